@@ -1,9 +1,8 @@
-//! Names this build, so that it never reads cache records that other code wrote, and links it
-//! for a fast start.
+//! Names this build, so that it never reads cache records that other code wrote.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
-use std::{env, fs, io};
+use std::{fs, io};
 
 /// Everything that decides what a record holds.
 const INPUTS: [&str; 3] = ["src/code", "src/explore", "Cargo.lock"];
@@ -15,22 +14,7 @@ fn main() -> io::Result<()> {
         hash(input, &mut hasher)?;
     }
     println!("cargo::rustc-env=GROVE_BUILD={:016x}", hasher.finish());
-    link_at_a_fixed_address();
     Ok(())
-}
-
-/// Relocating the grammars' and libraries' 29,000 pointers is a fifth of a short run. The price is
-/// that the program's own code is not placed at random; its heap, stack and libraries still are.
-fn link_at_a_fixed_address() {
-    let variable = |name| env::var(name).unwrap_or_default();
-    let is_static = variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
-    println!("cargo::rerun-if-env-changed=GROVE_PIE");
-    if variable("TARGET") == "x86_64-unknown-linux-gnu"
-        && !is_static
-        && variable("GROVE_PIE").is_empty()
-    {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
 }
 
 fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
