@@ -98,10 +98,11 @@ def against_ast(folder: Path) -> None:
 
 def against_syn(folder: Path) -> None:
     paths = files(folder, ".rs")
-    manifest = Path(__file__).with_name("syn_items") / "Cargo.toml"
-    cargo = ["cargo", "run", "-q", "--manifest-path", str(manifest), "--target-dir", str(REPOSITORY / "target/syn_items"), "--"]
+    build = ["cargo", "build", "-q", "--example", "syn_items", "--features", "syn-oracle", "--target-dir", "target"]
+    subprocess.run(build, cwd=REPOSITORY, check=True)
+    oracle = REPOSITORY / "target/debug/examples/syn_items"
     truth: dict[str, Counter[Site]] = defaultdict(Counter)
-    for line in subprocess.run([*cargo, *paths], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
+    for line in subprocess.run([oracle, *paths], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
         what, path, number, name = line.split("\t")
         truth[what][path, int(number), name] += 1
     items, calls = grove_sites(folder, ".rs")

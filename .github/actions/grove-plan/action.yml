@@ -25,17 +25,25 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH/../../.."
-        echo "digest=$(find Cargo.toml Cargo.lock src -type f | sort | xargs cat | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+        # The runner's image counts, since a program built on a newer one may not start on an older.
+        digest=$({ echo "${ImageOS:-}"; find Cargo.toml Cargo.lock build.rs src -type f | sort | xargs cat; } | git hash-object --stdin)
+        echo "digest=$digest" >>"$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/grove/bin" >>"$GITHUB_PATH"
     - id: cache
       if: inputs.install == 'true'
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/grove
         key: grove-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
     - if: inputs.install == 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH/../../.." --root "$RUNNER_TEMP/grove" --bin grove
+      run: bash "$GITHUB_ACTION_PATH/install.sh"
+    # Saved before the plan, because drift fails the job and a failed job saves nothing at its end.
+    - if: inputs.install == 'true' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ runner.temp }}/grove
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - id: plan
       shell: bash
       env:

@@ -19,7 +19,11 @@ case $code in
 esac
 
 # GitHub drops a summary of more than 1 MiB altogether.
-head -c 1000000 "$report" >>"$GITHUB_STEP_SUMMARY"
+declare -i room=1000000
+if (($(wc -c <"$report") > room)); then
+  printf 'This summary is cut short. The file in the "report" output has the whole plan.\n\n' >>"$GITHUB_STEP_SUMMARY"
+fi
+head -c "$room" "$report" >>"$GITHUB_STEP_SUMMARY"
 printf 'status=%s\nreport=%s\n' "$status" "$report" >>"$GITHUB_OUTPUT"
 ((code == 0)) || echo "::error title=grove plan::$message"
 exit "$code"

@@ -82,7 +82,8 @@ impl Visit<'_> for Printer<'_> {
     fn visit_macro(&mut self, call: &syn::Macro) {
         if call.path.is_ident("macro_rules") {
             let span = call.delimiter.span().join();
-            (span.start().line..=span.end().line).for_each(|line| println!("template\t{}\t{line}\t", self.0));
+            (span.start().line..=span.end().line)
+                .for_each(|line| println!("template\t{}\t{line}\t", self.0));
             return;
         }
         self.print("call", call.path.segments.last().map(|last| &last.ident));
@@ -96,7 +97,9 @@ impl Visit<'_> for Printer<'_> {
             statements.iter().for_each(|statement| self.visit_stmt(statement));
         } else if let Ok(items) = call.parse_body_with(trait_items) {
             items.iter().for_each(|item| self.visit_trait_item(item));
-        } else if let Ok(list) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
+        } else if let Ok(list) =
+            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
             list.iter().for_each(|expression| self.visit_expr(expression));
         }
     }
