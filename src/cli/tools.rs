@@ -1,9 +1,10 @@
 //! The arguments of the structural tools, of `languages` and of `serve`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueHint};
 use serde_json::json;
 
 use super::answer::{Limit, ask};
@@ -11,7 +12,7 @@ use super::shell::{print, print_json};
 use crate::code::tools::{Callers, Check, FindDefinition, MapFolder, Outline, ShowSource, Symbols};
 use crate::code::{LANGUAGES, Project};
 use crate::error::Result;
-use crate::mcp::{self, structural::Structural};
+use crate::mcp::{self, ServedFolder, structural::Structural};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -102,8 +103,9 @@ pub enum ToolCommand {
         after_help = "Examples:\n  grove init --as mcp    register this command with your agents\n  grove serve ../app     serve another project"
     )]
     Serve {
-        /// The folder to serve from [default: .]
-        path: Option<PathBuf>,
+        /// The folder to serve from; the home folder and / only if named here [default: .]
+        #[arg(value_hint = ValueHint::DirPath)]
+        dir: Option<OsString>,
     },
 }
 
@@ -170,8 +172,9 @@ impl ToolCommand {
                 _ = ask(&FindDefinition { name, dir, at }, json, limit)?
             }
             Self::Languages => languages(json)?,
-            Self::Serve { path } => {
-                mcp::serve(Structural::new(Project::at(&path.unwrap_or(".".into()))?))?
+            Self::Serve { dir } => {
+                let folder = ServedFolder::choose("grove", dir.as_deref())?;
+                mcp::serve(Structural::new(Project::at(&folder.path)?), folder)?
             }
         }
         Ok(ExitCode::SUCCESS)

@@ -4,14 +4,18 @@
 //! on a [`provider`] search from there. Whatever the model names is then checked against the code.
 
 mod answer;
+mod clock;
 mod model;
 pub mod provider;
+mod queue;
 mod retrieve;
 pub mod screen;
 pub mod trace;
 pub mod trust;
 
 pub use answer::{Answer, Location, MAX_LOCATIONS, Origin, Setback};
+use clock::Clock;
+pub use queue::CallQueue;
 use trace::{Event, Trace};
 
 use crate::code::Project;
@@ -34,23 +38,42 @@ pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
 /// [`Setback`] beside the index's candidates. Dropping the future cancels the call.
 pub async fn ask(project: Project, question: &str, progress: Progress<'_>) -> Result<Answer> {
     let question = checked(question)?;
-    let owned = question.to_owned();
-    let (project, answer) = off_thread(move || {
-        let answer = ask_index(&project, &owned);
-        (project, answer)
-    })
-    .await?;
-    let mut answer = answer?;
+    let (project, answer) = off_thread(index_search(project, question)).await??;
+    Ok(refine(project, question, answer, Clock::for_command(), progress).await)
+}
+
+/// The first step of a call, as work for another thread, which hands the project back.
+fn index_search(
+    project: Project,
+    question: &str,
+) -> impl FnOnce() -> Result<(Project, Answer)> + Send + 'static {
+    let question = question.to_owned();
+    move || {
+        let answer = ask_index(&project, &question)?;
+        Ok((project, answer))
+    }
+}
+
+/// The rest of a call, once the index has given `answer`.
+async fn refine(
+    project: Project,
+    question: &str,
+    mut answer: Answer,
+    clock: Result<Clock>,
+    progress: Progress<'_>,
+) -> Answer {
     let settings =
         Tree::open(project.root()).and_then(|tree| Config::load(&tree)).and_then(|config| {
             answer.warnings = config.warnings;
             ExploreSettings::from_section(&config.values["explore"])
         });
-    match settings {
-        Ok(settings) => consult(project, &settings, question, &mut answer, progress).await,
-        Err(error) => answer.setback = Some(Setback::Failed(error)),
+    match (settings, clock) {
+        (Ok(settings), Ok(clock)) => {
+            consult(project, &settings, question, &mut answer, clock, progress).await
+        }
+        (Err(error), _) | (_, Err(error)) => answer.setback = Some(Setback::Failed(error)),
     }
-    Ok(answer)
+    answer
 }
 
 /// Replaces the index's answer with the model's, or says why not.
@@ -59,6 +82,7 @@ async fn consult(
     settings: &ExploreSettings,
     question: &str,
     answer: &mut Answer,
+    clock: Clock,
     progress: Progress<'_>,
 ) {
     let trace = if settings.tap {
@@ -77,8 +101,14 @@ async fn consult(
         model: settings.model.clone(),
         candidates: ids(answer),
     });
-    let task =
-        model::Task { settings, question, candidates: &answer.locations, trace: &trace, progress };
+    let task = model::Task {
+        settings,
+        question,
+        candidates: &answer.locations,
+        trace: &trace,
+        clock,
+        progress,
+    };
     match task.run(project).await {
         Ok(locations) if locations.is_empty() => answer.setback = Some(Setback::NothingValid),
         Ok(locations) => (answer.origin, answer.locations) = (Origin::Model, locations),

@@ -1,7 +1,8 @@
 //! `grove-explore serve`: the one tool, `explore`.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
 use rmcp::model::{ProgressNotificationParam, Tool, object};
@@ -12,19 +13,30 @@ use tokio::sync::mpsc;
 use super::{Service, read_only_tool};
 use crate::code::Project;
 use crate::error::{Error, Result};
-use crate::explore::{self, Answer};
+use crate::explore::{Answer, CallQueue};
 use crate::text::printable;
 
 const DESCRIPTION: &str = "Find where something is in this project. Returns up to 10 locations, \
     best first, each verified against the files: an id (language:path#name@line) or path:line, \
     then the signature.";
 
-pub struct Locator;
+pub struct Locator {
+    folder: PathBuf,
+    queue: CallQueue,
+}
+
+impl Locator {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, queue: CallQueue::default() }
+    }
+}
 
 impl Service for Locator {
     const NAME: &str = "grove-explore";
     const INSTRUCTIONS: &str = "When you do not know where something lives in this project, ask \
         `explore` before you search by hand. It searches outside your context and returns only locations.";
+    /// A model must not go on working for a client that has left.
+    const TIME_TO_FINISH: Duration = Duration::from_millis(500);
 
     fn tools(&self) -> Vec<Tool> {
         let question =
@@ -48,10 +60,10 @@ impl Service for Locator {
                 .hint(r#"pass, for example, {"question": "where are passwords hashed?"}"#)
         })?;
         let (steps, pending) = mpsc::unbounded_channel();
-        let project = Project::current()?.with_progress(scan_steps(steps.downgrade()));
+        let project = Project::at(&self.folder)?.with_progress(scan_steps(steps.downgrade()));
         let ask = async move {
             let progress = move |doing: &str| drop(steps.send(doing.to_owned()));
-            explore::ask(project, question, &progress).await
+            self.queue.ask(project, question, &progress).await
         };
         tokio::select! {
             (answer, ()) = async { tokio::join!(ask, report(pending, &context)) } => reply(&answer?),

@@ -1,20 +1,25 @@
 //! The MCP servers: thin adapters over the tools, and what both need to speak on stdio.
 
+mod folder;
+mod incoming;
 pub mod locator;
+mod stdio;
 pub mod structural;
 
 use std::sync::Arc;
+use std::time::Duration;
 
+pub use folder::ServedFolder;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ClientJsonRpcMessage, ContentBlock,
-    Implementation, JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
-    ServerConfig, ServerJsonRpcMessage, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
+use stdio::StdioTransport;
+use tokio::sync::watch;
 
 use crate::error::{Error, Result};
 use crate::runtime::block_on;
@@ -27,6 +32,9 @@ pub const MAX_RESULT_BYTES: usize = 15_700;
 pub trait Service: Send + Sync + 'static {
     const NAME: &str;
     const INSTRUCTIONS: &str;
+    /// How long a call may go on once the input has ended, as it does when requests are piped in.
+    /// After five seconds rmcp would exit without any reply.
+    const TIME_TO_FINISH: Duration = Duration::from_millis(4500);
 
     fn tools(&self) -> Vec<Tool>;
 
@@ -46,12 +54,12 @@ pub fn read_only_tool(name: &'static str, description: &'static str, schema: Jso
 }
 
 /// Serves on standard input and output until the input ends.
-pub fn serve<S: Service>(service: S) -> Result<()> {
+pub fn serve<S: Service>(service: S, folder: ServedFolder) -> Result<()> {
     let failed = |cause: &dyn std::error::Error| Error::new(format!("the server stopped: {cause}"));
     block_on(async {
-        let handler = Arc::new(Handler { tools: service.tools(), service });
-        let (input, output) = rmcp::transport::stdio();
-        match handler.serve(RequestsOnly(AsyncRwTransport::new_server(input, output))).await {
+        let (end_of_input, input_has_ended) = watch::channel(false);
+        let handler = Handler { tools: service.tools(), service, folder, input_has_ended };
+        match Arc::new(handler).serve(StdioTransport::new(end_of_input)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),
@@ -59,36 +67,33 @@ pub fn serve<S: Service>(service: S) -> Result<()> {
     })?
 }
 
-/// Drops replies. The servers ask nothing, and rmcp ends the session at one before `initialize`.
-struct RequestsOnly<T>(T);
-
-impl<T: Transport<RoleServer>> Transport<RoleServer> for RequestsOnly<T> {
-    type Error = T::Error;
-
-    fn send(
-        &mut self,
-        message: ServerJsonRpcMessage,
-    ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
-        self.0.send(message)
-    }
-
-    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        loop {
-            match self.0.receive().await? {
-                ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_) => {}
-                message => return Some(message),
-            }
-        }
-    }
-
-    async fn close(&mut self) -> Result<(), T::Error> {
-        self.0.close().await
-    }
-}
-
 struct Handler<S> {
     service: S,
     tools: Vec<Tool>,
+    folder: ServedFolder,
+    input_has_ended: watch::Receiver<bool>,
+}
+
+impl<S: Service> Handler<S> {
+    async fn answer(
+        &self,
+        tool: &str,
+        arguments: Value,
+        context: RequestContext<RoleServer>,
+    ) -> Result<String> {
+        if let Some(refusal) = &self.folder.refusal {
+            return Err(refusal.clone());
+        }
+        let client_has_left = async {
+            let _ = self.input_has_ended.clone().wait_for(|&has_ended| has_ended).await;
+            tokio::time::sleep(S::TIME_TO_FINISH).await;
+        };
+        tokio::select! {
+            answer = self.service.call(tool, arguments, context) => answer,
+            () = client_has_left => Err(Error::new("the call was ended, because the server's input was closed")
+                .hint("keep standard input open until the reply has come")),
+        }
+    }
 }
 
 impl<S: Service> ServerHandler for Handler<S> {
@@ -117,7 +122,7 @@ impl<S: Service> ServerHandler for Handler<S> {
             return Err(ErrorData::invalid_params(message, None));
         }
         let arguments = request.arguments.unwrap_or_default().into();
-        let result = match self.service.call(&request.name, arguments, context).await {
+        let result = match self.answer(&request.name, arguments, context).await {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => {
                 // An error may quote an argument of any length.

@@ -1,6 +1,8 @@
 //! Black-box tests of `grove-explore`, against a scripted model server on loopback.
 #![cfg(unix)]
 
+mod both_servers;
+mod client;
 #[path = "../common/mod.rs"]
 #[allow(dead_code, reason = "each test program uses a part of it")]
 mod common;
@@ -14,5 +16,6 @@ mod screen;
 mod server;
 mod steering;
 mod support;
+mod thinking;
 mod traces;
 mod verification;

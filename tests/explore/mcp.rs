@@ -1,73 +1,42 @@
 //! `grove-explore serve`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout};
+use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::client::Client;
 use crate::server::Api::Ollama;
-use crate::server::{Step, say};
+use crate::server::{Server, Step, say};
 use crate::support::{HASH, LOGIN, Project, QUESTION, eventually};
 
-struct Client {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-    notifications: Vec<Value>,
+/// Asks [`QUESTION`] as request 7, without waiting for the reply.
+fn begin_call(client: &mut Client) {
+    let params = json!({"name": "explore", "arguments": {"question": QUESTION}, "_meta": {"progressToken": 7}});
+    client.send(json!({"id": 7, "method": "tools/call", "params": params}));
 }
 
-impl Client {
-    fn start(project: &Project) -> Self {
-        let mut child = project.command(&["serve"]).spawn().unwrap();
-        let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut client = Self { child, replies, notifications: Vec::new() };
-        let info = json!({"name": "test", "version": "1"});
-        let hello = client.request(
-            "initialize",
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": info}),
-        );
-        assert_eq!(hello["serverInfo"]["name"], "grove-explore");
-        client.send(json!({"method": "notifications/initialized"}));
-        client
-    }
-
-    fn send(&mut self, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        writeln!(self.child.stdin.as_mut().unwrap(), "{message}").unwrap();
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(json!({"id": 1, "method": method, "params": params}));
-        for line in (&mut self.replies).lines() {
-            let message: Value = serde_json::from_str(&line.unwrap()).unwrap();
-            if message["id"] == 1 {
-                return message["result"].clone();
-            }
-            self.notifications.push(message);
-        }
-        panic!("the server stopped");
-    }
-
-    /// Whether the call failed, and its text.
-    fn explore(&mut self, arguments: Value) -> (bool, String) {
-        let result = self.request(
-            "tools/call",
-            json!({"name": "explore", "arguments": arguments, "_meta": {"progressToken": "p"}}),
-        );
-        (result["isError"] == true, result["content"][0]["text"].as_str().unwrap().to_owned())
-    }
+fn cancel_call(client: &mut Client) {
+    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 7}}));
 }
 
-impl Drop for Client {
-    fn drop(&mut self) {
-        drop(self.child.stdin.take());
-        self.child.wait().unwrap();
+/// The sample, with so much code in `bulk/` that one thread scans it for far longer than a test runs.
+fn with_a_long_scan() -> (Project, Server) {
+    let (mut project, server) = Project::served(Ollama, [say(HASH)]);
+    project.write("bulk/0.py", "def f(a):\n    return g(a)\n".repeat(1000));
+    for number in 1..10_000 {
+        fs::hard_link(project.path("bulk/0.py"), project.path(&format!("bulk/{number}.py")))
+            .unwrap();
     }
+    project.env("RAYON_NUM_THREADS", "1");
+    (project, server)
 }
 
 #[test]
 fn the_one_tool_is_listed_without_a_word_to_the_provider() {
     let (project, server) = Project::served(Ollama, []);
-    let listed = Client::start(&project).request("tools/list", json!({}));
+    let mut client = Client::start(&project);
+    assert_eq!(client.hello["serverInfo"]["name"], "grove-explore");
+    let listed = client.request("tools/list", json!({}));
     insta::assert_snapshot!(format!("{:#}", listed["tools"]));
     assert!(server.received().is_empty());
 }
@@ -118,9 +87,56 @@ fn wrong_arguments_do_not_stop_the_server() {
 fn cancelling_a_call_closes_its_request_to_the_model() {
     let (project, server) = Project::served(Ollama, [Step::Hang, say(HASH)]);
     let mut client = Client::start(&project);
-    client.send(json!({"id": 7, "method": "tools/call", "params": {"name": "explore", "arguments": {"question": QUESTION}}}));
+    begin_call(&mut client);
     eventually(|| server.chats().len() == 1);
-    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 7}}));
+    cancel_call(&mut client);
     eventually(|| server.abandoned() == 1);
     assert!(client.explore(json!({"question": QUESTION})).1.starts_with(HASH));
+}
+
+#[test]
+fn closing_the_input_ends_a_call_to_a_model_that_hangs() {
+    let (project, server) = Project::served(Ollama, [Step::Hang]);
+    let mut client = Client::start(&project);
+    begin_call(&mut client);
+    eventually(|| server.chats().len() == 1);
+    client.close_input();
+    let mut reply = client.receive();
+    while reply["id"] != 7 {
+        reply = client.receive();
+    }
+    assert!(reply["result"].to_string().contains("input was closed"), "{reply}");
+    eventually(|| server.abandoned() == 1);
+}
+
+#[test]
+fn the_time_limit_covers_the_first_scan_which_then_goes_on() {
+    let (mut project, server) = with_a_long_scan();
+    project.env("GROVE_EXPLORE_TIMEOUT", "2");
+    let mut client = Client::start(&project);
+    for _ in 0..2 {
+        let (is_error, text) = client.explore(json!({"question": QUESTION}));
+        assert!(
+            is_error && text.contains("still being indexed") && text.contains("ask again"),
+            "{text}"
+        );
+        // Now only the first call's scan can hold up the second.
+        project.write(".gitignore", "bulk/\n");
+    }
+    assert!(server.received().is_empty());
+}
+
+#[test]
+fn a_wait_that_would_outlast_an_agents_patience_is_not_begun() {
+    let (project, _server) = Project::served(Ollama, [Step::Busy(429, "55"), say(LOGIN)]);
+    let (is_error, text) = Client::start(&project).explore(json!({"question": QUESTION}));
+    assert!(is_error && text.contains("ask again in 55 s") && text.contains(HASH), "{text}");
+}
+
+#[test]
+fn a_wrong_time_limit_still_gives_the_candidates() {
+    let (mut project, _server) = Project::served(Ollama, [say(LOGIN)]);
+    project.env("GROVE_EXPLORE_TIMEOUT", "soon");
+    let (is_error, text) = Client::start(&project).explore(json!({"question": QUESTION}));
+    assert!(is_error && text.contains("GROVE_EXPLORE_TIMEOUT") && text.contains(HASH), "{text}");
 }

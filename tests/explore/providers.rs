@@ -1,11 +1,16 @@
 //! The ways in which real servers differ, misbehave and fail.
 
+use std::time::{Duration, Instant};
+
 use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::server::Api::{self, LlamaCpp, Ollama};
 use crate::server::{Step, say, tools_in};
 use crate::support::{HASH, LOGIN, Project, QUESTION};
+
+const VLLM_WITHOUT_TOOLS: &str =
+    r#""auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"#;
 
 fn look_up() -> Step {
     Step::Call("callers", json!({"name": "hash_password"}))
@@ -114,10 +119,12 @@ fn a_model_without_tools_chooses_through_a_schema(#[values(Ollama, LlamaCpp)] ap
     assert!(chat.get("tools").is_none());
 }
 
-#[test]
-fn tools_that_are_refused_late_are_withdrawn() {
-    let refusal = Step::Status(400, json!({"error": "library/tiny:latest does not support tools"}));
-    let (project, server) = Project::served(Ollama, [refusal, say(HASH)]);
+#[rstest]
+#[case::ollama(Ollama, json!({"error": "library/tiny:latest does not support tools"}))]
+#[case::vllm(LlamaCpp, json!({"error": {"message": VLLM_WITHOUT_TOOLS, "code": 400}}))]
+#[case::older_vllm(LlamaCpp, json!({"object": "error", "message": VLLM_WITHOUT_TOOLS}))]
+fn tools_that_are_refused_late_are_withdrawn(#[case] api: Api, #[case] refusal: Value) {
+    let (project, server) = Project::served(api, [Step::Status(400, refusal), say(HASH)]);
     project.ask(QUESTION).assert_from_model(&[HASH]);
     assert!(server.chats()[1].get("tools").is_none());
 }
@@ -146,6 +153,48 @@ fn a_model_that_is_loading_is_waited_for() {
     let (project, server) = Project::served(LlamaCpp, [loading(), say(HASH)]);
     server.route("/v1/models", [loading(), Step::Status(200, json!({"data": [{"id": "tiny"}]}))]);
     project.ask(QUESTION).assert_from_model(&[HASH]);
+}
+
+#[rstest]
+fn a_busy_server_is_asked_again_no_sooner_than_it_says(
+    #[values(Ollama, LlamaCpp)] api: Api,
+    #[values(429, 503)] status: u16,
+) {
+    let script = [Step::Raw(status, String::new()), Step::Busy(status, "2"), say(LOGIN)];
+    let (project, server) = Project::served(api, script);
+    let started = Instant::now();
+    project.ask(QUESTION).assert_from_model(&[LOGIN]);
+    assert!(started.elapsed() >= Duration::from_secs(2));
+    assert_eq!(server.chats()[0], server.chats()[2]);
+}
+
+#[rstest]
+#[case(Step::Busy(429, "600"), "ask again in 600 s")]
+#[case(Step::Busy(503, "Fri, 01 Jan 2100 00:00:00 GMT"), "503")]
+#[case(Step::Raw(503, "the queue is full".into()), "the queue is full")]
+fn a_server_that_stays_busy_is_given_up_with_its_own_words(
+    #[case] busy: Step,
+    #[case] cause: &str,
+) {
+    let (mut project, _server) = Project::served(Ollama, [busy]);
+    project.env("GROVE_EXPLORE_TIMEOUT", "3");
+    project.ask(QUESTION).assert_failed(&["busy", cause]);
+}
+
+#[test]
+fn a_gateway_that_answers_503_for_unknown_routes_is_usable() {
+    let (project, server) = Project::served(LlamaCpp, [say(LOGIN)]);
+    server.route("/props", [Step::Raw(503, "no backend".into())]);
+    project.ask(QUESTION).assert_from_model(&[LOGIN]);
+}
+
+#[test]
+fn a_rate_limit_does_not_hide_that_the_server_is_ollama() {
+    let (project, server) = Project::served(Ollama, [say(LOGIN)]);
+    project.set("provider", "llamacpp");
+    server.route("/api/version", [Step::Busy(429, "600")]);
+    project.ask(QUESTION).assert_failed(&["429"]);
+    assert!(server.chats().is_empty());
 }
 
 #[rstest]

@@ -21,6 +21,8 @@ pub enum Step {
     Status(u16, Value),
     Raw(u16, String),
     Redirect(String),
+    /// A status, with this `Retry-After`.
+    Busy(u16, &'static str),
     /// Holds the connection open until the client closes it.
     Hang,
 }
@@ -176,6 +178,10 @@ fn answer(mut stream: TcpStream, api: Api, state: &Mutex<State>) {
         Step::Redirect(url) => {
             headers += &format!("\r\nLocation: {url}");
             (307, String::new())
+        }
+        Step::Busy(status, wait) => {
+            headers += &format!("\r\nRetry-After: {wait}");
+            (status, "slow down".into())
         }
         Step::Hang => {
             let _ = stream.read(&mut [0]);

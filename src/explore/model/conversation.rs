@@ -24,6 +24,12 @@ const CHOOSE: &str = "Choose the candidates that answer the question. \
     Answer in JSON, with their whole ids under \"locations\", best first.";
 const DROPPED: &str = "(removed to save space)";
 
+/// The longest reply asked for: ten ids, or a few tool calls.
+const REPLY_TOKENS: usize = 512;
+
+/// The same for a model that thinks first, since servers count thoughts as part of the reply.
+const THINKING_REPLY_TOKENS: usize = 4096;
+
 const FEWEST_CANDIDATES: usize = 3;
 
 /// An estimate on the safe side for code. The server has the last word.
@@ -51,6 +57,8 @@ pub struct Conversation<'a> {
     candidates: &'a [Location],
     history: Vec<Message>,
     context: usize,
+    reply_tokens: usize,
+    expects_thought: bool,
     /// The size of a request that is expected to fit, in bytes.
     budget: usize,
     /// The size of the smallest request that the server found too long.
@@ -59,8 +67,30 @@ pub struct Conversation<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn new(question: &'a str, candidates: &'a [Location], context: usize) -> Self {
-        let budget = context.saturating_sub(Request::REPLY_TOKENS) * BYTES_PER_TOKEN;
-        Self { question, candidates, history: Vec::new(), context, budget, refused: usize::MAX }
+        let budget = context.saturating_sub(REPLY_TOKENS) * BYTES_PER_TOKEN;
+        Self {
+            question,
+            candidates,
+            history: Vec::new(),
+            context,
+            reply_tokens: REPLY_TOKENS,
+            expects_thought: false,
+            budget,
+            refused: usize::MAX,
+        }
+    }
+
+    /// Lengthens the replies from now on. Returns false if that has been done before.
+    pub fn make_room_for_thought(&mut self) -> bool {
+        if self.expects_thought {
+            return false;
+        }
+        self.expects_thought = true;
+        let unused = self.context.saturating_sub(tokens_in(self.question));
+        self.reply_tokens = (unused / 2).clamp(REPLY_TOKENS, THINKING_REPLY_TOKENS);
+        self.budget =
+            self.budget.min(self.context.saturating_sub(self.reply_tokens) * BYTES_PER_TOKEN);
+        true
     }
 
     /// The next request. If there is no room for the tools, `stage` changes to one without them.
@@ -131,6 +161,8 @@ impl<'a> Conversation<'a> {
         };
         let mut request = Request {
             messages: vec![Message::System(system), Message::User(self.opening())],
+            reply_tokens: self.reply_tokens,
+            expects_thought: self.expects_thought,
             ..Request::default()
         };
         match stage {

@@ -10,14 +10,16 @@ mod toolbox;
 mod verify;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use conversation::{Conversation, Stage};
-use reply::{Call, Reply};
+use reply::{Call, Reply, Thought};
 use toolbox::Toolbox;
 
-use super::provider::chat::Response;
-use super::provider::{self, Connection};
+use super::clock::{Clock, LIMIT_VARIABLE};
+use super::provider::chat::{Completion, Response};
+use super::provider::{self, Connection, Model};
 use super::trace::{Event, Trace};
 use super::{Location, Progress, off_thread};
 use crate::code::{Listing, Project};
@@ -30,15 +32,12 @@ const MAX_TURNS: usize = 12;
 /// Replies that are empty, broken or repeated before the model is made to answer in a fixed form.
 const MAX_STUMBLES: usize = 2;
 
-/// A little under 90 s, so that the whole call is over by then.
-const TIME_LIMIT: Duration = Duration::from_secs(88);
-const TIME_LIMIT_VARIABLE: &str = "GROVE_EXPLORE_TIMEOUT";
-
 pub struct Task<'a> {
     pub settings: &'a ExploreSettings,
     pub question: &'a str,
     pub candidates: &'a [Location],
     pub trace: &'a Trace,
+    pub clock: Clock,
     pub progress: Progress<'a>,
 }
 
@@ -61,29 +60,48 @@ impl View {
 impl Task<'_> {
     /// The locations that the model names and that exist.
     pub async fn run(&self, project: Project) -> Result<Vec<Location>> {
-        let limit = time_limit()?;
-        let deadline = Instant::now() + limit;
+        let (deadline, indexing_took) = (self.clock.deadline(), self.clock.started.elapsed());
+        let has_thought = AtomicBool::new(false);
         let work = async {
             (self.progress)("connecting to the model");
-            let connection = Connection::open(project.root(), self.settings, self.trace).await?;
+            let mut connection =
+                Connection::open(project.root(), self.settings, self.trace, deadline).await?;
             let view = Arc::new(off_thread(|| View::of(project)).await??);
-            let text = self.converse(&connection, &view, deadline).await?;
+            let text = self.converse(&mut connection, &view, &has_thought).await?;
             let candidates = self.candidates.to_vec();
             off_thread(move || verify::locations(&view, &text, &candidates)).await
         };
         let outcome = tokio::time::timeout_at(deadline.into(), work).await;
-        outcome.map_err(|_| provider::timed_out(self.settings, limit))?
+        outcome.map_err(|_| self.timed_out(indexing_took, has_thought.into_inner()))?
+    }
+
+    /// The server is blamed only if nothing else is known to have used up the time.
+    fn timed_out(&self, indexing_took: Duration, has_thought: bool) -> Error {
+        let error = provider::timed_out(self.settings, self.clock.limit);
+        if indexing_took > self.clock.limit / 2 {
+            error.hint("indexing took most of that time, and is done now: ask again")
+        } else if has_thought {
+            error.hint(format!(
+                "the model spends time on thinking: raise {LIMIT_VARIABLE}, or {AVOID_THINKING}"
+            ))
+        } else {
+            error
+        }
     }
 
     /// The model's last word, which is empty if it had none.
     async fn converse(
         &self,
-        connection: &Connection<'_>,
+        connection: &mut Connection<'_>,
         view: &Arc<View>,
-        deadline: Instant,
+        has_thought: &AtomicBool,
     ) -> Result<String> {
+        let deadline = self.clock.deadline();
         let context = connection.context_for(conversation::tokens_in(self.question));
         let mut conversation = Conversation::new(self.question, self.candidates, context);
+        if connection.model.may_think {
+            conversation.make_room_for_thought();
+        }
         let mut toolbox = Toolbox::new(self.settings);
         let mut stage = match self.settings.steering {
             _ if !connection.model.takes_tools || toolbox.offered().is_empty() => Stage::Choose,
@@ -106,9 +124,9 @@ impl Task<'_> {
             let request = conversation.request(&mut stage, toolbox.offered())?;
             let response = connection.chat(&request, context).await?;
             reserve = reserve.max(started.elapsed() * 2);
-            let message = match response {
-                Response::Message(message) => message,
-                Response::Garbled => serde_json::Value::Null,
+            let completion = match response {
+                Response::Completion(completion) => completion,
+                Response::Garbled => Completion::default(),
                 Response::Overflow { context } => {
                     conversation.overflowed(&request, context);
                     continue;
@@ -118,12 +136,27 @@ impl Task<'_> {
                     continue;
                 }
             };
-            match (stage, reply::read(&message)) {
+            let message = &completion.message;
+            let reply = reply::read(message);
+            let thought = reply::thought_in(&completion, connection.model.may_think);
+            if thought != Thought::Absent {
+                has_thought.store(true, Ordering::Relaxed);
+                let has_more_room = conversation.make_room_for_thought() && turn < MAX_TURNS;
+                if has_more_room && (completion.is_cut || thought == Thought::Alone) {
+                    continue;
+                }
+                // A model that stopped of its own accord may still answer when it is reminded.
+                let must_answer = matches!(stage, Stage::Choose | Stage::Conclude);
+                if thought == Thought::Alone && (completion.is_cut || must_answer) {
+                    return Err(spent_on_thought(&connection.model, request.reply_tokens));
+                }
+            }
+            match (stage, reply) {
                 // Not every server enforces the schema.
                 (Stage::Conclude, Reply::Calls(_)) => conversation.add_reminder(),
-                (Stage::Choose | Stage::Conclude, _) => return Ok(reply::text_of(&message)),
+                (Stage::Choose | Stage::Conclude, _) => return Ok(reply::text_of(message)),
                 (Stage::Plan, _) => {
-                    conversation.add_plan(reply::text_of(&message));
+                    conversation.add_plan(reply::text_of(message));
                     stage = Stage::Search;
                 }
                 (Stage::Search, Reply::Text(text)) => return Ok(text),
@@ -175,13 +208,12 @@ impl Task<'_> {
     }
 }
 
-fn time_limit() -> Result<Duration> {
-    let Ok(text) = std::env::var(TIME_LIMIT_VARIABLE) else { return Ok(TIME_LIMIT) };
-    let seconds = text.trim().parse().ok().filter(|seconds| (1..=3600).contains(seconds));
-    seconds.map(Duration::from_secs).ok_or_else(|| {
-        Error::new(format!(
-            "{TIME_LIMIT_VARIABLE} is `{text}`, not a number of seconds from 1 to 3600"
-        ))
-        .hint("correct it or unset it")
-    })
+const AVOID_THINKING: &str = "pick a model that does not think, or whose thinking can be switched off, with `grove-explore config`";
+
+fn spent_on_thought(model: &Model, reply_tokens: usize) -> Error {
+    Error::new(format!(
+        "the model {} spent its whole reply on thinking and gave no answer, with room for {reply_tokens} tokens",
+        model.name
+    ))
+    .hint(AVOID_THINKING)
 }

@@ -2,12 +2,22 @@
 
 use serde_json::{Map, Value};
 
+use crate::explore::provider::chat::Completion;
+
 #[derive(Debug, PartialEq)]
 pub enum Reply {
     Calls(Vec<Call>),
     Text(String),
     /// Nothing, or only a broken call: what is left when the token cap falls inside a call.
     Unusable,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Thought {
+    Absent,
+    BeforeReply,
+    /// The model thought, and said nothing.
+    Alone,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,16 +52,51 @@ pub fn read(message: &Value) -> Reply {
 
 /// The message's text, without the thoughts that reasoning models put before it.
 pub fn text_of(message: &Value) -> String {
-    let text = match &message["content"] {
+    split_thoughts(&content_of(message)).1.to_owned()
+}
+
+/// How much of a completion is thought, wherever the server has put that. `may_think` is whether
+/// the model is known to be of that kind.
+pub fn thought_in(completion: &Completion, may_think: bool) -> Thought {
+    let message = &completion.message;
+    let content = content_of(message);
+    let (thoughts, said) = split_thoughts(&content);
+    // These are the names that Ollama, llama.cpp and vLLM use.
+    let has_field = ["thinking", "reasoning_content", "reasoning"]
+        .iter()
+        .any(|field| message[field].as_str().is_some_and(|text| !text.trim().is_empty()));
+    let is_marked = has_field || completion.thought_tokens > 0 || !thoughts.is_empty();
+    let has_calls = message["tool_calls"][0].is_object();
+    if is_marked {
+        return if said.is_empty() && !has_calls { Thought::Alone } else { Thought::BeforeReply };
+    }
+    // Asked not to think, some models do so all the same: out of sight, or with no tags around it.
+    if completion.is_cut && !has_calls && (said.is_empty() || may_think) {
+        return Thought::Alone;
+    }
+    Thought::Absent
+}
+
+fn content_of(message: &Value) -> String {
+    match &message["content"] {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         content => content.as_str().unwrap_or_default().to_owned(),
-    };
-    let text = text.trim();
-    let said = match text.strip_prefix("<think>") {
-        Some(thoughts) => thoughts.split_once("</think>").map_or("", |(_, said)| said),
-        None => text,
-    };
-    said.trim().to_owned()
+    }
+}
+
+/// The thoughts, and what is said after them. The opening tag is missing where the chat template
+/// wrote it, and the closing one where the reply was cut off.
+fn split_thoughts(content: &str) -> (&str, &str) {
+    let content = content.trim();
+    if let Some(opened) = content.strip_prefix("<think>") {
+        let (thoughts, said) = opened.split_once("</think>").unwrap_or((opened, ""));
+        return (thoughts.trim(), said.trim());
+    }
+    let Some((before, after)) = content.split_once("</think>") else { return ("", content) };
+    // A call may search for the tag itself. A JSON string has both of its quotes on one line.
+    let is_quoted = before.rsplit('\n').next().is_some_and(|line| line.contains('"'))
+        && after.lines().next().is_some_and(|line| line.contains('"'));
+    if is_quoted { ("", content) } else { (before.trim(), after.trim()) }
 }
 
 /// The JSON objects and arrays that stand anywhere in `text`.
@@ -105,6 +150,7 @@ mod tests {
     #[case(json!({"content": format!("[{CALL}]")}))]
     #[case(json!({"content": format!("I will [first] search {{this}}.\n```json\n{CALL}\n```")}))]
     #[case(json!({"content": format!("<think>{{}}</think><tool_call>\n{CALL}\n</tool_call>")}))]
+    #[case(json!({"content": format!("I could \"find\" it.</think>\n{CALL}")}))]
     #[case(json!({"content": CALL.replace("arguments", "parameters")}))]
     #[case(json!({"content": [{"type": "text", "text": CALL}]}))]
     fn a_call_is_read_in_every_form(#[case] message: Value) {

@@ -33,12 +33,13 @@ pub struct Request {
     pub tools: Vec<ToolSpec>,
     /// A JSON Schema that the reply must follow.
     pub schema: Option<Value>,
+    /// The longest reply that is allowed, thoughts included.
+    pub reply_tokens: usize,
+    /// The model is known to think before it answers.
+    pub expects_thought: bool,
 }
 
 impl Request {
-    /// The longest reply asked for: ten ids, or a few tool calls.
-    pub const REPLY_TOKENS: usize = 512;
-
     /// The part of a request body that both servers spell alike.
     pub(super) fn body(&self, model: &str, spell: impl Fn(&Message) -> Value) -> Value {
         let messages: Vec<Value> = self.messages.iter().map(spell).collect();
@@ -54,14 +55,26 @@ impl Request {
 /// What a server returned for one request, not yet understood.
 #[derive(Debug)]
 pub enum Response {
-    /// The `message` object, which has `content` and perhaps `tool_calls`.
-    Message(Value),
+    Completion(Completion),
     /// The request is longer than the model's context, whose size the server may tell.
-    Overflow { context: Option<usize> },
+    Overflow {
+        context: Option<usize>,
+    },
     /// The model takes no tools.
     NoTools,
     /// The server could not parse the tool call that the model wrote.
     Garbled,
+}
+
+/// What the model wrote.
+#[derive(Debug, Default)]
+pub struct Completion {
+    /// The `message` object, which has `content` and perhaps `tool_calls` and thoughts.
+    pub message: Value,
+    /// The model had not finished when it reached the limit of tokens.
+    pub is_cut: bool,
+    /// Some servers keep the thoughts to themselves, and only count them.
+    pub thought_tokens: u64,
 }
 
 /// The tokens that one request cost, as the server counts them.

@@ -4,19 +4,24 @@ use std::error::Error as _;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, StatusCode, redirect};
 use serde_json::Value;
 
-use super::Endpoint;
 use super::chat::Usage;
+use super::{Endpoint, retry};
 use crate::error::{Error, Result};
 use crate::explore::trace::{Event, Trace};
 
 const API_KEY_VARIABLE: &str = "GROVE_EXPLORE_API_KEY";
 const MAX_RESPONSE_BYTES: usize = 4 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const LOADING_POLL: Duration = Duration::from_millis(500);
+
+/// A retry with less time left than this would end as a timeout, which hides that the server is busy.
+const TIME_FOR_A_RETRY: Duration = Duration::from_millis(500);
+
+/// How long a route that may not exist is retried. Some gateways answer 503 for any unknown path.
+const PROBE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The key that servers are sent, if the user has set one.
 fn api_key() -> Option<String> {
@@ -36,16 +41,19 @@ pub struct Http<'a> {
     pub endpoint: Endpoint,
     client: Client,
     trace: &'a Trace,
+    /// A busy server is asked again until then.
+    deadline: Instant,
 }
 
 pub struct Reply {
     pub status: StatusCode,
     /// A body that is not JSON is held as one string.
     pub body: Value,
+    retry_after: Option<Duration>,
 }
 
 impl<'a> Http<'a> {
-    pub fn new(endpoint: Endpoint, trace: &'a Trace) -> Result<Self> {
+    pub fn new(endpoint: Endpoint, trace: &'a Trace, deadline: Instant) -> Result<Self> {
         // This fails only if it has been done before.
         #[allow(deprecated, reason = "the other provider, aws-lc, is a large C library to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -66,17 +74,43 @@ impl<'a> Http<'a> {
             Error::new(format!("cannot set up HTTP: {}", root_cause(&cause)))
                 .hint("check the system's CA certificates and proxy variables")
         })?;
-        Ok(Self { endpoint, client, trace })
+        Ok(Self { endpoint, client, trace, deadline })
     }
 
-    /// Posts `body`, or without one gets the URL. While the server says that it is loading its
-    /// model, asks again: the caller's time limit ends the wait.
+    /// Posts `body`, or without one gets the URL. A server that is busy or is loading its model
+    /// is asked again while there is time, and its last reply is returned.
     pub async fn send(&self, url: &str, body: Option<&Value>) -> Result<Reply> {
+        self.send_until(self.deadline, url, body).await
+    }
+
+    /// Gets a URL that only some servers have.
+    pub async fn probe(&self, url: &str) -> Result<Reply> {
+        let deadline = self.deadline.min(Instant::now() + PROBE_PATIENCE);
+        let reply = self.send_until(deadline, url, None).await?;
+        if reply.status != StatusCode::TOO_MANY_REQUESTS {
+            return Ok(reply);
+        }
+        // A rate limit says nothing about the route, so it must not pass for its absence.
+        let reply = self.send(url, None).await?;
+        if reply.is_busy() { Err(self.unexpected(&reply)) } else { Ok(reply) }
+    }
+
+    async fn send_until(
+        &self,
+        deadline: Instant,
+        url: &str,
+        body: Option<&Value>,
+    ) -> Result<Reply> {
         self.trace.record(|| Event::Request { url: url.to_owned(), body: body.cloned() });
         let started = Instant::now();
         let mut reply = self.send_once(url, body).await?;
-        while reply.status == StatusCode::SERVICE_UNAVAILABLE && reply.says(&["loading"]) {
-            tokio::time::sleep(LOADING_POLL).await;
+        for retries in 0.. {
+            let wait = retry::wait(retries, reply.retry_after);
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            if !reply.is_busy() || wait > time_left.saturating_sub(TIME_FOR_A_RETRY) {
+                break;
+            }
+            tokio::time::sleep(wait).await;
             reply = self.send_once(url, body).await?;
         }
         self.trace.record(|| Event::Response {
@@ -103,7 +137,11 @@ impl<'a> Http<'a> {
         }
         let body = serde_json::from_slice(&bytes)
             .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
-        Ok(Reply { status: response.status(), body })
+        let retry_after = match response.headers().get(RETRY_AFTER).map(HeaderValue::to_str) {
+            Some(Ok(header)) => retry::asked_for(header, jiff::Timestamp::now()),
+            _ => None,
+        };
+        Ok(Reply { status: response.status(), body, retry_after })
     }
 
     fn unreachable(&self, cause: &reqwest::Error) -> Error {
@@ -127,7 +165,16 @@ impl<'a> Http<'a> {
             status if status.is_redirection() => {
                 error.hint("redirects are not followed: set explore.base_url to the final address")
             }
-            status if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
+            _ if reply.is_busy() => {
+                let when = match reply.retry_after {
+                    Some(wait) => format!("in {} s", wait.as_secs_f64().ceil()),
+                    None => "later".to_owned(),
+                };
+                error.hint(format!(
+                    "it is busy or loading for longer than this call can wait: ask again {when}"
+                ))
+            }
+            status if status.is_server_error() => {
                 error.hint("see the server's log, then ask again")
             }
             status if status.is_success() => self.not_a_model_server(&format!(
@@ -140,6 +187,10 @@ impl<'a> Http<'a> {
 }
 
 impl Reply {
+    fn is_busy(&self) -> bool {
+        matches!(self.status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE)
+    }
+
     /// Whether this is a refusal whose reason holds one of the lower-case `phrases`.
     pub fn says(&self, phrases: &[&str]) -> bool {
         if self.status.is_success() {
@@ -152,7 +203,9 @@ impl Reply {
     /// The server's own words, on one short line.
     fn excerpt(&self) -> String {
         let error = &self.body["error"];
-        let reason = [&error["message"], error, &self.body].into_iter().find_map(Value::as_str);
+        let reason = [&error["message"], error, &self.body["message"], &self.body]
+            .into_iter()
+            .find_map(Value::as_str);
         let text = reason.map_or_else(|| self.body.to_string(), str::to_owned);
         // Some servers quote the key that they refuse.
         let text = redacted(&text);

@@ -5,15 +5,19 @@ mod endpoint;
 mod http;
 mod ollama;
 mod openai;
+mod retry;
 
 use std::fmt::{self, Display};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chat::{Request, Response};
 pub use endpoint::Endpoint;
 use http::Http;
 pub use http::redacted;
+use openai::ThinkingSwitches;
+use reqwest::StatusCode;
+use serde_json::Value;
 
 use super::trace::Trace;
 use super::trust::Destination;
@@ -28,6 +32,18 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
 /// only for a question that needs it.
 const USUAL_CONTEXT: usize = 16_384;
 
+const OVERFLOW_PHRASES: [&str; 5] = [
+    "exceed_context_size",
+    "context length",
+    "context_length",
+    "context size",
+    "maximum model length",
+];
+
+/// The words of Ollama, of llama.cpp, and of vLLM when it is started without a parser for calls.
+const NO_TOOLS_PHRASES: [&str; 4] =
+    ["does not support tools", "requires --jinja", "tool choice requires", "--tool-call-parser"];
+
 /// What the server says of the configured model.
 #[derive(Debug, Clone)]
 pub struct Model {
@@ -36,14 +52,17 @@ pub struct Model {
     /// In tokens.
     pub max_context: Option<usize>,
     pub takes_tools: bool,
+    /// The model is of a kind that thinks before it answers, perhaps even if asked not to.
+    pub may_think: bool,
     /// The server passes requests for this model on to another host.
     is_relayed: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// How a server is spoken to, and how it is asked to keep a model's thoughts short.
+#[derive(Debug, Clone)]
 enum Api {
-    Ollama,
-    OpenAi,
+    Ollama { think: Value },
+    OpenAi { switches: ThinkingSwitches },
 }
 
 impl Display for Model {
@@ -64,8 +83,13 @@ pub struct Connection<'a> {
 
 impl<'a> Connection<'a> {
     /// Finds the model and makes sure of approval. Sends nothing but the model's name.
-    pub async fn open(root: &Path, settings: &ExploreSettings, trace: &'a Trace) -> Result<Self> {
-        let http = approved_http(root, settings, trace)?;
+    pub async fn open(
+        root: &Path,
+        settings: &ExploreSettings,
+        trace: &'a Trace,
+        deadline: Instant,
+    ) -> Result<Self> {
+        let http = approved_http(root, settings, trace, deadline)?;
         let model = describe(&http, settings).await?;
         if model.is_relayed {
             Destination::cloud(root, &http.endpoint, &settings.model).require_approval()?;
@@ -79,40 +103,56 @@ impl<'a> Connection<'a> {
         self.model.max_context.map_or(wanted, |most| wanted.min(most))
     }
 
-    pub async fn chat(&self, request: &Request, context: usize) -> Result<Response> {
+    pub async fn chat(&mut self, request: &Request, context: usize) -> Result<Response> {
+        loop {
+            let reply = self.post_chat(request, context).await?;
+            if let Some(response) = self.understand(request, &reply) {
+                return Ok(response);
+            }
+            // Strict servers refuse a field that they do not know, each in its own words.
+            let is_malformed =
+                matches!(reply.status, StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)
+                    || reply.says(&["enable_thinking", "reasoning_effort", "reasoning effort"]);
+            match &mut self.model.api {
+                Api::OpenAi { switches } if is_malformed && switches.are_sent_with(request) => {
+                    *switches = ThinkingSwitches::Refused
+                }
+                _ => return Err(self.http.unexpected(&reply)),
+            }
+        }
+    }
+
+    async fn post_chat(&self, request: &Request, context: usize) -> Result<http::Reply> {
         let (endpoint, name) = (&self.http.endpoint, &self.model.name);
-        let (route, body, message_at) = match self.model.api {
-            Api::Ollama => (
+        let (route, body) = match &self.model.api {
+            Api::Ollama { think } => (
                 endpoint.native_route("api/chat"),
-                ollama::chat_body(request, name, context),
-                "/message",
+                ollama::chat_body(request, name, context, think),
             ),
-            Api::OpenAi => (
-                endpoint.route("chat/completions"),
-                openai::chat_body(request, name),
-                "/choices/0/message",
-            ),
+            Api::OpenAi { switches } => {
+                (endpoint.route("chat/completions"), openai::chat_body(request, name, *switches))
+            }
         };
-        let reply = self.http.send(&route, Some(&body)).await?;
-        match reply.body.pointer(message_at) {
-            Some(message) if message.is_object() && reply.status.is_success() => {
-                Ok(Response::Message(message.clone()))
-            }
-            _ if reply.says(&[
-                "exceed_context_size",
-                "context length",
-                "context_length",
-                "context size",
-            ]) =>
-            {
-                let context = reply.body["error"]["n_ctx"].as_u64();
-                Ok(Response::Overflow { context: context.map(|tokens| tokens as usize) })
-            }
-            _ if reply.says(&["does not support tools", "requires --jinja"]) => {
-                Ok(Response::NoTools)
-            }
-            _ if reply.says(&["parsing tool call", "failed to parse"]) => Ok(Response::Garbled),
-            _ => Err(self.http.unexpected(&reply)),
+        self.http.send(&route, Some(&body)).await
+    }
+
+    /// What a reply means, unless it is a failure that the conversation cannot work around.
+    fn understand(&self, request: &Request, reply: &http::Reply) -> Option<Response> {
+        let completion = match self.model.api {
+            Api::Ollama { .. } => ollama::completion(&reply.body),
+            Api::OpenAi { .. } => openai::completion(&reply.body),
+        };
+        if reply.status.is_success() && completion.message.is_object() {
+            Some(Response::Completion(completion))
+        } else if reply.says(&OVERFLOW_PHRASES) {
+            let context = reply.body["error"]["n_ctx"].as_u64();
+            Some(Response::Overflow { context: context.map(|tokens| tokens as usize) })
+        } else if reply.says(&NO_TOOLS_PHRASES) && !request.tools.is_empty() {
+            Some(Response::NoTools)
+        } else if reply.says(&["parsing tool call", "failed to parse"]) {
+            Some(Response::Garbled)
+        } else {
+            None
         }
     }
 }
@@ -120,14 +160,16 @@ impl<'a> Connection<'a> {
 /// Checks that the provider is approved, answers and has the model. Sends no code, and blocks
 /// for five seconds at most.
 pub fn check(root: &Path, settings: &ExploreSettings) -> Result<Model> {
-    briefly(settings, async { Ok(Connection::open(root, settings, &Trace::off()).await?.model) })
+    briefly(settings, async |deadline| {
+        Ok(Connection::open(root, settings, &Trace::off(), deadline).await?.model)
+    })
 }
 
 /// The names of the models that the provider offers.
 pub fn models(root: &Path, settings: &ExploreSettings) -> Result<Vec<String>> {
-    briefly(settings, async {
+    briefly(settings, async |deadline| {
         let trace = Trace::off();
-        let http = approved_http(root, settings, &trace)?;
+        let http = approved_http(root, settings, &trace, deadline)?;
         match settings.provider {
             Provider::Ollama => ollama::models(&http).await,
             Provider::LlamaCpp => openai::models(&http).await,
@@ -140,8 +182,10 @@ pub fn destination(root: &Path, settings: &ExploreSettings) -> Result<Option<Des
     let endpoint = Endpoint::parse(&settings.base_url)?;
     let evident = evident_destination(root, &endpoint, settings);
     // A cloud model can be copied under any name. Only the server knows, once it may be asked.
-    let is_relayed = briefly(settings, async {
-        Ok(describe(&approved_http(root, settings, &Trace::off())?, settings).await?.is_relayed)
+    let is_relayed = briefly(settings, async |deadline| {
+        Ok(describe(&approved_http(root, settings, &Trace::off(), deadline)?, settings)
+            .await?
+            .is_relayed)
     });
     Ok(match is_relayed {
         Ok(true) => Some(Destination::cloud(root, &endpoint, &settings.model)),
@@ -165,12 +209,13 @@ fn approved_http<'a>(
     root: &Path,
     settings: &ExploreSettings,
     trace: &'a Trace,
+    deadline: Instant,
 ) -> Result<Http<'a>> {
     let endpoint = Endpoint::parse(&settings.base_url)?;
     if let Some(destination) = evident_destination(root, &endpoint, settings) {
         destination.require_approval()?;
     }
-    Http::new(endpoint, trace)
+    Http::new(endpoint, trace, deadline)
 }
 
 async fn describe(http: &Http<'_>, settings: &ExploreSettings) -> Result<Model> {
@@ -180,9 +225,13 @@ async fn describe(http: &Http<'_>, settings: &ExploreSettings) -> Result<Model> 
     }
 }
 
-fn briefly<T>(settings: &ExploreSettings, work: impl Future<Output = Result<T>>) -> Result<T> {
+fn briefly<T>(
+    settings: &ExploreSettings,
+    work: impl AsyncFnOnce(Instant) -> Result<T>,
+) -> Result<T> {
     block_on(async {
-        let outcome = tokio::time::timeout(CHECK_TIMEOUT, work).await;
+        let deadline = Instant::now() + CHECK_TIMEOUT;
+        let outcome = tokio::time::timeout_at(deadline.into(), work(deadline)).await;
         outcome.map_err(|_| timed_out(settings, CHECK_TIMEOUT))?
     })?
 }
@@ -192,6 +241,11 @@ pub fn timed_out(settings: &ExploreSettings, limit: Duration) -> Error {
     Error::new(format!("the model server at {url} timed out: no answer within {seconds} s")).hint(
         "it may be loading the model or be stuck: ask again, restart it, or pick a smaller model",
     )
+}
+
+/// Whether a model's name or family is that of gpt-oss, whose thinking has levels but no switch.
+fn is_gpt_oss(name: &str) -> bool {
+    name.to_lowercase().replace(['-', '_'], "").contains("gptoss")
 }
 
 fn missing_model(http: &Http<'_>, name: &str, offered: &[String]) -> Error {

@@ -4,9 +4,9 @@
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
-use super::chat::{Message, Request, ToolCall};
+use super::chat::{Completion, Message, Request, ToolCall};
 use super::http::Http;
-use super::{Api, Model, missing_model};
+use super::{Api, Model, is_gpt_oss, missing_model};
 use crate::error::Result;
 
 /// Whether the name alone makes Ollama relay requests to its cloud: `a:cloud`, `a:20b-cloud`.
@@ -27,7 +27,7 @@ pub async fn models(http: &Http<'_>) -> Result<Vec<String>> {
 
 /// Whether an Ollama server is behind an address that was given as merely OpenAI-compatible.
 pub async fn is_behind(http: &Http<'_>) -> Result<bool> {
-    let reply = http.send(&http.endpoint.native_route("api/version"), None).await?;
+    let reply = http.probe(&http.endpoint.native_route("api/version")).await?;
     Ok(reply.status.is_success() && reply.body["version"].is_string())
 }
 
@@ -47,23 +47,44 @@ pub async fn describe(http: &Http<'_>, name: &str) -> Result<Model> {
     let context = details.find(|(key, _)| key.ends_with(".context_length"));
     let capabilities = reply.body["capabilities"].as_array();
     Ok(Model {
-        api: Api::Ollama,
+        api: Api::Ollama { think: least_thinking(&reply.body, name) },
         name: name.to_owned(),
         max_context: context.and_then(|(_, tokens)| tokens.as_u64()).map(|tokens| tokens as usize),
         takes_tools: capabilities.is_none_or(|all| all.contains(&json!("tools"))),
+        may_think: capabilities.is_some_and(|all| all.contains(&json!("thinking"))),
         is_relayed: reply.body["remote_host"].as_str().is_some_and(|host| !host.is_empty()),
     })
 }
 
-pub fn chat_body(request: &Request, model: &str, context: usize) -> Value {
+/// The value of `think` that asks for the least thought, given the reply of `/api/show`.
+fn least_thinking(shown: &Value, name: &str) -> Value {
+    if let Some(accepted) = shown["thinking"]["values"].as_array() {
+        let wanted = [json!(false), json!("none"), json!("minimal"), json!("low")];
+        let least = wanted.iter().find(|value| accepted.contains(value)).or(accepted.first());
+        return least.cloned().unwrap_or(json!(false));
+    }
+    // Older versions do not list the values. There gpt-oss ignores `false`, and other models
+    // refuse a level.
+    let family = shown["details"]["family"].as_str().unwrap_or_default();
+    if is_gpt_oss(family) || is_gpt_oss(name) { json!("low") } else { json!(false) }
+}
+
+pub fn completion(body: &Value) -> Completion {
+    Completion {
+        message: body["message"].clone(),
+        is_cut: body["done_reason"] == "length",
+        thought_tokens: 0,
+    }
+}
+
+pub fn chat_body(request: &Request, model: &str, context: usize, think: &Value) -> Value {
     let mut body = request.body(model, spell);
     body["options"] =
-        json!({ "num_ctx": context, "num_predict": Request::REPLY_TOKENS, "temperature": 0 });
+        json!({ "num_ctx": context, "num_predict": request.reply_tokens, "temperature": 0 });
     // Together these turn a silent loss of messages into a 400.
     body["truncate"] = false.into();
     body["shift"] = false.into();
-    // Thinking would use up the reply's tokens before the reply begins.
-    body["think"] = false.into();
+    body["think"] = think.clone();
     if let Some(schema) = &request.schema {
         body["format"] = schema.clone();
     }

@@ -2,10 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::chat::{Message, Request, ToolCall};
+use super::chat::{Completion, Message, Request, ToolCall};
 use super::http::Http;
-use super::{Api, Model, missing_model, ollama};
+use super::{Api, Model, is_gpt_oss, missing_model, ollama};
 use crate::error::Result;
+
+/// Whether a server takes the fields that curb thinking, which are not part of every such API.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ThinkingSwitches {
+    Taken,
+    /// They are tried only on a model that has shown a need for them.
+    Unknown,
+    Refused,
+}
+
+impl ThinkingSwitches {
+    pub fn are_sent_with(self, request: &Request) -> bool {
+        self == Self::Taken || (self == Self::Unknown && request.expects_thought)
+    }
+}
 
 pub async fn models(http: &Http<'_>) -> Result<Vec<String>> {
     Ok(ids(&listing(http).await?))
@@ -13,7 +28,7 @@ pub async fn models(http: &Http<'_>) -> Result<Vec<String>> {
 
 pub async fn describe(http: &Http<'_>, name: &str) -> Result<Model> {
     let listing = listing(http).await?;
-    let properties = http.send(&http.endpoint.native_route("props"), None).await?;
+    let properties = http.probe(&http.endpoint.native_route("props")).await?;
     let is_llama_cpp =
         properties.status.is_success() || listing.iter().any(|model| model["meta"].is_object());
     if !is_llama_cpp && ollama::is_behind(http).await? {
@@ -29,12 +44,16 @@ pub async fn describe(http: &Http<'_>, name: &str) -> Result<Model> {
         &listed["max_model_len"], // vLLM
     ];
     let context = context.into_iter().filter_map(Value::as_u64).find(|&tokens| tokens > 0);
+    let is_vllm = listed["max_model_len"].is_u64() || listed["owned_by"] == "vllm";
+    let switches =
+        if is_llama_cpp || is_vllm { ThinkingSwitches::Taken } else { ThinkingSwitches::Unknown };
     Ok(Model {
-        api: Api::OpenAi,
+        api: Api::OpenAi { switches },
         name: listed["id"].as_str().unwrap_or(name).to_owned(),
         max_context: context.map(|tokens| tokens as usize),
         // Where the template has no place for tools, llama.cpp drops them without a word.
         takes_tools: properties.body["chat_template_caps"]["supports_tools"] != false,
+        may_think: is_gpt_oss(name),
         is_relayed: false,
     })
 }
@@ -57,11 +76,29 @@ fn answers_to(listed: &Value, name: &str) -> bool {
     })
 }
 
-pub fn chat_body(request: &Request, model: &str) -> Value {
+pub fn completion(body: &Value) -> Completion {
+    let thought_tokens = &body["usage"]["completion_tokens_details"]["reasoning_tokens"];
+    Completion {
+        message: body["choices"][0]["message"].clone(),
+        is_cut: body["choices"][0]["finish_reason"] == "length",
+        thought_tokens: thought_tokens.as_u64().unwrap_or(0),
+    }
+}
+
+pub fn chat_body(request: &Request, model: &str, switches: ThinkingSwitches) -> Value {
     let mut body = request.body(model, spell);
     // Not every server honours its successor, `max_completion_tokens`.
-    body["max_tokens"] = Request::REPLY_TOKENS.into();
+    body["max_tokens"] = request.reply_tokens.into();
     body["temperature"] = 0.into();
+    if switches.are_sent_with(request) {
+        // Qwen3's template reads the first and gpt-oss's the second. Others ignore both.
+        body["chat_template_kwargs"] =
+            json!({ "enable_thinking": false, "reasoning_effort": "low" });
+        // vLLM runs gpt-oss without a template. To other models, this could switch thinking on.
+        if request.expects_thought {
+            body["reasoning_effort"] = "low".into();
+        }
+    }
     if let Some(schema) = &request.schema {
         body["response_format"] = json!({
             "type": "json_schema",
