@@ -8,6 +8,7 @@ pub mod config;
 pub mod doctor;
 pub mod error;
 pub mod explore;
+pub mod git;
 pub mod host;
 pub mod mcp;
 pub mod platform;

@@ -6,10 +6,10 @@
 //! A tool in [`tools`] turns facts into rows. Nothing is held between questions.
 
 mod cache;
+mod credentials;
 mod extract;
 mod facts;
 mod id;
-mod ignores;
 mod kind;
 mod languages;
 mod name;
@@ -28,4 +28,4 @@ pub use languages::{LANGUAGES, Language};
 pub use project::Project;
 pub use source::{Skip, Source, excerpt, line_at};
 pub use symbol::Symbol;
-pub use walk::{Listing, SourceFile};
+pub use walk::{Listing, Skipped, SourceFile};

@@ -33,6 +33,18 @@ pub enum Skip {
     /// The parser ran out of time.
     TooHard,
     Unreadable(io::Error),
+    Credentials,
+    NameNotUtf8,
+    NotCheckedOut,
+    /// A folder past the walk's limit of depth.
+    TooDeep,
+    DanglingLink,
+    LinkLeavesProject,
+    LinkToIgnored,
+    /// A link to a folder of the project that is not under the one being searched.
+    LinkToOtherFolder,
+    /// The index, the configuration or an ignore file that governs a folder cannot be read.
+    UnknownToGit(Error),
 }
 
 impl SourceFile {
@@ -84,6 +96,17 @@ impl Skip {
     pub fn error(&self, path: &str) -> Error {
         let (cause, hint) = match self {
             Self::Unreadable(cause) => return Error::io("read", path, cause),
+            Self::UnknownToGit(fault) => return fault.clone(),
+            Self::Credentials => ("usually holds credentials", "grove never reads such a file"),
+            Self::NameNotUtf8 => ("has a name that is not UTF-8", "rename it"),
+            Self::NotCheckedOut => ("is not checked out", "add it with `git sparse-checkout add`"),
+            Self::TooDeep => ("lies more than 256 folders deep", "search that folder by itself"),
+            Self::DanglingLink => ("is a link whose target does not exist", "correct the link"),
+            Self::LinkLeavesProject => ("is a link that leaves the project", "search its target"),
+            Self::LinkToIgnored => ("is a link to something that is ignored", "search its target"),
+            Self::LinkToOtherFolder => {
+                ("is a link to a folder outside the one searched", "search the whole project")
+            }
             Self::UnknownLanguage => {
                 ("is in no language that grove reads", "`grove languages` lists them")
             }

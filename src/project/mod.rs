@@ -19,19 +19,16 @@ pub fn working_folder() -> Result<PathBuf> {
 
 /// The nearest folder upward that holds `.grove/` or `.git`, else `folder` itself.
 pub fn root_of(folder: &Path) -> PathBuf {
-    nearest(folder, |up| up.join(".grove").is_dir() || up.join(".git").exists())
+    folders_around(folder)
+        .find(|up| up.join(".grove").is_dir() || up.join(".git").exists())
         .unwrap_or(folder)
         .to_path_buf()
 }
 
-/// The top of the git repository that `folder` is in.
-pub fn repository_of(folder: &Path) -> Option<&Path> {
-    nearest(folder, |up| up.join(".git").exists())
-}
-
-/// The search stops short of the home folder: dotfiles kept in git must not turn all of it
-/// into one project.
-fn nearest(folder: &Path, is_it: impl Fn(&Path) -> bool) -> Option<&Path> {
-    let found = folder.ancestors().find(|up| is_it(up));
-    found.filter(|found| !platform::home_dir().is_some_and(|home| home.starts_with(found)))
+/// `folder`, and the folders above it. They stop short of the home folder: dotfiles kept in git
+/// must not turn all of it into one project.
+pub fn folders_around(folder: &Path) -> impl Iterator<Item = &Path> {
+    let home = platform::home_dir();
+    let holds_home = move |up: &Path| home.as_ref().is_some_and(|home| home.starts_with(up));
+    folder.ancestors().take_while(move |up| *up == folder || !holds_home(up))
 }

@@ -76,7 +76,7 @@ impl Project {
         visit: impl Fn(&SourceFile, &Source) -> Option<T> + Sync,
         mut sink: impl FnMut(T) -> Result<()>,
     ) -> Result<usize> {
-        let (probe, mut skipped) = (wanted.probe(), listing.skipped);
+        let (probe, mut skipped) = (wanted.probe(), listing.skipped.len());
         for batch in batches(&listing.files) {
             let read = |file: &SourceFile| {
                 let source = file.read().ok()?;
@@ -107,7 +107,7 @@ impl Store {
         visit: impl Fn(&SourceFile, &[u8]) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<usize> {
-        Ok(listing.skipped
+        Ok(listing.skipped.len()
             + self.open(project, listing).scan(&listing.files, wanted, visit, sink)?)
     }
 

@@ -74,7 +74,7 @@ pub fn at(
     if !targets.is_empty() {
         return Ok(Resolution {
             symbols: resolver.symbols(&targets),
-            skipped: listing.skipped,
+            skipped: listing.skipped.len(),
             doubt: None,
         });
     }

@@ -1,0 +1,246 @@
+//! The recursion over folders, in parallel, with one `stat` for each file that is listed.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, DirEntry, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::{Select, Skipped, SourceFile, is_misspelt, language_of_script, now, stamp};
+use crate::code::credentials::holds_credentials;
+use crate::code::{Language, Project, Skip};
+use crate::error::{Error, Result};
+use crate::git::{self, FolderView, Markers};
+
+/// Bounds the recursion, and with it the stack.
+const MAX_DEPTH: usize = 256;
+const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+
+pub struct Walk<'a> {
+    pub project: &'a Project,
+    pub root: &'a Path,
+    pub start: &'a Path,
+    pub start_view: FolderView,
+    /// Made only if a link leads from under the start to another part of the project.
+    pub root_view: OnceLock<Result<FolderView>>,
+    pub select: Select,
+    now: i128,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub files: Vec<SourceFile>,
+    pub skipped: Vec<Skipped>,
+    pub credentials: Vec<SourceFile>,
+    /// The targets of links that are named like files of credentials.
+    pub linked_credentials: Vec<PathBuf>,
+}
+
+type Entries = Vec<(OsString, DirEntry)>;
+
+impl<'a> Walk<'a> {
+    pub fn new(
+        project: &'a Project,
+        root: &'a Path,
+        start: &'a Path,
+        select: Select,
+    ) -> Result<Self> {
+        let start_view = FolderView::of(start, root)?.worked_in();
+        Ok(Self {
+            project,
+            root,
+            start,
+            start_view,
+            root_view: OnceLock::new(),
+            select,
+            now: now(),
+        })
+    }
+
+    /// `shown` is the start as the user spelt it.
+    pub fn run(&self, shown: &Path) -> Result<Findings> {
+        let entries = sorted_entries(self.start)
+            .map_err(|cause| Error::io("read", shown.display(), &cause))?;
+        let mut parts = Vec::new();
+        self.folder(self.start, entries, &self.start_view, 0, &mut parts);
+
+        let mut all = Findings::default();
+        all.files.reserve(parts.iter().map(|part| part.files.len()).sum());
+        for part in parts {
+            all.files.extend(part.files);
+            all.skipped.extend(part.skipped);
+            all.credentials.extend(part.credentials);
+            all.linked_credentials.extend(part.linked_credentials);
+        }
+        all.skipped.sort_by(|a, b| Path::new(&a.path).cmp(Path::new(&b.path)));
+        Ok(all)
+    }
+
+    /// Adds what lies under `folder` to `parts`, in path order. A part stands for the files between
+    /// two folders, so that no file is moved again on each level above it.
+    fn folder(
+        &self,
+        folder: &Path,
+        entries: Entries,
+        view: &FolderView,
+        depth: usize,
+        parts: &mut Vec<Findings>,
+    ) {
+        let shown = self.project.display(folder);
+        let mut found = Findings::default();
+        let mut inner_folders = Vec::new();
+        for path in view.not_checked_out(folder, |path| Language::of_name(path).is_some()) {
+            found.skipped.push(self.skipped(&path, Skip::NotCheckedOut));
+        }
+        for (name, entry) in entries {
+            if name == ".git" {
+                let fault = git::dangling_link_to_repository(folder);
+                let skipped = |fault| self.skipped(&entry.path(), Skip::UnknownToGit(fault));
+                found.skipped.extend(fault.map(skipped));
+                continue;
+            }
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => {
+                    if enters(view, &name) {
+                        inner_folders.push((std::mem::take(&mut found), entry.path()));
+                    }
+                }
+                Ok(kind) if kind.is_symlink() => {
+                    if view.lists(&name, false) {
+                        self.link(entry.path(), &mut found);
+                    }
+                }
+                _ => self.file(&entry, &name, &shown, view, &mut found),
+            }
+        }
+        let inner_parts: Vec<_> = (inner_folders.par_iter())
+            .map(|(_, path)| {
+                self.inner_folder(path, view, depth + 1).unwrap_or_else(|cause| {
+                    vec![Findings {
+                        skipped: vec![self.skipped(path, cause)],
+                        ..Findings::default()
+                    }]
+                })
+            })
+            .collect();
+        for ((before, _), inner) in inner_folders.into_iter().zip(inner_parts) {
+            parts.extend(before.unless_empty());
+            parts.extend(inner);
+        }
+        parts.extend(found.unless_empty());
+    }
+
+    fn inner_folder(
+        &self,
+        folder: &Path,
+        outer: &FolderView,
+        depth: usize,
+    ) -> Result<Vec<Findings>, Skip> {
+        if depth > MAX_DEPTH {
+            return Err(Skip::TooDeep);
+        }
+        if folder.file_name().and_then(OsStr::to_str).is_none() {
+            return Err(Skip::NameNotUtf8);
+        }
+        let entries = sorted_entries(folder).map_err(Skip::Unreadable)?;
+        let markers = Markers::new(|wanted| {
+            entries.binary_search_by(|(name, _)| name.as_os_str().cmp(wanted.as_ref())).is_ok()
+        });
+        let mut parts = Vec::new();
+        if !(markers.git && git::is_second_checkout(folder, self.start)) {
+            let view = outer.enter(folder, markers).map_err(Skip::UnknownToGit)?;
+            self.folder(folder, entries, &view, depth, &mut parts);
+        }
+        Ok(parts)
+    }
+
+    /// An entry that is neither a folder nor a link. `shown` is its folder as answers spell it.
+    fn file(
+        &self,
+        entry: &DirEntry,
+        name: &OsStr,
+        shown: &str,
+        view: &FolderView,
+        found: &mut Findings,
+    ) {
+        let text = name.to_string_lossy();
+        let by_name = Language::of_name(&text);
+        let may_be_source = by_name.is_some() || !text.contains('.');
+        if (self.select == Select::Source && !may_be_source) || !view.lists(name, false) {
+            return;
+        }
+        let absolute = entry.path();
+        let cause = match entry.metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                let language = by_name.or_else(|| language_of_script(&absolute, &text, &metadata));
+                let path =
+                    if shown.is_empty() { text.into() } else { [shown, "/", &text].concat() };
+                return self.add(path, absolute, language, &metadata, found);
+            }
+            Ok(_) => Skip::NotAFile,
+            // It was deleted since the folder was read.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return,
+            Err(cause) => Skip::Unreadable(cause),
+        };
+        if by_name.is_some() {
+            found.skipped.push(self.skipped(&absolute, cause));
+        }
+    }
+
+    /// Lists a regular file, if it is of the kind that is asked for.
+    pub fn add(
+        &self,
+        path: String,
+        absolute: PathBuf,
+        language: Option<&'static Language>,
+        metadata: &Metadata,
+        found: &mut Findings,
+    ) {
+        if language.is_none() && self.select == Select::Source {
+            return;
+        }
+        let stamp = stamp(metadata, self.now);
+        let file = SourceFile { path, absolute, size: metadata.len(), language, stamp };
+        if holds_credentials(&file.absolute, language) {
+            found.credentials.push(file);
+        } else if is_misspelt(&file.path, &file.absolute) {
+            found.skipped.push(Skipped { path: file.path, cause: Skip::NameNotUtf8 });
+        } else {
+            found.files.push(file);
+        }
+    }
+
+    pub fn skipped(&self, absolute: &Path, cause: Skip) -> Skipped {
+        Skipped { path: self.project.display(absolute), cause }
+    }
+}
+
+impl Findings {
+    fn unless_empty(self) -> Option<Self> {
+        let is_empty = self.files.is_empty()
+            && self.skipped.is_empty()
+            && self.credentials.is_empty()
+            && self.linked_credentials.is_empty();
+        if is_empty { None } else { Some(self) }
+    }
+}
+
+/// Whether the walk goes into the folder `name`.
+pub fn enters(view: &FolderView, name: &OsStr) -> bool {
+    // Outside a repository, no ignore file says which hidden folders are tools' own.
+    let is_hidden = name.as_encoded_bytes().starts_with(b".")
+        && (!view.is_in_repository() || VERSION_CONTROL.iter().any(|own| name == *own));
+    !is_hidden && view.lists(name, true)
+}
+
+fn sorted_entries(folder: &Path) -> io::Result<Entries> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        entries.push((entry.file_name(), entry));
+    }
+    entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    Ok(entries)
+}

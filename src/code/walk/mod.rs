@@ -1,0 +1,150 @@
+//! Listing a folder's files: those that git lists, and what had to be passed over.
+//!
+//! The walk is most of the cost of a repeated question. The libraries' walkers probe every folder
+//! for ignore files and stat by full path, so the recursion is in `folders`.
+
+mod folders;
+mod links;
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::credentials::holds_credentials;
+use super::{Language, Project, Skip};
+use crate::error::{Error, Result};
+use crate::platform;
+use folders::{Findings, Walk};
+
+pub struct Listing {
+    /// In path order.
+    pub files: Vec<SourceFile>,
+    /// The files, links and folders that could hold code and were passed over, in path order.
+    pub skipped: Vec<Skipped>,
+    /// The files that usually hold credentials, which are never among `files` and must not be read.
+    /// None is a source file, so only a walk for files of every type finds any.
+    pub credentials: Vec<SourceFile>,
+    pub(super) root: PathBuf,
+    /// Holds every source file under the root.
+    pub(super) is_whole: bool,
+}
+
+pub struct Skipped {
+    /// As answers spell it.
+    pub path: String,
+    pub cause: Skip,
+}
+
+#[derive(Clone)]
+pub struct SourceFile {
+    /// Relative to the working folder, with `/`.
+    pub path: String,
+    pub absolute: PathBuf,
+    pub size: u64,
+    pub language: Option<&'static Language>,
+    /// Changes whenever the content does. It is absent while the file is so new that another
+    /// edit could get the same time.
+    pub(super) stamp: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Select {
+    Source,
+    All,
+}
+
+pub fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
+    let start = project.resolve(path)?;
+    if !start.is_dir() {
+        let root = project.root_for(start.parent().unwrap_or(&start));
+        let file = project.file(path)?;
+        if select == Select::Source && file.language.is_none() {
+            return Err(Skip::UnknownLanguage.error(&file.path));
+        }
+        let (skipped, credentials) = (Vec::new(), Vec::new());
+        return Ok(Listing { files: vec![file], skipped, credentials, root, is_whole: false });
+    }
+    let shown = project.display(&start);
+    if is_misspelt(&shown, &start) {
+        return Err(Skip::NameNotUtf8.error(&shown));
+    }
+    let root = project.root_for(&start);
+    let Findings { mut files, skipped, mut credentials, linked_credentials } =
+        Walk::new(project, &root, &start, select)?.run(path)?;
+    // What `.env` links to holds credentials, whatever its own name is.
+    if !linked_credentials.is_empty() {
+        credentials
+            .extend(files.extract_if(.., |file| linked_credentials.contains(&file.absolute)));
+    }
+    Ok(Listing { files, skipped, credentials, is_whole: start == root, root })
+}
+
+impl Listing {
+    /// The same listing, with only some of its files.
+    pub fn only(mut self, keep: impl Fn(&SourceFile) -> bool) -> Self {
+        self.files.retain(keep);
+        Self { is_whole: false, ..self }
+    }
+}
+
+impl SourceFile {
+    /// The name by which the file is imported: its own, or its folder's if it stands for that.
+    pub(super) fn module_name(&self) -> &str {
+        let stem = self.absolute.file_stem().into_iter();
+        let mut names =
+            stem.chain(self.absolute.iter().rev().skip(1)).filter_map(|name| name.to_str());
+        names
+            .find(|name| !["__init__", "mod", "lib", "index", "src"].contains(name))
+            .unwrap_or_default()
+    }
+
+    /// A file that the user named.
+    pub(super) fn named(path: String, absolute: PathBuf) -> Result<Self> {
+        let now = now();
+        let metadata = absolute.metadata().map_err(|cause| Error::io("read", &path, &cause))?;
+        if !metadata.is_file() {
+            return Err(Skip::NotAFile.error(&path));
+        }
+        if is_misspelt(&path, &absolute) {
+            return Err(Skip::NameNotUtf8.error(&path));
+        }
+        let name = path.rsplit('/').next().unwrap_or(&path);
+        let language =
+            Language::of_name(name).or_else(|| language_of_script(&absolute, name, &metadata));
+        if holds_credentials(&absolute, language) {
+            return Err(Skip::Credentials.error(&path));
+        }
+        // Whoever names a file with a `#!` line means a script, even one that a walk would not see.
+        let language = language.or_else(|| Language::of_script(&absolute));
+        Ok(Self { path, absolute, size: metadata.len(), language, stamp: stamp(&metadata, now) })
+    }
+}
+
+/// The language of an executable file without an extension, by its `#!` line.
+fn language_of_script(path: &Path, name: &str, metadata: &Metadata) -> Option<&'static Language> {
+    if name.contains('.') || !platform::may_be_script(metadata) {
+        return None;
+    }
+    Language::of_script(path)
+}
+
+/// Whether `shown` stands for a name that is not UTF-8, so that an id with it would not resolve.
+fn is_misspelt(shown: &str, absolute: &Path) -> bool {
+    !shown.is_ascii() && shown.contains(char::REPLACEMENT_CHARACTER) && absolute.to_str().is_none()
+}
+
+fn now() -> i128 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128)
+}
+
+/// `now` must be taken before the file is read. If the last change lies more than a tick of the
+/// file system's clock before that, any edit that the read misses gets a later time.
+fn stamp(metadata: &Metadata, now: i128) -> Option<u64> {
+    const MILLISECOND: i128 = 1_000_000;
+    let (changed, identity) = platform::last_change(metadata);
+    let tick = if changed % (1000 * MILLISECOND) == 0 { 2100 } else { 50 } * MILLISECOND;
+    let fields = [changed as u64, identity, metadata.len()].map(u64::to_le_bytes);
+    (changed < now - tick).then(|| xxh3_64(fields.as_flattened()))
+}

@@ -1,0 +1,53 @@
+//! What git tracks, ignores and has not checked out. No other module reads git's files.
+//!
+//! A [`FolderView`] answers for the entries of one folder, and gives the views of the folders in
+//! it. The walk and [`status_of`] both ask it, so they cannot disagree. The index, the
+//! configuration and the patterns are read in process, since starting git would take longer than
+//! most questions. Only `program` starts git, for the rare facts that no plain file holds.
+
+mod config;
+mod index;
+mod mercurial;
+mod patterns;
+mod program;
+mod repository;
+mod view;
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+pub use repository::{dangling_link_to_repository, is_second_checkout};
+pub use view::{FolderView, Markers};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathStatus {
+    /// In the index, whether or not a rule matches it. The user may have deleted the file.
+    Tracked,
+    /// In the index, and left off the disk by a sparse checkout.
+    NotCheckedOut,
+    /// Not in the index, and matched by an ignore rule. An exported archive has such paths too.
+    Ignored,
+    Untracked,
+}
+
+/// What git makes of the file at `path`, which is relative to `root`, is spelt with `/` and need
+/// not exist. Each call reads the index and the configuration, so ask only when the answer matters.
+pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
+    let root =
+        dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
+    let file = root.join(path);
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
+        return Ok(PathStatus::Untracked);
+    };
+    Ok(FolderView::of(folder, &root)?.status(folder, name))
+}
+
+/// Reads a file that git can do without. Anything but a regular file counts as absent, since
+/// opening a FIFO would wait for a writer.
+fn read_optional(path: &Path) -> Result<Option<Vec<u8>>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    fs::read(path).map(Some).map_err(|cause| Error::io("read", path.display(), &cause))
+}
