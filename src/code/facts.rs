@@ -23,8 +23,8 @@ pub struct Facts<'a> {
     /// Attributes that only an assignment in a method creates, as in `self.x = 1`.
     #[serde(borrow)]
     pub(super) attributes: Vec<Definition<'a>>,
-    /// The line of the first code that could not be parsed.
-    pub(super) unparsed_line: Option<u32>,
+    /// Where the first code starts that could not be parsed.
+    pub(super) first_error: Option<Place>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

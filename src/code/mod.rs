@@ -6,9 +6,11 @@
 //! A tool in [`tools`] turns facts into rows. Nothing is held between questions.
 
 mod cache;
+mod cancellation;
 mod credentials;
 mod extract;
 mod facts;
+mod gaps;
 mod id;
 mod kind;
 mod languages;
@@ -20,8 +22,10 @@ mod symbol;
 pub mod tools;
 mod walk;
 
-pub use cache::{Record, Store, Wanted, WordFilter};
+pub use cache::{Store, Wanted};
+pub use cancellation::Cancellation;
 pub use facts::{Call, Definition, Facts, Place, Span};
+pub use gaps::Gaps;
 pub use id::{Anchor, Id};
 pub use kind::Kind;
 pub use languages::{LANGUAGES, Language};

@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use super::{Listing, Source, SourceFile, walk};
+use super::tools::PageHistory;
+use super::{Cancellation, Listing, Source, SourceFile, walk};
 use crate::error::{Error, Result};
 use crate::{platform, project};
 
 /// Hears how many bytes of a scan are done, and how many there are.
-type Progress = Box<dyn Fn(u64, u64) + Send + Sync>;
+type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Project {
     root: PathBuf,
     /// Paths in questions and answers are relative to this.
@@ -18,6 +22,9 @@ pub struct Project {
     /// If set, the only files that exist as far as questions go.
     visible: Option<BTreeSet<PathBuf>>,
     pub(super) progress: Option<Progress>,
+    pub(super) cancellation: Cancellation,
+    /// The only thing that a server remembers between questions.
+    pub(super) pages: Arc<PageHistory>,
 }
 
 impl Project {
@@ -31,7 +38,15 @@ impl Project {
         let working_folder = dunce::canonicalize(folder)
             .map_err(|cause| Error::io("open", folder.display(), &cause))?;
         let root = project::root_of(&working_folder);
-        Ok(Self { root, working_folder, is_confined: false, visible: None, progress: None })
+        Ok(Self {
+            root,
+            working_folder,
+            is_confined: false,
+            visible: None,
+            progress: None,
+            cancellation: Cancellation::default(),
+            pages: Arc::default(),
+        })
     }
 
     /// Refuses every path outside the root, as a server must.
@@ -46,7 +61,12 @@ impl Project {
     }
 
     pub fn with_progress(self, progress: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
-        Self { progress: Some(Box::new(progress)), ..self }
+        Self { progress: Some(Arc::new(progress)), ..self }
+    }
+
+    /// Stops the work on a question, with an error, soon after `flag` is raised.
+    pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancellation: Cancellation(Some(flag)), ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -85,7 +105,7 @@ impl Project {
     /// Reads one source file that the user named.
     pub fn read(&self, path: &Path) -> Result<Source> {
         let file = self.file(path)?;
-        file.read().map_err(|skip| skip.error(&file.path))
+        file.read(self).map_err(|skip| skip.error(&file.path))
     }
 
     pub(super) fn file(&self, path: &Path) -> Result<SourceFile> {

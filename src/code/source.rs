@@ -4,10 +4,18 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 
-use super::{Language, SourceFile};
+use encoding_rs::{Encoding, UTF_8};
+use serde::{Deserialize, Serialize};
+
+use super::{Cancellation, Language, Project, SourceFile};
 use crate::error::Error;
 
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// A larger file is not parsed.
+const MAX_PARSED_BYTES: u64 = 16 << 20;
+/// A larger file is not even searched for a name.
+const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+/// As in git, only the start tells a binary file: a NUL further on is likelier to be in a string.
+const BINARY_SNIFF_BYTES: usize = 8000;
 /// A file above this size whose lines are on average above that length is minified.
 const MINIFIED_BYTES: usize = 1 << 20;
 /// Outside JavaScript, a smaller one more likely holds one long literal.
@@ -16,22 +24,28 @@ const MINIFIED_LINE: usize = 500;
 /// The most characters of a signature or a quoted line.
 pub const MAX_EXCERPT: usize = 200;
 
+/// A file that is fit to be parsed.
 pub struct Source {
     /// As answers spell it.
     pub path: String,
     pub text: String,
     pub language: &'static Language,
+    pub cancellation: Cancellation,
+}
+
+/// What can be read of a file, fit to be parsed or not.
+pub(super) struct FileContent {
+    /// Of a binary file this lacks the NULs, so that a name is found in UTF-16 without a mark too.
+    pub text: String,
+    pub is_binary: bool,
 }
 
 #[derive(Debug)]
 pub enum Skip {
     UnknownLanguage,
     NotAFile,
-    TooLarge,
-    Binary,
-    Minified,
-    /// The parser ran out of time.
-    TooHard,
+    Refused(Refusal),
+    Cancelled,
     Unreadable(io::Error),
     Credentials,
     NameNotUtf8,
@@ -47,51 +61,118 @@ pub enum Skip {
     UnknownToGit(Error),
 }
 
+/// A cause that lies in the file's content, and so can be cached.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum Refusal {
+    TooLarge,
+    Binary,
+    Minified,
+    /// The parser used up its processor time.
+    TooHard,
+}
+
 impl SourceFile {
-    pub fn read(&self) -> Result<Source, Skip> {
-        let language = self.language.ok_or(Skip::UnknownLanguage)?;
-        let text = self.text()?;
-        let lines = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-        let least =
-            if language.family() == "javascript" { MINIFIED_SCRIPT_BYTES } else { MINIFIED_BYTES };
-        let has_long_lines = text.len() > least && text.len() / lines() > MINIFIED_LINE;
-        if has_long_lines || self.path.ends_with(".min.js") {
-            return Err(Skip::Minified);
-        }
-        Ok(Source { path: self.path.clone(), language: language.dialect(&self.path, &text), text })
+    pub fn read(&self, project: &Project) -> Result<Source, Skip> {
+        self.language.ok_or(Skip::UnknownLanguage)?;
+        self.content()?.into_source(self, project)
     }
 
     /// The text of a file of any type.
     pub fn text(&self) -> Result<String, Skip> {
-        if self.size > MAX_FILE_BYTES {
-            return Err(Skip::TooLarge);
+        match self.content()? {
+            FileContent { is_binary: true, .. } => Err(Skip::Refused(Refusal::Binary)),
+            FileContent { text, .. } => Ok(text),
         }
-        let mut bytes = Vec::with_capacity(self.size as usize + 1);
-        File::open(&self.absolute)
-            .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
-            .map_err(Skip::Unreadable)?;
-        // As in git, only the start counts: a NUL further on is likelier to be in a string.
-        if memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some() {
-            return Err(Skip::Binary);
-        }
-        let latin_1 = |bytes: &[u8]| {
-            let chunks = bytes.utf8_chunks();
-            chunks
-                .flat_map(|chunk| {
-                    chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))
-                })
-                .collect()
+    }
+
+    pub(super) fn content(&self) -> Result<FileContent, Skip> {
+        let mut file = File::open(&self.absolute).map_err(Skip::Unreadable)?;
+        let mut bytes = Vec::with_capacity(self.size.min(MAX_PARSED_BYTES) as usize + 1);
+        let mut read_up_to = |limit: u64, bytes: &mut Vec<u8>| {
+            (&mut file).take(limit).read_to_end(bytes).map_err(Skip::Unreadable)
         };
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| latin_1(error.as_bytes())))
+        // Most large files are images and archives, which are not worth reading to the end.
+        if self.language.is_none() {
+            read_up_to(BINARY_SNIFF_BYTES as u64, &mut bytes)?;
+            if starts_as_binary(&bytes) && Encoding::for_bom(&bytes).is_none() {
+                return Ok(FileContent { text: String::new(), is_binary: true });
+            }
+        }
+        if self.size > MAX_SEARCHED_BYTES {
+            return Err(Skip::Refused(Refusal::TooLarge));
+        }
+        read_up_to(MAX_SEARCHED_BYTES, &mut bytes)?;
+        let text = decode(bytes);
+        Ok(if starts_as_binary(text.as_bytes()) {
+            FileContent { text: text.replace('\0', ""), is_binary: true }
+        } else {
+            FileContent { text: with_line_feeds(text), is_binary: false }
+        })
+    }
+}
+
+fn starts_as_binary(bytes: &[u8]) -> bool {
+    memchr::memchr(0, &bytes[..bytes.len().min(BINARY_SNIFF_BYTES)]).is_some()
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    if let Some((encoding, _)) = Encoding::for_bom(&bytes)
+        && encoding != UTF_8
+    {
+        return encoding.decode_without_bom_handling(&bytes).0.into_owned();
+    }
+    String::from_utf8(bytes).unwrap_or_else(|error| {
+        let mut text = String::new();
+        for chunk in error.as_bytes().utf8_chunks() {
+            text += chunk.valid();
+            text.extend(chunk.invalid().iter().copied().map(char::from));
+        }
+        text
+    })
+}
+
+/// Where most lines end in a lone CR, as on the classic Mac, each becomes a line feed.
+fn with_line_feeds(text: String) -> String {
+    let bytes = text.as_bytes();
+    let lone_returns =
+        || memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+    let lone = lone_returns().count();
+    if lone == 0 || lone < memchr::memchr_iter(b'\n', bytes).count() {
+        return text;
+    }
+    let mut mended = text.clone();
+    lone_returns().for_each(|at| mended.replace_range(at..=at, "\n"));
+    mended
+}
+
+impl FileContent {
+    pub fn into_source(self, file: &SourceFile, project: &Project) -> Result<Source, Skip> {
+        let Self { text, is_binary } = self;
+        let language = file.language.ok_or(Skip::UnknownLanguage)?;
+        let lines = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+        let least =
+            if language.family() == "javascript" { MINIFIED_SCRIPT_BYTES } else { MINIFIED_BYTES };
+        if is_binary {
+            return Err(Skip::Refused(Refusal::Binary));
+        }
+        if file.size > MAX_PARSED_BYTES {
+            return Err(Skip::Refused(Refusal::TooLarge));
+        }
+        if text.len() > least && text.len() / lines() > MINIFIED_LINE
+            || file.path.ends_with(".min.js")
+        {
+            return Err(Skip::Refused(Refusal::Minified));
+        }
+        Ok(Source {
+            path: file.path.clone(),
+            language: language.dialect(&file.path, &text),
+            text,
+            cancellation: project.cancellation.clone(),
+        })
     }
 }
 
 impl Skip {
-    /// Whether the file's content is the cause, so that the verdict can be cached.
-    pub(super) fn is_lasting(&self) -> bool {
-        !matches!(self, Self::Unreadable(_))
-    }
-
     /// The error for a file that the user named.
     pub fn error(&self, path: &str) -> Error {
         let (cause, hint) = match self {
@@ -111,10 +192,17 @@ impl Skip {
                 ("is in no language that grove reads", "`grove languages` lists them")
             }
             Self::NotAFile => ("is not a regular file", "give the path of a source file"),
-            Self::TooLarge => ("is over the limit of 16 MiB", "search it as text"),
-            Self::Binary => ("is a binary file", "if it is UTF-16 text, save it as UTF-8"),
-            Self::Minified => ("is minified", "use the source that it was built from"),
-            Self::TooHard => ("takes too long to parse", "search it as text"),
+            Self::Cancelled => ("was not read, since the call was cancelled", "ask again"),
+            Self::Refused(Refusal::TooLarge) => {
+                ("is over the limit of 16 MiB", "search it as text")
+            }
+            Self::Refused(Refusal::Binary) => {
+                ("is a binary file", "if it is UTF-16 text, save it with a byte order mark")
+            }
+            Self::Refused(Refusal::Minified) => {
+                ("is minified", "use the source that it was built from")
+            }
+            Self::Refused(Refusal::TooHard) => ("takes too long to parse", "search it as text"),
         };
         let path = if path.is_empty() { "." } else { path };
         Error::new(format!("{path} {cause}")).hint(hint)

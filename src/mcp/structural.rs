@@ -1,6 +1,7 @@
 //! `grove serve`: the seven structural tools.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rmcp::RoleServer;
 use rmcp::model::Tool;
@@ -45,14 +46,24 @@ impl Service for Structural {
         &self,
         name: &str,
         arguments: Value,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<String> {
         let tool =
             TOOLS.iter().find(|tool| tool.name == name).expect("only listed tools are called");
-        let project = Arc::clone(&self.project);
-        let _turn = self.turns.acquire().await;
-        tokio::task::spawn_blocking(move || (tool.call)(&project, arguments, MAX_RESULT_BYTES))
-            .await
-            .map_err(|cause| Error::new(format!("{name} failed: {cause}")))?
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let project = Project::clone(&self.project).with_cancellation(Arc::clone(&is_cancelled));
+        let work = async {
+            let _turn = self.turns.acquire().await;
+            tokio::task::spawn_blocking(move || (tool.call)(&project, arguments, MAX_RESULT_BYTES))
+                .await
+                .map_err(|cause| Error::new(format!("{name} failed: {cause}")))?
+        };
+        tokio::select! {
+            result = work => result,
+            () = context.ct.cancelled() => {
+                is_cancelled.store(true, Ordering::Relaxed);
+                Err(Error::new("the call was cancelled"))
+            }
+        }
     }
 }

@@ -1,8 +1,13 @@
 //! The cache changes no answer.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::common::{GROVE, Run, Sandbox, files_in};
 
@@ -23,12 +28,10 @@ fn cached_project() -> Sandbox {
 }
 
 fn segments(sandbox: &Sandbox) -> Vec<PathBuf> {
-    let cache = sandbox.outside("home/.cache");
-    files_in(&cache)
-        .into_keys()
-        .filter(|path| !path.ends_with('/'))
-        .map(|path| cache.join(path))
-        .collect()
+    let entries = |folder: PathBuf| {
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    };
+    entries(sandbox.outside("home/.cache/grove/stores")).flat_map(entries).collect()
 }
 
 #[test]
@@ -113,4 +116,101 @@ fn processes_share_a_cache_and_keep_it_small() {
         }
     });
     assert!(segments(&sandbox).len() < 20);
+}
+
+/// Each question is asked with an empty cache, after a random few of the others, and after all.
+#[test]
+fn every_answer_is_the_same_with_an_empty_a_partial_and_a_full_cache() {
+    let sandbox = Sandbox::new()
+        .with("coefficient.jl", "area(r) = 2radius(r) + 1e3radius(r)\n")
+        .with("digits.sh", "2fa() { :; }\n2fa\n")
+        .with("broken.py", "def broken(:\n    x = [1, 2\n\ndef total():\n    radius()\n")
+        .with("binary.py", b"def total():\0")
+        .with("bundle.min.js", "function total(){radius()}")
+        .with("notes.txt", "total(1) and radius\n");
+    for (name, text) in files_in(Path::new("fixtures/languages")) {
+        sandbox.write(&name, text);
+    }
+    settle();
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut pick = |count: usize| random.next_u32() as usize % count;
+    let words = sandbox.ok("symbols . --refs --json").json();
+    let words = words.as_array().unwrap();
+    let mut questions: Vec<_> =
+        ["map .", "symbols .", "callers radius", "callers 2fa", "definition total"]
+            .map(String::from)
+            .into();
+    for round in 0..24 {
+        let word = &words[pick(words.len())];
+        let (name, file) = (word["name"].as_str().unwrap(), word["file"].as_str().unwrap());
+        questions.push(match round % 6 {
+            0 | 1 => format!("callers -- {name}"),
+            2 => format!("definition -- {name}"),
+            3 => format!("symbols . --name={}", name.to_uppercase()),
+            4 => format!("map {file}"),
+            _ => format!("definition --at {file}:{}:{}", word["line"], word["col"]),
+        });
+    }
+    let ask = |question: &str, cache: &str| {
+        let mut command = sandbox.command(GROVE);
+        Run::of(command.args(question.split(' ')).env("XDG_CACHE_HOME", sandbox.outside(cache)))
+            .all()
+    };
+    let with_empty: Vec<_> = questions
+        .iter()
+        .enumerate()
+        .map(|(at, question)| ask(question, &format!("cache {at}")))
+        .collect();
+    assert!(with_empty[2].contains("2radius") && with_empty[3].contains("2:1"));
+    for (question, expected) in questions.iter().zip(&with_empty) {
+        let partial = format!("cache {}", 2 + pick(questions.len() - 2));
+        assert_eq!(&ask(question, &partial), expected, "{question}, partial");
+        assert_eq!(&ask(question, "cache 0"), expected, "{question}, full");
+    }
+}
+
+#[test]
+fn a_scan_that_is_suspended_for_long_skips_nothing() {
+    let sandbox = Sandbox::new();
+    for file in 0..4 {
+        sandbox.write(&format!("m{file}.py"), "def f(a):\n    return target(a)\n".repeat(6000));
+    }
+    settle();
+    let mut command = sandbox.command(GROVE);
+    command.args(["symbols", ".", "--limit", "0"]).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut scan = command.spawn().unwrap();
+    let signal = |name: &str| Run::of(sandbox.command("kill").args([name, &scan.id().to_string()]));
+    settle();
+    signal("-STOP");
+    // This is longer than a parse of one of these files may take.
+    std::thread::sleep(Duration::from_secs(6));
+    signal("-CONT");
+    assert!(scan.wait().unwrap().success());
+    sandbox.ok("symbols . --limit 0").says("of 24000 symbols").never_says("skipped");
+}
+
+#[test]
+fn a_segment_that_is_truncated_during_a_question_is_a_miss() {
+    let sandbox = Sandbox::new();
+    for file in 0..300 {
+        sandbox.write(&format!("m{file}.py"), format!("def f{file}():\n    shared()\n"));
+    }
+    settle();
+    let expected = sandbox.ok("map .").all();
+    let is_done = AtomicBool::new(false);
+    let answers = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                for path in segments(&sandbox) {
+                    let whole = fs::read(&path).unwrap_or_default();
+                    let _ = fs::File::options().write(true).open(&path).map(|file| file.set_len(0));
+                    let _ = fs::write(&path, whole);
+                }
+            }
+        });
+        let answers: Vec<_> = (0..20).map(|_| sandbox.grove("map .").all()).collect();
+        is_done.store(true, Ordering::Relaxed);
+        answers
+    });
+    answers.iter().for_each(|answer| assert_eq!(answer, &expected));
 }

@@ -73,6 +73,7 @@ fn a_file_cut_off_anywhere_is_still_read(#[files("fixtures/languages/*")] fixtur
             path: "cut".into(),
             text: format!("{}é", &text[..end]),
             language,
+            cancellation: Default::default(),
         };
         for definition in source.facts().unwrap().definitions {
             assert!(

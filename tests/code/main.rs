@@ -7,6 +7,7 @@ mod common;
 
 mod cache;
 mod check;
+mod gaps;
 mod ids;
 mod languages;
 mod resolve;

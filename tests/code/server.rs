@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -206,7 +208,7 @@ fn it_reads_nothing_outside_the_project() {
             );
         }
     }
-    assert!(server.call("symbols", json!({})).unwrap().contains("skipped 5 source files"));
+    assert!(server.call("symbols", json!({})).unwrap().contains("link.py is a link that leaves"));
 }
 
 #[test]
@@ -278,4 +280,49 @@ fn no_damage_to_a_source_file_makes_a_tool_fail() {
         Ok(())
     });
     outcome.unwrap();
+}
+
+#[test]
+fn a_page_says_when_the_rows_before_it_have_changed() {
+    let sandbox = large();
+    let mut server = Server::start(&sandbox);
+    let first = server.call("callers", json!({"name": "target"})).unwrap();
+    let offset: usize =
+        first.split_once("offset=").unwrap().1.split(',').next().unwrap().parse().unwrap();
+    let mut next = || server.call("callers", json!({"offset": offset, "name": "target"})).unwrap();
+    sandbox.write("part2/m59.py", "x = 1\n");
+    assert!(!next().contains("changed"));
+    sandbox.write("part0/m0.py", "x = 1\n");
+    assert!(next().contains("the files have changed since the page before"));
+}
+
+#[test]
+fn a_cancelled_call_stops_working() {
+    let sandbox = Sandbox::new();
+    for file in 0..200 {
+        sandbox.write(&format!("m{file:03}.py"), "def f(a):\n    return g(a)\n".repeat(1000));
+    }
+    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let (flag, visited) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
+    let (raised, counted) = (Arc::clone(&flag), Arc::clone(&visited));
+    let project = project.with_cancellation(flag).with_progress(move |_, _| {
+        counted.fetch_add(1, Ordering::Relaxed);
+        raised.store(true, Ordering::Relaxed);
+    });
+    let symbols = grove::code::tools::TOOLS.iter().find(|tool| tool.name == "symbols").unwrap();
+    let error = (symbols.call)(&project, json!({"refs": true}), 16_000).unwrap_err();
+    assert!(error.message.contains("cancelled") && visited.load(Ordering::Relaxed) < 200);
+
+    // The server raises the flag. Had it not, these calls would take every turn and finish first.
+    let mut server = Server::start(&sandbox);
+    for id in 100..108 {
+        let params = json!({"name": "symbols", "arguments": {}});
+        let call = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params});
+        let cancel = json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}});
+        server.send(format!("{call}\n{cancel}").as_bytes());
+    }
+    server.call("check", json!({"file": "m000.py"})).unwrap();
+    drop(server);
+    let cached: usize = files_in(&sandbox.outside("home")).values().map(|bytes| bytes.len()).sum();
+    assert!(cached < 200 * 20_000, "{cached} bytes");
 }

@@ -81,11 +81,14 @@ pub fn hostile() -> Sandbox {
 }
 
 #[test]
-fn hostile_files_are_skipped_and_counted() {
+fn hostile_files_are_skipped_and_named() {
     let sandbox = hostile();
     for command in ["definition f", "symbols .", "symbols . --refs"] {
         assert_eq!(sandbox.column(command, "file"), ["good.py"]);
-        sandbox.ok(command).says("skipped 5 source files");
+        let run = sandbox.ok(command).says("binary.py is a binary file").says("huge.py is over");
+        run.says("fifo.py is not a regular")
+            .says("link.py is a link")
+            .says("minified.js is minified");
     }
 }
 

@@ -8,11 +8,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use memmap2::Mmap;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::code::source::Refusal;
 use crate::platform;
 
 const EXTENSION: &str = "segment";
@@ -31,7 +32,7 @@ pub struct Entry<'a, R = Location> {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Content<R> {
-    Skipped,
+    Refused(Refusal),
     /// No question has needed more than the file's words yet.
     Unparsed,
     Record(R),
@@ -45,10 +46,13 @@ pub struct Location {
     checksum: u64,
 }
 
+/// Nothing is mapped into memory, since another program may truncate the file at any time.
 pub struct Segment {
     pub path: PathBuf,
+    pub size: u64,
     file: File,
-    map: Mmap,
+    /// Empty if it is damaged.
+    index: Vec<u8>,
 }
 
 impl Segment {
@@ -60,36 +64,40 @@ impl Segment {
             .filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
             .collect();
         paths.sort();
-        paths.into_iter().filter_map(|path| Self::open(path).ok()).collect()
+        paths.into_par_iter().filter_map(|path| Self::open(path).ok()).collect()
     }
 
     fn open(path: PathBuf) -> io::Result<Self> {
         let file = File::open(&path)?;
-        // SAFETY: grove never writes to a finished segment, and the map lasts for one question.
-        let map = unsafe { Mmap::map(&file)? };
-        Ok(Self { path, file, map })
-    }
-
-    pub fn size(&self) -> u64 {
-        self.map.len() as u64
+        let size = file.metadata()?.len();
+        let index = read_index(&file, size).unwrap_or_default();
+        Ok(Self { path, size, file, index })
     }
 
     /// `None` if the index is damaged.
     pub fn entries(&self) -> Option<Vec<Entry<'_>>> {
-        let (rest, checksum) = self.map.split_last_chunk()?;
-        let (rest, length) = rest.split_last_chunk()?;
-        let index = &rest[rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..];
-        (xxh3_64(index) == u64::from_le_bytes(*checksum))
-            .then(|| postcard::from_bytes(index).ok())?
+        postcard::from_bytes(&self.index).ok()
     }
 
-    /// `None` if the record is damaged. It is read, not mapped, so that a scan of the whole
-    /// cache does not keep all of it in memory.
+    /// `None` if the record is damaged.
     pub fn record(&self, location: Location) -> Option<Vec<u8>> {
-        let mut bytes = vec![0; location.length as usize];
-        platform::read_at(&self.file, &mut bytes, location.offset).ok()?;
-        (xxh3_64(&bytes) == location.checksum).then_some(bytes)
+        read_checked(&self.file, location)
     }
+}
+
+fn read_index(file: &File, size: u64) -> Option<Vec<u8>> {
+    let mut trailer = [0; 12];
+    let end = size.checked_sub(trailer.len() as u64)?;
+    platform::read_at(file, &mut trailer, end).ok()?;
+    let length = u32::from_le_bytes(*trailer.first_chunk()?);
+    let checksum = u64::from_le_bytes(*trailer.last_chunk()?);
+    read_checked(file, Location { offset: end.checked_sub(length.into())?, length, checksum })
+}
+
+fn read_checked(file: &File, location: Location) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; location.length as usize];
+    platform::read_at(file, &mut bytes, location.offset).ok()?;
+    if xxh3_64(&bytes) == location.checksum { Some(bytes) } else { None }
 }
 
 pub struct Writer<'a> {
@@ -108,7 +116,7 @@ impl<'a> Writer<'a> {
 
     pub fn add(&mut self, entry: Entry<'a, &[u8]>) -> io::Result<()> {
         let content = match entry.content {
-            Content::Skipped => Content::Skipped,
+            Content::Refused(refusal) => Content::Refused(refusal),
             Content::Unparsed => Content::Unparsed,
             Content::Record(bytes) => {
                 self.file.write_all(bytes)?;

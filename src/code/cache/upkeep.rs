@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::{fs, io};
 
-use super::Index;
+use super::index::Index;
 use super::segment::{Content, Entry, Segment, Writer};
 
 /// What all stores together may hold. The store in use is never dropped.
@@ -25,12 +25,12 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
     for (segment, entry) in index.entries.values().filter(|(_, entry)| is_live(entry.key)) {
         kept[*segment].push(entry);
     }
-    let is_small = |segment: &Segment| segment.size() < SMALL_BYTES;
+    let is_small = |segment: &Segment| segment.size < SMALL_BYTES;
     let is_crowded = segments.iter().filter(|segment| is_small(segment)).count() > MAX_SMALL;
     let old: Vec<_> = (segments.iter().zip(kept))
         .filter(|(segment, kept)| {
             let live: u64 = kept.iter().map(|entry| stored_size(entry)).sum();
-            (is_crowded && is_small(segment)) || live * 2 < segment.size()
+            (is_crowded && is_small(segment)) || live * 2 < segment.size
         })
         .collect();
 
@@ -44,7 +44,7 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
         {
             let record;
             let content = match entry.content {
-                Content::Skipped => Content::Skipped,
+                Content::Refused(refusal) => Content::Refused(refusal),
                 Content::Unparsed => Content::Unparsed,
                 Content::Record(location) => {
                     let Some(bytes) = segment.record(location) else { continue };

@@ -1,13 +1,16 @@
 //! A Bloom filter of a file's words, so that a question about one name passes over most files.
+//!
+//! The filter is always made from the text, whether or not the file has been parsed. The files
+//! that a question looks at are therefore the same whatever the cache holds.
 
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::code::Source;
 
 /// Each word sets this many bits, all in one 64-bit block.
 const BITS_PER_WORD: u32 = 5;
 /// With this share of its bits set, about 1 absent word in 100 seems present.
 const MAX_PERCENT_SET: u32 = 36;
+/// Every question reads every filter, so a huge file gets a coarser one.
+const MAX_BLOCKS: usize = 1 << 17;
 
 /// The default filter may hold any word.
 #[derive(Default)]
@@ -25,7 +28,7 @@ pub enum Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    pub(super) fn probe(self) -> Probe {
+    pub(in crate::code) fn probe(self) -> Probe {
         let mut hashes = Vec::new();
         if let Self::Name(name) | Self::NameInAnyCase(name) = self {
             hash_words(name, |hash| hashes.push(hash));
@@ -33,32 +36,25 @@ impl Wanted<'_> {
         Probe(hashes)
     }
 
-    /// The words of a text that lacks the wanted name, and so needs no parsing.
-    pub(super) fn rules_out(self, probe: &Probe, source: &Source) -> Option<WordFilter> {
-        let is_absent = match self {
-            Self::All => return None,
-            Self::Name(name) => {
-                memchr::memmem::find(source.text.as_bytes(), name.as_bytes()).is_none()
-            }
-            Self::NameInAnyCase(_) => false,
-        };
-        let words = WordFilter::of([source.text.as_str()].into_iter());
-        (is_absent || !probe.passes(&words.0)).then_some(words)
+    /// The exact test, for a text whose filter lets the name pass.
+    pub fn occurs_in(self, text: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Name(name) => memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some(),
+            Self::NameInAnyCase(name) => text.to_lowercase().contains(&name.to_lowercase()),
+        }
     }
 }
 
 impl WordFilter {
     /// Letter case is ignored.
-    pub fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+    pub fn of(text: &str) -> Self {
         // Counting distinct words would cost more than starting too large and folding.
-        let bytes: usize = texts.clone().map(str::len).sum();
-        let mut blocks = vec![0u64; (bytes / 16).next_power_of_two()];
-        for text in texts {
-            hash_words(text, |hash| {
-                let (block, bits) = position(hash, blocks.len());
-                blocks[block] |= bits;
-            });
-        }
+        let mut blocks = vec![0u64; (text.len() / 16).next_power_of_two().min(MAX_BLOCKS)];
+        hash_words(text, |hash| {
+            let (block, bits) = position(hash, blocks.len());
+            blocks[block] |= bits;
+        });
         while blocks.len() > 1 {
             let (low, high) = blocks.split_at(blocks.len() / 2);
             let folded: Vec<_> = low.iter().zip(high).map(|(low, high)| low | high).collect();
@@ -92,12 +88,24 @@ fn position(hash: u64, blocks: usize) -> (usize, u64) {
 /// A word is a run of ASCII letters, digits and underscores. Whatever else a language allows in
 /// a name splits both the name and the text in the same way.
 fn hash_words(text: &str, mut each: impl FnMut(u64)) {
-    let mut lower = [0; 96];
     for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
-        if word.first().is_some_and(|first| !first.is_ascii_digit()) {
-            let word = &word[word.len().saturating_sub(lower.len())..];
-            lower.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte | 0x20);
-            each(xxh3_64(&lower[..word.len()]));
+        match word {
+            [] | [b'0', b'x' | b'X', ..] => {}
+            [b'0'..=b'9', ..] => names_after_number(word).for_each(|name| each(hash_word(name))),
+            _ => each(hash_word(word)),
         }
     }
+}
+
+/// Numbers are too many to keep, but a name may follow one: Julia's `2radius` and `1e3radius`.
+fn names_after_number(word: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let starts_name = |at: &usize| word[at - 1].is_ascii_digit() && !word[*at].is_ascii_digit();
+    (1..word.len()).filter(starts_name).take(3).map(|at| &word[at..])
+}
+
+fn hash_word(word: &[u8]) -> u64 {
+    let mut lower = [0; 64];
+    let word = &word[word.len().saturating_sub(lower.len())..];
+    lower.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte | 0x20);
+    xxh3_64(&lower[..word.len()])
 }

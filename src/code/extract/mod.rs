@@ -51,6 +51,10 @@ impl Source {
         let simplified = self.simplified();
         walker.walk(&self.parse(simplified.as_deref())?);
         simplified.inspect(|simplified| walker.hidden_words(simplified));
+        // A macro's body whose parse was stopped would be cached as one that does not parse.
+        if self.cancellation.is_requested() {
+            return Err(Skip::Cancelled);
+        }
         Ok(walker.finish())
     }
 
@@ -59,15 +63,19 @@ impl Source {
     }
 
     fn simplified(&self) -> Option<Vec<u8>> {
-        self.language.simplify.map(|simplify| simplify(&self.text))
+        self.language.simplify.and_then(|simplify| simplify(&self.text))
     }
 
     fn parse(&self, simplified: Option<&[u8]>) -> Result<Tree, Skip> {
         let text = simplified.unwrap_or(self.text.as_bytes());
-        let parse = |text| parse::parse(&self.language.table().grammar, text, None);
+        let parse =
+            |text| parse::parse(&self.language.table().grammar, text, None, &self.cancellation);
         let tree = parse(text)?;
         let repair = self.language.repair.filter(|_| tree.root_node().has_error());
-        repair.and_then(|repair| repair(&self.text)).as_deref().map_or(Ok(tree), parse)
+        repair
+            .and_then(|repair| repair(str::from_utf8(text).ok()?))
+            .as_deref()
+            .map_or(Ok(tree), parse)
     }
 }
 

@@ -5,16 +5,20 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Range, Tree};
 
-use crate::code::Skip;
+use crate::code::source::Refusal;
+use crate::code::{Cancellation, Skip};
 
 /// A tree takes up to 50 times the memory of its text, so files above this size take turns.
 const LARGE_BYTES: usize = 2 << 20;
 
 /// Error recovery can take quadratic time. Ordinary code needs a thirtieth of this allowance.
+/// It counts processor time, so a suspended process or a busy machine does not use it up.
 const TIME_TO_START: Duration = Duration::from_secs(5);
 const TIME_PER_BYTE: Duration = Duration::from_micros(3);
+const QUICK: Duration = Duration::from_millis(100);
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -27,10 +31,23 @@ pub fn take_turn(text: &str) -> Option<MutexGuard<'static, ()>> {
 }
 
 /// Parses `text`, or only the `part` of it.
-pub fn parse(grammar: &Language, text: &[u8], part: Option<Range>) -> Result<Tree, Skip> {
-    let deadline = Instant::now() + TIME_TO_START + TIME_PER_BYTE * text.len() as u32;
+pub fn parse(
+    grammar: &Language,
+    text: &[u8],
+    part: Option<Range>,
+    cancellation: &Cancellation,
+) -> Result<Tree, Skip> {
+    let allowance = TIME_TO_START + TIME_PER_BYTE * text.len() as u32;
+    let (started, mut used) = (Instant::now(), None);
     let mut watch = |_: &ParseState| {
-        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        // Reading the processor's clock is a system call, which a quick parse is spared.
+        let is_late = started.elapsed() > QUICK
+            && used.get_or_insert_with(ThreadTime::now).elapsed() > allowance;
+        if is_late || cancellation.is_requested() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     PARSER.with_borrow_mut(|parser| {
         // This also resets a parser that was stopped halfway.
@@ -38,6 +55,12 @@ pub fn parse(grammar: &Language, text: &[u8], part: Option<Range>) -> Result<Tre
         parser.set_included_ranges(part.as_slice()).expect("one range is always in order");
         let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
         let options = ParseOptions::new().progress_callback(&mut watch);
-        parser.parse_with_options(&mut read, None, Some(options)).ok_or(Skip::TooHard)
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| {
+            if cancellation.is_requested() {
+                Skip::Cancelled
+            } else {
+                Skip::Refused(Refusal::TooHard)
+            }
+        })
     })
 }

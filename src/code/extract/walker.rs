@@ -6,13 +6,14 @@ use super::select::At;
 use super::table::{Rule, Table};
 use super::{LineIndex, Local, Word, lexical, parse, text_of};
 use crate::code::languages::rules::Action;
-use crate::code::{Call, Facts, Language, Place, Source, Span};
+use crate::code::{Call, Cancellation, Facts, Language, Place, Source, Span};
 
 /// Each level of macros within macros parses its text once more.
 const MAX_MACRO_DEPTH: usize = 6;
 
 pub struct Walker<'a> {
     pub(super) text: &'a str,
+    cancellation: &'a Cancellation,
     pub(super) lines: LineIndex,
     pub(super) language: &'static Language,
     pub(super) table: &'static Table,
@@ -77,6 +78,7 @@ impl<'a> Walker<'a> {
         let (context, certainty) = (Context::Module, Certainty::Parsed);
         Self {
             text: &source.text,
+            cancellation: &source.cancellation,
             lines: LineIndex::of(&source.text),
             language: source.language,
             table: source.language.table(),
@@ -118,10 +120,17 @@ impl<'a> Walker<'a> {
     /// Notes what a node says, sets the scope for its children, and tells whether to visit them.
     fn visit(&mut self, at: At) -> bool {
         let kind = at.node.kind_id();
-        if kind == u16::MAX {
-            if self.facts.unparsed_line.is_none() && !(self.language.excuses)(at.node, self.text) {
-                self.facts.unparsed_line = Some(self.lines.place(at.node.start_byte()).line);
-            }
+        let is_error = kind == u16::MAX;
+        // A made-up closer means that what follows may lie in the wrong definition.
+        let is_unclosed = || at.node.is_missing() && matches!(at.node.kind(), "}" | "end");
+        if self.facts.first_error.is_none()
+            && (is_error || is_unclosed())
+            && !(self.language.excuses)(at.node, self.text)
+        {
+            let open = if is_error { None } else { at.ancestors.last() };
+            self.facts.first_error = Some(self.lines.place(open.unwrap_or(&at.node).start_byte()));
+        }
+        if is_error {
             self.scope.certainty = Certainty::Unparsed;
         }
         if (self.is_detailed || self.scope.certainty != Certainty::Parsed)
@@ -266,7 +275,12 @@ impl<'a> Walker<'a> {
             && depth < MAX_MACRO_DEPTH
             && rule.name.first(at).is_some();
         let parsed = may_hold_items.then(|| {
-            parse::parse(&self.table.grammar, self.text.as_bytes(), Some(within_brackets(at.node)))
+            parse::parse(
+                &self.table.grammar,
+                self.text.as_bytes(),
+                Some(within_brackets(at.node)),
+                self.cancellation,
+            )
         });
         let Some(Ok(tree)) = parsed else { return false };
         if tree.root_node().has_error() {

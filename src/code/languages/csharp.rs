@@ -5,7 +5,7 @@ use crate::code::Kind::*;
 
 pub static CSHARP: Language = Language {
     // The grammar would pass over every `#else` branch.
-    simplify: Some(|text| simplify(text, Dialect::CSharp)),
+    simplify: Some(|text| Some(simplify(text, Dialect::CSharp))),
     ..Language::new("csharp", &["cs"], || tree_sitter_c_sharp::LANGUAGE.into(), &[RULES])
 };
 

@@ -2,6 +2,7 @@
 
 mod bash;
 mod c;
+mod comment_runs;
 mod csharp;
 mod elixir;
 mod go;
@@ -69,7 +70,7 @@ pub struct Language {
     /// Picks another language for a file that has one of this one's extensions.
     pub(super) dialect: Option<fn(path: &str, text: &str) -> Option<&'static Language>>,
     /// Blanks out what is valid but unknown to the grammar. Every offset must stay the same.
-    pub(super) simplify: Option<fn(&str) -> Vec<u8>>,
+    pub(super) simplify: Option<Repair>,
     /// The same, for a text that did not parse. It is cheaper where the need is rare.
     pub(super) repair: Option<Repair>,
     /// Finds the syntax errors that the grammar lets pass.

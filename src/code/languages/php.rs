@@ -1,10 +1,11 @@
-use super::Language;
 use super::rules::*;
+use super::{Language, comment_runs};
 use crate::code::Kind::*;
 
 pub static PHP: Language = Language {
     interpreters: &["php"],
     accessors: &["->", "::"],
+    simplify: Some(|text| comment_runs::joined(text, "//")),
     selves: &["$this", "self", "static"],
     ..Language::new("php", &["php", "phtml"], || tree_sitter_php::LANGUAGE_PHP.into(), &[RULES])
 };

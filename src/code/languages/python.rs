@@ -5,7 +5,7 @@ use tree_sitter::{Node, Tree};
 use super::lint::Faults;
 use super::repair::{Patch, patched};
 use super::rules::*;
-use super::{Language, Modules};
+use super::{Language, Modules, comment_runs};
 use crate::code::Kind::*;
 use crate::code::extract::{field_text, text_of, visit_nodes};
 use crate::code::facts::Import;
@@ -14,6 +14,7 @@ pub static PYTHON: Language = Language {
     interpreters: &["python"],
     selves: &["self", "cls"],
     modules: Modules::Python,
+    simplify: Some(|text| comment_runs::joined(text, "#")),
     repair: Some(|text| patched(text, &[TYPE_DEFAULT]).or_else(|| join_bracketed_lines(text))),
     lint: Some(lint),
     ..Language::new(

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use self_cell::self_cell;
 
 use crate::code::cache::{FACTS, OpenStore};
-use crate::code::{Facts, Listing, Project, SourceFile, Wanted};
+use crate::code::{Facts, Listing, Project, Wanted};
 
 self_cell!(
     struct Loaded {
@@ -41,21 +41,16 @@ impl<'a> Files<'a> {
 
     /// Loads those of `files` that are wanted, and returns them.
     pub fn load(&self, files: &[usize], wanted: Wanted) -> Vec<usize> {
+        let probe = wanted.probe();
+        let load = |file: &usize| {
+            let record = self.store.record(&self.listing.files[*file], wanted, &probe).ok()??;
+            Some((*file, record))
+        };
         let mut loaded = Vec::new();
-        if files.is_empty() {
-            return loaded;
+        for (file, record) in files.iter().filter_map(load) {
+            self.loaded[file].get_or_init(|| decode(record));
+            loaded.push(file);
         }
-        let part: Vec<_> = files.iter().map(|file| self.listing.files[*file].clone()).collect();
-        let mut rest = files.iter().copied();
-        let visit = |file: &SourceFile, bytes: &[u8]| Some((file.path.clone(), bytes.to_vec()));
-        // Only a sink can fail, and this one does not.
-        let _ = self.store.scan(&part, wanted, visit, |(path, bytes)| {
-            if let Some(file) = rest.find(|file| self.listing.files[*file].path == path) {
-                self.loaded[file].get_or_init(|| decode(bytes));
-                loaded.push(file);
-            }
-            Ok(())
-        });
         loaded
     }
 }

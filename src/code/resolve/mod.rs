@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::extract::lexical;
 use super::name::Name;
-use super::{Facts, Listing, Project, SourceFile, Symbol, Wanted};
+use super::{Facts, Gaps, Listing, Project, SourceFile, Symbol, Wanted};
 use crate::error::{Error, Result};
 use files::Files;
 use rank::{Origin, Rank};
@@ -21,7 +21,7 @@ use resolver::Resolver;
 pub struct Resolution {
     /// Best first.
     pub symbols: Vec<Symbol>,
-    pub skipped: usize,
+    pub gaps: Gaps,
     /// Why the symbols are only namesakes of what a use means.
     pub doubt: Option<String>,
 }
@@ -29,14 +29,14 @@ pub struct Resolution {
 /// The definitions of a name.
 pub fn by_name(project: &Project, dir: Option<&Path>, name: &Name) -> Result<Resolution> {
     let listing = project.walk_or_default(dir)?;
-    let (found, skipped) = ranked(project, &listing, name, None)?;
+    let (found, gaps) = ranked(project, &listing, name, None)?;
     if !found.is_empty() || name.qualifiers.is_empty() {
-        return Ok(Resolution { symbols: found, skipped, doubt: None });
+        return Ok(Resolution { symbols: found, gaps, doubt: None });
     }
     // The qualifier may inherit or re-export the name.
     let files = Files::new(project, &listing);
     let resolver = Resolver::new(&files, None);
-    Ok(Resolution { symbols: resolver.symbols(&resolver.qualified(name)), skipped, doubt: None })
+    Ok(Resolution { symbols: resolver.symbols(&resolver.qualified(name)), gaps, doubt: None })
 }
 
 /// The definitions of the name that is used at a position.
@@ -48,7 +48,7 @@ pub fn at(
     col: u32,
 ) -> Result<Resolution> {
     let file = project.file(file)?;
-    let source = file.read().map_err(|skip| skip.error(&file.path))?;
+    let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
     let details = source.details().map_err(|skip| skip.error(&file.path))?;
     let touching = details.words.iter().rfind(|word| {
         word.place.line == line
@@ -74,7 +74,7 @@ pub fn at(
     if !targets.is_empty() {
         return Ok(Resolution {
             symbols: resolver.symbols(&targets),
-            skipped: listing.skipped.len(),
+            gaps: Gaps::of_walk(&listing.skipped),
             doubt: None,
         });
     }
@@ -88,7 +88,7 @@ pub fn at(
     let origin =
         Origin { file: &file, byte, receiver, imported: resolver.imported_files(position) };
     let name = Name { last: word.name, qualifiers: Vec::new() };
-    let (mut symbols, skipped) = ranked(project, &listing, &name, Some(&origin))?;
+    let (mut symbols, gaps) = ranked(project, &listing, &name, Some(&origin))?;
     symbols.retain(|symbol| !is_top_level || symbol.parent.is_none());
     let doubt = match outside {
         Some(module) => {
@@ -98,7 +98,7 @@ pub fn at(
     };
     let guess =
         if symbols.is_empty() { "" } else { ", so these only share the name, nearest first" };
-    Ok(Resolution { symbols, skipped, doubt: doubt.map(|doubt| doubt + guess) })
+    Ok(Resolution { symbols, gaps, doubt: doubt.map(|doubt| doubt + guess) })
 }
 
 fn ranked(
@@ -106,7 +106,7 @@ fn ranked(
     listing: &Listing,
     name: &Name,
     origin: Option<&Origin>,
-) -> Result<(Vec<Symbol>, usize)> {
+) -> Result<(Vec<Symbol>, Gaps)> {
     let mut found = Vec::new();
     let visit = |file: &SourceFile, facts: &Facts| {
         let family = |file: &SourceFile| file.language.map(|language| language.family());
@@ -132,7 +132,7 @@ fn ranked(
             .collect();
         (!rows.is_empty()).then_some(rows)
     };
-    let skipped = project.scan(listing, Wanted::Name(name.last), visit, |rows| {
+    let gaps = project.scan(listing, Wanted::Name(name.last), visit, |rows| {
         found.extend(rows);
         Ok(())
     })?;
@@ -141,5 +141,5 @@ fn ranked(
         found.retain(|(is_attribute, ..)| !is_attribute);
     }
     found.sort_by_key(|(_, rank, _)| *rank);
-    Ok((found.into_iter().map(|(.., symbol)| symbol).collect(), skipped))
+    Ok((found.into_iter().map(|(.., symbol)| symbol).collect(), gaps))
 }

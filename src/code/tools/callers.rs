@@ -66,7 +66,7 @@ impl Question for Callers {
             let text = file.text().unwrap_or_default();
             Group::unless_empty(&file.path, calls.map(|call| Site::new(file, facts, call, &text)))
         };
-        Ok(Remarks::skipped(project.scan(&listing, Wanted::Name(name.last), visit, emit)?))
+        Ok(Remarks::of(&project.scan(&listing, Wanted::Name(name.last), visit, emit)?))
     }
 
     fn nothing(&self) -> String {

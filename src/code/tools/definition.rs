@@ -33,7 +33,7 @@ impl Question for FindDefinition {
     type Row = Candidate;
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
-        let resolve::Resolution { symbols, skipped, doubt } =
+        let resolve::Resolution { symbols, gaps, doubt } =
             match (self.at.as_deref().filter(|at| !at.is_empty()), &self.name) {
                 (Some(at), _) => {
                     let (file, line, col) = position(at)?;
@@ -49,7 +49,7 @@ impl Question for FindDefinition {
                 }
             };
         Group::unless_empty("", symbols.into_iter().map(Candidate)).map(emit).transpose()?;
-        Ok(Remarks(doubt.into_iter().chain(Remarks::skipped(skipped).0).collect()))
+        Ok(Remarks(doubt.into_iter().chain(gaps.sentences()).collect()))
     }
 
     fn nothing(&self) -> String {

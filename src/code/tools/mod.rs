@@ -14,8 +14,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::Project;
+use super::{Gaps, Project};
 use crate::error::{Error, Result};
 pub use callers::Callers;
 pub use check::Check;
@@ -23,7 +24,8 @@ pub use definition::FindDefinition;
 pub use map::MapFolder;
 pub use outline::Outline;
 pub use page::Lines;
-use page::Page;
+pub(super) use page::PageHistory;
+use page::{Page, PageRequest};
 pub use source::{Found, ShowSource};
 pub use symbols::Symbols;
 
@@ -46,9 +48,9 @@ pub trait Question: DeserializeOwned + JsonSchema {
     /// What to say when there are no rows.
     fn nothing(&self) -> String;
 
-    /// The answer as text of at most `max_bytes`, from row `offset` on.
-    fn page(&self, project: &Project, offset: Option<usize>, max_bytes: usize) -> Result<String> {
-        let mut page = Page::new(offset.unwrap_or(0), max_bytes);
+    /// The answer as text of a limited size.
+    fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
+        let mut page = Page::new(request);
         let remarks = self.answer(project, &mut |group| {
             page.add(&group);
             Ok(())
@@ -85,12 +87,8 @@ impl<R> Group<R> {
 pub struct Remarks(pub Vec<String>);
 
 impl Remarks {
-    fn skipped(files: usize) -> Self {
-        let remark = format!(
-            "skipped {}: binary, minified, unreadable, over 16 MiB or linked from outside",
-            crate::text::count(files, "source file")
-        );
-        Self(Vec::from_iter((files > 0).then_some(remark)))
+    fn of(gaps: &Gaps) -> Self {
+        Self(gaps.sentences())
     }
 }
 
@@ -128,7 +126,10 @@ fn call<Q: Question>(project: &Project, mut arguments: Value, max_bytes: usize) 
         object.remove("offset")
     });
     let offset = offset.map(serde_json::from_value).transpose().map_err(invalid)?;
-    serde_json::from_value::<Q>(arguments).map_err(invalid)?.page(project, offset, max_bytes)
+    arguments.sort_all_objects();
+    let question = xxh3_64(format!("{} {arguments}", Q::NAME).as_bytes());
+    let request = PageRequest { question, offset, max_bytes, history: &project.pages };
+    serde_json::from_value::<Q>(arguments).map_err(invalid)?.page(project, request)
 }
 
 /// The plainest schema that says it all, since agents differ in what more they accept.

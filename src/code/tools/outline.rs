@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::filter::Filter;
 use super::{Emit, Group, Question, Remarks, Row};
-use crate::code::{Kind, Project, Symbol};
+use crate::code::{Gaps, Kind, Project, Symbol};
 use crate::error::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,13 +58,11 @@ impl Question for Outline {
             }
         });
         Group::unless_empty(&source.path, rows).map(emit).transpose()?;
-        let remark = |line| {
-            format!(
-                "{} has a syntax error from line {line} on, so definitions may be missing",
-                source.path
-            )
-        };
-        Ok(Remarks(Vec::from_iter(facts.unparsed_line.map(remark))))
+        let mut gaps = Gaps::default();
+        if let Some(error) = facts.first_error {
+            gaps.add_broken(&source.path, error.line);
+        }
+        Ok(Remarks::of(&gaps))
     }
 
     fn nothing(&self) -> String {

@@ -1,106 +1,179 @@
 //! Rows as compact text, whole or cut to a size.
 
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::{Group, Question, Remarks, Row};
 use crate::text::{count, printable};
 
-/// Room for the remarks and the line that says how to go on.
-const FOOTER_BYTES: usize = 700;
+/// Room for the lines that say how to go on.
+const ENDING_BYTES: usize = 400;
+/// The remarks may take up to this part of a result.
+const REMARKS_SHARE: usize = 4;
+const REMEMBERED_PAGES: usize = 64;
 
 /// Writes rows, with a group's heading before the first.
 pub struct Lines<'a> {
-    heading: Option<&'a str>,
+    heading: &'a str,
 }
 
 impl<'a> Lines<'a> {
     pub fn under(heading: &'a str) -> Self {
-        Self { heading: Some(heading).filter(|heading| !heading.is_empty()) }
+        Self { heading }
     }
 
     pub fn next(&mut self, row: &impl Row) -> String {
-        let mut text =
-            self.heading.take().map(|heading| format!("{heading}\n")).unwrap_or_default();
-        text += &row.text();
-        text.push('\n');
+        let text = match std::mem::take(&mut self.heading) {
+            "" => format!("{}\n", row.text()),
+            heading => format!("{heading}\n{}\n", row.text()),
+        };
         printable(&text).into_owned()
     }
 }
 
-/// Keeps the rows that fit, from an offset on, and counts the rest.
-pub struct Page {
-    text: String,
-    room: usize,
+/// Which part of which answer is asked for.
+#[derive(Clone, Copy)]
+pub struct PageRequest<'a> {
+    /// A hash of the tool and its arguments, the offset aside.
+    pub question: u64,
+    pub offset: Option<usize>,
+    pub max_bytes: usize,
+    pub history: &'a PageHistory,
+}
+
+/// Where the last cut results ended. An offset continues a result only while the rows before it
+/// are the same, and an edit in between can change them.
+#[derive(Default)]
+pub struct PageHistory(Mutex<VecDeque<PageEnd>>);
+
+struct PageEnd {
+    question: u64,
     offset: usize,
-    shown: usize,
+    /// A hash of all rows before the offset.
+    digest: u64,
+}
+
+impl PageHistory {
+    fn remember(&self, end: PageEnd) {
+        let mut ends = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        ends.push_front(end);
+        ends.truncate(REMEMBERED_PAGES);
+    }
+
+    fn digest_before(&self, question: u64, offset: usize) -> Option<u64> {
+        let ends = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(ends.iter().find(|end| end.question == question && end.offset == offset)?.digest)
+    }
+}
+
+/// Keeps the rows that fit, from an offset on, and counts the rest.
+pub struct Page<'a> {
+    request: PageRequest<'a>,
+    offset: usize,
+    /// A hash of the rows before the offset.
+    passed_digest: u64,
+    /// The text of each kept row, with the hash of all rows up to it.
+    kept: Vec<(String, u64)>,
+    kept_bytes: usize,
     total: usize,
 }
 
-impl Page {
-    pub fn new(offset: usize, max_bytes: usize) -> Self {
-        let room = max_bytes.saturating_sub(FOOTER_BYTES);
-        Self { text: String::new(), room, offset, shown: 0, total: 0 }
+impl<'a> Page<'a> {
+    pub fn new(request: PageRequest<'a>) -> Self {
+        let offset = request.offset.unwrap_or(0);
+        Self { request, offset, passed_digest: 0, kept: Vec::new(), kept_bytes: 0, total: 0 }
     }
 
-    pub fn room(&self) -> usize {
-        self.room
+    /// The bytes that are left for rows beside these remarks.
+    pub fn room_beside(&self, remarks: &Remarks) -> usize {
+        self.request.max_bytes.saturating_sub(ENDING_BYTES + size_in_json(&self.footer(remarks)))
     }
 
-    pub fn is_cut(&self) -> bool {
-        self.offset.saturating_add(self.shown) < self.total
+    pub fn fits_beside(&self, remarks: &Remarks) -> bool {
+        self.kept_bytes <= self.room_beside(remarks)
     }
 
     pub fn add<R: Row>(&mut self, group: &Group<R>) {
         let mut lines = Lines::under(&group.heading);
         for row in &group.rows {
-            if self.total >= self.offset && !self.is_cut() {
+            let digest = |before| {
+                xxh3_64_with_seed(
+                    row.text().as_bytes(),
+                    xxh3_64_with_seed(group.heading.as_bytes(), before),
+                )
+            };
+            if self.total < self.offset {
+                self.passed_digest = digest(self.passed_digest);
+            } else if self.kept_bytes <= self.request.max_bytes {
+                let before = self.kept.last().map_or(self.passed_digest, |(_, digest)| *digest);
                 let text = lines.next(row);
-                if let Some(room) = self.room.checked_sub(size_in_json(&text)) {
-                    self.text += &text;
-                    self.room = room;
-                    self.shown += 1;
-                } else if self.shown == 0 {
-                    // Without one row, no offset could lead on.
-                    self.text = format!("{}…\n", &text[..text.floor_char_boundary(self.room / 2)]);
-                    self.room = 0;
-                    self.shown = 1;
-                }
+                self.kept_bytes += size_in_json(&text);
+                self.kept.push((text, digest(before)));
             }
             self.total += 1;
         }
     }
 
-    pub fn finish<Q: Question>(self, question: &Q, remarks: &Remarks) -> String {
-        let (next, total) = (self.offset.saturating_add(self.shown), count(self.total, Q::UNIT));
-        let ending = if self.total == 0 {
-            Some(question.nothing())
-        } else if self.shown == 0 {
-            Some(format!("the offset is past the end: there are {total}"))
-        } else if self.is_cut() {
-            let first = self.offset + 1;
-            Some(format!(
-                "cut: {first}-{next} of {total}. Continue with offset={next}, or {}.",
-                Q::NARROW
-            ))
-        } else {
-            None
-        };
-        with_footer(self.text, ending.iter().chain(&remarks.0))
+    pub fn finish<Q: Question>(mut self, question: &Q, remarks: &Remarks) -> String {
+        self.cut_to(self.room_beside(remarks));
+        let PageRequest { question: key, history, .. } = self.request;
+        let mut text: String = self.kept.iter().map(|(text, _)| text.as_str()).collect();
+        if history.digest_before(key, self.offset).is_some_and(|then| then != self.passed_digest) {
+            text += "the files have changed since the page before, so rows may be missing or repeated: start again with offset=0\n";
+        }
+        let (next, total) =
+            (self.offset.saturating_add(self.kept.len()), count(self.total, Q::UNIT));
+        match self.kept.last() {
+            _ if self.total == 0 => text += &line_within(&question.nothing(), ENDING_BYTES / 2),
+            None => text += &format!("the offset is past the end: there are {total}\n"),
+            Some((_, digest)) if next < self.total => {
+                history.remember(PageEnd { question: key, offset: next, digest: *digest });
+                let (first, narrow) = (self.offset + 1, Q::NARROW);
+                text += &format!(
+                    "cut: {first}-{next} of {total}. Continue with offset={next}, or {narrow}.\n"
+                );
+            }
+            Some(_) => {}
+        }
+        self.with_footer(text, remarks)
+    }
+
+    fn cut_to(&mut self, room: usize) {
+        while self.kept_bytes > room && self.kept.len() > 1 {
+            self.kept_bytes -= self.kept.pop().map_or(0, |(text, _)| size_in_json(&text));
+        }
+        // Without one row, no offset could lead on.
+        if let [(only, _)] = &mut self.kept[..] {
+            *only = line_within(only.strip_suffix('\n').unwrap_or(only), room);
+        }
+    }
+
+    pub fn with_footer(&self, mut text: String, remarks: &Remarks) -> String {
+        text += &self.footer(remarks);
+        text.pop();
+        text
+    }
+
+    /// Long remarks give way to short ones, so that each has a line.
+    fn footer(&self, remarks: &Remarks) -> String {
+        let room = self.request.max_bytes / REMARKS_SHARE;
+        let whole: String = remarks.0.iter().map(|remark| line_within(remark, room)).collect();
+        if size_in_json(&whole) <= room {
+            return whole;
+        }
+        remarks.0.iter().map(|remark| line_within(remark, room / remarks.0.len())).collect()
     }
 }
 
-pub fn with_footer<'a>(mut text: String, lines: impl Iterator<Item = &'a String>) -> String {
-    let mut room = FOOTER_BYTES;
-    for line in lines {
-        let line = printable(line);
-        let line = if size_in_json(&line) < room {
-            &line
-        } else {
-            &line[..line.floor_char_boundary(room / 2)]
-        };
-        room = room.saturating_sub(size_in_json(line) + 2);
-        text.extend([line, "\n"]);
+/// A printable line that takes at most about `room` bytes of a result.
+fn line_within(text: &str, room: usize) -> String {
+    let text = printable(text);
+    if size_in_json(&text) + 2 <= room {
+        return format!("{text}\n");
     }
-    text.pop();
-    text
+    format!("{}…\n", &text[..text.floor_char_boundary(room.saturating_sub(5) / 2)])
 }
 
 /// The size of printable text as a JSON string, which is how a result travels.

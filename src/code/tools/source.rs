@@ -76,7 +76,7 @@ impl ShowSource {
         let hint = match (ids(None), nearest(anchor.name, names)) {
             (ids, _) if !ids.is_empty() => format!("it has {}", some_of(&ids)),
             (_, Some(name)) => format!("did you mean {name}?"),
-            _ if facts.unparsed_line.is_some() => "a syntax error may hide it: run `check`".into(),
+            _ if facts.first_error.is_some() => "a syntax error may hide it: run `check`".into(),
             _ => "`outline` lists its definitions".into(),
         };
         Err(Error::new(format!("{} has no definition {anchor}", source.path)).hint(hint))

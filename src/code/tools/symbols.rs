@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::filter::Filter;
 use super::{Emit, Group, Question, Remarks, Row};
-use crate::code::extract::Word;
+use crate::code::extract::{Details, Word};
 use crate::code::id::{Anchor, Id};
 use crate::code::source::line_at;
 use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol};
@@ -47,10 +47,9 @@ impl Question for Symbols {
                 facts.definitions.iter().filter(|found| filter.admits(file, facts, found));
             admitted.map(|found| facts.symbol(&file.path, found)).collect()
         };
-        let skipped = if self.refs {
+        let gaps = if self.refs {
             // Uses are too many to cache, so each file that holds the name is parsed.
-            let visit = |file: &SourceFile, source: &Source| {
-                let details = source.details().ok()?;
+            let visit = |file: &SourceFile, source: &Source, details: &Details| {
                 let mut rows = definitions(file, &details.facts);
                 rows.extend(uses(source, &details.facts, &details.words, &filter));
                 rows.sort_by_key(|row| (row.line, row.col));
@@ -63,7 +62,7 @@ impl Question for Symbols {
             };
             project.scan(&listing, filter.wanted(), visit, emit)?
         };
-        Ok(Remarks::skipped(skipped))
+        Ok(Remarks::of(&gaps))
     }
 
     fn nothing(&self) -> String {

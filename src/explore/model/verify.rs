@@ -13,7 +13,9 @@ pub(super) fn locations(view: &View, answer: &str, candidates: &[Location]) -> V
     for mention in mentions::find(answer) {
         let location = match mention.lead.is_empty() {
             true => anywhere(view, &mention, candidates),
-            false => file_of(view, &mention).and_then(|file| locate(file, &mention, candidates)),
+            false => {
+                file_of(view, &mention).and_then(|file| locate(view, file, &mention, candidates))
+            }
         };
         locations.extend(location.filter(|location| !locations.contains(location)));
         if locations.len() == MAX_LOCATIONS {
@@ -61,8 +63,13 @@ fn file_of<'v>(view: &'v View, mention: &Mention) -> Option<&'v SourceFile> {
     })
 }
 
-fn locate(file: &SourceFile, mention: &Mention, candidates: &[Location]) -> Option<Location> {
-    let source = file.read().ok();
+fn locate(
+    view: &View,
+    file: &SourceFile,
+    mention: &Mention,
+    candidates: &[Location],
+) -> Option<Location> {
+    let source = file.read(&view.project).ok();
     let facts = source.as_ref().and_then(|source| source.facts().ok()).unwrap_or_default();
     let found = |definition| Location::of(&file.path, &facts, definition);
     if let Some(name) = &mention.name {

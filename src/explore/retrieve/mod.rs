@@ -41,7 +41,7 @@ pub fn candidates(project: &Project, question: &str) -> Result<Vec<Location>> {
     let look_up = |file: &SourceFile, bytes: &[u8]| {
         Some(Matches::of(from_root(file), &Record::read(bytes)?, &query))
     };
-    RECORDS.scan(project, &listing, Wanted::All, look_up, |matches| {
+    RECORDS.scan(project, &listing, look_up, |matches| {
         files.push(matches);
         Ok(())
     })?;

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{Term, Word, term, terms_of, words};
-use crate::code::{self, Definition, Facts, Skip, Source, Store, WordFilter};
+use crate::code::{Definition, Facts, Skip, Source, Store};
 
-pub const RECORDS: Store = Store { name: "terms", build };
+pub const RECORDS: Store = Store { name: "terms", build, keeps_words: false };
 
 /// The unit of the text outside every definition. Definition `i` is unit `i + 1`.
 pub const TOP_LEVEL: u32 = 0;
@@ -129,14 +129,14 @@ fn fingerprint(term: Term) -> [u8; 2] {
     (term as u16).to_le_bytes()
 }
 
-fn build(source: &Source) -> Result<code::Record, Skip> {
+fn build(source: &Source) -> Result<Vec<u8>, Skip> {
     let facts = source.facts()?;
     let mut builder = Builder { units: vec![Unit::default()], ..Builder::default() };
     for definition in &facts.definitions {
         builder.add_definition(&facts, definition);
     }
     builder.add_text(&source.text, &facts.definitions);
-    Ok(code::Record { bytes: builder.finish(), words: WordFilter::default() })
+    Ok(builder.finish())
 }
 
 #[derive(Default)]

@@ -12,14 +12,14 @@ use preprocessor::{Dialect, simplify};
 pub static C: Language = Language {
     accessors: &[".", "->"],
     dialect: Some(|path, text| is_cpp_header(path, text).then_some(&CPP)),
-    simplify: Some(|text| simplify(text, Dialect::C)),
+    simplify: Some(|text| Some(simplify(text, Dialect::C))),
     excuses: macros::may_be_macro,
     ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[RULES])
 };
 
 pub static CPP: Language = Language {
     accessors: &[".", "->", "::"],
-    simplify: Some(|text| simplify(text, Dialect::Cpp)),
+    simplify: Some(|text| Some(simplify(text, Dialect::Cpp))),
     excuses: macros::may_be_macro,
     ..Language::new(
         "cpp",

@@ -5,7 +5,7 @@ use super::rules::*;
 use crate::code::Kind::*;
 
 pub static KOTLIN: Language = Language {
-    simplify: Some(simplify::simplify),
+    simplify: Some(|text| Some(simplify::simplify(text))),
     ..Language::new("kotlin", &["kt", "kts"], || tree_sitter_kotlin_ng::LANGUAGE.into(), &[RULES])
 };
 

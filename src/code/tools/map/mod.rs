@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
-use super::page::{Page, with_footer};
+use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::{Facts, Kind, Project, SourceFile};
 use crate::error::Result;
@@ -66,32 +66,31 @@ impl Question for MapFolder {
         let visit = |file: &SourceFile, facts: &Facts| {
             Group::unless_empty(&file.path, entries(file, facts, &filter))
         };
-        Ok(Remarks::skipped(project.scan(&listing, filter.wanted(), visit, emit)?))
+        Ok(Remarks::of(&project.scan(&listing, filter.wanted(), visit, emit)?))
     }
 
     fn nothing(&self) -> String {
         "no such definitions".into()
     }
 
-    fn page(&self, project: &Project, offset: Option<usize>, max_bytes: usize) -> Result<String> {
-        let mut page = Page::new(offset.unwrap_or(0), max_bytes);
-        let room = page.room();
+    fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
+        let mut page = Page::new(request);
         let mut files = Vec::new();
         let remarks = self.answer(project, &mut |group| {
             page.add(&group);
             files.push(Summary::of(group));
             Ok(())
         })?;
-        if offset.is_some() || !page.is_cut() || files.len() == 1 {
+        if request.offset.is_some() || page.fits_beside(&remarks) || files.len() == 1 {
             return Ok(page.finish(self, &remarks));
         }
         let ending = format!(
-            "cut to an overview of {} in {}: `path (definitions) largest`, where a folder stands for its unlisted files. For details {}, or page through all with offset=0.",
+            "cut to an overview of {} in {}: `path (definitions) largest`, where a folder stands for its unlisted files. For details {}, or page through all with offset=0.\n",
             count(files.iter().map(|file| file.definitions).sum(), Self::UNIT),
             count(files.len(), "file"),
             Self::NARROW,
         );
-        Ok(with_footer(overview(&files, room), [&ending].into_iter().chain(&remarks.0)))
+        Ok(page.with_footer(overview(&files, page.room_beside(&remarks)) + &ending, &remarks))
     }
 }
 

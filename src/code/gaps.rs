@@ -1,0 +1,65 @@
+//! The files that could have changed an answer, had they been read in full.
+
+use std::collections::BTreeMap;
+
+use super::{Skip, Skipped};
+use crate::text::count;
+
+/// An answer names this many files of each sort, and counts the rest.
+const MAX_NAMED: usize = 10;
+
+#[derive(Default)]
+pub struct Gaps {
+    /// Why each file was skipped.
+    skipped: BTreeMap<String, String>,
+    /// The line of each file's first syntax error.
+    broken: BTreeMap<String, u32>,
+}
+
+impl Gaps {
+    /// What the walk passed over. Nothing is known of its content, so any question could need it.
+    pub fn of_walk(skipped: &[Skipped]) -> Self {
+        let mut gaps = Self::default();
+        for Skipped { path, cause } in skipped {
+            gaps.add_skipped(path, cause);
+        }
+        gaps
+    }
+
+    pub fn add_skipped(&mut self, path: &str, cause: &Skip) {
+        self.skipped.insert(path.to_owned(), cause.error(path).message);
+    }
+
+    pub fn add_broken(&mut self, path: &str, line: u32) {
+        self.broken.insert(path.to_owned(), line);
+    }
+
+    pub fn merge(&mut self, mut other: Self) {
+        self.skipped.append(&mut other.skipped);
+        self.broken.append(&mut other.broken);
+    }
+
+    /// A sentence for each file, and one for those that are too many to name.
+    pub fn sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for cause in self.skipped.values().take(MAX_NAMED) {
+            sentences.push(format!("skipped: {cause}"));
+        }
+        if let Some(more) = beyond_the_named(self.skipped.len()) {
+            sentences.push(format!("skipped {more}; a narrower folder names them"));
+        }
+        for (path, line) in self.broken.iter().take(MAX_NAMED) {
+            sentences.push(format!(
+                "{path} has a syntax error from line {line} on, so something there may be missing"
+            ));
+        }
+        if let Some(more) = beyond_the_named(self.broken.len()) {
+            sentences.push(format!("syntax errors in {more}; a narrower folder names them"));
+        }
+        sentences
+    }
+}
+
+fn beyond_the_named(files: usize) -> Option<String> {
+    if files > MAX_NAMED { Some(count(files - MAX_NAMED, "more file")) } else { None }
+}
