@@ -125,6 +125,7 @@ pub fn holds_credentials(path: &Path, language: Option<&Language>) -> bool {
     let name =
         (BACKUP_ENDS.iter().find_map(|end| name.strip_suffix(end.as_bytes()))).unwrap_or(&name);
 
+    // One byte is compared first, since every file of a walk that is no source file comes here.
     let is = |listed: &&str| name == listed.as_bytes();
     let ends_with =
         |end: &&str| name.last() == end.as_bytes().last() && name.ends_with(end.as_bytes());
@@ -138,4 +139,28 @@ pub fn holds_credentials(path: &Path, language: Option<&Language>) -> bool {
         || FOLDERS.iter().any(is_in)
         || PATHS.iter().any(|(folder, name)| is(name) && is_in(folder));
     is_listed && !TEMPLATE_ENDS.iter().any(ends_with)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_the_list() {
+        let row = |title: &str, names: &[&str]| format!("| {title} | `{}` |\n", names.join("`, `"));
+        let paths: Vec<_> = PATHS.iter().map(|(folder, name)| format!("{folder}/{name}")).collect();
+        let paths: Vec<_> = paths.iter().map(String::as_str).collect();
+        let table = [
+            row("is", NAMES),
+            row("is an agent's config", AGENT_NAMES),
+            row("is, with its folder's,", &paths),
+            row("starts with", NAME_STARTS),
+            row("ends with", NAME_ENDS),
+            row("is any, directly in", FOLDERS),
+            row("is one of those, followed by", BACKUP_ENDS),
+            row("but does not end with", TEMPLATE_ENDS),
+        ]
+        .concat();
+        assert!(include_str!("../../docs/files.md").contains(&table), "it should have:\n{table}");
+    }
 }

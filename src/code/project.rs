@@ -110,7 +110,7 @@ impl Project {
 
     pub(super) fn file(&self, path: &Path) -> Result<SourceFile> {
         let absolute = self.resolve(path)?;
-        SourceFile::named(self.display(&absolute), absolute)
+        SourceFile::named(path, self.display(&absolute), absolute)
     }
 
     /// The real location of a path from a question.

@@ -128,7 +128,6 @@ fn command_line_variables() -> Result<Option<File>> {
 }
 
 fn follow_includes(config: &mut File, dirs: &GitDirs, paths: interpolate::Context) -> Result<()> {
-    let invalid = |cause| unusable("an included file", cause);
     let mut has_includes = false;
     // Git takes a section's name in any case, and the library only in the usual one.
     for name in ["include", "includeIf"] {
@@ -138,7 +137,8 @@ fn follow_includes(config: &mut File, dirs: &GitDirs, paths: interpolate::Contex
         for condition in conditions {
             has_includes = true;
             let old = condition.as_ref().map(|condition| condition.as_bstr());
-            config.rename_section(name, old, name, condition.clone()).map_err(invalid)?;
+            let renamed = config.rename_section(name, old, name, condition.clone());
+            renamed.map_err(|cause| unusable(name, cause))?;
         }
     }
     if !has_includes {
@@ -150,7 +150,11 @@ fn follow_includes(config: &mut File, dirs: &GitDirs, paths: interpolate::Contex
         branch_name: branch.as_ref().and_then(|name| name.as_bstr().try_into().ok()),
     };
     let includes = includes::Options::follow(paths, conditions);
-    config.resolve_includes(init::Options { includes, ..Default::default() }).map_err(invalid)
+    let mut last_included = PathBuf::from("include.path");
+    let options = init::Options { includes, ..Default::default() };
+    let outcome =
+        config.resolve_includes_with_observer(options, |path| last_included = path.into());
+    outcome.map_err(|cause| unusable(last_included.display(), cause))
 }
 
 /// The full name of the branch that is checked out, such as `refs/heads/main`.

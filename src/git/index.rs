@@ -51,10 +51,23 @@ impl Index {
         Ok(Self { entries, paths, folded_paths, is_sparse })
     }
 
-    pub fn file(&self, path: &[u8]) -> Option<&Entry> {
+    pub fn has(&self, path: &[u8]) -> bool {
+        self.file(path).is_some()
+    }
+
+    fn file(&self, path: &[u8]) -> Option<&Entry> {
         let path = self.folded(path);
         let at = self.entries.binary_search_by(|entry| self.key(entry).cmp(&path)).ok()?;
         Some(&self.entries[at])
+    }
+
+    /// The file's entry, if git does not expect the file on the disk.
+    pub fn left_off_disk(&self, path: &[u8]) -> Option<&Entry> {
+        if !self.is_sparse {
+            return None;
+        }
+        let entry = self.file(path)?;
+        if is_left_off_disk(entry) { Some(entry) } else { None }
     }
 
     pub fn has_files_in(&self, folder: &[u8]) -> bool {
@@ -86,7 +99,7 @@ impl Index {
     }
 }
 
-pub fn is_left_off_disk(entry: &Entry) -> bool {
+fn is_left_off_disk(entry: &Entry) -> bool {
     entry.flags.contains(Flags::SKIP_WORKTREE)
 }
 
@@ -109,6 +122,10 @@ fn decode_file(path: &Path, settings: &GitSettings) -> Result<State> {
     let state = State::from(file.map_err(|cause| damaged(&cause.to_string()))?);
     if !state.entries().is_sorted_by_key(|entry| entry.path(&state)) {
         return Err(damaged("its entries are out of order"));
+    }
+    // A split index that is cut short has lost the link to the file that holds its paths.
+    if state.entries().first().is_some_and(|entry| entry.path(&state).is_empty()) {
+        return Err(damaged("an entry has no path"));
     }
     Ok(state)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::config::GitSettings;
-use super::index::{self, Index};
+use super::index::Index;
 use super::patterns::Patterns;
 use super::{program, read_optional};
 use crate::error::{Error, Result};
@@ -95,12 +95,7 @@ impl Repository {
 
     /// The content of a file that a sparse checkout left off the disk.
     pub fn read_left_off_disk(&self, path: &[u8]) -> Result<Option<Vec<u8>>> {
-        match self.index.file(path) {
-            Some(entry) if index::is_left_off_disk(entry) => {
-                let id = entry.id.to_string();
-                program::output(&self.git_dir, &["cat-file", "blob", &id]).map(Some)
-            }
-            _ => Ok(None),
-        }
+        let Some(entry) = self.index.left_off_disk(path) else { return Ok(None) };
+        program::output(&self.git_dir, &["cat-file", "blob", &entry.id.to_string()]).map(Some)
     }
 }

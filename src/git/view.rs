@@ -10,7 +10,7 @@ use regex::bytes::RegexSet;
 
 use super::patterns::{self, Patterns};
 use super::repository::{self, Repository};
-use super::{PathStatus, index, mercurial, read_optional};
+use super::{PathStatus, mercurial, read_optional};
 use crate::error::Result;
 use crate::project;
 
@@ -53,6 +53,18 @@ impl FolderView {
     /// The view of `folder`, which lies in the project at `root` and need not exist.
     pub fn of(folder: &Path, root: &Path) -> Result<Self> {
         let (top, is_repository) = top_of(root);
+        // A repository at the home folder or above it counts only for a folder that it tracks.
+        // One of dotfiles ignores nearly everything, and says nothing about other work under it.
+        if !is_repository
+            && let Some(far_top) = root.ancestors().find(|up| repository::is_checkout(up))
+            && Self::from_top(far_top, true, root)?.has_tracked_files()
+        {
+            return Self::from_top(far_top, true, folder);
+        }
+        Self::from_top(top, is_repository, folder)
+    }
+
+    fn from_top(top: &Path, is_repository: bool, folder: &Path) -> Result<Self> {
         let mut view = Self::default();
         if is_repository {
             view = Self::of_repository(top, folder)?;
@@ -79,21 +91,18 @@ impl FolderView {
     /// The view for someone who works in this folder, and so wants it read even if it is ignored as
     /// a whole. The rules that tell its files apart stay in force.
     pub fn worked_in(mut self) -> Self {
-        let has_exceptions =
-            |patterns: &Patterns| !self.is_ignored && patterns.has(patterns::allows_content);
-        let is_gits_own = self.repository.as_ref().is_some_and(|repository| {
-            self.prefix.is_empty() || repository.index.has_files_in(&self.prefix)
-        });
-        if is_gits_own && !self.is_ignored {
+        let is_top = self.is_in_repository() && self.prefix.is_empty();
+        if !self.is_ignored && (is_top || self.has_tracked_files()) {
             return self;
         }
+        // In an ignored folder, an exception for one path elsewhere must not keep all of it hidden.
         let is_exception =
             if self.is_ignored { patterns::allows_file_type } else { patterns::allows_content };
         let case = self.case();
         for (base, patterns) in self.ignore_files.iter_mut().rev() {
             Arc::make_mut(patterns).drop_catch_alls(&self.prefix[*base..], case, is_exception);
             // An exception also makes an allow-list of a catch-all in a file further up.
-            if has_exceptions(patterns) {
+            if !self.is_ignored && patterns.has(is_exception) {
                 break;
             }
         }
@@ -112,7 +121,7 @@ impl FolderView {
         }
         let Some(repository) = &self.repository else { return false };
         // A submodule is a folder with an entry of its own.
-        if repository.index.file(&path).is_some() {
+        if repository.index.has(&path) {
             return true;
         }
         path.push(b'/');
@@ -138,14 +147,14 @@ impl FolderView {
 
     pub(super) fn status(&self, folder: &Path, name: &OsStr) -> PathStatus {
         let path = self.path_of(name);
-        let is_missing = || folder.join(name).symlink_metadata().is_err();
-        match self.repository.as_ref().and_then(|repository| repository.index.file(&path)) {
-            Some(entry) if index::is_left_off_disk(entry) && is_missing() => {
-                PathStatus::NotCheckedOut
+        match &self.repository {
+            Some(repository) if repository.index.has(&path) => {
+                let is_left_out = repository.index.left_off_disk(&path).is_some()
+                    && folder.join(name).symlink_metadata().is_err();
+                if is_left_out { PathStatus::NotCheckedOut } else { PathStatus::Tracked }
             }
-            Some(_) => PathStatus::Tracked,
-            None if self.ignores(&path, false) => PathStatus::Ignored,
-            None => PathStatus::Untracked,
+            _ if self.ignores(&path, false) => PathStatus::Ignored,
+            _ => PathStatus::Untracked,
         }
     }
 
@@ -212,6 +221,10 @@ impl FolderView {
         strongest_first
             .find_map(|(base, patterns)| patterns.verdict(&path[*base..], is_folder, self.case()))
             .unwrap_or(false)
+    }
+
+    fn has_tracked_files(&self) -> bool {
+        self.repository.as_ref().is_some_and(|own| own.index.has_files_in(&self.prefix))
     }
 
     fn case(&self) -> Case {

@@ -8,6 +8,7 @@ mod common;
 mod cache;
 mod check;
 mod gaps;
+mod git;
 mod ids;
 mod languages;
 mod resolve;

@@ -1,10 +1,31 @@
 //! Which files are read, and what hostile ones cost.
 
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+
+use grove::code::{Project, SourceFile};
 use rstest::rstest;
 
 use crate::common::{Run, Sandbox};
 
 const CODE: &str = "def f(): pass\n";
+
+/// What a walk of `folder` passes over, each as "path cause".
+pub fn skipped(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let listing = Project::at(&sandbox.root()).unwrap().walk(folder.as_ref()).unwrap();
+    let describe = |skipped: &grove::code::Skipped| {
+        let cause = format!("{:?}", skipped.cause);
+        format!("{} {}", skipped.path, cause.split('(').next().unwrap())
+    };
+    listing.skipped.iter().map(describe).collect()
+}
+
+fn outside_git() -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::remove_dir(sandbox.path(".git")).unwrap();
+    sandbox
+}
 
 #[test]
 fn ignored_files_are_left_out() {
@@ -52,11 +73,106 @@ fn gits_configuration_adds_to_the_rules(#[case] path: &str, #[case] config: &str
 }
 
 #[test]
-fn a_gitignore_that_hides_everything_counts_only_in_a_repository() {
-    let sandbox = Sandbox::new().with(".gitignore", "/*\n!/debian/\n").with("src/a.py", CODE);
+fn debians_packaging_rules_count_only_in_a_repository() {
+    let sandbox = Sandbox::new().with(".gitignore", "made.py\n/*\n!/debian/\n");
+    let sandbox = sandbox.with("src/a.py", CODE).with("src/made.py", CODE);
     assert!(sandbox.column("symbols .", "file").is_empty());
-    std::fs::remove_dir(sandbox.path(".git")).unwrap();
+    fs::remove_dir(sandbox.path(".git")).unwrap();
     assert_eq!(sandbox.column("symbols .", "file"), ["src/a.py"]);
+}
+
+#[rstest]
+#[case(".gitignore", "*\n!*/\n!*.py\n")]
+#[case(".gitignore", "/*\n!/src/\n*.pyi\n")]
+#[case(".hgignore", "# made\n\\.pyi$\n")]
+#[case(".hgignore", "syntax: glob\nb.py? # made\n")]
+#[case(".hgignore", "rootglob:src/*.pyi\n")]
+fn ignore_files_count_outside_git(#[case] path: &str, #[case] rules: &str) {
+    let sandbox = outside_git().with(".hg/hook.py", CODE).with(path, rules);
+    let sandbox = sandbox.with("src/a.py", CODE).with("src/b.pyi", CODE);
+    assert_eq!(sandbox.column("symbols", "file"), ["src/a.py"]);
+    assert_eq!(sandbox.column("-C src symbols", "file"), ["a.py"]);
+}
+
+#[test]
+fn a_link_is_named_unless_its_target_is_read_anyway() {
+    let sandbox = Sandbox::new().with(".gitignore", "made/\n").with("../away/x.py", CODE);
+    let sandbox = sandbox.with("app/a.py", CODE).with("lib/b.py", CODE).with("made/c.py", CODE);
+    sandbox.write("app/.env", CODE);
+    for (link, target) in [
+        ("away", "../../away"),
+        ("away.py", "../../away/x.py"),
+        ("b.py", "../lib/b.py"),
+        ("env.py", ".env"),
+        ("gone.png", "nothing"),
+        ("gone.py", "nothing"),
+        ("lib", "../lib"),
+        ("made", "../made"),
+        ("made.py", "../made/c.py"),
+        ("same.py", "a.py"),
+    ] {
+        sandbox.link(&format!("app/{link}"), target);
+    }
+    let mut expected = vec![
+        "app/away LinkLeavesProject",
+        "app/away.py LinkLeavesProject",
+        "app/env.py Credentials",
+        "app/gone.py DanglingLink",
+        "app/made LinkToIgnored",
+        "app/made.py LinkToIgnored",
+    ];
+    assert_eq!(skipped(&sandbox, "."), expected);
+    assert_eq!(sandbox.column("symbols", "file"), ["app/a.py", "lib/b.py"]);
+    expected.insert(4, "app/lib LinkToOtherFolder");
+    assert_eq!(skipped(&sandbox, "app"), expected);
+    assert_eq!(sandbox.column("symbols app", "file"), ["app/a.py", "app/b.py"]);
+}
+
+#[test]
+fn a_name_that_is_not_utf_8_gets_no_id() {
+    let sandbox = Sandbox::new().with("\u{fffd}.py", CODE);
+    let named = |name: &[u8]| sandbox.root().join(OsStr::from_bytes(name));
+    // Some file systems refuse such names.
+    if fs::create_dir(named(b"d\xe9")).is_err() {
+        return;
+    }
+    fs::write(named(b"d\xe9/a.py"), CODE).unwrap();
+    fs::write(named(b"caf\xe9.py"), CODE).unwrap();
+    assert_eq!(sandbox.column("symbols", "file"), ["\u{fffd}.py"]);
+    assert_eq!(skipped(&sandbox, "."), ["caf\u{fffd}.py NameNotUtf8", "d\u{fffd} NameNotUtf8"]);
+    for name in [&b"d\xe9"[..], b"caf\xe9.py"] {
+        Run::of(sandbox.command("grove").arg("symbols").arg(named(name))).exits(1).says("UTF-8");
+    }
+}
+
+#[test]
+fn a_folder_past_the_depth_limit_is_named() {
+    let deepest = "d/".repeat(256);
+    let sandbox = Sandbox::new().with(&format!("{deepest}a.py"), CODE);
+    sandbox.write(&format!("{deepest}e/b.py"), CODE);
+    assert_eq!(sandbox.column("symbols", "file"), [format!("{deepest}a.py")]);
+    assert_eq!(skipped(&sandbox, "."), [format!("{deepest}e TooDeep")]);
+}
+
+#[test]
+fn files_of_credentials_are_listed_apart() {
+    let mut secret =
+        vec![".ENV.local", ".npmrc", "a.key.bak", "a.tfvars", "prod.txt", "secrets/db"];
+    secret.extend(grove::config::agents::AGENTS.iter().flat_map(|agent| agent.configs));
+    let open = [".env.example", "config.toml", "secrets/store.py", "secrets.py"];
+    let sandbox = Sandbox::new();
+    for path in secret.iter().chain(&open) {
+        sandbox.write(path, "#!/bin/sh\n");
+    }
+    sandbox.link(".env", "prod.txt");
+    sandbox.write(".git/info/exclude", "/.env\n");
+    let listing = Project::at(&sandbox.root()).unwrap().walk_all(".".as_ref()).unwrap();
+    let paths =
+        |files: &[SourceFile]| files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
+    assert_eq!(paths(&listing.files), open);
+    assert!(secret.iter().all(|path| paths(&listing.credentials).contains(&path.to_string())));
+    sandbox.grove("outline .ENV.local").exits(1).says("holds credentials");
+    sandbox.grove("symbols .env").exits(1).says("holds credentials");
 }
 
 #[test]

@@ -99,6 +99,36 @@ fn an_ignored_file_is_neither_listed_nor_a_location() {
     assert!(listed.contains("auth.py") && !listed.contains("keys") && !listed.contains("local"));
 }
 
+#[rstest]
+fn credentials_never_reach_the_model(
+    #[values(".env", "deploy/key.pem", "secrets.yml", ".mcp.json", "linked.txt")] file: &str,
+    #[values(true, false)] is_in_git: bool,
+) {
+    let calls = [
+        Step::Call("grep", json!({"pattern": "key"})),
+        Step::Call("grep", json!({"pattern": "key", "path": file})),
+        Step::Call("grep", json!({"pattern": "key", "path": "alias.py"})),
+        Step::Call("symbols", json!({"dir": file, "refs": true})),
+        say(&format!("{file}:2\n{HASH}")),
+    ];
+    let (project, server) = Project::served(Ollama, calls);
+    project.write(".git/HEAD", "");
+    if !is_in_git {
+        std::fs::remove_dir_all(project.root().join(".git")).unwrap();
+    }
+    project.write(file, "#!/bin/sh\nkey=hunter2\n");
+    project.write("notes.txt", "the key is elsewhere\n");
+    project.link("alias.py", file);
+    project.link(".env.local", "linked.txt");
+    project.ask(QUESTION).assert_from_model(&[HASH]);
+    let sent = json!(server.chats()).to_string();
+    assert!(
+        sent.contains("elsewhere") && !sent.contains("hunter2"),
+        "{:#?}",
+        server.tool_results()
+    );
+}
+
 fn remote() -> (Project, Server) {
     let (mut project, proxy) = Project::served(LlamaCpp, [say(HASH)]);
     project.set("base_url", REMOTE);

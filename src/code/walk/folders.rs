@@ -1,5 +1,6 @@
 //! The recursion over folders, in parallel, with one `stat` for each file that is listed.
 
+use std::cell::LazyCell;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
@@ -88,7 +89,7 @@ impl<'a> Walk<'a> {
         depth: usize,
         parts: &mut Vec<Findings>,
     ) {
-        let shown = self.project.display(folder);
+        let shown = LazyCell::new(|| self.project.display(folder));
         let mut found = Findings::default();
         let mut inner_folders = Vec::new();
         for path in view.not_checked_out(folder, |path| Language::of_name(path).is_some()) {
@@ -108,9 +109,7 @@ impl<'a> Walk<'a> {
                     }
                 }
                 Ok(kind) if kind.is_symlink() => {
-                    if view.lists(&name, false) {
-                        self.link(entry.path(), &mut found);
-                    }
+                    self.link(entry.path(), view.lists(&name, false), &mut found);
                 }
                 _ => self.file(&entry, &name, &shown, view, &mut found),
             }
@@ -161,7 +160,7 @@ impl<'a> Walk<'a> {
         &self,
         entry: &DirEntry,
         name: &OsStr,
-        shown: &str,
+        shown: &LazyCell<String, impl FnOnce() -> String>,
         view: &FolderView,
         found: &mut Findings,
     ) {
@@ -175,8 +174,11 @@ impl<'a> Walk<'a> {
         let cause = match entry.metadata() {
             Ok(metadata) if metadata.is_file() => {
                 let language = by_name.or_else(|| language_of_script(&absolute, &text, &metadata));
-                let path =
-                    if shown.is_empty() { text.into() } else { [shown, "/", &text].concat() };
+                let path = if shown.is_empty() {
+                    text.into()
+                } else {
+                    [shown.as_str(), "/", &text].concat()
+                };
                 return self.add(path, absolute, language, &metadata, found);
             }
             Ok(_) => Skip::NotAFile,

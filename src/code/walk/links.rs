@@ -4,14 +4,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::folders::{Findings, Walk, enters};
-use super::{Select, language_of_script};
+use super::language_of_script;
 use crate::code::credentials::holds_credentials;
 use crate::code::{Language, Skip};
 use crate::git::{self, FolderView};
 
 impl Walk<'_> {
-    pub fn link(&self, link: PathBuf, found: &mut Findings) {
-        if let Err(cause) = self.follow(&link, found) {
+    pub fn link(&self, link: PathBuf, is_listed_by_git: bool, found: &mut Findings) {
+        if holds_credentials(&link, Language::of_name(&name_of(&link))) {
+            found.linked_credentials.extend(dunce::canonicalize(&link));
+        }
+        if is_listed_by_git && let Err(cause) = self.follow(&link, found) {
             found.skipped.push(self.skipped(&link, cause));
         }
     }
@@ -40,10 +43,6 @@ impl Walk<'_> {
         let may_be_code = is_folder || by_name.is_some() || language.is_some();
         let pass_over = |cause| if may_be_code { Err(cause) } else { Ok(()) };
 
-        let is_credential_link = !is_folder && holds_credentials(link, by_name.or(language));
-        if is_credential_link {
-            found.linked_credentials.push(target.clone());
-        }
         if !target.starts_with(self.root) {
             return pass_over(Skip::LinkLeavesProject);
         }
@@ -64,7 +63,7 @@ impl Walk<'_> {
         if language.is_none() && by_name.is_some() {
             return Err(Skip::UnknownLanguage);
         }
-        if !is_walked && (language.is_some() || self.select == Select::All) {
+        if !is_walked {
             self.add(self.project.display(link), link.into(), language, &metadata, found);
         }
         Ok(())

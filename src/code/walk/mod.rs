@@ -74,10 +74,9 @@ pub fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
     let Findings { mut files, skipped, mut credentials, linked_credentials } =
         Walk::new(project, &root, &start, select)?.run(path)?;
     // What `.env` links to holds credentials, whatever its own name is.
-    if !linked_credentials.is_empty() {
-        credentials
-            .extend(files.extract_if(.., |file| linked_credentials.contains(&file.absolute)));
-    }
+    credentials.extend(files.extract_if(.., |file| {
+        file.language.is_none() && linked_credentials.contains(&file.absolute)
+    }));
     Ok(Listing { files, skipped, credentials, is_whole: start == root, root })
 }
 
@@ -100,8 +99,8 @@ impl SourceFile {
             .unwrap_or_default()
     }
 
-    /// A file that the user named.
-    pub(super) fn named(path: String, absolute: PathBuf) -> Result<Self> {
+    /// A file that the user named as `given`, which may be a link to it.
+    pub(super) fn named(given: &Path, path: String, absolute: PathBuf) -> Result<Self> {
         let now = now();
         let metadata = absolute.metadata().map_err(|cause| Error::io("read", &path, &cause))?;
         if !metadata.is_file() {
@@ -113,7 +112,7 @@ impl SourceFile {
         let name = path.rsplit('/').next().unwrap_or(&path);
         let language =
             Language::of_name(name).or_else(|| language_of_script(&absolute, name, &metadata));
-        if holds_credentials(&absolute, language) {
+        if holds_credentials(&absolute, language) || holds_credentials(given, language) {
             return Err(Skip::Credentials.error(&path));
         }
         // Whoever names a file with a `#!` line means a script, even one that a walk would not see.
