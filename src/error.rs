@@ -42,6 +42,9 @@ impl Error {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                 error.hint("free some disk space and run the command again")
             }
+            io::ErrorKind::ResourceBusy => {
+                error.hint("if the file is mounted on its own, mount its folder instead")
+            }
             _ => error,
         }
     }

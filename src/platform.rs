@@ -9,6 +9,12 @@ pub fn home_dir() -> Option<PathBuf> {
     std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok())
 }
 
+/// A regular file in the home folder, if it is there and can be read.
+pub fn read_in_home(path: &str) -> Option<Vec<u8>> {
+    let path = std::env::home_dir()?.join(path);
+    if path.is_file() { std::fs::read(path).ok() } else { None }
+}
+
 /// Grove's folder for disposable data: `~/.cache/grove` by default.
 pub fn cache_dir() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("grove"))
@@ -43,7 +49,35 @@ pub fn lock_folder(
 
 /// Makes the renames in `folder` survive a power cut. NTFS journals them by itself.
 pub fn sync_folder(folder: &Path) -> std::io::Result<()> {
-    if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { sync_file(&std::fs::File::open(folder)?) } else { Ok(()) }
+}
+
+/// Flushes a file to its disk. Shared folders of virtual machines and some network and FUSE file
+/// systems cannot, which is no reason to refuse them.
+pub fn sync_file(file: &std::fs::File) -> std::io::Result<()> {
+    use std::io::ErrorKind::{InvalidInput, Unsupported};
+    /// `ENOTTY` and `ENOTSUP`, with which macOS refuses a full flush.
+    const MACOS_REFUSALS: [Option<i32>; 2] = [Some(25), Some(45)];
+    match file.sync_all() {
+        Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported) => Ok(()),
+        Err(cause)
+            if cfg!(target_os = "macos") && MACOS_REFUSALS.contains(&cause.raw_os_error()) =>
+        {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+/// Whether the file has another name too. The standard library cannot tell on Windows.
+pub fn is_hard_linked(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1);
+    #[cfg(not(unix))]
+    {
+        let _ = path;
+        false
+    }
 }
 
 /// Leaves a file or folder readable by its owner alone. On Windows it inherits its folder's rights.

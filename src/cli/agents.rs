@@ -13,7 +13,8 @@ use crate::text::table;
 #[derive(Args)]
 #[command(after_help = "Examples:
   grove agents
-  grove plan --agents claude-code,codex    choose among them")]
+  grove plan --agents claude-code,codex    choose among them
+  grove plan --agents +gemini,-zed         change the declared list")]
 pub struct Arguments {}
 
 impl Arguments {

@@ -220,7 +220,7 @@ fn review(jobs: &mut [Job]) -> Result<bool> {
         projects::print_problems(&report, true);
         prompts::show(&render::closing_line(&report))?;
         if !any(Status::Conflict) {
-            return prompts::confirm_plan().map(|()| true);
+            return prompts::confirm(&render::question(&report)).map(|()| true);
         }
         for (job, project) in jobs.iter_mut().zip(&report.projects) {
             if let (Ok(request), Outcome::Planned(summary)) = (&mut job.request, &project.outcome) {

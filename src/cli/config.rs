@@ -7,10 +7,10 @@ use clap::{Args, Subcommand};
 use console::style;
 use serde_json::{Value, json};
 
+use super::projects::Root;
 use super::shell;
 use crate::config::settings::{self, EFFECTIVE_CEILING, ROLE_MULTIPLIERS, SETTINGS};
 use crate::error::Result;
-use crate::project;
 use crate::reconcile::report::Status;
 use crate::reconcile::{self, Effective, Request, Source};
 use crate::text::{printable, table};
@@ -54,7 +54,12 @@ enum Command {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<ExitCode> {
-        let root = project::current_root()?;
+        let Root { path: root, place, .. } = Root::around_working_folder()?;
+        if let Some(place) = place
+            && !matches!(self.command, Command::Schema)
+        {
+            shell::note(&format!("the project is {place}"));
+        }
         match self.command {
             Command::Schema => shell::print_json(&settings::schema()),
             Command::Show if json => shell::print_json(&load(&root)?.values),
@@ -87,7 +92,16 @@ fn load(root: &Path) -> Result<Effective> {
 }
 
 fn change(root: &Path, key: &str, value: Option<Value>, json: bool) -> Result<()> {
-    reconcile::set_settings(root, &[(key, value.clone())])?;
+    if let Some(backup) = reconcile::set_settings(root, &[(key, value.clone())])? {
+        shell::note(&format!("a comment could not stay, so the file was first saved as {backup}"));
+    }
+    for (key, value) in settings::single_edits(key, value.as_ref()) {
+        if value.is_some() && settings::is_unread_by_groove(&key) {
+            shell::warn(&format!(
+                "{key} has no effect: groove's daemon stores it, but reads only defaultProvider"
+            ));
+        }
+    }
     let plan = reconcile::preview(root, &Request::default());
     let is_pending =
         plan.is_ok_and(|plan| plan.summary.without_local_changes().status() != Status::UpToDate);

@@ -7,10 +7,11 @@ use clap::Args;
 use console::style;
 use serde_json::json;
 
+use super::projects::Root;
 use super::shell;
 use crate::doctor::{self, Finding, Health};
 use crate::error::Result;
-use crate::project;
+use crate::reconcile::render;
 use crate::text::{count, printable};
 
 #[derive(Args)]
@@ -27,11 +28,15 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<ExitCode> {
-        let findings = doctor::examine(&self.folder.map_or_else(project::current_root, Ok)?);
+        let root = match self.folder {
+            Some(folder) => Root::given(folder),
+            None => Root::around_working_folder()?,
+        };
+        let findings = doctor::examine(&root.path);
         let broken = findings.iter().filter(|finding| finding.status == Health::Broken).count();
         let printed = if json {
             shell::print_json(
-                &json!({"format_version": 1, "ok": broken == 0, "findings": findings}),
+                &json!({"format_version": 1, "root": root.name, "ok": broken == 0, "findings": findings}),
             )
         } else {
             let last = match broken {
@@ -39,7 +44,8 @@ impl Arguments {
                 _ => style(format!("{} to fix.", count(broken, "thing"))).red(),
             };
             shell::print(&format!(
-                "{}\n{}\n",
+                "{}{}\n{}\n",
+                root.place.as_deref().map(render::heading).unwrap_or_default(),
                 findings.iter().map(line).collect::<String>(),
                 last.bold()
             ))

@@ -19,8 +19,8 @@ pub struct Choice {
     /// The mode to switch to [default: the declared one; mcp in a new project]
     #[arg(long = "as", value_name = "MODE", ignore_case = true)]
     pub mode: Option<Mode>,
-    /// auto, all, or names from `grove agents` joined by commas [default: the declared ones; auto in a new project]
-    #[arg(long, value_name = "LIST")]
+    /// auto, all, or names from `grove agents` joined by commas; +name adds one and -name drops one [default: the declared ones; auto in a new project]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub agents: Option<AgentChoice>,
 }
 
@@ -50,27 +50,41 @@ impl Format {
 /// A project's folder, and its name in the output.
 pub struct Root {
     pub path: PathBuf,
+    /// The way there from the working folder.
     pub name: String,
+    /// What tells a person which project this is; `None` for the working folder.
+    pub place: Option<String>,
 }
 
 impl Root {
     /// Each folder as it is given; without any, the project around the working folder.
     pub fn all(folders: Vec<PathBuf>) -> Result<Vec<Self>> {
-        if !folders.is_empty() {
-            return Ok(folders
-                .into_iter()
-                .map(|path| Self { name: platform::slashed(&path), path })
-                .collect());
+        if folders.is_empty() {
+            return Ok(vec![Self::around_working_folder()?]);
         }
+        Ok(folders.into_iter().map(Self::given).collect())
+    }
+
+    pub fn given(path: PathBuf) -> Self {
+        let name = platform::slashed(&path);
+        let place = if path == Path::new(".") { None } else { Some(name.clone()) };
+        Self { path, name, place }
+    }
+
+    pub fn around_working_folder() -> Result<Self> {
         let here = project::working_folder()?;
         let path = project::root_of(&here);
         let levels_up = here.strip_prefix(&path).map_or(0, |below| Path::iter(below).count());
-        let name = if levels_up == 0 { ".".into() } else { vec![".."; levels_up].join("/") };
-        Ok(vec![Self { path, name }])
+        if levels_up == 0 {
+            return Ok(Self { path, name: ".".into(), place: None });
+        }
+        // The user did not name this folder, and `../..` would not tell them which one it is.
+        let place = Some(path.display().to_string());
+        Ok(Self { path, name: vec![".."; levels_up].join("/"), place })
     }
 
     pub fn project(&self, summary: Result<Summary>) -> Project {
-        Project::new(self.name.clone(), summary)
+        Project::new(self.name.clone(), self.place.clone(), summary)
     }
 }
 
@@ -109,8 +123,13 @@ pub fn print(report: &Report, format: Format, shown: bool) -> Result<()> {
 }
 
 pub fn print_problems(report: &Report, with_warnings: bool) {
-    for Project { root, outcome } in &report.projects {
-        let place = if report.projects.len() > 1 { format!("{root}: ") } else { String::new() };
+    for Project { root, place, outcome } in &report.projects {
+        // The plan of a single project has a heading, but a failure has no plan.
+        let place = match (place, outcome) {
+            _ if report.projects.len() > 1 => format!("{root}: "),
+            (Some(place), Outcome::Failed { .. }) => format!("{place}: "),
+            _ => String::new(),
+        };
         match outcome {
             Outcome::Failed { error, hint } => {
                 shell::report(&Error {

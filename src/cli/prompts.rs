@@ -1,11 +1,11 @@
 //! The questions that are asked on a terminal.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 
 use clap::ValueEnum;
 use console::Term;
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, MultiSelect, Select};
+use dialoguer::{MultiSelect, Select};
 
 use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
@@ -23,15 +23,15 @@ pub fn show(text: &str) -> Result<()> {
     Ok(Term::stderr().write_str(text)?)
 }
 
-pub fn confirm_plan() -> Result<()> {
-    let answer = ask(|theme| {
-        Confirm::with_theme(theme)
-            .with_prompt("Apply this plan?")
-            .default(false)
-            .wait_for_newline(true)
-            .interact_opt()
-    })?;
-    if answer { Ok(()) } else { Err(declined()) }
+/// Goes on only if the whole line is `y` or `yes`. Single keys would find a yes in "not yet".
+pub fn confirm(question: &str) -> Result<()> {
+    show(&format!("{} [y/N] ", printable(question)))?;
+    let mut line = Vec::new();
+    io::stdin().lock().read_until(b'\n', &mut line)?;
+    match line.trim_ascii().to_ascii_lowercase().as_slice() {
+        b"y" | b"yes" => Ok(()),
+        _ => Err(declined()),
+    }
 }
 
 /// Asks for the mode and the agents, unless the request has them.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::gates::{self, Gate};
 use crate::error::{Error, Result};
 use crate::host::Syntax;
 use crate::host::json::Dialect;
@@ -22,11 +23,23 @@ pub struct Agent {
     pub signs: &'static [&'static str],
     /// Where grove 0.5 registered its server, if that is not one of `configs`.
     pub former_config: Option<&'static str>,
+    /// Its own instruction file, which gets the block unless the agent finds one elsewhere.
     pub instructions: &'static str,
+    /// Other instruction files that it has been seen to read along with that one.
+    pub also_reads: &'static [&'static str],
+    /// Files that it reads only in some versions or on some machines, so that no block relies on it.
+    pub may_read: &'static [&'static str],
+    /// Whether `@path` in an instruction file brings in that file.
+    pub follows_imports: bool,
+    /// Whether it takes instruction files with the same content as one.
+    pub merges_identical_files: bool,
+    pub context_files: ContextFiles,
     /// Files that the agent reads instead of `instructions`.
     pub hidden_by: &'static [&'static str],
-    /// The agent drops whatever lies past this many bytes of `instructions`.
-    pub instruction_limit: Option<usize>,
+    /// The agent drops whatever lies past this many bytes of `instructions`, unless this key of its
+    /// config gives another number.
+    pub instruction_limit: Option<(usize, &'static str)>,
+    pub gates: &'static [Gate],
     /// Whether a byte order mark stops the agent from reading its config.
     pub rejects_bom: bool,
     pub skill: &'static str,
@@ -40,20 +53,41 @@ pub enum EntryForm {
     Bare,
     Typed,
     CommandList,
+    /// With the project as an argument, for an agent that may start its servers in the home folder.
+    InWorkspace,
+}
+
+/// What `context.fileName`, in the agent's config, does to the instruction files that it reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ContextFiles {
+    NoSuchSetting,
+    Replaced,
+    /// The agent reads its own file as well, which its older versions do not.
+    Extended,
 }
 
 impl EntryForm {
+    pub const ALL: [Self; 4] = [Self::Bare, Self::Typed, Self::CommandList, Self::InWorkspace];
+
     pub fn entry(self, program: &str) -> Value {
         match self {
             Self::Bare => json!({"command": program, "args": ["serve"]}),
             Self::Typed => json!({"type": "stdio", "command": program, "args": ["serve"]}),
             Self::CommandList => json!({"type": "local", "command": [program, "serve"]}),
+            Self::InWorkspace => {
+                json!({"type": "stdio", "command": program, "args": ["serve", WORKSPACE]})
+            }
         }
     }
 }
 
+/// Cursor puts the folder that is open in the place of this.
+pub const WORKSPACE: &str = "${workspaceFolder}";
 pub const AGENTS_MD: &str = "AGENTS.md";
 pub const CLAUDE_MD: &str = "CLAUDE.md";
+pub const GEMINI_MD: &str = "GEMINI.md";
+/// The files that can get a block, from the one that the fewest agents read.
+pub const BLOCK_FILES: [&str; 3] = [GEMINI_MD, CLAUDE_MD, AGENTS_MD];
 pub const MCP_JSON: &str = ".mcp.json";
 /// Copilot reads this only while there is no `.mcp.json`.
 pub const GITHUB_MCP_JSON: &str = ".github/mcp.json";
@@ -70,8 +104,14 @@ const USUAL: Agent = Agent {
     signs: &[],
     former_config: None,
     instructions: AGENTS_MD,
+    also_reads: &[],
+    may_read: &[],
+    follows_imports: false,
+    merges_identical_files: false,
+    context_files: ContextFiles::NoSuchSetting,
     hidden_by: &[],
     instruction_limit: None,
+    gates: &[],
     rejects_bom: false,
     skill: ".agents/skills/grove/SKILL.md",
     approval: None,
@@ -86,6 +126,10 @@ pub static AGENTS: &[Agent] = &[
         instructions: CLAUDE_MD,
         skill: ".claude/skills/grove/SKILL.md",
         approval: Some("start `claude` here and approve the grove server when it asks"),
+        also_reads: &[".claude/CLAUDE.md"],
+        may_read: &["CLAUDE.local.md"],
+        follows_imports: true,
+        gates: gates::CLAUDE_CODE,
         ..USUAL
     },
     Agent {
@@ -95,8 +139,9 @@ pub static AGENTS: &[Agent] = &[
         syntax: Syntax::Toml,
         servers: "mcp_servers",
         hidden_by: &["AGENTS.override.md"],
-        instruction_limit: Some(32 << 10),
+        instruction_limit: Some((32 << 10, "project_doc_max_bytes")),
         approval: Some("start `codex` here and trust the project when it asks"),
+        gates: gates::CODEX,
         ..USUAL
     },
     Agent {
@@ -104,9 +149,12 @@ pub static AGENTS: &[Agent] = &[
         title: "Gemini CLI",
         configs: &[".gemini/settings.json"],
         syntax: Syntax::Json(Dialect::Comments),
-        instructions: "GEMINI.md",
+        instructions: GEMINI_MD,
         rejects_bom: true,
         approval: Some("start `gemini` here and trust the folder when it asks"),
+        follows_imports: true,
+        context_files: ContextFiles::Extended,
+        gates: gates::GEMINI,
         ..USUAL
     },
     Agent {
@@ -115,6 +163,7 @@ pub static AGENTS: &[Agent] = &[
         configs: &["opencode.jsonc", "opencode.json"],
         servers: "mcp",
         entry: EntryForm::CommandList,
+        gates: gates::OPENCODE,
         ..USUAL
     },
     Agent {
@@ -124,6 +173,10 @@ pub static AGENTS: &[Agent] = &[
         syntax: STRICT,
         signs: &[GITHUB_MCP_JSON],
         approval: Some("start `copilot` here and trust the folder when it asks"),
+        also_reads: &[CLAUDE_MD, GEMINI_MD],
+        follows_imports: true,
+        merges_identical_files: true,
+        gates: gates::COPILOT,
         ..USUAL
     },
     Agent {
@@ -131,6 +184,10 @@ pub static AGENTS: &[Agent] = &[
         title: "Qwen Code",
         configs: &[".qwen/settings.json"],
         approval: Some("run `qwen mcp approve grove`"),
+        also_reads: &["QWEN.md"],
+        follows_imports: true,
+        context_files: ContextFiles::Replaced,
+        gates: gates::QWEN,
         ..USUAL
     },
     Agent {
@@ -140,6 +197,8 @@ pub static AGENTS: &[Agent] = &[
         servers: "servers",
         entry: EntryForm::Typed,
         approval: Some("trust the workspace, and the grove server if it asks"),
+        may_read: &[CLAUDE_MD],
+        gates: gates::VSCODE,
         ..USUAL
     },
     Agent {
@@ -156,14 +215,17 @@ pub static AGENTS: &[Agent] = &[
             "AGENT.md",
         ],
         approval: Some("trust the worktree, from the mark in the title bar"),
+        gates: gates::ZED,
         ..USUAL
     },
     Agent {
         name: "cursor",
         title: "Cursor",
         configs: &[".cursor/mcp.json"],
-        entry: EntryForm::Typed,
+        entry: EntryForm::InWorkspace,
         approval: Some("approve the grove server; for its CLI, run `agent mcp enable grove`"),
+        may_read: &[CLAUDE_MD],
+        gates: gates::CURSOR,
         ..USUAL
     },
     Agent {
@@ -171,6 +233,8 @@ pub static AGENTS: &[Agent] = &[
         title: "Windsurf (Devin)",
         configs: &[".devin/mcp_config.json"],
         former_config: Some(".windsurf/mcp.json"),
+        may_read: &[CLAUDE_MD],
+        gates: gates::WINDSURF,
         ..USUAL
     },
     Agent {
@@ -179,6 +243,7 @@ pub static AGENTS: &[Agent] = &[
         configs: &[".amp/settings.jsonc", ".amp/settings.json"],
         servers: "amp.mcpServers",
         approval: Some("run `amp mcp approve grove`"),
+        gates: gates::AMP,
         ..USUAL
     },
     Agent {
@@ -187,6 +252,7 @@ pub static AGENTS: &[Agent] = &[
         configs: &[".kiro/settings/mcp.json"],
         skill: ".kiro/skills/grove/SKILL.md",
         approval: Some("trust the workspace"),
+        gates: gates::KIRO,
         ..USUAL
     },
     Agent {
@@ -196,7 +262,14 @@ pub static AGENTS: &[Agent] = &[
         hidden_by: &[".junie/AGENTS.md"],
         ..USUAL
     },
-    Agent { name: "roo", title: "Roo Code", configs: &[".roo/mcp.json"], syntax: STRICT, ..USUAL },
+    Agent {
+        name: "roo",
+        title: "Roo Code",
+        configs: &[".roo/mcp.json"],
+        syntax: STRICT,
+        gates: gates::ROO,
+        ..USUAL
+    },
 ];
 
 impl Agent {

@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod explore;
+pub mod gates;
 mod migrate;
 mod mode;
 pub mod record;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
+use crate::git::{self, PathStatus};
 use crate::host::json::{Dialect, Document};
 use crate::host::{Fault, Member, Parsed, Syntax, lines};
 use crate::project::Tree;
@@ -54,7 +56,8 @@ impl Config {
         let file = tree.read(&path)?;
         let mut config = match &file {
             Some(file) => Self::parse(file)?,
-            None => Self::default(),
+            // The folder is about to be used, so it must not be a link that dangles.
+            None => tree.resolve(FOLDER).map(|_| Self::default())?,
         };
         (config.path, config.file) = (path, file);
         migrate::take_in_old_file(&mut config, tree)?;
@@ -116,6 +119,15 @@ impl Config {
     fn list(&self, key: &str) -> Option<Vec<String>> {
         Vec::deserialize(&self.values[key]).ok()
     }
+}
+
+/// For a config that is missing at `path`: fails if git has it, since a new one would replace the team's.
+pub fn refuse_sparse_checkout(tree: &Tree, path: &str) -> Result<()> {
+    if git::status_of(tree.root(), path)? != PathStatus::NotCheckedOut {
+        return Ok(());
+    }
+    let error = Error::new(format!("{path} is in git, but not checked out"));
+    Err(error.hint(format!("run `git sparse-checkout add {FOLDER}` in the project")))
 }
 
 pub fn document(bytes: &[u8]) -> Parsed<Document<'_>> {

@@ -54,7 +54,7 @@ impl Finding {
 }
 
 pub fn examine(root: &Path) -> Vec<Finding> {
-    let (tree, config, mode) = match declared(root) {
+    let (config, mode) = match declared(root) {
         Ok(declared) => declared,
         Err(error) => return vec![Finding::of("config", Err(error))],
     };
@@ -66,7 +66,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     findings.extend(config.warnings.iter().map(unknown_key));
 
     match reconcile::preview(root, &Request::default()) {
-        Ok(plan) => findings.extend(files::examine(&tree, &plan)),
+        Ok(plan) => findings.extend(files::examine(&plan)),
         Err(error) => findings.push(Finding::of("plan", Err(error))),
     }
     findings.extend(files::removed_groove_keys(root));
@@ -85,11 +85,14 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     findings
 }
 
-fn declared(root: &Path) -> Result<(Tree, Config, Mode)> {
+fn declared(root: &Path) -> Result<(Config, Mode)> {
     let tree = Tree::open(root)?;
     let config = Config::load(&tree)?;
+    if config.file.is_none() {
+        config::refuse_sparse_checkout(&tree, &config.path)?;
+    }
     match config.mode() {
-        Some(mode) => Ok((tree, config, mode)),
+        Some(mode) => Ok((config, mode)),
         None => {
             Err(Error::new(format!("no mode is declared in {}", config::PATH))
                 .hint("run `grove init`"))

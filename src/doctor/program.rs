@@ -19,7 +19,7 @@ use crate::runtime::block_on;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const REINSTALL: &str =
-    "install grove again, with `cargo install --locked --force` from its source";
+    "run `cargo install --locked --force --path .` in a checkout of grove's source";
 
 pub fn examine(root: &Path, mode: Mode) -> Vec<Finding> {
     if mode == Mode::Grammars {

@@ -34,6 +34,18 @@ pub fn line_stop(bytes: &[u8], offset: usize) -> usize {
     offset + bytes[offset..].lines().next().map_or(0, <[u8]>::len)
 }
 
+/// Where the first line starts that git writes around the sides of a merge conflict.
+pub fn conflict_marker(bytes: &[u8]) -> Option<usize> {
+    let mut offset = bytes.len() - body(bytes).len();
+    for line in body(bytes).lines_with_terminator() {
+        if line.starts_with(b"<<<<<<<") || line.starts_with(b">>>>>>>") {
+            return Some(offset);
+        }
+        offset += line.len();
+    }
+    None
+}
+
 /// Appends `section` after a blank line. A file without a final line end stays without one.
 pub fn append(bytes: &[u8], section: &str) -> Vec<u8> {
     let text = match body(bytes) {

@@ -23,7 +23,7 @@ pub fn find(bytes: &[u8]) -> Parsed<Option<Block>> {
     refuse_utf16(bytes)?;
     let fault = |line: &Range<usize>, cause: &str| {
         let hint = format!("leave one line `{START}` and, below it, one line `{END}`, or neither");
-        Err(Fault::new(line.start, cause, hint))
+        Err(Fault::new(line.start, cause, hint).or_merge_conflict(bytes))
     };
     let mut open = None;
     let mut block = None;
@@ -91,16 +91,51 @@ fn markers(bytes: &[u8]) -> Vec<(&'static str, Range<usize>)> {
     let has_fence = || bytes.contains_str("```") || bytes.contains_str("~~~");
     if !found.is_empty() && (found.iter().any(is_indented) || has_fence()) {
         let code = code_blocks(bytes);
-        found.retain(|(_, line)| {
-            let next = code.partition_point(|block| block.end <= line.start);
-            code.get(next).is_none_or(|block| block.start >= line.end)
-        });
+        found.retain(|(_, line)| is_outside(&code, line));
     }
     found
 }
 
+/// The Markdown files that an agent with `@path` imports would read along with this one.
+pub fn imports(bytes: &[u8]) -> Vec<&str> {
+    let mut found = Vec::new();
+    for at in bytes.find_iter("@") {
+        if lines::body(&bytes[..at]).last().is_some_and(|before| !before.is_ascii_whitespace()) {
+            continue;
+        }
+        let word = bytes[at + 1..].split(|byte| byte.is_ascii_whitespace() || *byte == b'#').next();
+        if let Ok(path) = str::from_utf8(word.unwrap_or_default())
+            && path.ends_with(".md")
+        {
+            found.push((at, path));
+        }
+    }
+    if !found.is_empty() {
+        let quoted = stretches(bytes, |event| {
+            matches!(
+                event,
+                Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock)
+                    | Event::Code(_)
+                    | Event::InlineHtml(_)
+            )
+        });
+        found.retain(|(at, _)| is_outside(&quoted, &(*at..at + 1)));
+    }
+    found.into_iter().map(|(_, path)| path).collect()
+}
+
+fn is_outside(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+    let next = sorted.partition_point(|stretch| stretch.end <= range.start);
+    sorted.get(next).is_none_or(|stretch| stretch.start >= range.end)
+}
+
 /// The fenced and the indented code blocks, in order.
 fn code_blocks(bytes: &[u8]) -> Vec<Range<usize>> {
+    stretches(bytes, |event| matches!(event, Event::Start(Tag::CodeBlock(_))))
+}
+
+/// Where the parts of the document lie that are `wanted`, in order.
+fn stretches(bytes: &[u8], wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
     let body = lines::body(bytes);
     let skipped = bytes.len() - body.len();
     // Only ASCII decides where a block starts, and one letter for each other byte keeps the offsets.
@@ -112,7 +147,7 @@ fn code_blocks(bytes: &[u8]) -> Vec<Range<usize>> {
     let ascii: String = body.iter().enumerate().map(plain).collect();
     Parser::new(&ascii)
         .into_offset_iter()
-        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+        .filter(|(event, _)| wanted(event))
         .map(|(_, range)| range.start + skipped..range.end + skipped)
         .collect()
 }

@@ -36,6 +36,18 @@ impl Fault {
         Self { offset, cause: cause.into(), hint: hint.into() }
     }
 
+    /// For a file that does not parse: the true cause, if that is an unfinished merge.
+    fn or_merge_conflict(self, bytes: &[u8]) -> Self {
+        match lines::conflict_marker(bytes) {
+            Some(offset) => Self::new(
+                offset,
+                "the file has conflict markers from a merge",
+                "resolve the merge conflict, and run `grove plan`; for grove's own lines, either side will do",
+            ),
+            None => self,
+        }
+    }
+
     /// The error `path:line:column: cause`.
     pub fn locate(self, path: &str, bytes: &[u8]) -> Error {
         let before = lines::body(&bytes[..self.offset.min(bytes.len())]);

@@ -27,6 +27,7 @@ impl<'a> Document<'a> {
             // `message` is the cause alone; the error's `Display` would quote the line.
             let cause = format!("invalid TOML: {}", error.message());
             Fault::new(start(error.span()), cause, "correct the file and run the command again")
+                .or_merge_conflict(bytes)
         })?;
         Ok(Self { bytes, parsed })
     }

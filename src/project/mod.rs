@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::platform;
-pub use tree::{MAX_FILE_BYTES, Tree};
+pub use tree::{MAX_FILE_BYTES, RESTORE_LINKS, Tree};
 
 /// The root of the project around the working folder.
 pub fn current_root() -> Result<PathBuf> {

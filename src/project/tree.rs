@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 use crate::platform;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The way out where git wrote a file with a link's target in the place of the link.
+pub const RESTORE_LINKS: &str = "run `git config core.symlinks true` and check it out again";
 
 /// An open project. Paths are relative to its root and spelt with `/`.
 pub struct Tree {
@@ -38,14 +40,18 @@ impl Tree {
         self.root.join(path).symlink_metadata().is_ok()
     }
 
-    /// Where `path` leads once every link on the way is followed. The file need not exist.
+    /// Where `path` leads once every link on the way is followed. The file need not exist,
+    /// and neither need a folder that a link on the way points to.
     pub fn resolve(&self, path: &str) -> Result<String> {
         let mut resolved = PathBuf::new();
-        let mut parts = path.split('/');
+        let mut parts = path.split('/').peekable();
         while let Some(part) = parts.next() {
             resolved.push(part);
             match self.root.join(&resolved).symlink_metadata() {
-                Ok(metadata) if metadata.is_symlink() => resolved = self.follow(&resolved)?,
+                Ok(metadata) if metadata.is_symlink() => {
+                    let is_folder = parts.peek().is_some();
+                    resolved = self.follow(&resolved, is_folder)?;
+                }
                 Ok(_) => {}
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                     resolved.extend(&mut parts)
@@ -54,7 +60,7 @@ impl Tree {
                     let file = platform::slashed(resolved.parent().unwrap_or(&resolved));
                     let error =
                         Error::new(format!("{path}: {file} is a file where a folder is needed"));
-                    return Err(error.hint(format!("move {file} away")));
+                    return Err(error.hint(format!("move {file} away; or, if it is a link that was checked out as text, {RESTORE_LINKS}")));
                 }
                 Err(cause) => return Err(Error::io("read", path, &cause)),
             }
@@ -62,16 +68,22 @@ impl Tree {
         Ok(platform::slashed(&resolved))
     }
 
-    fn follow(&self, link: &Path) -> Result<PathBuf> {
+    /// Where a link at `path` points, even if there is no such file yet.
+    pub fn link_target(&self, path: &str) -> Option<String> {
+        self.follow(Path::new(path), true).ok().map(|target| platform::slashed(&target))
+    }
+
+    fn follow(&self, link: &Path, may_dangle: bool) -> Result<PathBuf> {
         let refuse = |cause: &str| {
             Error::new(format!("{}: this link {cause}", platform::slashed(link)))
                 .hint("point it at a file inside the project, or replace it with one")
         };
-        let target =
-            dunce::canonicalize(self.root.join(link)).map_err(|cause| match cause.kind() {
-                io::ErrorKind::NotFound => refuse("is dangling: its target does not exist"),
-                _ => refuse(&format!("cannot be followed: {cause}")),
-            })?;
+        let path = self.root.join(link);
+        let target = if may_dangle { destination(&path) } else { dunce::canonicalize(path) };
+        let target = target.map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => refuse("is dangling: its target does not exist"),
+            _ => refuse(&format!("cannot be followed: {cause}")),
+        })?;
         let inside =
             target.strip_prefix(&self.root).map_err(|_| refuse("leads outside the project"))?;
         if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
@@ -111,10 +123,25 @@ impl Tree {
         entries.next().is_none().then(|| platform::slashed(folder))
     }
 
-    pub fn is_ignored_by_git(&self, path: &str) -> bool {
-        let mut rules = ignore::WalkBuilder::new(&self.root);
-        // An exported archive has the `.gitignore` and lacks the same files, but has no `.git`.
-        rules.hidden(false).ignore(false).require_git(false);
-        rules.build_matchers().iter_mut().any(|rules| rules.matched(path, false).is_ignore())
+    /// The names in a folder; none if it cannot be read.
+    pub fn names_in(&self, folder: &Path) -> Vec<String> {
+        let entries =
+            self.dir.read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    }
+}
+
+/// The canonical path that `path` will have once whatever is missing on the way has been created.
+/// The system reports a loop of links as such, and not as a missing file, so this ends.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    let missing = match dunce::canonicalize(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => cause,
+        outcome => return outcome,
+    };
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Err(missing) };
+    let parent = destination(parent)?;
+    match parent.join(name).read_link() {
+        Ok(target) => destination(&parent.join(target)),
+        Err(_) => Ok(parent.join(name)),
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::apply::{self, Write};
 use super::fragment::{self, LEAVING};
 use super::manifest::Declaration;
 use super::report::{Action, Change};
@@ -134,10 +135,17 @@ fn known_settings(values: &Value) -> String {
     if known.is_null() { String::new() } else { json::pretty(&known) }
 }
 
-/// Whether a comment is lost in going from one version of a config to another, or to none.
-pub fn loses_a_comment(before: &[u8], after: &[u8]) -> bool {
-    let comments = |bytes| config::document(bytes).map_or(0, |document| document.comments());
-    comments(before) > comments(after)
+/// A write to one of grove's own files, with a backup if it would lose a comment.
+pub fn config_write(path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Write {
+    let comments = |bytes: &[u8]| config::document(bytes).map_or(0, |document| document.comments());
+    let mut backup = None;
+    if before != after
+        && let Some(old) = &before
+        && comments(old) > comments(after.as_deref().unwrap_or_default())
+    {
+        backup = Some(apply::backup_path(path, old));
+    }
+    Write { backup, ..Write::plain(path, before, after) }
 }
 
 /// Whether the config holds anything that grove did not put there, and so outlives `destroy`.

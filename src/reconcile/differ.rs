@@ -23,6 +23,10 @@ pub enum Reason {
     AlreadyThere,
     Outdated,
     Unwanted,
+    /// It is not wanted, and not on record either.
+    Stray,
+    /// An import is no longer needed for the block, but the rest of its file stays.
+    Outlived,
     Gone,
     Edited,
     Foreign,
@@ -63,7 +67,7 @@ pub fn decide(resource: &Resource) -> Verdict {
             {
                 Verdict::Newer
             }
-            _ if found.commented && replaces_a_list(found, &wanted.content) => {
+            _ if found.has_commented_list && replaces_a_list(found, &wanted.content) => {
                 Verdict::Conflict(Action::Update, Reason::UsersComment)
             }
             _ => Verdict::Do(Action::Update, Reason::Outdated),
@@ -81,6 +85,7 @@ pub fn decide(resource: &Resource) -> Verdict {
         (None, Some(found)) if found.commented => {
             Verdict::Conflict(Action::Delete, Reason::UsersComment)
         }
+        (None, Some(_)) if recorded.is_none() => Verdict::Do(Action::Delete, Reason::Stray),
         (None, Some(_)) => Verdict::Do(Action::Delete, Reason::Unwanted),
     }
 }
@@ -93,7 +98,7 @@ pub fn is_groves(resource: &Resource, found: &Found) -> bool {
             Content::Text(_) => found.looks_like_groves(),
             // Once an entry is on record, another path to the same program is the user's doing. Another
             // mode's exact entry is not: a teammate switched modes, and git ignores this file.
-            Content::Entry(_) if recorded.is_some() => resource.kind.is_some_modes_entry(found),
+            Content::Entry(_) if recorded.is_some() => found.is_some_modes(),
             Content::Entry(_) => found.looks_like_groves(),
             Content::Value(_) => resource
                 .kind

@@ -6,15 +6,18 @@ use super::apply::{self, Transaction, Write};
 use super::declare::{self, Edits};
 use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
-use super::observe::{HostFile, Observer, Resource};
+use super::observe::{HostFile, Observation, Observer, Resource};
 use super::prepare::{self, Site};
 use super::report::{Action, Change, Summary};
 use super::request::Request;
+use super::resource::Kind;
 use super::{fragment, shadow};
 use crate::config::record::Record;
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
+use crate::git::{self, PathStatus};
 use crate::host::meaning;
+use crate::platform;
 use crate::project::{MAX_FILE_BYTES, Tree};
 
 pub struct Draft<'a> {
@@ -44,18 +47,19 @@ impl<'a> Draft<'a> {
         config: &'a Config,
         declaration: &Declaration,
         observer: &Observer<'_>,
+        seen: &Observation,
     ) -> Self {
         let summary = Summary {
             from: config.mode(),
             to: (!request.destroy).then_some(declaration.mode),
             agents: declaration.agents.iter().map(|agent| agent.name).collect(),
-            warnings: config.warnings.clone(),
+            warnings: [&config.warnings[..], &seen.strays].concat(),
             ..Summary::default()
         };
         let facts = format!("{:?}", (summary.from, summary.to, &summary.agents));
-        // An ignored file keeps its record, for the day on which it is no longer ignored.
+        // A file that is ignored or not checked out keeps its record, for the day on which it is back.
         let mut record = config.record.clone().unwrap_or_default();
-        record.retain(|path, _| observer.ignores(path));
+        record.retain(|path, _| observer.ignores(path) || seen.not_checked_out.contains(path));
         Self {
             tree,
             request,
@@ -78,6 +82,9 @@ impl<'a> Draft<'a> {
                 verdicts[0] = Verdict::Conflict(Action::Create, Reason::WouldHide(hidden));
             }
         }
+        if verdicts.iter().any(|verdict| verdict.action().is_some()) {
+            site.is_local = git::status_of(self.tree.root(), path)? == PathStatus::Ignored;
+        }
         let outcome = prepare::prepare(file, &verdicts, &site)
             .map_err(|fault| fault.locate(path, file.bytes().unwrap_or_default()))?;
         if outcome.bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 > MAX_FILE_BYTES) {
@@ -89,11 +96,13 @@ impl<'a> Draft<'a> {
         let has_conflict = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Conflict(..)));
         let backup =
             file.bytes().filter(|_| has_conflict).map(|bytes| apply::backup_path(path, bytes));
-        let is_local = is_absent
-            && file.record.as_ref() == Some(&outcome.record)
-            && self.tree.is_ignored_by_git(path);
+        let is_local = is_absent && site.is_local && file.record.as_ref() == Some(&outcome.record);
 
-        for (resource, verdict) in file.resources.iter().zip(&verdicts) {
+        for (resource, verdict) in file.resources.iter().zip(&mut verdicts) {
+            let is_deleted = verdict.action() == Some(Action::Delete);
+            if resource.kind == Kind::Import && is_deleted && outcome.bytes.is_some() {
+                *verdict = Verdict::Do(Action::Forget, Reason::Outlived);
+            }
             let Some(mut change) = self.describe(path, resource, verdict, &site) else { continue };
             change.is_local = is_local;
             change.backup = backup
@@ -109,6 +118,9 @@ impl<'a> Draft<'a> {
             self.add(change, &format!("{verdict:?} {hashes:?}"));
         }
 
+        if outcome.bytes.is_some() && outcome.bytes != file.content {
+            self.warn_of_side_effects(file, &site);
+        }
         // Where the file is gone already, the folders that were made for it may still be there.
         if outcome.bytes != file.content || outcome.bytes.is_none() {
             self.writes
@@ -119,6 +131,27 @@ impl<'a> Draft<'a> {
             self.record.insert(path.into(), outcome.record);
         }
         Ok(())
+    }
+
+    /// What writing to this file does that its diff does not show.
+    fn warn_of_side_effects(&mut self, file: &HostFile, site: &Site) {
+        let (path, warnings) = (&file.path, &mut self.summary.warnings);
+        if platform::is_hard_linked(&self.tree.root().join(path)) {
+            warnings.push(format!(
+                "{path} is a hard link, and its other names keep the old content; make them symbolic links to keep them alike"
+            ));
+        }
+        if !file.is_wanted() || !matches!(file.resources[0].kind, Kind::Setting(_)) {
+            return;
+        }
+        if file.content.is_none() {
+            warnings.push(format!(
+                "creating {path} makes groove skip its first-run set-up, which picks a provider that is installed; start groove once before you apply, or declare groove.defaultProvider"
+            ));
+        }
+        if file.content.is_none() || !site.is_local {
+            warnings.push(format!("groove keeps a token in {path}, so keep that file out of git"));
+        }
     }
 
     /// For an entry of the record that no agent's file leads to, as after a link was changed.
@@ -167,6 +200,7 @@ impl<'a> Draft<'a> {
             intent: (!self.writes.is_empty())
                 .then(|| edits.apply(config, &self.intent))
                 .transpose()?,
+            managed: self.intent.keys().cloned().chain([config.path.clone()]).collect(),
             keep_folders: self.intent.into_values().filter_map(|file| file.origin.folder).collect(),
             writes: self.writes,
             config: write,
@@ -186,7 +220,11 @@ impl<'a> Draft<'a> {
         let mut found_empty =
             files.iter().filter_map(|file| file.record.as_ref()?.origin.folder.clone());
         let inherited = found_empty.find(|folder| Path::new(path).starts_with(folder));
-        Site { pointers, empty_folder: self.tree.empty_folder_above(path).or(inherited) }
+        Site {
+            pointers,
+            empty_folder: self.tree.empty_folder_above(path).or(inherited),
+            is_local: false,
+        }
     }
 
     fn describe(
@@ -228,31 +266,26 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// A write to one of grove's own files, with a backup if it would lose a comment.
     fn config_write(
         &mut self,
         path: &str,
         before: &Option<Vec<u8>>,
         after: Option<Vec<u8>>,
     ) -> Write {
-        let is_at_risk = |bytes: &&Vec<u8>| {
-            *before != after
-                && declare::loses_a_comment(bytes, after.as_deref().unwrap_or_default())
-        };
-        let backup =
-            before.as_ref().filter(is_at_risk).map(|bytes| apply::backup_path(path, bytes));
-        let notice = |backup| {
-            format!("{path} has a comment that cannot stay, so it is first saved as {backup}")
-        };
-        self.summary.notices.extend(backup.as_ref().map(notice));
-        Write { backup, ..Write::plain(path, before.clone(), after) }
+        let write = declare::config_write(path, before.clone(), after);
+        if let Some(backup) = &write.backup {
+            self.summary.notices.push(format!(
+                "{path} has a comment that cannot stay, so it is first saved as {backup}"
+            ));
+        }
+        write
     }
 
     fn say_what_stays(&mut self, config_stays: bool) {
         let settings =
             format!("{} stays, in mode grammars: it has settings or keys of yours", config::PATH);
         let ignored = self.record.keys().map(|path| {
-            format!("grove's content in {path} stays: the file is listed under `ignore`")
+            format!("grove's content in {path} stays: the file is listed under `ignore`, or not checked out")
         });
         let is_groves = |path: &String| {
             path == config::PATH || (path == config::OLD_PATH && self.config.old_file.is_some())

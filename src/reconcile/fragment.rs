@@ -8,6 +8,7 @@ use super::differ::{self, Reason};
 use super::observe::Resource;
 use super::resource::{Content, Kind, parse_replaced};
 use crate::config::Mode;
+use crate::config::agents::WORKSPACE;
 use crate::host::{Syntax, markdown, toml};
 
 /// Bounds the time that a diff takes, whatever has been pasted between the markers.
@@ -19,6 +20,7 @@ const HIDDEN: &str = "(not shown)";
 pub fn explain(reason: &Reason, kind: &Kind, to: Option<Mode>) -> String {
     let noun = match kind {
         Kind::Block => "block",
+        Kind::Import => "import",
         Kind::Skill => "skill",
         Kind::Server { .. } => "server entry",
         Kind::Setting(_) => "value",
@@ -30,12 +32,24 @@ pub fn explain(reason: &Reason, kind: &Kind, to: Option<Mode>) -> String {
         (Reason::Unwanted, Kind::Setting(key), Some(mode)) if mode != Mode::Grammars => {
             format!("groove.{key} is no longer declared")
         }
+        (Reason::Wanted, Kind::Import, Some(_)) => {
+            "it leads Claude Code to your AGENTS.md, and to the block there".into()
+        }
+        (Reason::Unwanted, Kind::Block, Some(mode)) if mode != Mode::Grammars => {
+            "no declared agent needs a block in this file".into()
+        }
+        (Reason::Stray, _, Some(mode)) => format!(
+            "the {noun} is grove's, though not on record, and mode {mode} has none there for the declared agents; `--agents +NAME` declares one"
+        ),
+        (Reason::Outlived, ..) => "the line stays with its file, and comes off the record".into(),
         (Reason::Wanted, _, Some(mode)) => format!("mode {mode} has this {noun}"),
         (Reason::Outdated, _, Some(mode)) => format!("mode {mode} has a different {noun}"),
         (Reason::Unwanted, _, Some(mode)) => {
             format!("mode {mode} has no such {noun} for the declared agents")
         }
-        (Reason::Wanted | Reason::Outdated | Reason::Unwanted, _, None) => LEAVING.into(),
+        (Reason::Wanted | Reason::Outdated | Reason::Unwanted | Reason::Stray, _, None) => {
+            LEAVING.into()
+        }
         (Reason::Missing, ..) => format!("the {noun} is on record, but missing"),
         (Reason::AlreadyThere, ..) => {
             format!("the {noun} is already as wanted, and goes on record")
@@ -85,7 +99,8 @@ pub fn ways_out(reason: &Reason, kind: &Kind, path: &str) -> Vec<String> {
 
 /// The diff from what is found to what is wanted. `pointers` are the lines that a new file starts with.
 pub fn diff(resource: &Resource, pointers: &str) -> String {
-    let Resource { kind, wanted, recorded, found } = resource;
+    let Resource { kind, wanted, recorded, found, .. } = resource;
+    let pointers = if *kind == Kind::Import { "" } else { pointers };
     let users_fields = found.as_ref().map_or(&[][..], |found| &found.extra_fields);
     let is_foreign = found
         .as_ref()
@@ -157,7 +172,7 @@ fn show(kind: &Kind, content: &Content, users_fields: &[String]) -> String {
 /// in an entry that was grove's, the name of a program are shown.
 fn masked(entry: &Value, is_foreign: bool) -> Value {
     let word = |value: &Value, is_program: bool| match value.as_str() {
-        Some("serve" | "stdio" | "local") => value.clone(),
+        Some("serve" | WORKSPACE | "stdio" | "local") => value.clone(),
         Some(text)
             if is_program && !text.contains([' ', '=', '@', '?']) && !text.contains("://") =>
         {

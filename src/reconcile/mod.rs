@@ -10,11 +10,15 @@
 
 mod apply;
 mod declare;
+mod delivery;
 mod differ;
 mod draft;
 mod fragment;
+mod locate;
 mod manifest;
 mod observe;
+mod outlook;
+mod placement;
 mod plan;
 mod prepare;
 pub mod render;
@@ -28,11 +32,10 @@ mod shadow;
 mod templates;
 mod workflow;
 
+pub use delivery::{Obstacle, Severity, Subject};
 pub use manifest::GROOVE_CONFIG;
-pub use observe::{HostFile, Resource};
 pub use plan::Plan;
 pub use request::{AgentChoice, Request};
-pub use resource::{Content, Kind};
 pub use server::Server;
 pub use settings::{Effective, Source, set_settings};
 pub use templates::tools_named_by_block;

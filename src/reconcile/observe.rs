@@ -5,14 +5,24 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::manifest::{self, Claim, Wanted};
+use super::locate::{self, Located};
+use super::manifest::{self, Claim, Sweep, Wanted};
 use super::resource::{Found, Kind};
-use crate::config::agents::AGENTS;
-use crate::config::record::{FileRecord, Record, Written};
-use crate::config::{self, Config};
+use crate::config::Config;
+use crate::config::record::{FileRecord, FileState, Record, Written};
 use crate::error::{Error, Result};
-use crate::host::lines;
+use crate::git::{self, PathStatus};
+use crate::host::markdown;
 use crate::project::Tree;
+
+#[derive(Default)]
+pub struct Observation {
+    pub files: Vec<HostFile>,
+    /// The files in which something is wanted or on record, but that a sparse checkout leaves out.
+    pub not_checked_out: Vec<String>,
+    /// A sentence on each thing that may be grove's and that the plan leaves where it is.
+    pub strays: Vec<String>,
+}
 
 /// A file that grove has, or had, or should have something in.
 #[derive(Debug)]
@@ -23,6 +33,8 @@ pub struct HostFile {
     pub names: Vec<&'static str>,
     pub content: Option<Vec<u8>>,
     pub record: Option<FileRecord>,
+    /// Grove 0.5 set the project up, and kept no record.
+    pub is_inherited: bool,
     pub resources: Vec<Resource>,
 }
 
@@ -33,11 +45,17 @@ pub struct Resource {
     pub wanted: Option<Wanted>,
     pub recorded: Option<Written>,
     pub found: Option<Found>,
+    sweep: Sweep,
 }
 
 impl HostFile {
     pub fn bytes(&self) -> Option<&[u8]> {
         self.content.as_deref()
+    }
+
+    /// Whether grove has something in the file once the plan is carried out.
+    pub fn is_wanted(&self) -> bool {
+        self.resources.iter().any(|resource| resource.wanted.is_some())
     }
 }
 
@@ -45,11 +63,8 @@ pub struct Observer<'a> {
     tree: &'a Tree,
     record: &'a Record,
     ignore: &'a [String],
-    /// Grove 0.5 kept no record, so any block between grove's markers may be its.
     inherited: bool,
 }
-
-type Located = Result<(String, Option<Vec<u8>>)>;
 
 impl<'a> Observer<'a> {
     pub fn new(tree: &'a Tree, config: &'a Config, ignore: &'a [String]) -> Self {
@@ -58,29 +73,53 @@ impl<'a> Observer<'a> {
         Self { tree, record: config.record.as_ref().unwrap_or(&NO_RECORD), ignore, inherited }
     }
 
-    /// The files behind `claims` and those on record. Only resources that concern grove are kept.
-    pub fn observe(&self, mut claims: Vec<Claim>) -> Result<Vec<HostFile>> {
+    /// The files behind `claims` and the settings on record. Only resources that concern grove are kept.
+    pub fn observe(&self, mut claims: Vec<Claim>) -> Result<Observation> {
         let recorded = self.record.values().flat_map(|file| file.resources.keys());
         let settings = recorded.map(|name| manifest::leftover_setting(name));
         claims.extend(settings.filter(|claim| claim.kind.default_value().is_some()));
-        let mut files = Vec::new();
-        self.merge(&mut files, claims, false)?;
-        // An agent that was dropped from `harnesses` by hand is known only through the record.
-        if self.unexplained(&files).next().is_some() {
-            self.merge(&mut files, manifest::leftovers(AGENTS), true)?;
+        let mut seen = Observation::default();
+        for mut file in self.merge(claims)? {
+            find_resources(&mut file, &mut seen.strays)?;
+            if file.resources.is_empty() {
+                continue;
+            }
+            if file.content.is_none() && self.is_not_checked_out(&file.path)? {
+                seen.not_checked_out.push(file.path);
+            } else {
+                seen.files.push(file);
+            }
         }
-        for file in &mut files {
-            self.find_resources(file)?;
-        }
-        files.retain(|file| !file.resources.is_empty());
-        Ok(files)
+        Ok(seen)
     }
 
-    /// The paths and names on record that lead to no resource in `files`.
-    pub fn unexplained(&self, files: &[HostFile]) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let recorded = self.record.iter().filter(|(path, _)| !self.ignores(path));
+    /// The instruction file of this name, if grove has something in it.
+    pub fn instruction_file(&self, name: &'static str) -> Option<HostFile> {
+        let mut claims = manifest::leftovers(&[], true);
+        claims.retain(|claim| claim.paths == [name]);
+        let files = self.observe(claims).ok()?.files;
+        files.into_iter().find(|file| file.names.contains(&name))
+    }
+
+    /// Whether the record says that grove created the file, and started it with pointers.
+    pub fn created_with_pointers(&self, path: &str) -> bool {
+        let origin = self.record.get(path).map(|file| &file.origin);
+        origin.is_some_and(|origin| origin.file == FileState::Absent && !origin.layout.flush)
+    }
+
+    fn is_not_checked_out(&self, path: &str) -> Result<bool> {
+        Ok(git::status_of(self.tree.root(), path)? == PathStatus::NotCheckedOut)
+    }
+
+    /// The paths and names on record that lead to no resource that was `seen`.
+    pub fn unexplained(&self, seen: &Observation) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let recorded = self
+            .record
+            .iter()
+            .filter(|(path, _)| !self.ignores(path) && !seen.not_checked_out.contains(path));
         recorded.flat_map(move |(path, record)| {
-            let resources = files
+            let resources = seen
+                .files
                 .iter()
                 .filter(move |file| file.path == *path)
                 .flat_map(|file| &file.resources);
@@ -103,98 +142,129 @@ impl<'a> Observer<'a> {
 
     /// Groups claims by the file that they resolve to. The first claim on a place wins, and the
     /// wanted ones come first.
-    fn merge(
-        &self,
-        files: &mut Vec<HostFile>,
-        claims: Vec<Claim>,
-        only_recorded: bool,
-    ) -> Result<()> {
-        let mut located: BTreeMap<&str, Located> = BTreeMap::new();
+    fn merge(&self, claims: Vec<Claim>) -> Result<Vec<HostFile>> {
+        let mut files: Vec<HostFile> = Vec::new();
+        let mut located: BTreeMap<&str, Result<Located>> = BTreeMap::new();
         let mut ignored = Vec::new();
-        for Claim { paths, kind, wanted } in claims {
-            let Some((last, preferred)) = paths.split_last() else { continue };
-            let name = *preferred.iter().find(|path| self.tree.has(path)).unwrap_or(last);
-            let (path, content) =
-                match located.entry(name).or_insert_with(|| self.locate(name, &kind)) {
-                    Ok((path, _)) if self.ignores(name) || self.ignores(path) => {
-                        ignored.push(path.clone());
+        for claim in claims {
+            let name = self.choose(claim.paths)?;
+            let Located { path, content, .. } =
+                match located.entry(name).or_insert_with(|| locate::locate(self.tree, name)) {
+                    Ok(file) if self.ignores(name) || self.ignores(&file.path) => {
+                        ignored.push(file.path.clone());
                         continue;
                     }
-                    Ok((path, _)) if only_recorded && !self.record.contains_key(path) => continue,
-                    Ok(found) => found,
-                    Err(_)
-                        if self.ignores(name)
-                            || (wanted.is_none() && !self.record.contains_key(name)) =>
-                    {
-                        continue;
-                    }
+                    Ok(file) => file,
+                    Err(_) if self.ignores(name) => continue,
+                    Err(_) if claim.wanted.is_none() && !self.record.contains_key(name) => continue,
                     Err(error) => return Err(error.clone()),
                 };
-            let index = files.iter().position(|file| file.path == *path).unwrap_or_else(|| {
-                let (path, record) = (path.clone(), self.record.get(path).cloned());
-                files.push(HostFile {
-                    path,
-                    names: Vec::new(),
-                    content: content.take(),
-                    record,
-                    resources: Vec::new(),
-                });
-                files.len() - 1
-            });
-            files[index].add(name, kind, wanted)?;
+            let record = self.record.get(path);
+            let index = match files.iter().position(|file| file.path == *path) {
+                Some(index) => index,
+                // Most agents' files are not there, and this runs on every plan.
+                None if content.is_none() && record.is_none() && claim.wanted.is_none() => continue,
+                None => {
+                    files.push(HostFile {
+                        path: path.clone(),
+                        names: Vec::new(),
+                        content: content.take(),
+                        record: record.cloned(),
+                        is_inherited: self.inherited,
+                        resources: Vec::new(),
+                    });
+                    files.len() - 1
+                }
+            };
+            files[index].add(name, claim)?;
         }
         files.retain(|file| !ignored.contains(&file.path));
-        Ok(())
+        Ok(files)
     }
 
-    fn locate(&self, name: &str, kind: &Kind) -> Located {
-        let read = |name| -> Located {
-            let path = self.tree.resolve(name)?;
-            if Path::new(&path).starts_with(config::FOLDER) {
-                return Err(Error::new(format!("{name}: this link leads into .grove"))
-                    .hint("replace it with a file"));
+    /// The first of an agent's `names` that the project has, here or in git, or else the last.
+    fn choose(&self, names: &[&'static str]) -> Result<&'static str> {
+        if let [only] = names {
+            return Ok(only);
+        }
+        if let Some(name) = names.iter().find(|name| self.tree.has(name)) {
+            return Ok(name);
+        }
+        let mut chosen = "";
+        for name in names {
+            chosen = name;
+            if self.is_not_checked_out(name)? {
+                break;
             }
-            self.tree.read(&path).map(|content| (path, content))
+        }
+        Ok(chosen)
+    }
+}
+
+/// Fills in what is found, and drops the resources that are no concern of the plan.
+fn find_resources(file: &mut HostFile, strays: &mut Vec<String>) -> Result<()> {
+    let Some(bytes) = &file.content else {
+        file.resources.retain(Resource::is_expected);
+        return Ok(());
+    };
+    let path = &file.path;
+    for mut resource in std::mem::take(&mut file.resources) {
+        let name = resource.kind.name();
+        if resource.is_expected() {
+            resource.found =
+                resource.kind.find(bytes).map_err(|fault| fault.locate(path, bytes))?;
+            file.resources.push(resource);
+            continue;
+        }
+        if !may_hold(bytes, &resource.kind) {
+            continue;
+        }
+        let found = match resource.kind.find(bytes) {
+            Ok(Some(found)) => found,
+            Ok(None) => continue,
+            // A broken file in which nothing is wanted or on record never blocks a plan.
+            Err(fault) => {
+                let cause = fault.locate(path, bytes).message;
+                strays.push(format!("{cause}, so grove cannot tell whether its {name} is there"));
+                continue;
+            }
         };
-        let (path, content) = read(name)?;
-        match content
-            .as_ref()
-            .filter(|_| *kind == Kind::Block)
-            .and_then(|file| flattened_link(file))
-        {
-            Some(target) if target != path => read(target),
-            _ => Ok((path, content)),
+        let is_block = resource.kind == Kind::Block;
+        let is_untouched =
+            found.is_some_modes() && found.extra_fields.is_empty() && !found.commented;
+        let is_taken = match resource.sweep {
+            Sweep::Recognisable => found.looks_like_groves() || (is_block && file.is_inherited),
+            Sweep::Exact => is_untouched,
+            Sweep::Nothing => false,
+        };
+        if is_taken {
+            file.resources.push(Resource { found: Some(found), ..resource });
+        } else if is_untouched {
+            strays.push(format!(
+                "{path} has grove's {name}, which mode grammars leaves alone; `grove destroy` removes it"
+            ));
+        } else if found.looks_like_groves() || !matches!(resource.kind, Kind::Server { .. }) {
+            strays.push(format!(
+                "{path} has a {name} of grove's that is not wanted there, and stays since someone has changed it; remove it by hand, or list the file under `ignore`"
+            ));
         }
     }
+    Ok(())
+}
 
-    fn find_resources(&self, file: &mut HostFile) -> Result<()> {
-        let Some(bytes) = &file.content else {
-            file.resources.retain(Resource::is_expected);
-            return Ok(());
-        };
-        // Parsing is the whole cost of a large file, so a stray entry is first looked for by its key.
-        let may_be_there = |resource: &Resource| {
-            resource.kind.key().last().is_none_or(|key| bytes.contains_str(key))
-        };
-        file.resources.retain(|resource| resource.is_expected() || may_be_there(resource));
-        for resource in &mut file.resources {
-            resource.found = match resource.kind.find(bytes) {
-                Err(fault) if resource.is_expected() => return Err(fault.locate(&file.path, bytes)),
-                // A broken file in which nothing is wanted or on record never blocks a plan.
-                found => found.ok().flatten(),
-            };
-        }
-        file.resources.retain(|resource| {
-            let suspect = self.inherited && resource.kind == Kind::Block;
-            resource.is_expected()
-                || resource.found.as_ref().is_some_and(|found| suspect || found.looks_like_groves())
-        });
-        Ok(())
+/// Parsing is the whole cost of a large file, so stray content is first looked for by a word in it.
+fn may_hold(bytes: &[u8], kind: &Kind) -> bool {
+    match kind {
+        Kind::Block => bytes.contains_str(markdown::START),
+        Kind::Server { key, .. } => bytes.contains_str(key),
+        Kind::Skill => true,
+        // Only the record tells these from the user's own.
+        Kind::Import | Kind::Setting(_) => false,
     }
 }
 
 impl HostFile {
-    fn add(&mut self, name: &'static str, kind: Kind, wanted: Option<Wanted>) -> Result<()> {
+    fn add(&mut self, name: &'static str, Claim { kind, wanted, sweep, .. }: Claim) -> Result<()> {
         if self.resources.first().is_some_and(|first| !first.kind.fits_with(&kind)) {
             let cause =
                 format!("{name} and {} are one file, but have different formats", self.names[0]);
@@ -208,7 +278,7 @@ impl HostFile {
         if self.resources.iter().all(|other| other.kind.name() != resource) {
             let recorded =
                 self.record.as_ref().and_then(|record| record.resources.get(&resource)).cloned();
-            self.resources.push(Resource { kind, wanted, recorded, found: None });
+            self.resources.push(Resource { kind, wanted, recorded, found: None, sweep });
         }
         Ok(())
     }
@@ -218,11 +288,4 @@ impl Resource {
     fn is_expected(&self) -> bool {
         self.wanted.is_some() || self.recorded.is_some()
     }
-}
-
-/// Without support for links, git checks one out as a file that holds its target's name.
-fn flattened_link(bytes: &[u8]) -> Option<&'static str> {
-    let content = lines::body(bytes).trim_ascii();
-    let content = content.strip_prefix(b"./").unwrap_or(content);
-    AGENTS.iter().map(|agent| agent.instructions).find(|name| name.as_bytes() == content)
 }

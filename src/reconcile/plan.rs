@@ -1,14 +1,14 @@
 //! Putting the pipeline together: from a request to a plan, with the writes that would carry it out.
 
-use bstr::ByteSlice;
-
 use super::apply::Transaction;
+use super::delivery::{self, Obstacle, Severity};
 use super::draft::{Draft, is_users};
 use super::manifest::{self, Declaration};
 use super::observe::{HostFile, Observer};
+use super::outlook::Outlook;
+use super::placement;
 use super::report::Summary;
 use super::request::{AgentChoice, Request};
-use super::{prepare, shadow};
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::{self, Config, Mode, settings};
 use crate::error::{Error, Result};
@@ -21,7 +21,11 @@ pub struct Plan {
     pub config: Config,
     pub agents: Vec<&'static Agent>,
     /// The files as they were observed.
-    pub files: Vec<HostFile>,
+    pub(super) files: Vec<HostFile>,
+    /// What will keep an agent from getting the server or the block once, after the plan.
+    pub obstacles: Vec<Obstacle>,
+    /// A sentence on each thing that may be grove's, and that the plan leaves where it is.
+    pub strays: Vec<String>,
     /// Resolves every conflict by force.
     pub(super) transaction: Transaction,
 }
@@ -29,47 +33,39 @@ pub struct Plan {
 impl Plan {
     pub(super) fn make(tree: &Tree, request: &Request) -> Result<Self> {
         let config = Config::load(tree)?;
+        if config.file.is_none() {
+            config::refuse_sparse_checkout(tree, &config.path)?;
+        }
         let mut ignore = config.ignore();
         ignore.extend(request.keep.iter().cloned());
         let observer = Observer::new(tree, &config, &ignore);
         let declaration = declaration(tree, &config, &observer, request)?;
 
-        let mut claims = manifest::compile(&declaration);
+        let placement = placement::place(tree, &observer, &declaration);
+        let mut claims = manifest::compile(&declaration, &placement);
         let has_written = config.mode().is_some_and(|mode| mode != Mode::Grammars)
             || config.record.as_ref().is_some_and(|record| !record.is_empty());
         // A project that starts in or stays in `grammars` has asked grove to leave its files alone.
-        if has_written || declaration.mode != Mode::Grammars {
-            let declared = config.agents();
-            claims.extend(manifest::leftovers(
-                AGENTS.iter().filter(|a| declared.contains(a) || declaration.agents.contains(a)),
-            ));
-        }
-        let files = observer.observe(claims)?;
+        let may_remove = has_written || request.destroy || declaration.mode != Mode::Grammars;
+        let declared = [config.agents(), declaration.agents.clone()].concat();
+        claims.extend(manifest::leftovers(&declared, may_remove));
+        let seen = observer.observe(claims)?;
 
-        let mut draft = Draft::new(tree, request, &config, &declaration, &observer);
-        for file in &files {
-            draft.add_file(file, &files)?;
+        let mut draft = Draft::new(tree, request, &config, &declaration, &observer, &seen);
+        for file in &seen.files {
+            draft.add_file(file, &seen.files)?;
         }
-        for (path, name) in observer.unexplained(&files) {
+        for (path, name) in observer.unexplained(&seen) {
             draft.forget(path, name);
         }
-        let (summary, digest, transaction) = draft.finish(&declaration, &ignore)?;
-        Ok(Self { summary, digest, config, agents: declaration.agents, files, transaction })
-    }
+        let (mut summary, digest, transaction) = draft.finish(&declaration, &ignore)?;
 
-    /// Each file that grove created, with a file of the user's that came later and that it hides.
-    pub fn hidden_files(&self, tree: &Tree) -> Vec<(&str, &'static str, String)> {
-        let created =
-            self.files.iter().filter(|file| file.content.is_some() && !prepare::is_users(file));
-        created
-            .flat_map(|file| {
-                let hidden =
-                    shadow::hidden_by(&file.path, |name| is_users(tree, &self.files, name));
-                hidden
-                    .filter(|(_, pointer)| !file.bytes().unwrap_or_default().contains_str(pointer))
-                    .map(|(name, pointer)| (&file.path[..], name, pointer))
-            })
-            .collect()
+        let outlook = Outlook::new(tree, &transaction.writes);
+        let obstacles = delivery::obstacles(&outlook, &declaration, &observer, &seen);
+        let serious = obstacles.iter().filter(|obstacle| obstacle.severity != Severity::Note);
+        summary.warnings.extend(serious.map(Obstacle::to_string));
+        let (agents, files, strays) = (declaration.agents, seen.files, seen.strays);
+        Ok(Self { summary, digest, config, agents, files, obstacles, strays, transaction })
     }
 
     /// Whether the plan leads to a mode or agents other than the declared ones.
@@ -107,20 +103,40 @@ fn declaration(
             );
         }
     };
+    let usual = || {
+        if config.exists() || request.destroy {
+            Ok(config.agents())
+        } else {
+            detect(tree, config, observer)
+        }
+    };
     let agents = match &request.agents {
+        None => usual()?,
+        Some(AgentChoice::Auto) => detect(tree, config, observer)?,
         Some(AgentChoice::These(agents)) => agents.clone(),
-        None if config.exists() || request.destroy => config.agents(),
-        _ => {
-            // A config that grove created is no sign that anyone uses its agent.
-            let files = if config.exists() {
-                observer.observe(manifest::leftovers(config.agents()))?
-            } else {
-                Vec::new()
-            };
-            let is_used =
-                |agent: &&Agent| agent.own_files().iter().any(|name| is_users(tree, &files, name));
-            AGENTS.iter().filter(|agent| *agent == Agent::first() || is_used(agent)).collect()
+        Some(AgentChoice::Changed { added, dropped }) => {
+            let usual = usual()?;
+            let mut agents: Vec<_> = AGENTS.iter().collect();
+            agents.retain(|agent| {
+                (usual.contains(agent) || added.contains(agent)) && !dropped.contains(agent)
+            });
+            if agents.is_empty() {
+                let error = Error::new("--agents would drop every agent");
+                return Err(error.hint("add another, or remove grove with `grove destroy`"));
+            }
+            agents
         }
     };
     Ok(Declaration { mode, agents, groove: settings::leaves("groove", &config.values["groove"]) })
+}
+
+/// Claude Code, and each agent whose own config the project has.
+fn detect(tree: &Tree, config: &Config, observer: &Observer<'_>) -> Result<Vec<&'static Agent>> {
+    // A config that grove created is no sign that anyone uses its agent.
+    let mut files = Vec::new();
+    if config.exists() {
+        files = observer.observe(manifest::leftovers(&config.agents(), true))?.files;
+    }
+    let is_used = |agent: &Agent| agent.own_files().iter().any(|name| is_users(tree, &files, name));
+    Ok(AGENTS.iter().filter(|agent| *agent == Agent::first() || is_used(agent)).collect())
 }

@@ -20,20 +20,19 @@ pub struct Outcome {
     pub intent: FileRecord,
 }
 
-/// What is known about the surroundings of a file that does not exist.
+/// What is known about a file's surroundings.
 #[derive(Default)]
 pub struct Site {
-    /// The lines that it must start with, so as not to hide a file of the user's.
+    /// The lines that a new file must start with, so as not to hide a file of the user's.
     pub pointers: String,
     pub empty_folder: Option<String>,
+    /// Git ignores the file, so each clone has its own, and the record may describe another's.
+    pub is_local: bool,
 }
 
 pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Outcome> {
-    let kind = &file.resources[0].kind;
     let origin = origin(file, site)?;
-    let mut bytes = file
-        .bytes()
-        .map_or_else(|| (site.pointers.clone() + &kind.scaffold()).into_bytes(), <[u8]>::to_vec);
+    let mut bytes = file.bytes().map_or_else(|| site.pointers.clone().into_bytes(), <[u8]>::to_vec);
     let (mut kept, mut intended) = (BTreeMap::new(), BTreeMap::new());
     // The wanted resources come first, so an object that is about to be refilled is never pruned.
     for (resource, verdict) in file.resources.iter().zip(verdicts) {
@@ -65,15 +64,31 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
     let goes = kept.is_empty()
         && match origin.file {
             _ if file.content.is_none() => true,
-            FileState::Absent => kind.is_bare(&bytes),
+            FileState::Absent => holds_nothing_of_the_users(file, &origin, &bytes),
             FileState::Bare => false,
-            FileState::Filled => is_as_created(file),
+            FileState::Filled => file.resources[0].kind.is_bare(&bytes) && is_as_created(file),
         };
+    // The record is committed, so one clone's file must not change it.
+    let origin = match &file.record {
+        Some(shared) if site.is_local => shared.origin.clone(),
+        _ => origin,
+    };
     Ok(Outcome {
-        bytes: (!goes).then_some(bytes),
+        bytes: if goes { None } else { Some(bytes) },
         record: FileRecord { origin: origin.clone(), resources: kept },
         intent: FileRecord { origin, resources: intended },
     })
+}
+
+/// Whether grove created the file, and put there all the `rest` that it has besides the resources.
+fn holds_nothing_of_the_users(file: &HostFile, origin: &Origin, rest: &[u8]) -> bool {
+    let kind = &file.resources[0].kind;
+    match kind {
+        _ if origin.file != FileState::Absent => false,
+        // Grove started this file with no pointer, so any that it has now is the user's.
+        Kind::Block | Kind::Import if origin.layout.flush => lines::is_blank(rest),
+        _ => kind.is_bare(rest),
+    }
 }
 
 /// Whether the file would be there without grove.
@@ -81,7 +96,7 @@ pub fn is_users(file: &HostFile) -> bool {
     let is_groves = || {
         let origin = origin(file, &Site::default()).ok()?;
         let rest = without_resources(file, &origin.layout).ok()?;
-        Some(origin.file == FileState::Absent && file.resources[0].kind.is_bare(&rest))
+        Some(holds_nothing_of_the_users(file, &origin, &rest))
     };
     file.content.is_some() && is_groves() != Some(true)
 }
@@ -120,17 +135,21 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     let recorded = file.record.as_ref().map(|record| record.origin.clone());
     let Some(bytes) = file.bytes() else {
         let layout = Layout { flush: site.pointers.is_empty(), ..Layout::default() };
-        return Ok(recorded.unwrap_or(Origin {
-            file: FileState::Absent,
-            layout,
-            folder: site.empty_folder.clone(),
-        }));
+        return Ok(match recorded {
+            Some(origin) if origin.file == FileState::Absent => Origin { layout, ..origin },
+            Some(origin) => origin,
+            None => Origin { file: FileState::Absent, layout, folder: site.empty_folder.clone() },
+        });
     };
     let is_intact = file
         .resources
         .iter()
         .any(|resource| resource.recorded.is_some() && resource.found.is_some());
-    if let Some(mut origin) = recorded.clone().filter(|_| is_intact) {
+    if is_intact
+        && let Some(mut origin) = recorded.clone()
+        // That another clone had to create the file says nothing of the one here.
+        && !(site.is_local && origin.file == FileState::Absent)
+    {
         // Grove leaves no object empty, so one that a new key is about to fill is the user's.
         let objects = shapes(file, bytes)?.into_iter().filter(|(_, shape)| *shape != Shape::Filled);
         origin.layout.objects.extend(objects);
@@ -138,31 +157,38 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     }
     let rest = without_resources(file, &Layout::default())?;
     let (flush, is_bare) = (lines::body(&rest).is_empty(), file.resources[0].kind.is_bare(&rest));
-    let was_created = match &recorded {
-        Some(origin) => origin.file == FileState::Absent && is_bare,
-        // With no record, a file that holds grove's content and nothing else came from some grove.
-        None => rest != bytes && lines::is_blank(&rest),
-    };
-    let (state, objects) = match (was_created, is_bare) {
-        (true, _) => (FileState::Absent, BTreeMap::new()),
-        (false, true) => (FileState::Bare, shapes(file, &rest)?),
-        (false, false) => (FileState::Filled, shapes(file, &rest)?),
-    };
+    let is_json = matches!(file.resources[0].kind.syntax(), Some(Syntax::Json(_)));
+    // Without a record, the braces around an entry may be the user's, so they stay.
+    let keeps_objects = is_json && recorded.is_none() && !file.is_inherited;
+    match recorded {
+        Some(origin) if holds_nothing_of_the_users(file, &origin, &rest) => {
+            return Ok(Origin { layout: Layout { flush, ..Layout::default() }, ..origin });
+        }
+        // A file that holds grove's content and not another character came from some grove.
+        None if !keeps_objects && rest != bytes && lines::is_blank(&rest) => {
+            let layout = Layout { flush, ..Layout::default() };
+            return Ok(Origin { file: FileState::Absent, layout, folder: None });
+        }
+        _ => {}
+    }
     Ok(Origin {
-        file: state,
-        layout: Layout { flush, objects },
+        file: if is_bare { FileState::Bare } else { FileState::Filled },
+        layout: Layout { flush, objects: shapes(file, if keeps_objects { bytes } else { &rest })? },
         folder: recorded.and_then(|origin| origin.folder),
     })
 }
 
-/// The JSON objects around the wanted keys.
+/// The JSON objects around the keys that grove puts in or takes out.
 fn shapes(file: &HostFile, bytes: &[u8]) -> Parsed<BTreeMap<String, Shape>> {
     let Some(Syntax::Json(dialect)) = file.resources[0].kind.syntax() else {
         return Ok(BTreeMap::new());
     };
     let document = Document::parse(bytes, dialect)?;
     let mut shapes = BTreeMap::new();
-    for resource in file.resources.iter().filter(|resource| resource.wanted.is_some()) {
+    for resource in &file.resources {
+        if resource.wanted.is_none() && resource.found.is_none() {
+            continue;
+        }
         shapes.extend(document.shapes_around(&resource.kind.key())?);
     }
     Ok(shapes)
@@ -185,8 +211,6 @@ fn is_as_created(file: &HostFile) -> bool {
         .iter()
         .filter_map(|resource| Some((&resource.kind, resource.found.as_ref()?)));
     let created = present
-        .try_fold(file.resources[0].kind.scaffold().into_bytes(), |bytes, (kind, found)| {
-            kind.put(&bytes, &found.content, true).ok()
-        });
+        .try_fold(Vec::new(), |bytes, (kind, found)| kind.put(&bytes, &found.content, true).ok());
     created.as_deref() == file.bytes()
 }

@@ -14,6 +14,9 @@ pub struct Report {
 #[derive(Debug, Serialize)]
 pub struct Project {
     pub root: String,
+    /// The folder as text output names it; `None` for the working folder.
+    #[serde(skip)]
+    pub place: Option<String>,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
@@ -98,9 +101,9 @@ impl Report {
 }
 
 impl Project {
-    pub fn new(root: String, summary: Result<Summary, Error>) -> Self {
+    pub fn new(root: String, place: Option<String>, summary: Result<Summary, Error>) -> Self {
         let failed = |error: Error| Outcome::Failed { error: error.message, hint: error.hint };
-        Self { root, outcome: summary.map_or_else(failed, Outcome::Planned) }
+        Self { root, place, outcome: summary.map_or_else(failed, Outcome::Planned) }
     }
 
     pub fn status(&self) -> Status {

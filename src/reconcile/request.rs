@@ -28,6 +28,11 @@ pub enum AgentChoice {
     /// Claude Code, and each agent whose own config the project has.
     Auto,
     These(Vec<&'static Agent>),
+    /// The agents that the project would have anyway, changed as in `+gemini,-zed`.
+    Changed {
+        added: Vec<&'static Agent>,
+        dropped: Vec<&'static Agent>,
+    },
 }
 
 impl FromStr for AgentChoice {
@@ -39,7 +44,30 @@ impl FromStr for AgentChoice {
             [] => Err(Error::new("no agent is named").hint("`grove agents` lists them")),
             [word] if word.eq_ignore_ascii_case("auto") => Ok(Self::Auto),
             [word] if word.eq_ignore_ascii_case("all") => Ok(Self::These(AGENTS.iter().collect())),
+            _ if names.iter().any(|name| name.starts_with(['+', '-'])) => Self::changed(&names),
             _ => agents::named(&names).map(Self::These),
         }
+    }
+}
+
+impl AgentChoice {
+    fn changed(words: &[&str]) -> Result<Self, Error> {
+        let (mut added, mut dropped) = (Vec::new(), Vec::new());
+        for word in words {
+            match word.split_at_checked(1) {
+                Some(("+", name)) if !name.is_empty() => added.push(name),
+                Some(("-", name)) if !name.is_empty() => dropped.push(name),
+                _ => {
+                    let error = Error::new(format!("`{word}` neither adds nor drops an agent"));
+                    return Err(error.hint("give every name a sign, as in +gemini,-zed, or none"));
+                }
+            }
+        }
+        let (added, dropped) = (agents::named(&added)?, agents::named(&dropped)?);
+        if let Some(both) = added.iter().find(|agent| dropped.contains(agent)) {
+            let error = Error::new(format!("`{}` is both added and dropped", both.name));
+            return Err(error.hint("name it once"));
+        }
+        Ok(Self::Changed { added, dropped })
     }
 }

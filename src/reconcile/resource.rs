@@ -1,4 +1,4 @@
-//! The four kinds of resource: how each is found in a file's bytes, put there and taken out.
+//! The five kinds of resource: how each is found in a file's bytes, put there and taken out.
 
 use bstr::ByteSlice;
 use serde_json::{Map, Value, json};
@@ -6,9 +6,9 @@ use serde_json::{Map, Value, json};
 use super::server::Server;
 use super::shadow;
 use super::templates;
-use crate::config::agents::{Agent, MCP_JSON};
+use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm, MCP_JSON};
 use crate::config::settings::{self, ROLE_MULTIPLIERS, Target};
-use crate::host::json::{self, Dialect, Document};
+use crate::host::json::{Dialect, Document};
 use crate::host::{Fault, Layout, Parsed, Syntax, lines, markdown, meaning, refuse_utf16, splice};
 
 /// groove reads its config with `JSON.parse`.
@@ -18,6 +18,8 @@ pub(super) const GROOVE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
 pub enum Kind {
     /// The marked block in an instruction file.
     Block,
+    /// The line `@AGENTS.md` in a `CLAUDE.md` that grove created. It goes when the file does.
+    Import,
     /// A whole file.
     Skill,
     /// An entry in an agent's list of MCP servers.
@@ -35,6 +37,10 @@ pub enum Content {
 }
 
 impl Content {
+    pub fn import() -> Self {
+        Self::Text(shadow::pointer(CLAUDE_MD, AGENTS_MD))
+    }
+
     pub fn hash(&self) -> String {
         match self {
             Self::Text(text) => meaning::of_text(text),
@@ -55,6 +61,8 @@ pub struct Found {
     /// The names of an entry's other fields. Their values may be secrets, so they are not kept.
     pub extra_fields: Vec<String>,
     pub commented: bool,
+    /// Whether a comment stands inside one of an entry's lists, which an update replaces whole.
+    pub has_commented_list: bool,
     /// A setting's JSON as it is spelt in the file.
     pub spelling: Option<String>,
 }
@@ -66,6 +74,7 @@ impl Found {
             content,
             extra_fields: Vec::new(),
             commented: false,
+            has_commented_list: false,
             spelling: None,
         }
     }
@@ -78,6 +87,16 @@ impl Found {
             Content::Value(_) => false,
         }
     }
+
+    /// Whether this is exactly what some mode writes, for some agent.
+    pub fn is_some_modes(&self) -> bool {
+        let Content::Entry(_) = self.content else { return self.looks_like_groves() };
+        let is_written_for = |server: &Server| {
+            let mut entries = EntryForm::ALL.iter().map(|form| form.entry(server.program()));
+            entries.any(|entry| Content::Entry(entry).hash() == self.hash)
+        };
+        Server::ALL.iter().any(is_written_for)
+    }
 }
 
 impl Kind {
@@ -85,6 +104,7 @@ impl Kind {
     pub fn name(&self) -> String {
         match self {
             Self::Block => "block".into(),
+            Self::Import => "import".into(),
             Self::Skill => "skill".into(),
             Self::Server { .. } | Self::Setting(_) => self.key().join("."),
         }
@@ -93,7 +113,7 @@ impl Kind {
     /// The path to an entry or a setting within its file.
     pub(super) fn key(&self) -> Vec<&str> {
         match self {
-            Self::Block | Self::Skill => Vec::new(),
+            Self::Block | Self::Import | Self::Skill => Vec::new(),
             Self::Server { agent, key } => vec![agent.servers, key],
             Self::Setting(key) => key.split('.').collect(),
         }
@@ -101,7 +121,7 @@ impl Kind {
 
     pub(super) fn syntax(&self) -> Option<Syntax> {
         match self {
-            Self::Block | Self::Skill => None,
+            Self::Block | Self::Import | Self::Skill => None,
             Self::Server { agent, .. } => Some(agent.syntax),
             Self::Setting(_) => Some(GROOVE_SYNTAX),
         }
@@ -109,15 +129,23 @@ impl Kind {
 
     /// Whether one file can hold both kinds, as it must when links join their files.
     pub(super) fn fits_with(&self, other: &Self) -> bool {
-        let is_toml = |kind: &Self| kind.syntax() == Some(Syntax::Toml);
-        std::mem::discriminant(self) == std::mem::discriminant(other)
-            && is_toml(self) == is_toml(other)
+        match (self, other) {
+            (Self::Block | Self::Import, Self::Block | Self::Import) => true,
+            (Self::Server { agent: one, .. }, Self::Server { agent: other, .. }) => {
+                (one.syntax == Syntax::Toml) == (other.syntax == Syntax::Toml)
+            }
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
     }
 
     pub fn find(&self, bytes: &[u8]) -> Parsed<Option<Found>> {
         let text = |bytes: &[u8]| Found::of(Content::Text(bytes.to_str_lossy().into()));
         Ok(match self {
             Self::Block => markdown::find(bytes)?.map(|block| text(&bytes[block.inside])),
+            Self::Import if shadow::points_to(bytes, CLAUDE_MD, AGENTS_MD) => {
+                Some(Found::of(Content::import()))
+            }
+            Self::Import => None,
             Self::Skill => refuse_utf16(bytes)
                 .map(|()| Some(lines::body(bytes)).filter(|b| !b.is_empty()).map(text))?,
             Self::Server { agent, .. } => agent.syntax.get(bytes, &self.key())?.map(|member| {
@@ -132,7 +160,13 @@ impl Kind {
                     fields.partition(|(name, _)| ours.get(name).is_some());
                 extra.retain(|name, value| !says_nothing(name, value));
                 let extra_fields = extra.into_iter().map(|(name, _)| name).collect();
+                let is_commented_list = |(name, value): (&String, &Value)| {
+                    let list = agent.syntax.get(bytes, &[&self.key()[..], &[name]].concat());
+                    value.is_array()
+                        && list.is_ok_and(|list| list.is_some_and(|list| list.commented))
+                };
                 Found {
+                    has_commented_list: member.commented && owned.iter().any(is_commented_list),
                     extra_fields,
                     commented: member.commented,
                     ..Found::of(Content::Entry(owned.into()))
@@ -150,6 +184,8 @@ impl Kind {
         let key = self.key();
         match (self, content) {
             (Self::Block, Content::Text(text)) => markdown::set(bytes, text),
+            (Self::Import, _) if self.find(bytes)?.is_some() => Ok(bytes.to_vec()),
+            (Self::Import, Content::Text(line)) => Ok(lines::append(bytes, line)),
             (_, Content::Text(text)) => {
                 let whole = lines::line_start(bytes, lines::line_stop(bytes, 0))..bytes.len();
                 Ok(splice(
@@ -201,20 +237,13 @@ impl Kind {
         let key = self.key();
         match (self, replaced.filter(|json| parse_replaced(json).is_some())) {
             (Self::Block, _) => markdown::remove(bytes, layout),
+            (Self::Import, _) => Ok(bytes.to_vec()),
             (Self::Skill, _) => Ok(bytes[..bytes.len() - lines::body(bytes).len()].to_vec()),
             (Self::Server { agent, .. }, _) => agent.syntax.remove(bytes, &key, layout),
             (Self::Setting(_), None) => GROOVE_SYNTAX.remove(bytes, &key, layout),
             (Self::Setting(_), Some(json)) => Ok(GROOVE_SYNTAX
                 .get(bytes, &key)?
                 .map_or(bytes.to_vec(), |member| splice(bytes, member.span, json))),
-        }
-    }
-
-    /// What a new file of this kind starts with, before any resource is in it.
-    pub(super) fn scaffold(&self) -> String {
-        match self {
-            Self::Setting(_) => json::pretty(&groove_defaults()) + "\n",
-            _ => String::new(),
         }
     }
 
@@ -231,20 +260,13 @@ impl Kind {
         lines::is_blank(bytes)
             || match self {
                 _ if bytes.len() > MOST_BYTES => false,
-                Self::Block => shadow::is_only_pointers(bytes),
+                Self::Block | Self::Import => shadow::is_only_pointers(bytes),
                 Self::Server { agent, .. } if agent.syntax != Syntax::Toml => {
                     holds_only(agent.syntax, &[json!({}), json!({agent.servers: {}})])
                 }
                 Self::Setting(_) => holds_only(GROOVE_SYNTAX, &[json!({}), groove_defaults()]),
                 _ => false,
             }
-    }
-
-    pub(super) fn is_some_modes_entry(&self, found: &Found) -> bool {
-        let Self::Server { agent, .. } = self else { return false };
-        Server::ALL
-            .iter()
-            .any(|server| Content::Entry(agent.entry.entry(server.program())).hash() == found.hash)
     }
 
     /// groove's own default for a setting.
@@ -274,6 +296,7 @@ pub(super) fn parse_replaced(json: &str) -> Option<Value> {
     serde_json::from_str(json).ok()
 }
 
+/// What grove 0.6.0 started groove's config with. Its record says that such a file goes again.
 fn groove_defaults() -> Value {
     let mut defaults = Value::Null;
     for (path, setting) in

@@ -3,6 +3,10 @@
 use serde_json::Value;
 
 use crate::config::Mode;
+use crate::config::agents::WORKSPACE;
+
+/// The key of grove's server entry, whichever program it starts.
+pub const SERVER_KEY: &str = "grove";
 
 /// The MCP server that a mode registers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,7 @@ impl Server {
         let name = file.strip_suffix(".exe").unwrap_or(file);
         match (Self::ALL.into_iter().find(|server| server.program() == name)?, arguments) {
             // Grove 0.5 starts grove-explore with no argument at all.
-            (server, ["serve"] | ["serve", "--explore" | "--standard"])
+            (server, ["serve"] | ["serve", WORKSPACE | "--explore" | "--standard"])
             | (server @ Self::Explore, []) => Some(server),
             _ => None,
         }

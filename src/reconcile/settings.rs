@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::apply::{Locked, Transaction, Write};
+use super::apply::{Locked, Transaction};
 use super::manifest::GROOVE_CONFIG;
 use super::resource::GROOVE_SYNTAX;
-use super::{saved, workflow};
+use super::{declare, saved, workflow};
 use crate::config::settings::{
     self, EFFECTIVE_CEILING, OTHER_ROLES_MULTIPLIER, ROLE_MULTIPLIERS, SETTINGS, TOKEN_CEILING,
     put, value_at,
@@ -18,12 +18,14 @@ use crate::host::{Layout, meaning};
 use crate::project::Tree;
 
 /// Sets each dotted key to its value, or unsets it. All edits are made, or none.
-pub fn set_settings(root: &Path, edits: &[(&str, Option<Value>)]) -> Result<()> {
+/// Returns the path of the backup, if an edit cost a comment.
+pub fn set_settings(root: &Path, edits: &[(&str, Option<Value>)]) -> Result<Option<String>> {
     let project = Locked::new(workflow::open(root)?)?;
     let tree = project.tree();
     let path = tree.resolve(config::PATH)?;
     // The file is checked after the edit, not before, so that a wrong value can be set right.
     let Some(file) = tree.read(&path)? else {
+        config::refuse_sparse_checkout(tree, &path)?;
         return Err(match tree.has(config::OLD_PATH) {
             true => Error::new(format!("{} has yet to be migrated", config::OLD_PATH))
                 .hint("run `grove apply` first"),
@@ -42,14 +44,11 @@ pub fn set_settings(root: &Path, edits: &[(&str, Option<Value>)]) -> Result<()> 
         edited.map_err(|fault| fault.locate(config::PATH, &bytes))
     })?;
     Config::parse(&bytes)?;
-    project.commit(&Transaction {
-        writes: Vec::new(),
-        intent: None,
-        keep_folders: Vec::new(),
-        config: Write::plain(&path, Some(file), Some(bytes)),
-    })?;
+    let write = declare::config_write(&path, Some(file), Some(bytes));
+    let backup = write.backup.clone();
+    project.commit(&Transaction::of_config(write))?;
     saved::discard(root);
-    Ok(())
+    Ok(backup)
 }
 
 /// Every setting at its effective value.

@@ -2,23 +2,32 @@
 
 use bstr::ByteSlice;
 
-use crate::config::agents::{AGENTS_MD, CLAUDE_MD, GITHUB_MCP_JSON, MCP_JSON};
+use super::locate;
+use crate::config::agents::{AGENTS_MD, CLAUDE_MD, GEMINI_MD, GITHUB_MCP_JSON, MCP_JSON};
 use crate::host::json::Dialect;
-use crate::host::{Syntax, lines, meaning};
+use crate::host::{Syntax, lines, markdown, meaning};
 use crate::project::Tree;
 
 /// A new instruction file, and the files that some agent stops reading once it exists.
 const HIDDEN: [(&str, &[&str]); 2] = [
     (CLAUDE_MD, &[AGENTS_MD]),
-    (AGENTS_MD, &[CLAUDE_MD, "AGENT.md", "GEMINI.md", ".junie/guidelines.md"]),
+    (AGENTS_MD, &[CLAUDE_MD, "AGENT.md", GEMINI_MD, ".junie/guidelines.md"]),
 ];
 
 /// The line in a new file that leads the agent on to the hidden one. Only Claude Code has imports.
-fn pointer(new: &str, hidden: &str) -> String {
+pub fn pointer(new: &str, hidden: &str) -> String {
     match new {
         CLAUDE_MD => format!("@{hidden}"),
         _ => format!("Read `{hidden}` too: it has this project's own instructions."),
     }
+}
+
+/// Whether the file `new`, with these bytes, leads its agent on to `hidden`.
+pub fn points_to(bytes: &[u8], new: &str, hidden: &str) -> bool {
+    if new != CLAUDE_MD {
+        return bytes.contains_str(pointer(new, hidden));
+    }
+    markdown::imports(bytes).iter().any(|to| locate::beside(new, to).as_deref() == Some(hidden))
 }
 
 /// The user's files that a file at `path` hides, each with the line that points to it.

@@ -8,7 +8,7 @@ use crate::host::meaning;
 
 /// Raise this with any change to a template or a server entry. An older grove then leaves the
 /// new content alone, so that teammates' versions do not undo each other.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 
 pub const SKILL: &str = include_str!("templates/SKILL.md");
 const MCP: &str = include_str!("templates/block-mcp.md");
@@ -53,6 +53,6 @@ mod tests {
     #[test]
     fn a_changed_template_has_a_new_revision() {
         let all: String = Mode::all().filter_map(block).chain([SKILL]).collect();
-        assert_eq!((REVISION, &meaning::of_text(&all)[..12]), (1, "ba5fdb9d94e3"));
+        assert_eq!((REVISION, &meaning::of_text(&all)[..12]), (2, "ba5fdb9d94e3"));
     }
 }

@@ -69,3 +69,40 @@ fn an_existing_jsonc_is_edited_and_not_joined() {
 fn an_unknown_agent_is_named_with_the_nearest() {
     Sandbox::new().refuses("init --agents codex,claude", 1).says("did you mean `claude-code`?");
 }
+
+#[test]
+fn signed_names_change_the_list() {
+    let project = Sandbox::new().with(".zed/settings.json", "{}");
+    project.ok("init --agents +codex");
+    assert_eq!(project.json(CONFIG)["harnesses"], json!(["claude-code", "codex", "zed"]));
+    project.ok("plan --agents +gemini,-zed");
+    project.ok("apply");
+    assert_eq!(project.json(CONFIG)["harnesses"], json!(["claude-code", "codex", "gemini"]));
+    assert_eq!(project.read(".zed/settings.json"), "{}");
+    project.ok("apply --agents -codex,-roo,+Gemini");
+    assert_eq!(project.json(CONFIG)["harnesses"], json!(["claude-code", "gemini"]));
+
+    for (list, cause) in [
+        ("codex,+zed", "neither adds nor drops"),
+        ("+", "neither adds nor drops"),
+        ("+zed,-zed", "both added and dropped"),
+        ("-gemni", "did you mean `gemini`?"),
+        ("-gemini,-claude-code", "every agent"),
+    ] {
+        project.refuses(&format!("apply --agents {list}"), 1).says(cause);
+    }
+}
+
+#[test]
+fn cursor_is_passed_the_workspace_unless_another_agent_shares_its_file() {
+    let arguments =
+        |project: &Sandbox| project.json(".cursor/mcp.json")["mcpServers"]["grove"]["args"].clone();
+    let project = Sandbox::new();
+    for mode in ["mcp", "mcp-llm"] {
+        project.ok(&format!("init --as {mode} --agents cursor"));
+        assert_eq!(arguments(&project), json!(["serve", "${workspaceFolder}"]));
+    }
+    let project = Sandbox::new().with(".roo/mcp.json", "{}");
+    project.link(".cursor/mcp.json", "../.roo/mcp.json");
+    assert_eq!(arguments(&project.in_mode("mcp")), json!(["serve"]));
+}

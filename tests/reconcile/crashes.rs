@@ -89,3 +89,20 @@ fn under_strace_every_kill_converges_and_every_full_disk_changes_nothing(
     }
     assert!(kills > 30 && failures > 20, "{kills} kills, {failures} failures");
 }
+
+#[rstest]
+#[case::no_fsync("fsync:error=EINVAL")]
+#[case::unsupported_fsync("fsync:error=EOPNOTSUPP")]
+// Every rename out of the staging folder fails, and the one within the target's folder works.
+#[case::other_mounts("renameat:error=EXDEV:when=1+2")]
+#[ignore = "needs strace"]
+fn under_strace_a_limited_file_system_works(#[case] fault: &str) {
+    let project = start(None);
+    for (command, expected) in [("init --as both", Some("both")), ("destroy --yes", None)] {
+        let mut strace = project.command("strace");
+        strace.args(["-o", "../trace", "-e", &format!("inject={fault}"), GROVE]);
+        Run::of(strace.args(command.split(' '))).exits(0);
+        assert!(project.read("../trace").contains("INJECTED"));
+        assert_eq!(project.files(), start(expected).files());
+    }
+}

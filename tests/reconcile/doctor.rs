@@ -150,3 +150,24 @@ fn a_program_that_is_missing_or_another_is_never_started() {
     assert_only_broken(run(), &["program:", "not this grove"]);
     assert!(!project.has("started"));
 }
+
+#[test]
+fn the_install_hint_finds_the_package() {
+    let project = with_agents("auto").in_mode("mcp-llm");
+    let model = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    project.ok(&format!("config set explore.base_url http://{}/v1", model.local_addr().unwrap()));
+    std::thread::spawn(move || model.incoming().for_each(drop));
+    let alone = project.outside("grove");
+    Run::of(project.command("cp").arg(GROVE).arg(&alone)).exits(0);
+    let broken = findings(&Run::of(project.command(alone).args(["doctor", "--json"])), "broken");
+    let hint = broken[0].split('`').nth(1).unwrap().strip_prefix("cargo ").unwrap();
+
+    // Asking for a program that the package lacks stops cargo just before it would build.
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo
+        .args(hint.split(' '))
+        .args(["--offline", "--bin", "absent", "--root"])
+        .arg(project.outside("root"));
+    Run::of(cargo.env("CARGO_TARGET_DIR", project.outside("target")))
+        .says("no bin target named `absent`");
+}

@@ -44,17 +44,46 @@ fn unset_and_apply_restore_the_original_bytes(#[case] original: Option<&str>) {
 }
 
 #[test]
-fn a_created_file_has_the_defaults_and_stays_once_groove_has_added_to_it() {
-    let project = declaring(Sandbox::new(), &["maxAgents 6"]);
+fn a_created_file_has_only_the_declared_keys_and_stays_once_groove_has_added_to_it() {
+    let project = declaring(Sandbox::new(), &["maxAgents 6", "safety.autoRotate no"]);
     project.ok("apply");
-    assert_eq!(
-        project.json(FILE)["safety"],
-        json!({"autoRotate": true, "tokenCeilingPerAgent": 5_000_000})
-    );
+    assert_eq!(project.json(FILE), json!({"maxAgents": 6, "safety": {"autoRotate": false}}));
     project.edit_json(FILE, |file| file["recentProjects"] = json!([]));
     project.assert_converged();
     project.ok("init --as grammars");
-    assert_eq!(project.json(FILE)["maxAgents"], 10);
+    assert_eq!(project.json(FILE), json!({"recentProjects": []}));
+}
+
+#[test]
+fn a_file_that_had_only_the_declared_value_stays() {
+    let original = "{\n  \"maxAgents\": 6\n}\n";
+    let project = declaring(Sandbox::new().with(FILE, original), &["maxAgents 6"]);
+    project.ok("apply");
+    project.ok("destroy --yes");
+    assert_eq!(project.read(FILE), original);
+}
+
+#[test]
+fn the_plan_warns_of_the_first_run_and_of_the_token() {
+    let project = declaring(Sandbox::new(), &["maxAgents 6"]);
+    project.ok("plan").says("first-run set-up").says("keeps a token");
+    project.write(FILE, "{}");
+    project.ok("plan").never_says("first-run").says("keeps a token");
+    project.write(".gitignore", ".groove/\n");
+    project.ok("plan").never_says("warning");
+}
+
+#[test]
+fn setting_a_key_that_the_daemon_does_not_read_says_so() {
+    let project = Sandbox::new().in_mode("mcp");
+    for setting in
+        ["groove.port 1", "groove.safety.roleMultipliers.docs 2", r#"groove {"maxAgents":2}"#]
+    {
+        project.ok(&format!("config set {setting}")).says("reads only defaultProvider");
+    }
+    for command in ["set groove.defaultProvider codex", "set explore.tap on", "unset groove.port"] {
+        project.ok(&format!("config {command}")).never_says("warning");
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ const ZED: &str = ".zed/settings.json";
 #[case::blank_tail("CLAUDE.md", b"# Notes\n\n\n")]
 #[case::crlf_and_bom("CLAUDE.md", b"\xef\xbb\xbf# Notes\r\n\r\ntext\r\n")]
 #[case::latin_1("CLAUDE.md", b"caf\xe9\n```\n\xe9\n```\n")]
-#[case::only_an_import("CLAUDE.md", b"@AGENTS.md\n")]
+#[case::only_an_import("CLAUDE.md", b"@docs/rules.md\n")]
 #[case::quoted_markers("CLAUDE.md", b"Grove writes <!-- grove:start --> here.\n\n````md\n```\n<!-- grove:start -->\n````\n\n    <!-- grove:end -->\n")]
 #[case::markers_in_a_listed_fence(
     "CLAUDE.md",
@@ -213,7 +213,7 @@ fn a_created_file_stays_once_the_user_has_written_in_it() {
 }
 
 #[rstest]
-#[case("AGENTS.md", "CLAUDE.md", "@AGENTS.md\n\n<!--")]
+#[case("AGENTS.md", "CLAUDE.md", "@AGENTS.md\n")]
 #[case("CLAUDE.md", "AGENTS.md", "Read `CLAUDE.md` too")]
 fn a_new_file_points_to_the_one_that_it_would_hide(
     #[case] users: &str,

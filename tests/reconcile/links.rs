@@ -37,6 +37,37 @@ fn a_linked_folder_of_skills_gets_one_skill() {
 }
 
 #[rstest]
+#[case(".claude/skills", "../.agents/skills", ".agents/skills/grove/SKILL.md")]
+#[case(".claude", ".agents", ".agents/skills/grove/SKILL.md")]
+#[case("CLAUDE.md", "AGENTS.md", "AGENTS.md")]
+fn a_link_may_lead_to_what_grove_is_about_to_create(
+    #[case] link: &str,
+    #[case] target: &str,
+    #[case] created: &str,
+    #[values("claude-code", "claude-code,codex")] agents: &str,
+) {
+    let project = Sandbox::new();
+    project.link(link, target);
+    let before = project.files();
+    project.ok(&format!("init --as skill --agents {agents}"));
+    assert!(project.has(created) && project.path(link).is_symlink() && project.path(link).exists());
+    project.assert_converged();
+    project.ok("destroy --yes");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn parting_a_hard_link_is_announced() {
+    let project = Sandbox::new().with("notes.md", "Mine.\n");
+    std::fs::hard_link(project.path("notes.md"), project.path("CLAUDE.md")).unwrap();
+    project.ok("plan").says("CLAUDE.md is a hard link");
+}
+
+#[rstest]
+#[case(".claude", "../outside/missing", "leads outside the project")]
+#[case(".claude", ".git/missing", "leads into .git")]
+#[case(".claude", ".claude", "cannot be followed")]
+#[case(".grove", "missing", "dangling")]
 #[case("CLAUDE.md", "../outside/file", "leads outside the project")]
 #[case(".claude", "../outside", "leads outside the project")]
 #[case(".grove", "../outside", "leads outside the project")]

@@ -5,7 +5,9 @@ mod agents;
 #[path = "../common/mod.rs"]
 mod common;
 mod crashes;
+mod delivery;
 mod doctor;
+mod gates;
 mod groove;
 mod host_files;
 mod links;
@@ -18,5 +20,7 @@ mod real_agents;
 mod review;
 mod saved_plans;
 mod settings;
+mod strays;
 mod switches;
+mod teams;
 mod terminal;

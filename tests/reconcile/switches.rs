@@ -159,6 +159,30 @@ fn the_root_is_found_from_below_but_never_at_home() {
     assert!(!home.join(".mcp.json").exists());
 }
 
+#[rstest]
+fn output_names_a_project_that_is_not_the_working_folder(
+    #[values(
+        "plan",
+        "apply",
+        "destroy --yes",
+        "doctor",
+        "config set explore.tap on",
+        "config show"
+    )]
+    command: &str,
+) {
+    let set_up = || Sandbox::new().with("src/a", "").in_mode("skill");
+    set_up().ok(&format!("-C src {command}")).says("my projèct\n");
+    set_up().ok(command).never_says("my projèct");
+}
+
+#[test]
+fn a_failure_and_a_summary_name_that_project_too() {
+    let project = Sandbox::new().with("src/a", "").with(".mcp.json", "{");
+    project.refuses("-C src init", 1).says("my projèct: .mcp.json:1:");
+    project.ok("plan --format markdown src").says("Project: `src`");
+}
+
 #[test]
 fn a_usage_error_exits_with_1() {
     Sandbox::new().refuses("plan --as mpc", 1).says("possible values");

@@ -2,6 +2,7 @@
 
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
+use rstest::rstest;
 
 use crate::common::{CONFIG, GROVE, Sandbox};
 
@@ -40,13 +41,24 @@ fn init_asks_for_the_mode_and_the_agents() {
     assert_eq!(project.json(CONFIG)["harnesses"], serde_json::json!(["claude-code", "codex"]));
 }
 
-#[test]
-fn declining_exits_with_1_and_writes_nothing() {
+#[rstest]
+fn anything_but_a_yes_exits_with_1_and_writes_nothing(
+    #[values("", "n", "not yet", "deny", "yes, but later", "why")] line: &str,
+) {
     let project = Sandbox::new().in_mode("mcp");
     let before = project.files();
     let mut session = start(&project, "destroy");
-    answer(&mut session, "Apply this plan?", "");
+    answer(&mut session, "Destroy the set-up in this project", line);
     assert_eq!((exit_code(session), project.files()), (1, before));
+}
+
+#[test]
+fn the_question_says_what_a_yes_does_and_where() {
+    let project = Sandbox::new().with("src/a", "").in_mode("mcp");
+    let mut session = start(&project, "-C src apply --as skill");
+    session.exp_string("This will switch from mcp to skill, for claude-code, in /").unwrap();
+    answer(&mut session, "Apply this plan?", " Yes ");
+    assert_eq!((exit_code(session), &project.json(CONFIG)["mode"]), (0, &"skill".into()));
 }
 
 #[test]

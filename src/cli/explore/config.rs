@@ -18,7 +18,7 @@ pub fn run() -> Result<()> {
     let root = project::current_root()?;
     let config = Config::load(&Tree::open(&root)?)?;
     screen::show(&root, &config.values["explore"], &badge(&root), &|edits| {
-        reconcile::set_settings(&root, edits)
+        reconcile::set_settings(&root, edits).map(drop)
     })
 }
 

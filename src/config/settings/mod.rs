@@ -163,6 +163,11 @@ pub static SETTINGS: &[Setting] = &[
     ),
 ];
 
+/// Whether this is one of groove's keys that its daemon stores without acting on it.
+pub fn is_unread_by_groove(key: &str) -> bool {
+    key.starts_with("groove.") && key != "groove.defaultProvider"
+}
+
 fn mode_names() -> Vec<&'static str> {
     Mode::all().map(Mode::name).collect()
 }

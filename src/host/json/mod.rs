@@ -76,7 +76,9 @@ impl<'a> Document<'a> {
             allow_extended_string_escapes: false,
         };
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
-            .map_err(|error| syntax_fault(error.range().start, error.kind()))?;
+            .map_err(|error| {
+                syntax_fault(error.range().start, error.kind()).or_merge_conflict(bytes)
+            })?;
         match parsed.value {
             None => Ok(Self { text, root: None }),
             Some(value) => {

@@ -1,14 +1,17 @@
 //! The one module that writes a project's files, and only while it holds the project's lock.
 //!
 //! `steps` turns a transaction into a list of single file-system operations, ordered so that the
-//! project is sound after every one of them. This file runs the list, and undoes it on a failure.
+//! project is sound after every one of them. This file runs the list, and `rollback` undoes it on a
+//! failure.
 
+mod files;
+mod rollback;
 mod steps;
 #[cfg(test)]
 mod tests;
 
 use std::fs::File;
-use std::io::{self, Write as _};
+use std::io;
 use std::path::Path;
 
 use crate::config;
@@ -16,7 +19,8 @@ use crate::error::{Error, Result};
 use crate::host::meaning;
 use crate::platform;
 use crate::project::Tree;
-use steps::{Step, Undo};
+use rollback::Undo;
+use steps::Step;
 
 const STAGING: &str = ".staging";
 const BACKUPS: &str = "backups";
@@ -30,6 +34,21 @@ pub struct Transaction {
     pub config: Write,
     /// When a file goes, so do the folders that it leaves empty, apart from these.
     pub keep_folders: Vec<String>,
+    /// Every file that the plan is about. A killed run may have left a copy beside any of them.
+    pub managed: Vec<String>,
+}
+
+impl Transaction {
+    /// One that changes nothing but the config.
+    pub fn of_config(config: Write) -> Self {
+        Self {
+            writes: Vec::new(),
+            intent: None,
+            config,
+            keep_folders: Vec::new(),
+            managed: Vec::new(),
+        }
+    }
 }
 
 /// One file, from how it was observed to how it should be.
@@ -60,10 +79,8 @@ pub fn backup_path(path: &str, bytes: &[u8]) -> String {
 
 /// What is in `.grove/`, apart from any staging folder.
 pub fn folder_contents(tree: &Tree) -> Vec<String> {
-    let entries = tree.dir().read_dir(config::FOLDER).into_iter().flatten().flatten();
-    let names = entries.map(|entry| entry.file_name()).filter(|name| name != STAGING);
-    let mut paths: Vec<_> =
-        names.map(|name| format!("{}/{}", config::FOLDER, name.display())).collect();
+    let names = tree.names_in(Path::new(config::FOLDER)).into_iter().filter(|name| name != STAGING);
+    let mut paths: Vec<_> = names.map(|name| format!("{}/{name}", config::FOLDER)).collect();
     paths.sort();
     paths
 }
@@ -87,46 +104,38 @@ impl Locked {
     /// Carries out all of a transaction, or none of it.
     pub fn commit(&self, transaction: &Transaction) -> Result<()> {
         let folder = self.tree.resolve(config::FOLDER)?;
-        self.sweep(&folder)?;
-        self.run(&steps::list(&self.tree, &folder, transaction)?)?;
-        // The work is done, and the next run sweeps whatever cannot be swept now.
-        let _ = self.sweep(&folder);
-        if transaction.config.after.is_none() {
+        let staging = format!("{folder}/{STAGING}");
+        // Only a killed run leaves the staging folder behind, so it goes last.
+        if self.tree.has(&staging) {
+            for path in &transaction.managed {
+                let _ = self.tree.dir().remove_file(files::copy_beside(path));
+            }
+            let swept = self.tree.dir().remove_dir_all(&staging);
+            swept.map_err(|cause| Error::io("remove", &staging, &cause))?;
+        }
+        let steps = steps::list(&self.tree, &folder, transaction)?;
+        let outcome = self.run(&steps);
+        if !steps.is_empty() {
+            // The next run sweeps whatever cannot be swept now.
+            let _ = self.tree.dir().remove_dir_all(&staging);
+        }
+        if outcome.is_ok() && transaction.config.after.is_none() {
             let _ = self.tree.dir().remove_dir(config::FOLDER);
         }
-        Ok(())
-    }
-
-    /// Removes the staging folder, which a killed run leaves behind.
-    fn sweep(&self, folder: &str) -> Result<()> {
-        let staging = format!("{folder}/{STAGING}");
-        if !self.tree.has(&staging) {
-            return Ok(());
-        }
-        self.tree
-            .dir()
-            .remove_dir_all(&staging)
-            .map_err(|cause| Error::io("remove", &staging, &cause))
+        outcome
     }
 
     fn run(&self, steps: &[Step<'_>]) -> Result<()> {
         let mut undo = Vec::new();
         for step in steps {
-            if let Err(mut error) = self.perform(step, &mut undo) {
-                // An undo that fails ends the others too: what is left is then as after a kill, with
-                // the intent still on record.
-                if let Err(cause) = undo.iter().rev().try_for_each(|undo| self.revert(undo)) {
-                    error.message += &format!("; undoing the changes so far failed too: {cause}");
-                    error.hint =
-                        Some("every file is whole; run the command again to finish".into());
-                }
-                return Err(error);
+            if let Err(error) = self.perform(step, &mut undo) {
+                return Err(rollback::after(error, &self.tree, &undo));
             }
         }
         Ok(())
     }
 
-    fn perform(&self, step: &Step<'_>, undo: &mut Vec<Undo>) -> Result<()> {
+    fn perform<'a>(&self, step: &Step<'a>, undo: &mut Vec<Undo<'a>>) -> Result<()> {
         let (dir, root) = (self.tree.dir(), self.tree.root());
         let (verb, path, result) = match step {
             Step::Verify { path, bytes } => {
@@ -143,41 +152,31 @@ impl Locked {
                 ("protect", &path[..], platform::make_private(&root.join(path)))
             }
             Step::Stage { name, bytes, inherits, target } => {
-                let staged =
-                    dir.create(name).map(cap_std::fs::File::into_std).and_then(|mut file| {
-                        file.write_all(bytes)?;
-                        if *inherits {
-                            platform::copy_access(&file, &root.join(target))?;
-                        }
-                        file.sync_all()
-                    });
-                ("write", &target[..], staged)
+                let original = if *inherits { Some(&target[..]) } else { None };
+                ("write", &target[..], files::create(&self.tree, name, bytes, original))
             }
-            Step::Rename { from, to, undo: how } => {
-                ("write", &to[..], dir.rename(from, dir, to).map(|()| undo.extend(how.clone())))
+            Step::Rename { from, to, undo: how } => (
+                "write",
+                &to[..],
+                files::rename(&self.tree, from, to).map(|()| undo.extend(how.clone())),
+            ),
+            Step::IntentIsOnRecord => {
+                undo.push(Undo::StopIfAnyFileStays);
+                return Ok(());
             }
             Step::Remove { path, undo: how } => {
                 ("remove", &path[..], dir.remove_file(path).map(|()| undo.push(how.clone())))
             }
             Step::Prune(path) => {
                 // A folder that holds anything else stays, which is not a failure.
-                undo.extend(dir.remove_dir(path).is_ok().then(|| Undo::MakeFolder(path.clone())));
+                if dir.remove_dir(path).is_ok() {
+                    undo.push(Undo::MakeFolder(path.clone()));
+                }
                 return Ok(());
             }
             Step::Sync(path) => ("flush", &path[..], platform::sync_folder(&root.join(path))),
         };
         result.map_err(|cause| Error::io(verb, path, &cause))
-    }
-
-    fn revert(&self, undo: &Undo) -> io::Result<()> {
-        let dir = self.tree.dir();
-        match undo {
-            Undo::Restore { copy, path } => dir.rename(copy, dir, path),
-            Undo::RemoveFile(path) => dir.remove_file(path),
-            Undo::RemoveFolder(path) => dir.remove_dir(path),
-            Undo::RemoveStaging(path) => dir.remove_dir_all(path),
-            Undo::MakeFolder(path) => dir.create_dir(path),
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::rollback::Undo;
 use super::{BACKUPS, STAGING, Transaction, Write, folders_above};
 use crate::error::{Error, Result};
 use crate::project::Tree;
@@ -17,7 +18,7 @@ pub enum Step<'a> {
     },
     MakeFolder {
         path: String,
-        undo: Undo,
+        undo: Undo<'a>,
     },
     MakePrivate(String),
     /// Writes `name`, to become `target`, whose permissions it `inherits` if that exists.
@@ -30,30 +31,22 @@ pub enum Step<'a> {
     Rename {
         from: String,
         to: String,
-        undo: Option<Undo>,
+        undo: Option<Undo<'a>>,
     },
     Remove {
         path: String,
-        undo: Undo,
+        undo: Undo<'a>,
     },
+    /// Does nothing, but marks the point back to which a partial rollback goes.
+    IntentIsOnRecord,
     /// Removes a folder if it is empty.
     Prune(String),
     Sync(String),
 }
 
-/// None of these needs free space, so they work on a full disk.
-#[derive(Debug, Clone)]
-pub enum Undo {
-    Restore { copy: String, path: String },
-    RemoveFile(String),
-    RemoveFolder(String),
-    RemoveStaging(String),
-    MakeFolder(String),
-}
-
 /// The steps of a transaction; none if it changes nothing. `folder` is where `.grove` leads.
 pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Result<Vec<Step<'a>>> {
-    let Transaction { writes, intent, config, keep_folders } = transaction;
+    let Transaction { writes, intent, config, keep_folders, .. } = transaction;
     if writes.is_empty() && config.after.as_deref() == config.before.as_deref() {
         return Ok(Vec::new());
     }
@@ -84,6 +77,7 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
     if let Some(intent) = intent {
         list.replace(config, recorded, Some(intent));
         list.sync([config]);
+        list.moves.push(Step::IntentIsOnRecord);
         recorded = Some(intent);
     }
     for write in writes {
@@ -96,6 +90,7 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
         let emptied = folders_above(&write.path).take_while(|above| !keep_folders.contains(above));
         list.moves.extend(emptied.map(Step::Prune));
     }
+    list.moves.push(Step::Verify { path: config.path.clone(), bytes: recorded });
     list.replace(config, recorded, config.after.as_deref());
     list.sync([config]);
     Ok([opening, list.staged, list.moves].concat())
@@ -132,12 +127,8 @@ impl<'a> List<'a, '_> {
             return;
         }
         let (path, inherits) = (write.path.clone(), write.before.is_some());
-        let undo = match old {
-            Some(old) => {
-                Undo::Restore { copy: self.stage(&path, old, inherits), path: path.clone() }
-            }
-            None => Undo::RemoveFile(path.clone()),
-        };
+        let copy = old.map(|old| self.stage(&path, old, inherits));
+        let undo = Undo::Restore { path: path.clone(), left: new, copy };
         let step = match new {
             Some(new) => {
                 self.make_folders(&path);
@@ -167,7 +158,8 @@ impl<'a> List<'a, '_> {
             let to = format!("{folder}/{name}");
             let from = self.stage(&to, bytes, false);
             self.staged.push(Step::MakePrivate(from.clone()));
-            let undo = (!self.tree.has(&to)).then(|| Undo::RemoveFile(to.clone()));
+            let removal = Undo::Restore { path: to.clone(), left: Some(bytes), copy: None };
+            let undo = if self.tree.has(&to) { None } else { Some(removal) };
             self.moves.push(Step::Rename { from, to, undo });
         }
         self.moves.push(Step::Sync(folder.into()));

@@ -125,3 +125,49 @@ fn a_file_that_changes_after_it_was_observed_is_not_overwritten() {
     );
     assert_eq!(project.files(), before);
 }
+
+#[rstest]
+fn a_rollback_keeps_an_edit_that_came_after_groves_write(
+    #[values(&[], LIVED_IN)] files: &[(&str, &str)],
+) {
+    let project = Project::new(files, None);
+    let (before, plan) = (project.files(), project.plan(Some(Mode::Both)));
+    let mut undo = Vec::new();
+    for step in steps::list(&project.locked.tree, config::FOLDER, &plan.transaction).unwrap() {
+        project.locked.perform(&step, &mut undo).unwrap();
+    }
+    let path = project.folder.path().join("CLAUDE.md");
+    let edited = format!("Just typed.\n\n{}", fs::read_to_string(&path).unwrap());
+    fs::write(&path, &edited).unwrap();
+
+    let error = rollback::after(Error::new("it failed"), &project.locked.tree, &undo);
+    assert!(error.message.ends_with("not put back: CLAUDE.md"), "{error}");
+    assert_eq!(fs::read_to_string(&path).unwrap(), edited);
+    assert_eq!(project.files().get(".mcp.json"), before.get(".mcp.json"));
+    project.converge(None);
+    let left = fs::read_to_string(&path).unwrap();
+    assert!(left.starts_with("Just typed.") && !left.contains("grove"), "{left}");
+}
+
+#[test]
+fn an_edit_of_the_config_during_an_apply_is_not_overwritten() {
+    let project = Project::new(LIVED_IN, Some(Mode::Mcp));
+    let plan = project.plan(Some(Mode::Skill));
+    let all = steps::list(&project.locked.tree, config::FOLDER, &plan.transaction).unwrap();
+    let halfway = all.iter().position(|step| matches!(step, Step::IntentIsOnRecord)).unwrap();
+    project.locked.run(&all[..halfway]).unwrap();
+    let path = project.folder.path().join(config::PATH);
+    fs::write(&path, "// Just typed.").unwrap();
+    project.locked.run(&all[halfway..]).unwrap_err();
+    assert_eq!(fs::read_to_string(path).unwrap(), "// Just typed.");
+}
+
+#[test]
+fn a_copy_that_a_kill_left_on_another_mount_is_swept() {
+    let project = Project::new(&[], Some(Mode::Mcp));
+    let before = project.files();
+    fs::create_dir(project.folder.path().join(config::FOLDER).join(STAGING)).unwrap();
+    fs::write(project.folder.path().join(files::copy_beside(".mcp.json")), "{").unwrap();
+    project.converge(Some(Mode::Mcp));
+    assert_eq!(project.files(), before);
+}

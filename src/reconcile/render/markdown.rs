@@ -10,6 +10,9 @@ pub fn markdown(report: &Report) -> String {
     let mut out = String::new();
     if let [only] = &report.projects[..] {
         let _ = writeln!(out, "## grove plan: {}\n", headline(only.status()));
+        if only.place.is_some() {
+            let _ = writeln!(out, "Project: {}\n", code(&only.root));
+        }
         section(&mut out, only);
     } else {
         let _ = writeln!(out, "## grove plan\n\n{}.\n", overview(report));
@@ -47,7 +50,7 @@ fn section(out: &mut String, project: &Project) {
             match summary.to {
                 _ if !summary.changes.is_empty() => changes(out, summary),
                 Some(mode) => *out += &format!("The project matches mode `{mode}`.\n\n"),
-                None => *out += "Nothing on record is left to remove.\n\n",
+                None => *out += "Nothing is left to remove.\n\n",
             }
             let notices = summary.notices.iter().map(|notice| ("Note", notice));
             for (label, remark) in

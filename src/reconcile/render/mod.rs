@@ -6,7 +6,7 @@ mod text;
 use super::report::{Action, Change, Report, Status, Summary};
 use crate::text::count;
 pub use markdown::markdown;
-pub use text::{closing_line, text};
+pub use text::{closing_line, heading, question, text};
 
 /// What the plan does as a whole, as in "switch from mcp to skill, for claude-code".
 fn purpose(summary: &Summary) -> String {

@@ -6,7 +6,7 @@ use console::{Style, style};
 
 use super::{overview, part_of_file, purpose, tally, words};
 use crate::reconcile::report::{Action, Change, Outcome, Report, Status, Summary};
-use crate::text::printable;
+use crate::text::{count, printable};
 
 /// The changes and notices of each project. Errors and warnings belong on standard error.
 pub fn text(report: &Report) -> String {
@@ -16,6 +16,9 @@ pub fn text(report: &Report) -> String {
         let Outcome::Planned(summary) = &project.outcome else { continue };
         if is_many && !(summary.changes.is_empty() && summary.notices.is_empty()) {
             let _ = writeln!(out, "{}", style(format!("== {} ==", one_line(&project.root))).bold());
+        }
+        if !is_many && let Some(place) = &project.place {
+            out += &heading(place);
         }
         if !summary.changes.is_empty() {
             let _ = writeln!(out, "The plan is to {}.\n", purpose(summary));
@@ -29,6 +32,34 @@ pub fn text(report: &Report) -> String {
         }
     }
     out
+}
+
+/// The line above the output about a project that is not the working folder.
+pub fn heading(place: &str) -> String {
+    format!("{} {}\n", style("Project:").bold(), one_line(place))
+}
+
+/// The question before a plan is carried out. It says what a yes does, and where.
+pub fn question(report: &Report) -> String {
+    let mut pending = Vec::new();
+    for project in &report.projects {
+        if let Outcome::Planned(summary) = &project.outcome
+            && summary.status() == Status::Pending
+        {
+            pending.push((project, summary));
+        }
+    }
+    let place = match pending[..] {
+        [(project, _)] => project.place.as_deref().map_or("this project".into(), one_line),
+        _ => count(pending.len(), "project"),
+    };
+    match pending[..] {
+        [(_, Summary { to: None, .. }), ..] => {
+            format!("Destroy the set-up in {place}, and remove what grove wrote there?")
+        }
+        [(_, summary)] => format!("This will {}, in {place}. Apply this plan?", purpose(summary)),
+        _ => format!("This will change the files above, in {place}. Apply this plan?"),
+    }
 }
 
 /// The one line that sums up a report; nothing where its only project failed.
@@ -48,7 +79,7 @@ fn verdict(summary: &Summary) -> String {
             format!("{} The project matches mode {mode}.", style("No changes.").green().bold())
         }
         (Status::UpToDate, None) => {
-            format!("{} Nothing on record is left to remove.", style("No changes.").green().bold())
+            format!("{} Nothing is left to remove.", style("No changes.").green().bold())
         }
         (Status::Applied, _) => format!("{} {}.", style("Applied:").green().bold(), tally(summary)),
         (Status::Conflict, _) => {

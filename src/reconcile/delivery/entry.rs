@@ -1,0 +1,56 @@
+//! Whether one agent can read its config, and finds grove's server there switched on, and once.
+
+use bstr::ByteSlice;
+use serde_json::Value;
+
+use super::Obstacle;
+use super::Severity::{Broken, Warning};
+use super::Subject::Entry;
+use crate::config::agents::Agent;
+use crate::host::lines;
+use crate::reconcile::observe::HostFile;
+use crate::reconcile::outlook::Outlook;
+use crate::reconcile::server::{SERVER_KEY, Server};
+
+pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, config: &HostFile) -> Vec<Obstacle> {
+    let (path, title) = (&config.path, agent.title);
+    let bytes = config.bytes().unwrap_or_default();
+    let mut found = Vec::new();
+    if agent.rejects_bom && lines::body(bytes) != bytes {
+        let message = format!("{path} starts with a byte order mark, which {title} cannot read");
+        found.push(Entry.obstacle(Broken, message, "save the file as UTF-8 without a BOM"));
+    }
+    // These two count as the user's fields only where they differ from the default.
+    let mut fields = config.resources[0].found.iter().flat_map(|found| &found.extra_fields);
+    if let Some(switch) = fields.find(|field| *field == "enabled" || *field == "disabled") {
+        let message = format!("grove's server is switched off in {path}, for {title}");
+        found.push(Entry.obstacle(
+            Broken,
+            message,
+            format!("remove the field `{switch}` from its entry"),
+        ));
+    }
+    for name in second_entries(outlook, agent, path) {
+        let message =
+            format!("{title} gets grove's tools twice: `{name}` in {path} starts grove too");
+        found.push(Entry.obstacle(Warning, message, "remove that entry"));
+    }
+    found
+}
+
+/// The names of the user's own entries that start grove.
+fn second_entries(outlook: &Outlook<'_>, agent: &Agent, path: &str) -> Vec<String> {
+    // Each such entry has this word, so most files need not be parsed again.
+    let file = outlook.file(path);
+    if file.content.as_deref().unwrap_or_default().find_iter("\"serve\"").count() < 2 {
+        return Vec::new();
+    }
+    let Some(Value::Object(mut servers)) = outlook.setting(path, &[agent.servers]) else {
+        return Vec::new();
+    };
+    servers.retain(|name, entry| {
+        let is_off = entry["enabled"] == false || entry["disabled"] == true;
+        name != SERVER_KEY && !is_off && Server::started_by(entry).is_some()
+    });
+    servers.into_iter().map(|(name, _)| name).collect()
+}

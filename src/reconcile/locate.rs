@@ -1,0 +1,78 @@
+//! From the name by which an agent reads a file to the file itself, through links of every form.
+
+use std::path::Path;
+
+use crate::config;
+use crate::config::agents::BLOCK_FILES;
+use crate::error::{Error, Result};
+use crate::host::lines;
+use crate::platform;
+use crate::project::{RESTORE_LINKS, Tree};
+
+#[derive(Debug)]
+pub struct Located {
+    /// Where the file is, or will be, once links are followed.
+    pub path: String,
+    pub content: Option<Vec<u8>>,
+    /// Without support for links, git checks one out as a file that holds its target's name.
+    /// Grove follows that, and agents do not.
+    pub is_behind_text_link: bool,
+}
+
+pub fn locate(tree: &Tree, name: &str) -> Result<Located> {
+    let file = read(tree, name)?;
+    let Some(target) = text_link_target(tree, &file) else { return Ok(file) };
+    if !name.ends_with(".md") {
+        let error = Error::new(format!("{name}: this is a link that was checked out as text"));
+        return Err(error.hint(RESTORE_LINKS));
+    }
+    Ok(Located { is_behind_text_link: true, ..read(tree, &target)? })
+}
+
+fn read(tree: &Tree, name: &str) -> Result<Located> {
+    let path = match tree.resolve(name) {
+        Ok(path) => path,
+        // One instruction file may be a link to another that grove has yet to create.
+        Err(error) => match tree.link_target(name) {
+            Some(target) if BLOCK_FILES.contains(&name) && BLOCK_FILES.contains(&&*target) => {
+                target
+            }
+            _ => return Err(error),
+        },
+    };
+    if Path::new(&path).starts_with(config::FOLDER) {
+        let error = Error::new(format!("{name}: this link leads into .grove"));
+        return Err(error.hint("replace it with a file"));
+    }
+    Ok(Located { content: tree.read(&path)?, path, is_behind_text_link: false })
+}
+
+/// The file of the same type that `file` names, if it holds nothing but that name.
+fn text_link_target(tree: &Tree, file: &Located) -> Option<String> {
+    const LONGEST_TARGET: usize = 255;
+    let content = lines::body(file.content.as_ref()?).trim_ascii();
+    if content.len() > LONGEST_TARGET || content.iter().any(u8::is_ascii_whitespace) {
+        return None;
+    }
+    let target = beside(&file.path, str::from_utf8(content).ok()?)?;
+    let is_alike = Path::new(&target).extension() == Path::new(&file.path).extension();
+    if target == file.path || !is_alike || !(BLOCK_FILES.contains(&&*target) || tree.has(&target)) {
+        return None;
+    }
+    Some(target)
+}
+
+/// What the `relative` path in a file at `path` means from the root; `None` outside the project.
+pub fn beside(path: &str, relative: &str) -> Option<String> {
+    use std::path::Component::{CurDir, Normal, ParentDir};
+    let mut joined = Path::new(path).parent()?.to_path_buf();
+    for part in Path::new(relative).components() {
+        match part {
+            CurDir => {}
+            Normal(name) if !name.eq_ignore_ascii_case(".git") => joined.push(name),
+            ParentDir if joined.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(platform::slashed(&joined))
+}
