@@ -1,5 +1,6 @@
 //! Projects that an earlier grove set up, and configs that a later one wrote.
 
+use rstest::rstest;
 use serde_json::json;
 
 use crate::common::{CONFIG, Sandbox};
@@ -93,4 +94,62 @@ fn a_stored_project_of_version_1_still_opens() {
         .with(".mcp.json", "{\n}")
         .with(".groove/config.json", r#"{"maxAgents": 10.0}"#);
     assert_eq!(project.host_files(), original.host_files());
+}
+
+/// `fixtures/set-up-by-0.6.0` has, by path, the files that the 0.6.0 release left in each mode with
+/// every agent and `groove.maxAgents`. Never regenerate them.
+fn set_up_by_0_6_0(mode: &str) -> Sandbox {
+    let stored = std::fs::read(format!("fixtures/set-up-by-0.6.0/{mode}.json")).unwrap();
+    let files: std::collections::BTreeMap<String, String> =
+        serde_json::from_slice(&stored).unwrap();
+    files.iter().fold(Sandbox::new(), |project, (path, content)| project.with(path, content))
+}
+
+fn before_0_6_0() -> Sandbox {
+    Sandbox::new().with("AGENTS.md", "Mine.\n").with(".mcp.json", "{\n  \"mcpServers\": {}\n}\n")
+}
+
+#[rstest]
+fn a_project_of_0_6_0_converges_in_any_mode_and_is_restored(
+    #[values("mcp", "skill", "both", "mcp-llm", "grammars")] from: &str,
+    #[values("mcp", "skill", "both", "mcp-llm", "grammars")] to: &str,
+) {
+    let project = set_up_by_0_6_0(from);
+    project.ok(&format!("apply --as {to}"));
+    project.assert_converged();
+    let fresh = before_0_6_0();
+    fresh.ok(&format!("init --as {to} --agents all"));
+    let mut files = project.host_files();
+    files.retain(|path, _| !path.starts_with(".groove"));
+    assert_eq!(files, fresh.host_files());
+    project.ok("destroy --yes");
+    assert_eq!(project.host_files(), before_0_6_0().host_files());
+}
+
+#[test]
+fn cursors_entry_of_0_6_0_is_updated_around_the_users_additions() {
+    let project = set_up_by_0_6_0("mcp");
+    project.replace(
+        ".cursor/mcp.json",
+        r#""command": "grove","#,
+        r#""command": "grove", /* mine */ "env": {"A": "1"},"#,
+    );
+    project.ok("apply");
+    let entry = project.read(".cursor/mcp.json");
+    assert!(
+        entry.contains(r#"/* mine */ "env""#) && entry.contains("${workspaceFolder}"),
+        "{entry}"
+    );
+
+    // A clone in which git ignores the file still has the old entry when the new record arrives.
+    project.write(".cursor/mcp.json", set_up_by_0_6_0("mcp").read(".cursor/mcp.json"));
+    assert_eq!(project.changes(""), ["update .cursor/mcp.json mcpServers.grove"]);
+    project.replace(".cursor/mcp.json", r#"["serve"]"#, r#"["serve" /* mine */]"#);
+    project.refuses("apply", 3).says("comment of yours");
+}
+
+#[test]
+fn a_pass_through_grammars_drops_the_keys_that_0_6_0_forced_on_groove() {
+    let project = set_up_by_0_6_0("mcp").in_mode("grammars").in_mode("mcp");
+    assert_eq!(project.json(".groove/config.json"), json!({"maxAgents": 6}));
 }
