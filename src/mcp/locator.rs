@@ -10,7 +10,7 @@ use rmcp::service::RequestContext;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::{Service, read_only_tool};
+use super::{Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::error::{Error, Result};
 use crate::explore::{Answer, CallQueue};
@@ -61,14 +61,16 @@ impl Service for Locator {
         })?;
         let (steps, pending) = mpsc::unbounded_channel();
         let project = Project::at(&self.folder)?.with_progress(scan_steps(steps.downgrade()));
-        let ask = async move {
-            let progress = move |doing: &str| drop(steps.send(doing.to_owned()));
-            self.queue.ask(project, question, &progress).await
+        let reports = report(pending, &context);
+        let work = |project| async move {
+            let ask = async move {
+                let progress = move |doing: &str| drop(steps.send(doing.to_owned()));
+                self.queue.ask(project, question, &progress).await
+            };
+            let (answer, ()) = tokio::join!(ask, reports);
+            reply(&answer?)
         };
-        tokio::select! {
-            (answer, ()) = async { tokio::join!(ask, report(pending, &context)) } => reply(&answer?),
-            () = context.ct.cancelled() => Err(Error::new("the call was cancelled")),
-        }
+        unless_cancelled(project, &context, work).await
     }
 }
 

@@ -7,6 +7,7 @@ mod stdio;
 pub mod structural;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use folder::ServedFolder;
@@ -21,6 +22,7 @@ use serde_json::Value;
 use stdio::StdioTransport;
 use tokio::sync::watch;
 
+use crate::code::Project;
 use crate::error::{Error, Result};
 use crate::runtime::block_on;
 use crate::text::printable;
@@ -51,6 +53,23 @@ pub trait Service: Send + Sync + 'static {
 pub fn read_only_tool(name: &'static str, description: &'static str, schema: JsonObject) -> Tool {
     let annotations = ToolAnnotations::new().read_only(true).open_world(false);
     Tool::new(name, description, schema).with_annotations(annotations)
+}
+
+/// Does `work` on the project until the client cancels the call. Dropping a future does not stop
+/// the threads that it has started, so they are told through the project.
+async fn unless_cancelled<F: Future<Output = Result<String>>>(
+    project: Project,
+    context: &RequestContext<RoleServer>,
+    work: impl FnOnce(Project) -> F,
+) -> Result<String> {
+    let is_cancelled = Arc::new(AtomicBool::new(false));
+    tokio::select! {
+        result = work(project.with_cancellation(Arc::clone(&is_cancelled))) => result,
+        () = context.ct.cancelled() => {
+            is_cancelled.store(true, Ordering::Relaxed);
+            Err(Error::new("the call was cancelled"))
+        }
+    }
 }
 
 /// Serves on standard input and output until the input ends.

@@ -1,15 +1,12 @@
 //! `grove serve`: the seven structural tools.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use rmcp::RoleServer;
 use rmcp::model::Tool;
 use rmcp::service::RequestContext;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use super::{MAX_RESULT_BYTES, Service, read_only_tool};
+use super::{MAX_RESULT_BYTES, Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::code::tools::TOOLS;
 use crate::error::{Error, Result};
@@ -18,13 +15,13 @@ use crate::error::{Error, Result};
 const CALLS_AT_ONCE: usize = 4;
 
 pub struct Structural {
-    project: Arc<Project>,
+    project: Project,
     turns: Semaphore,
 }
 
 impl Structural {
     pub fn new(project: Project) -> Self {
-        Self { project: Arc::new(project.confined()), turns: Semaphore::new(CALLS_AT_ONCE) }
+        Self { project: project.confined(), turns: Semaphore::new(CALLS_AT_ONCE) }
     }
 }
 
@@ -50,20 +47,12 @@ impl Service for Structural {
     ) -> Result<String> {
         let tool =
             TOOLS.iter().find(|tool| tool.name == name).expect("only listed tools are called");
-        let is_cancelled = Arc::new(AtomicBool::new(false));
-        let project = Project::clone(&self.project).with_cancellation(Arc::clone(&is_cancelled));
-        let work = async {
+        let work = |project| async move {
             let _turn = self.turns.acquire().await;
             tokio::task::spawn_blocking(move || (tool.call)(&project, arguments, MAX_RESULT_BYTES))
                 .await
                 .map_err(|cause| Error::new(format!("{name} failed: {cause}")))?
         };
-        tokio::select! {
-            result = work => result,
-            () = context.ct.cancelled() => {
-                is_cancelled.store(true, Ordering::Relaxed);
-                Err(Error::new("the call was cancelled"))
-            }
-        }
+        unless_cancelled(self.project.clone(), &context, work).await
     }
 }

@@ -95,6 +95,20 @@ fn cancelling_a_call_closes_its_request_to_the_model() {
 }
 
 #[test]
+fn cancelling_a_call_stops_its_scan() {
+    let (mut project, _server) = with_a_long_scan();
+    project.env("GROVE_EXPLORE_TIMEOUT", "20");
+    let mut client = Client::start(&project);
+    begin_call(&mut client);
+    while !client.receive()["params"]["message"].to_string().contains("indexing") {}
+    cancel_call(&mut client);
+    // Calls scan in turn, so this one is answered in time only if the first scan has stopped.
+    project.write(".gitignore", "bulk/\n");
+    let (is_error, text) = client.explore(json!({"question": QUESTION}));
+    assert!(!is_error && text.starts_with(HASH), "{text}");
+}
+
+#[test]
 fn closing_the_input_ends_a_call_to_a_model_that_hangs() {
     let (project, server) = Project::served(Ollama, [Step::Hang]);
     let mut client = Client::start(&project);
