@@ -2,6 +2,7 @@
 //!
 //! `docs/files.md` prints these lists, and a test keeps it true.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::Language;
@@ -116,16 +117,19 @@ const TEMPLATE_ENDS: &[&str] = &[".dist", ".example", ".sample", ".template"];
 
 /// Whether the file at `path` is on the list. `language` is the one that it would be parsed in.
 pub fn holds_credentials(path: &Path, language: Option<&Language>) -> bool {
-    if language.is_some() {
+    let mut names = path.iter().rev();
+    let (name, folder) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+    // `secrets.py` is code that handles secrets, but `.env.js` and `secrets.sh` set them.
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let is_code = language.is_some_and(|language| language.name != "bash");
+    if is_code && !is_hidden(name) && !is_hidden(folder) {
         return false;
     }
-    let mut names = path.iter().rev();
-    let name = names.next().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
-    let folder = names.next().unwrap_or_default();
+    let name = name.as_encoded_bytes().to_ascii_lowercase();
     let name =
         (BACKUP_ENDS.iter().find_map(|end| name.strip_suffix(end.as_bytes()))).unwrap_or(&name);
 
-    // One byte is compared first, since every file of a walk that is no source file comes here.
+    // One byte is compared first, since many files of a walk come here.
     let is = |listed: &&str| name == listed.as_bytes();
     let ends_with =
         |end: &&str| name.last() == end.as_bytes().last() && name.ends_with(end.as_bytes());

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use gix_ignore::glob::pattern::Case;
-use regex::bytes::RegexSet;
 
+use super::mercurial::MercurialCheckout;
 use super::patterns::{self, Patterns};
 use super::repository::{self, Repository};
-use super::{PathStatus, mercurial, read_optional};
+use super::{PathStatus, read_optional};
 use crate::error::Result;
 use crate::project;
 
@@ -26,7 +26,7 @@ pub struct FolderView {
     prefix: Vec<u8>,
     /// Weakest first, each with the length of the prefix of the folder that it is relative to.
     ignore_files: Vec<(usize, Arc<Patterns>)>,
-    mercurial_ignores: Option<(usize, Arc<RegexSet>)>,
+    mercurial: Option<(usize, Arc<MercurialCheckout>)>,
     /// A rule matches this folder or one above it, and then no rule can let anything back in.
     is_ignored: bool,
 }
@@ -119,6 +119,9 @@ impl FolderView {
         if !self.ignores(&path, is_folder) {
             return true;
         }
+        if let Some((base, checkout)) = &self.mercurial {
+            return checkout.tracks(&path[*base..]);
+        }
         let Some(repository) = &self.repository else { return false };
         // A submodule is a folder with an entry of its own.
         if repository.index.has(&path) {
@@ -176,7 +179,7 @@ impl FolderView {
                 repository: self.repository.clone(),
                 prefix,
                 ignore_files: self.ignore_files.clone(),
-                mercurial_ignores: self.mercurial_ignores.clone(),
+                mercurial: self.mercurial.clone(),
                 is_ignored: self.ignores(&path, true),
             }
         };
@@ -186,8 +189,7 @@ impl FolderView {
 
     fn read_ignore_files(&mut self, folder: &Path, markers: Markers) -> Result<()> {
         if markers.mercurial && !self.is_in_repository() {
-            let expressions = mercurial::ignored_paths(folder)?;
-            self.mercurial_ignores = Some((self.prefix.len(), Arc::new(expressions)));
+            self.mercurial = Some((self.prefix.len(), Arc::new(MercurialCheckout::open(folder)?)));
         }
         let text = if markers.gitignore {
             let path = folder.join(".gitignore");
@@ -212,8 +214,8 @@ impl FolderView {
         if self.is_ignored {
             return true;
         }
-        if let Some((base, expressions)) = &self.mercurial_ignores
-            && expressions.is_match(&path[*base..])
+        if let Some((base, checkout)) = &self.mercurial
+            && checkout.ignores(&path[*base..])
         {
             return true;
         }

@@ -15,6 +15,7 @@ mod resolve;
 mod server;
 mod tools;
 mod walk;
+mod withheld;
 
 use serde_json::Value;
 

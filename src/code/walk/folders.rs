@@ -205,7 +205,10 @@ impl<'a> Walk<'a> {
         }
         let stamp = stamp(metadata, self.now);
         let file = SourceFile { path, absolute, size: metadata.len(), language, stamp };
-        if holds_credentials(&file.absolute, language) {
+        let is_secret = holds_credentials(&file.absolute, language);
+        if is_secret && language.is_some() {
+            found.skipped.push(Skipped { path: file.path, cause: Skip::Credentials });
+        } else if is_secret {
             found.credentials.push(file);
         } else if is_misspelt(&file.path, &file.absolute) {
             found.skipped.push(Skipped { path: file.path, cause: Skip::NameNotUtf8 });

@@ -24,7 +24,7 @@ pub struct Listing {
     /// The files, links and folders that could hold code and were passed over, in path order.
     pub skipped: Vec<Skipped>,
     /// The files that usually hold credentials, which are never among `files` and must not be read.
-    /// None is a source file, so only a walk for files of every type finds any.
+    /// Those that are source files are among `skipped` instead, so that an answer names them.
     pub credentials: Vec<SourceFile>,
     pub(super) root: PathBuf,
     /// Holds every source file under the root.
