@@ -71,6 +71,9 @@ pub struct Answer {
     pub locations: Vec<Location>,
     #[serde(rename = "source")]
     pub origin: Origin,
+    /// A sentence on each file that the index could not read.
+    #[serde(skip)]
+    pub skipped: Vec<String>,
     /// Why a model that was asked did not give the locations.
     #[serde(skip)]
     pub setback: Option<Setback>,
@@ -88,8 +91,8 @@ pub enum Setback {
 }
 
 impl Answer {
-    pub(super) fn new(origin: Origin, locations: Vec<Location>) -> Self {
-        Self { locations, origin, setback: None, warnings: Vec::new() }
+    pub(super) fn from_index(locations: Vec<Location>, skipped: Vec<String>) -> Self {
+        Self { locations, origin: Origin::Index, skipped, setback: None, warnings: Vec::new() }
     }
 
     pub fn failure(&self) -> Option<&Error> {

@@ -31,7 +31,8 @@ pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Answers from the index alone. Reads no settings and opens no connection.
 pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
-    Ok(Answer::new(Origin::Index, retrieve::candidates(project, checked(question)?)?))
+    let (locations, gaps) = retrieve::candidates(project, checked(question)?)?;
+    Ok(Answer::from_index(locations, gaps.sentences()))
 }
 
 /// A whole call. Trouble with the model or its settings is no error here, but a

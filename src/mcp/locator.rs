@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use super::{Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::error::{Error, Result};
-use crate::explore::{Answer, CallQueue};
+use crate::explore::{Answer, CallQueue, MAX_LOCATIONS};
 use crate::text::printable;
 
 const DESCRIPTION: &str = "Find where something is in this project. Returns up to 10 locations, \
@@ -101,8 +101,16 @@ async fn report(mut steps: mpsc::UnboundedReceiver<String>, context: &RequestCon
 
 fn reply(answer: &Answer) -> Result<String> {
     answer.warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
-    match answer.failure().map(Error::to_string) {
-        None => Ok(answer.text(0)),
-        Some(cause) => Err(Error::new(format!("{cause}\n{}", answer.text(cause.lines().count())))),
+    if let Some(cause) = answer.failure().map(Error::to_string) {
+        return Err(Error::new(format!("{cause}\n{}", answer.text(cause.lines().count()))));
     }
+    let mut text = answer.text(0);
+    // An agent never sees standard error, and would take an empty answer to mean that nothing is there.
+    if answer.locations.is_empty() {
+        for sentence in answer.skipped.iter().take(MAX_LOCATIONS - 1) {
+            text += &printable(sentence).replace('\n', "\\n");
+            text.push('\n');
+        }
+    }
+    Ok(text)
 }

@@ -73,6 +73,16 @@ fn a_failure_has_the_cause_the_fix_and_the_candidates_in_ten_lines() {
 }
 
 #[test]
+fn a_file_that_could_not_be_read_is_named() {
+    let (project, _server) = Project::served(Ollama, [say("none")]);
+    project.write("wide.py", "def quaternion():\0");
+    let (_, text) = Client::start(&project).explore(json!({"question": "quaternion"}));
+    assert!(text.contains("\nskipped: wide.py"), "{text}");
+    let run = project.run(&["ask", "--no-model", QUESTION]).says("skipped: wide.py");
+    assert!(!run.stdout.contains("wide.py"));
+}
+
+#[test]
 fn wrong_arguments_do_not_stop_the_server() {
     let (project, _server) = Project::served(Ollama, [say(HASH)]);
     let mut client = Client::start(&project);

@@ -48,6 +48,7 @@ impl Ask {
         scan.finish_and_clear();
         let answer = answer?;
         answer.warnings.iter().for_each(|warning| shell::warn(warning));
+        answer.skipped.iter().for_each(|sentence| shell::note(sentence));
         answer.failure().into_iter().for_each(shell::report);
         if json { shell::print_json(&answer) } else { shell::print(&answer.text(0)) }?;
         Ok(ExitCode::from(u8::from(answer.failure().is_some())))

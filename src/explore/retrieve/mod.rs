@@ -22,7 +22,7 @@ use query::Query;
 use record::{RECORDS, Record};
 
 use super::{Location, MAX_LOCATIONS};
-use crate::code::{Facts, Project, SourceFile, Wanted};
+use crate::code::{Facts, Gaps, Project, SourceFile, Wanted};
 use crate::error::Result;
 use crate::platform;
 
@@ -30,8 +30,8 @@ use crate::platform;
 /// the file cannot take up the whole answer.
 const PLACES_PER_FILE: [usize; 2] = [3, 2];
 
-/// The project's best places for `question`, best first.
-pub fn candidates(project: &Project, question: &str) -> Result<Vec<Location>> {
+/// The project's best places for `question`, best first, and the files that could not be ranked.
+pub fn candidates(project: &Project, question: &str) -> Result<(Vec<Location>, Gaps)> {
     let query = Query::parse(question);
     let listing = project.walk(project.root())?;
     let from_root = |file: &SourceFile| {
@@ -41,7 +41,7 @@ pub fn candidates(project: &Project, question: &str) -> Result<Vec<Location>> {
     let look_up = |file: &SourceFile, bytes: &[u8]| {
         Some(Matches::of(from_root(file), &Record::read(bytes)?, &query))
     };
-    RECORDS.scan(project, &listing, look_up, |matches| {
+    let gaps = RECORDS.scan(project, &listing, look_up, |matches| {
         files.push(matches);
         Ok(())
     })?;
@@ -63,5 +63,5 @@ pub fn candidates(project: &Project, question: &str) -> Result<Vec<Location>> {
         places[rank] = found;
         Ok(())
     })?;
-    Ok(places.into_iter().flatten().take(MAX_LOCATIONS).collect())
+    Ok((places.into_iter().flatten().take(MAX_LOCATIONS).collect(), gaps))
 }
