@@ -67,7 +67,13 @@ impl Root {
 
     pub fn given(path: PathBuf) -> Self {
         let name = platform::slashed(&path);
-        let place = if path == Path::new(".") { None } else { Some(name.clone()) };
+        let place = match shell::folder_left_behind() {
+            Some(_) => {
+                Some(dunce::canonicalize(&path).unwrap_or(path.clone()).display().to_string())
+            }
+            None if path == Path::new(".") => None,
+            None => Some(name.clone()),
+        };
         Self { path, name, place }
     }
 
@@ -75,12 +81,11 @@ impl Root {
         let here = project::working_folder()?;
         let path = project::root_of(&here);
         let levels_up = here.strip_prefix(&path).map_or(0, |below| Path::iter(below).count());
-        if levels_up == 0 {
-            return Ok(Self { path, name: ".".into(), place: None });
-        }
+        let name = if levels_up == 0 { ".".into() } else { vec![".."; levels_up].join("/") };
+        let is_here = levels_up == 0 && shell::folder_left_behind().is_none_or(|left| left == path);
         // The user did not name this folder, and `../..` would not tell them which one it is.
-        let place = Some(path.display().to_string());
-        Ok(Self { path, name: vec![".."; levels_up].join("/"), place })
+        let place = if is_here { None } else { Some(path.display().to_string()) };
+        Ok(Self { path, name, place })
     }
 
     pub fn project(&self, summary: Result<Summary>) -> Project {

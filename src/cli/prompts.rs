@@ -28,6 +28,11 @@ pub fn confirm(question: &str) -> Result<()> {
     show(&format!("{} [y/N] ", printable(question)))?;
     let mut line = Vec::new();
     io::stdin().lock().read_until(b'\n', &mut line)?;
+    if !line.ends_with(b"\n") {
+        // The input was closed, which moves to no new line and finishes no answer.
+        show("\n")?;
+        return Err(declined());
+    }
     match line.trim_ascii().to_ascii_lowercase().as_slice() {
         b"y" | b"yes" => Ok(()),
         _ => Err(declined()),

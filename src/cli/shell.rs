@@ -1,8 +1,9 @@
 //! What both programs do around every command: global flags, printing, and exit codes.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{Args, Parser};
 use console::style;
@@ -10,6 +11,8 @@ use serde::Serialize;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::printable;
+
+static STARTED_IN: OnceLock<PathBuf> = OnceLock::new();
 
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
@@ -26,9 +29,17 @@ impl Global {
     /// Carries out `-C`.
     pub fn enter(&self) -> Result<()> {
         let Some(folder) = &self.working_folder else { return Ok(()) };
+        if let Ok(start) = std::env::current_dir() {
+            STARTED_IN.get_or_init(|| start);
+        }
         std::env::set_current_dir(folder)
             .map_err(|cause| Error::io("enter", folder.display(), &cause))
     }
+}
+
+/// The folder that the user's shell is in, if `-C` was given.
+pub fn folder_left_behind() -> Option<&'static Path> {
+    STARTED_IN.get().map(PathBuf::as_path)
 }
 
 /// Parses the arguments, runs `command`, and turns its error into a message and exit code 1.

@@ -174,6 +174,9 @@ fn output_names_a_project_that_is_not_the_working_folder(
     let set_up = || Sandbox::new().with("src/a", "").in_mode("skill");
     set_up().ok(&format!("-C src {command}")).says("my projèct\n");
     set_up().ok(command).never_says("my projèct");
+    let elsewhere = set_up().with("other/.git/HEAD", "");
+    elsewhere.ok("init other --as skill");
+    elsewhere.ok(&format!("-C other {command}")).says("my projèct/other\n");
 }
 
 #[test]

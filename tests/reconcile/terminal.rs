@@ -53,6 +53,16 @@ fn anything_but_a_yes_exits_with_1_and_writes_nothing(
 }
 
 #[test]
+fn a_yes_that_is_cut_off_by_the_end_of_input_is_none() {
+    let project = Sandbox::new().in_mode("mcp");
+    let mut session = start(&project, "destroy");
+    session.exp_string("[y/N]").unwrap();
+    session.send("y\x04\x04").unwrap();
+    session.flush().unwrap();
+    assert_eq!((exit_code(session), project.has(CONFIG)), (1, true));
+}
+
+#[test]
 fn the_question_says_what_a_yes_does_and_where() {
     let project = Sandbox::new().with("src/a", "").in_mode("mcp");
     let mut session = start(&project, "-C src apply --as skill");

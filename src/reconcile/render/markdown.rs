@@ -10,8 +10,8 @@ pub fn markdown(report: &Report) -> String {
     let mut out = String::new();
     if let [only] = &report.projects[..] {
         let _ = writeln!(out, "## grove plan: {}\n", headline(only.status()));
-        if only.place.is_some() {
-            let _ = writeln!(out, "Project: {}\n", code(&only.root));
+        if let Some(place) = &only.place {
+            let _ = writeln!(out, "Project: {}\n", code(place));
         }
         section(&mut out, only);
     } else {
