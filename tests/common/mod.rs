@@ -52,6 +52,14 @@ impl Sandbox {
         self
     }
 
+    /// Points the project at a port of the test's own that hangs up, so that `doctor` in `mcp-llm`
+    /// never reaches a real model server at the default address.
+    pub fn use_dead_model_server(&self) {
+        let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        self.ok(&format!("config set explore.base_url http://{}/v1", server.local_addr().unwrap()));
+        std::thread::spawn(move || server.incoming().for_each(drop));
+    }
+
     pub fn root(&self) -> PathBuf {
         self.outside("my projèct")
     }

@@ -154,9 +154,7 @@ fn a_program_that_is_missing_or_another_is_never_started() {
 #[test]
 fn the_install_hint_finds_the_package() {
     let project = with_agents("auto").in_mode("mcp-llm");
-    let model = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    project.ok(&format!("config set explore.base_url http://{}/v1", model.local_addr().unwrap()));
-    std::thread::spawn(move || model.incoming().for_each(drop));
+    project.use_dead_model_server();
     let alone = project.outside("grove");
     Run::of(project.command("cp").arg(GROVE).arg(&alone)).exits(0);
     let broken = findings(&Run::of(project.command(alone).args(["doctor", "--json"])), "broken");

@@ -40,6 +40,7 @@ fn a_file_that_is_not_checked_out_is_left_alone_and_named(
     project.ok(&format!("apply --as mcp-llm --agents +{agent}")).says(path).says("not checked out");
     assert!(!project.has(path.split('/').next().unwrap()));
     assert_eq!(project.json(CONFIG)["managed"][path], record);
+    project.use_dead_model_server();
     project.grove("doctor").exits(1).says("git sparse-checkout add");
 
     git(&project, "sparse-checkout disable");
