@@ -27,7 +27,9 @@ pub struct Agent {
     pub instructions: &'static str,
     /// Other instruction files that it has been seen to read along with that one.
     pub also_reads: &'static [&'static str],
-    /// Files that it reads only in some versions or on some machines, so that no block relies on it.
+    /// Instruction files that it reads too, but that each clone has for itself.
+    pub personal_files: &'static [&'static str],
+    /// Files that it reads only in some versions or settings, so that no block relies on it.
     pub may_read: &'static [&'static str],
     /// Whether `@path` in an instruction file brings in that file.
     pub follows_imports: bool,
@@ -105,6 +107,7 @@ const USUAL: Agent = Agent {
     former_config: None,
     instructions: AGENTS_MD,
     also_reads: &[],
+    personal_files: &[],
     may_read: &[],
     follows_imports: false,
     merges_identical_files: false,
@@ -127,7 +130,7 @@ pub static AGENTS: &[Agent] = &[
         skill: ".claude/skills/grove/SKILL.md",
         approval: Some("start `claude` here and approve the grove server when it asks"),
         also_reads: &[".claude/CLAUDE.md"],
-        may_read: &["CLAUDE.local.md"],
+        personal_files: &["CLAUDE.local.md"],
         follows_imports: true,
         gates: gates::CLAUDE_CODE,
         ..USUAL

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config;
-use crate::config::agents::BLOCK_FILES;
+use crate::config::agents::{AGENTS, BLOCK_FILES};
 use crate::error::{Error, Result};
 use crate::host::lines;
 use crate::platform;
@@ -32,11 +32,9 @@ pub fn locate(tree: &Tree, name: &str) -> Result<Located> {
 fn read(tree: &Tree, name: &str) -> Result<Located> {
     let path = match tree.resolve(name) {
         Ok(path) => path,
-        // One instruction file may be a link to another that grove has yet to create.
+        // One agent's file may be a link to another's, which grove has yet to create.
         Err(error) => match tree.link_target(name) {
-            Some(target) if BLOCK_FILES.contains(&name) && BLOCK_FILES.contains(&&*target) => {
-                target
-            }
+            Some(target) if have_same_role(name, &target) => target,
             _ => return Err(error),
         },
     };
@@ -45,6 +43,16 @@ fn read(tree: &Tree, name: &str) -> Result<Located> {
         return Err(error.hint("replace it with a file"));
     }
     Ok(Located { content: tree.read(&path)?, path, is_behind_text_link: false })
+}
+
+/// Whether both are instruction files, both are configs or both are skills in the agent table.
+fn have_same_role(one: &str, other: &str) -> bool {
+    let roles: [fn(&str) -> bool; 3] = [
+        |path| BLOCK_FILES.contains(&path),
+        |path| AGENTS.iter().any(|agent| agent.configs.contains(&path)),
+        |path| AGENTS.iter().any(|agent| agent.skill == path),
+    ];
+    roles.iter().any(|has_role| has_role(one) && has_role(other))
 }
 
 /// The file of the same type that `file` names, if it holds nothing but that name.

@@ -1,9 +1,9 @@
 //! Wiring grove into a project, the way Terraform would.
 //!
 //! ```text
-//! declaration ─ manifest ─┐
-//! project files ─ observe ┼─ differ ─ prepare ─ plan ─┬─ render
-//! record of hashes ───────┘                           └─ apply
+//! declaration ─ placement ─ manifest ─┐
+//! project files ─ locate ─ observe ───┼─ differ ─ prepare ─ draft ─ delivery ─ plan ─┬─ render
+//! record of hashes ───────────────────┘                                              └─ apply
 //! ```
 //!
 //! Every command is a caller of that one pipeline; `workflow` has the ways in.

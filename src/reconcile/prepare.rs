@@ -6,6 +6,7 @@ use super::differ::{self, Verdict};
 use super::observe::{HostFile, Resource};
 use super::report::Action;
 use super::resource::{Kind, parse_replaced};
+use super::shadow;
 use super::templates::REVISION;
 use crate::config::record::{FileRecord, FileState, Origin, Written};
 use crate::host::json::{Document, Shape};
@@ -160,12 +161,14 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     let is_json = matches!(file.resources[0].kind.syntax(), Some(Syntax::Json(_)));
     // Without a record, the braces around an entry may be the user's, so they stay.
     let keeps_objects = is_json && recorded.is_none() && !file.is_inherited;
+    let is_all_groves =
+        lines::is_blank(&rest) || (is_bare && shadow::is_only_worded_pointers(&rest));
     match recorded {
         Some(origin) if holds_nothing_of_the_users(file, &origin, &rest) => {
             return Ok(Origin { layout: Layout { flush, ..Layout::default() }, ..origin });
         }
         // A file that holds grove's content and not another character came from some grove.
-        None if !keeps_objects && rest != bytes && lines::is_blank(&rest) => {
+        None if !keeps_objects && rest != bytes && is_all_groves => {
             let layout = Layout { flush, ..Layout::default() };
             return Ok(Origin { file: FileState::Absent, layout, folder: None });
         }

@@ -47,6 +47,11 @@ pub fn is_only_pointers(bytes: &[u8]) -> bool {
     paragraphs.all(|paragraph| known.contains(&meaning::of_text(paragraph)))
 }
 
+/// Whether all of the text is in grove's own words. Anyone might write an import.
+pub fn is_only_worded_pointers(bytes: &[u8]) -> bool {
+    !bytes.contains(&b'@') && is_only_pointers(bytes)
+}
+
 /// The file whose servers a new file at `path` would hide.
 pub fn hidden_servers(tree: &Tree, path: &str) -> Option<&'static str> {
     if path != MCP_JSON {

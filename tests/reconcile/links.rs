@@ -40,6 +40,8 @@ fn a_linked_folder_of_skills_gets_one_skill() {
 #[case(".claude/skills", "../.agents/skills", ".agents/skills/grove/SKILL.md")]
 #[case(".claude", ".agents", ".agents/skills/grove/SKILL.md")]
 #[case("CLAUDE.md", "AGENTS.md", "AGENTS.md")]
+#[case(".mcp.json", ".roo/mcp.json", ".roo/mcp.json")]
+#[case(".claude/skills/grove/SKILL.md", "../../../.agents/skills/grove/SKILL.md", ".agents/skills")]
 fn a_link_may_lead_to_what_grove_is_about_to_create(
     #[case] link: &str,
     #[case] target: &str,
@@ -49,7 +51,7 @@ fn a_link_may_lead_to_what_grove_is_about_to_create(
     let project = Sandbox::new();
     project.link(link, target);
     let before = project.files();
-    project.ok(&format!("init --as skill --agents {agents}"));
+    project.ok(&format!("init --as both --agents {agents}"));
     assert!(project.has(created) && project.path(link).is_symlink() && project.path(link).exists());
     project.assert_converged();
     project.ok("destroy --yes");

@@ -121,3 +121,19 @@ fn a_comment_that_config_set_replaces_is_saved_first() {
     assert_eq!(project.json(CONFIG)["ignore"], json!(["b"]));
     assert!(project.files().values().any(|bytes| bytes == config));
 }
+
+#[rstest]
+fn groves_pointer_goes_with_its_file_though_the_record_is_lost(
+    #[values(true, false)] is_set_up_again: bool,
+) {
+    let project = Sandbox::new().with("CLAUDE.md", "Mine.\n");
+    let before = project.files();
+    project.ok("init --agents codex");
+    assert!(project.read("AGENTS.md").starts_with("Read `CLAUDE.md` too"));
+    std::fs::remove_dir_all(project.path(".grove")).unwrap();
+    if is_set_up_again {
+        project.ok("init --agents codex");
+    }
+    project.ok("destroy --yes");
+    assert_eq!(project.files(), before);
+}

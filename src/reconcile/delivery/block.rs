@@ -12,7 +12,8 @@ use crate::reconcile::outlook::{Outlook, block_in};
 
 /// `home` is the file in which the agent is meant to find the block.
 pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, home: &str) -> Vec<Obstacle> {
-    let first = outlook.first_files(agent);
+    let mut first = outlook.first_files(agent);
+    first.extend(agent.personal_files.iter().map(|&name| name.to_owned()));
     let copies = copies_from(outlook, agent, &first);
     if copies.is_empty() {
         return vec![missing(outlook, agent, home)];
