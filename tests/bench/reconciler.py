@@ -14,6 +14,8 @@ from pathlib import Path
 
 from harness import GROVE, Command, against, ms, peer, race, table
 
+EMPTY: str = "an empty process"
+NO_OP_TARGET: int = 4
 NOTES: str = "## Testing\n\nRun `make test` before a commit, and *never* edit [generated](gen/) code.\n\n```sh\nmake test\n```\n\n"
 
 
@@ -38,13 +40,16 @@ def nothing_to_change(scratch: Path) -> None:
         (folder / ".ruler/AGENTS.md").write_text(NOTES * 40)
         (folder / ".ruler/ruler.toml").write_text('[mcp_servers.grove]\ncommand = "grove"\nargs = ["serve"]\n')
         commands["ruler"] = Command([ruler, "apply", "--agents", "claude"], folder)
-    commands["an empty process"] = Command(["true"], scratch)
+    commands[EMPTY] = Command(["true"], scratch)
     for name, command in commands.items():
         command()
-        assert name == "an empty process" or "grove" in (command.folder / ".mcp.json").read_text(), name
+        assert name == EMPTY or "grove" in (command.folder / ".mcp.json").read_text(), name
     times = race(commands, seconds=3)
-    rows = [[name, against(times[name], times["grove"]), f"{command.peak_mb():.1f}"] for name, command in commands.items()]
+    rows = [[name, against(times[name], times[EMPTY]), f"{command.peak_mb():.1f}"] for name, command in commands.items()]
     table("A run with nothing to change", ["Program", "ms", "Peak MB"], rows)
+    ratio = times["grove"] / times[EMPTY]
+    verdict = "met" if ratio <= NO_OP_TARGET else "MISSED"
+    print(f"grove takes {ratio:.1f}x as long as {EMPTY}; the target of at most {NO_OP_TARGET}x is {verdict}.\n")
 
 
 def every_command(scratch: Path) -> None:
