@@ -37,8 +37,11 @@ pub fn project_with(bar: &ProgressBar) -> Result<Project> {
 pub fn ask<Q: Question>(question: &Q, json: bool, Limit { limit }: Limit) -> Result<usize> {
     let bar = ProgressBar::hidden();
     let project = project_with(&bar)?;
-    let mut output =
-        Output { out: BufWriter::with_capacity(1 << 16, io::stdout().lock()), items: 0 };
+    let mut output = Output {
+        out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+        items: 0,
+        lines: Lines::default(),
+    };
     let shares_terminal = io::stdout().is_terminal();
     let (limit, mut total) = (limit.unwrap_or(usize::MAX), 0);
     let remarks = question.answer(&project, &mut |mut group| {
@@ -65,7 +68,12 @@ pub fn ask<Q: Question>(question: &Q, json: bool, Limit { limit }: Limit) -> Res
     if total > limit {
         shell::note(&format!("showing {limit} of {}", count(total, Q::UNIT)));
     }
-    remarks.0.iter().for_each(|remark| shell::note(remark));
+    remarks.notes.iter().for_each(|note| shell::note(note));
+    match remarks.summary {
+        Some(summary) if json => shell::note(&summary),
+        Some(summary) => shell::print(&format!("{}\n", printable(&summary)))?,
+        None => {}
+    }
     Ok(total)
 }
 
@@ -91,16 +99,15 @@ struct Output {
     out: BufWriter<StdoutLock<'static>>,
     /// The length so far of the JSON array.
     items: usize,
+    lines: Lines,
 }
 
 impl Output {
     fn group<Q: Question>(&mut self, group: &Group<Q::Row>, as_json: bool) -> Result<()> {
         if !as_json {
-            let mut lines = Lines::under(&group.heading);
-            return group
-                .rows
-                .iter()
-                .try_for_each(|row| Ok(self.out.write_all(lines.next(row).as_bytes())?));
+            return group.rows.iter().try_for_each(|row| {
+                Ok(self.out.write_all(self.lines.next(group, row).as_bytes())?)
+            });
         }
         if Q::IS_GROUPED && !group.rows.is_empty() {
             return self.item(group);

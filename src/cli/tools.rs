@@ -62,12 +62,16 @@ pub enum ToolCommand {
         #[command(flatten)]
         limit: Limit,
     },
-    /// List the calls of a name
+    /// List the calls of a definition, and account for every other use of its name
     #[command(
-        after_help = "Examples:\n  grove callers reverse\n  grove callers tokio::spawn -d src --limit 20"
+        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all"
     )]
     Callers {
+        /// A name, which may be qualified, or an id
         name: String,
+        /// List every occurrence of the name, each with its role
+        #[arg(long)]
+        all: bool,
         /// The folder to search [default: .]
         #[arg(short, long)]
         dir: Option<PathBuf>,
@@ -163,7 +167,9 @@ impl ToolCommand {
                 let faults = ask(&Check { file }, json, limit)?;
                 return Ok(ExitCode::from(u8::from(faults > 0)));
             }
-            Self::Callers { name, dir, limit } => _ = ask(&Callers { name, dir }, json, limit)?,
+            Self::Callers { name, all, dir, limit } => {
+                _ = ask(&Callers { name, dir, all, in_path_order: json }, json, limit)?
+            }
             Self::Map(search) => {
                 let (question, limit) = search.resolve();
                 ask(&question, json, limit)?;

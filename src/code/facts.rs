@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
+use super::semantics::{ExprId, Semantics, Shape};
 
 /// Bounds the length of a qualified name, so that deep nesting costs linear time.
 const MAX_QUALIFIERS: usize = 8;
+/// Bounds the search for the definition around a byte, for the same reason.
+const MAX_NESTING: usize = 64;
 
 /// Each list is in file order.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -18,13 +22,20 @@ pub struct Facts<'a> {
     pub definitions: Vec<Definition<'a>>,
     #[serde(borrow)]
     pub calls: Vec<Call<'a>>,
-    #[serde(borrow)]
-    pub(super) imports: Vec<Import<'a>>,
     /// Attributes that only an assignment in a method creates, as in `self.x = 1`.
     #[serde(borrow)]
     pub(super) attributes: Vec<Definition<'a>>,
     /// Where the first code starts that could not be parsed.
     pub(super) first_error: Option<Place>,
+    /// It follows the rest in a record, and is decoded only for the resolver.
+    #[serde(skip)]
+    pub(super) semantics: Semantics<'a>,
+    /// The indexes of the definitions and attributes, by name and then by what encloses them.
+    #[serde(skip)]
+    by_name: OnceLock<Vec<u32>>,
+    /// The indexes of the definitions that have an owner, by its name.
+    #[serde(skip)]
+    by_owner: OnceLock<Vec<u32>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -43,52 +54,29 @@ pub struct Definition<'a> {
     pub enclosing: Option<u32>,
     /// The type that this belongs to without lying in it: that of an `impl` or a receiver.
     pub owner: Option<&'a str>,
-    /// A type's bases, a value's type or a function's result, as dotted paths.
-    #[serde(borrow)]
-    pub(super) types: Vec<Cow<'a, str>>,
     /// Tells apart the definitions of a file that share a qualified name.
     pub mark: Option<u16>,
-    /// A function without a body.
-    pub(super) is_declaration: bool,
+    pub(super) shape: Shape,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Call<'a> {
     pub name: &'a str,
-    /// The name before the dot. It is empty for an expression that has none.
-    pub receiver: Option<&'a str>,
     pub place: Place,
     /// The index of the definition around the call.
     pub enclosing: Option<u32>,
-    /// Only looks like a call, in code that could not be parsed.
-    pub is_textual: bool,
+    pub spelling: Spelling,
+    pub(super) expr: ExprId,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Import<'a> {
-    /// The name that it binds, or [`Import::ALL`].
-    pub name: &'a str,
-    /// As the language spells it. It is empty for the file itself.
-    #[serde(borrow)]
-    pub module: Cow<'a, str>,
-    /// What is taken from the module. Without it, the name stands for the module.
-    pub item: Option<&'a str>,
-    pub byte: u32,
-}
-
-impl<'a> Import<'a> {
-    pub const ALL: &'static str = "*";
-    /// The name of what a CommonJS module assigns to `module.exports`.
-    pub const WHOLE: &'static str = "exports";
-
-    pub fn new(
-        statement: tree_sitter::Node,
-        name: &'a str,
-        module: impl Into<Cow<'a, str>>,
-        item: Option<&'a str>,
-    ) -> Self {
-        Self { name, module: module.into(), item, byte: statement.start_byte() as u32 }
-    }
+/// How a call shows in the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Spelling {
+    Named,
+    /// A keyword stands in place of the name, as in `super(…)`.
+    Implicit,
+    /// It only looks like a call, in code that could not be parsed.
+    Textual,
 }
 
 /// Where a name starts. Lines and columns start at 1, and columns count bytes.
@@ -100,7 +88,7 @@ pub struct Place {
 }
 
 /// A range of bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -124,6 +112,88 @@ impl From<Range<usize>> for Span {
 }
 
 impl<'a> Facts<'a> {
+    pub(super) fn of_language(language: &'a str) -> Self {
+        Self { language, ..Self::default() }
+    }
+
+    pub(super) fn to_record(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(self, &self.semantics))
+            .expect("facts hold only strings, numbers and lists")
+    }
+
+    /// The facts without their semantics, which is all that listing definitions takes.
+    pub(super) fn outline_from(record: &'a [u8]) -> Self {
+        postcard::from_bytes(record).unwrap_or_default()
+    }
+
+    pub(super) fn from_record(record: &'a [u8]) -> Self {
+        let (facts, semantics) = postcard::from_bytes::<(Self, _)>(record).unwrap_or_default();
+        Self { semantics, ..facts }
+    }
+
+    /// The attributes are numbered after the definitions.
+    pub(super) fn numbered(&self, index: u32) -> &Definition<'a> {
+        let index = index as usize;
+        self.definitions
+            .get(index)
+            .unwrap_or_else(|| &self.attributes[index - self.definitions.len()])
+    }
+
+    pub(super) fn is_attribute(&self, index: u32) -> bool {
+        index as usize >= self.definitions.len()
+    }
+
+    /// The indexes of the definitions and attributes with a name. Module `A.B` is named `B`.
+    pub(super) fn named(&self, name: &str) -> &[u32] {
+        let by_name = self.by_name.get_or_init(|| {
+            let all = self.definitions.iter().chain(&self.attributes);
+            let mut keys: Vec<_> = all
+                .zip(0..)
+                .map(|(found, index)| (found.simple_name(), found.enclosing, index))
+                .collect();
+            keys.sort_unstable();
+            keys.into_iter().map(|(.., index)| index).collect()
+        });
+        let start = by_name.partition_point(|index| self.numbered(*index).simple_name() < name);
+        let length =
+            by_name[start..].partition_point(|index| self.numbered(*index).simple_name() == name);
+        &by_name[start..][..length]
+    }
+
+    /// Those of [`Facts::named`] that lie directly in the definition at `enclosing`.
+    pub(super) fn children_named(&self, enclosing: Option<u32>, name: &str) -> &[u32] {
+        let named = self.named(name);
+        let start = named.partition_point(|index| self.numbered(*index).enclosing < enclosing);
+        let length =
+            named[start..].partition_point(|index| self.numbered(*index).enclosing == enclosing);
+        &named[start..][..length]
+    }
+
+    /// Whether a definition belongs to something of this name without lying in it.
+    pub(super) fn has_owner_named(&self, name: &str) -> bool {
+        let owner = |index: &u32| self.numbered(*index).owner;
+        let by_owner = self.by_owner.get_or_init(|| {
+            let mut owned: Vec<_> =
+                (0..self.definitions.len() as u32).filter(|index| owner(index).is_some()).collect();
+            owned.sort_by_key(owner);
+            owned
+        });
+        by_owner.binary_search_by_key(&Some(name), owner).is_ok()
+    }
+
+    /// The index of the innermost definition whose text holds `byte`.
+    pub(super) fn enclosing_at(&self, byte: u32) -> Option<u32> {
+        let last =
+            self.definitions.partition_point(|found| found.span.start <= byte).checked_sub(1)?;
+        self.indexes_outward(Some(last as u32))
+            .find(|index| self.numbered(*index).span.contains(byte))
+    }
+
+    /// `index`, and then the indexes of the definitions around that one.
+    pub(super) fn indexes_outward(&self, index: Option<u32>) -> impl Iterator<Item = u32> {
+        std::iter::successors(index, |inner| self.numbered(*inner).enclosing).take(MAX_NESTING)
+    }
+
     /// The definition at `index` and those around it, innermost first.
     pub fn outward(&self, index: Option<u32>) -> impl Iterator<Item = &Definition<'a>> {
         let at = |index: Option<u32>| self.definitions.get(index? as usize);
@@ -157,8 +227,18 @@ impl<'a> Facts<'a> {
         names.join(".")
     }
 
-    /// The innermost function around a call.
-    pub fn caller(&self, call: &Call) -> Option<&Definition<'a>> {
-        self.outward(call.enclosing).find(|definition| definition.kind.is_callable())
+    /// The innermost function among the definition at `enclosing` and those around it.
+    pub fn function_around(&self, enclosing: Option<u32>) -> Option<&Definition<'a>> {
+        self.outward(enclosing).find(|definition| definition.kind.is_callable())
+    }
+}
+
+impl<'a> Definition<'a> {
+    /// The last segment of a name that is a path, such as a module's or a shell function's.
+    pub(super) fn simple_name(&self) -> &'a str {
+        if self.name.bytes().any(|byte| matches!(byte, b'.' | b':' | b'\\')) {
+            return super::name::segments(self.name).next_back().unwrap_or(self.name);
+        }
+        self.name
     }
 }

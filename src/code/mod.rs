@@ -4,6 +4,10 @@
 //! stamps. [`Project::scan`] gives each file's [`Facts`], from the cache when the stamp is
 //! unchanged and else from the extractor, which reads one table of rules for each [`Language`].
 //! A tool in [`tools`] turns facts into rows. Nothing is held between questions.
+//!
+//! A question about what names mean works on a `snapshot` of the whole project. `modules` leads
+//! from imports to files, `resolve` from names to definitions, and `uses` accounts for every
+//! occurrence of a name.
 
 mod cache;
 mod cancellation;
@@ -14,12 +18,18 @@ mod gaps;
 mod id;
 mod kind;
 mod languages;
+mod layout;
+mod memo;
+mod modules;
 mod name;
 mod project;
 mod resolve;
+mod semantics;
+mod snapshot;
 mod source;
 mod symbol;
 pub mod tools;
+mod uses;
 mod walk;
 
 pub use cache::{Store, Wanted};

@@ -1,8 +1,8 @@
-//! Names as a user gives them, perhaps qualified: `save`, `User.save`, `tokio::spawn`.
+//! Names as a user gives them: `save`, `User.save`, `tokio::spawn`, or an id.
 
 use std::path::Path;
 
-use super::{Definition, Facts};
+use super::{Definition, Facts, Id, Language, SourceFile};
 use crate::error::{Error, Result};
 
 #[derive(Debug)]
@@ -10,6 +10,8 @@ pub struct Name<'a> {
     pub last: &'a str,
     /// Outermost first.
     pub qualifiers: Vec<&'a str>,
+    /// It was given as this id, and means no definition of another file.
+    pub id: Option<Id<'a>>,
 }
 
 /// The parts of a path such as `a.b`, `a::b` or PHP's `a\b`.
@@ -19,15 +21,16 @@ pub fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 impl<'a> Name<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
-        let mut qualifiers: Vec<_> = segments(
-            text.trim()
-                .strip_suffix("()")
-                .filter(|name| !name.ends_with("operator"))
-                .unwrap_or(text.trim()),
-        )
-        .collect();
+        // A `#` alone makes no id, since JavaScript's private names start with one.
+        let is_id = |id: &Id| id.language.is_some() || Language::of_name(id.path).is_some();
+        let id = Id::parse(text).into_iter().find(is_id);
+        let mut path = id.map_or(text.trim(), |id| id.anchor.name);
+        if !path.ends_with("operator()") {
+            path = path.strip_suffix("()").unwrap_or(path);
+        }
+        let mut qualifiers: Vec<_> = segments(path).collect();
         match qualifiers.pop() {
-            Some(last) => Ok(Self { last, qualifiers }),
+            Some(last) => Ok(Self { last, qualifiers, id }),
             None => Err(Error::new("the name is empty").hint("give a name such as User.save")),
         }
     }
@@ -37,18 +40,22 @@ impl<'a> Name<'a> {
         name.ends_with(self.last) && segments(name).next_back() == Some(self.last)
     }
 
-    /// Whether a call names this. In a shell, the qualifiers are part of a function's name.
-    pub fn is(&self, called: &str) -> bool {
-        let agrees = || {
-            segments(called).rev().skip(1).zip(self.qualifiers.iter().rev()).all(|(a, b)| a == *b)
-        };
-        called == self.last || (self.ends(called) && agrees())
-    }
-
     /// Whether the qualifiers name what lies around a definition: first the definitions around
     /// it, and then the file and its folders, which stand for modules.
-    pub fn qualifies<'f>(&self, file: &Path, facts: &Facts<'f>, found: &Definition<'f>) -> bool {
-        let mut wanted = self.qualifiers.iter().rev().peekable();
+    pub fn qualifies<'f>(
+        &self,
+        file: &SourceFile,
+        facts: &Facts<'f>,
+        found: &Definition<'f>,
+    ) -> bool {
+        if let Some(Id { path, anchor, .. }) = self.id {
+            let path = Path::new(path.trim_start_matches("./"));
+            let is_in_file = path == Path::new(&file.path) || path == file.absolute;
+            return is_in_file
+                && facts.qualified(found) == anchor.name
+                && anchor.mark.is_none_or(|mark| found.mark == Some(mark));
+        }
+        let mut wanted = self.qualifiers.iter().rev();
         for name in facts.lineage(found).flat_map(|(name, _)| segments(name).rev()).skip(1) {
             match wanted.next() {
                 Some(qualifier) if *qualifier != name => return false,
@@ -56,11 +63,17 @@ impl<'a> Name<'a> {
                 None => return true,
             }
         }
-        if wanted.peek().is_none() {
-            return true;
-        }
-        let file = file.to_string_lossy();
-        let mut modules = file.rsplit(['/', '\\', '.', '-']);
-        wanted.all(|qualifier| *qualifier == "crate" || modules.any(|name| name == *qualifier))
+        are_in_path(wanted, &file.absolute)
     }
+
+    /// Whether the qualifiers before the last name the folders around a module's file.
+    pub fn leads_to_module(&self, file: &SourceFile) -> bool {
+        are_in_path(self.qualifiers.iter().rev().skip(1), &file.absolute)
+    }
+}
+
+fn are_in_path<'q>(mut innermost_first: impl Iterator<Item = &'q &'q str>, file: &Path) -> bool {
+    let file = file.to_string_lossy();
+    let mut modules = file.rsplit(['/', '\\', '.', '-']);
+    innermost_first.all(|qualifier| *qualifier == "crate" || modules.any(|name| name == *qualifier))
 }

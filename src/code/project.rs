@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::tools::PageHistory;
 use super::{Cancellation, Listing, Source, SourceFile, walk};
@@ -21,7 +21,7 @@ pub struct Project {
     is_confined: bool,
     /// If set, the only files that exist as far as questions go.
     visible: Option<BTreeSet<PathBuf>>,
-    pub(super) progress: Option<Progress>,
+    progress: Option<Progress>,
     pub(super) cancellation: Cancellation,
     /// The only thing that a server remembers between questions.
     pub(super) pages: Arc<PageHistory>,
@@ -64,6 +64,19 @@ impl Project {
         Self { progress: Some(Arc::new(progress)), ..self }
     }
 
+    /// Gives a function that is to be called with each of these files once it is done.
+    pub(super) fn progress_through<'f, F: Iterator<Item = &'f SourceFile>>(
+        &self,
+        files: F,
+    ) -> impl Fn(&SourceFile) + Sync + use<'_, F> {
+        let (done, total) = (AtomicU64::new(0), files.map(|file| file.size).sum());
+        move |file| {
+            if let Some(progress) = &self.progress {
+                progress(done.fetch_add(file.size, Ordering::Relaxed) + file.size, total);
+            }
+        }
+    }
+
     /// Stops the work on a question, with an error, soon after `flag` is raised.
     pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancellation: Cancellation(Some(flag)), ..self }
@@ -73,10 +86,14 @@ impl Project {
         &self.root
     }
 
-    /// The source files under `dir`. Without one, a server searches the whole project, since its
-    /// agent may have been started in any folder, and a command searches the working folder.
+    /// The folder that a question is about. Without `dir`, a server searches the whole project,
+    /// since its agent may have been started in any folder, and a command searches the working folder.
+    pub(super) fn folder_or_default<'a>(&'a self, dir: Option<&'a Path>) -> &'a Path {
+        dir.unwrap_or(if self.is_confined { &self.root } else { Path::new(".") })
+    }
+
     pub(super) fn walk_or_default(&self, dir: Option<&Path>) -> Result<Listing> {
-        self.walk(dir.unwrap_or(if self.is_confined { &self.root } else { Path::new(".") }))
+        self.walk(self.folder_or_default(dir))
     }
 
     /// The source files at or under `path`.

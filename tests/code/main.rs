@@ -6,6 +6,7 @@
 mod common;
 
 mod cache;
+mod calls;
 mod check;
 mod gaps;
 mod git;

@@ -7,19 +7,39 @@ use rustc_hash::FxHashMap;
 use self_cell::self_cell;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::FILES_PER_TASK;
 use super::segment::{Entry, Segment};
 use crate::code::SourceFile;
 
+/// For each file of a listing, its entry and the position of that entry's segment.
+type Entries<'a> = Vec<Option<(usize, Entry<'a>)>>;
+
 self_cell!(
-    pub struct OwnedIndex {
+    /// The entries for the files of a listing as they are now.
+    pub struct CurrentEntries {
         owner: Vec<Segment>,
         #[covariant]
-        dependent: Index,
+        dependent: Entries,
     }
 );
 
-pub fn of(segments: Vec<Segment>) -> OwnedIndex {
-    OwnedIndex::new(segments, |segments| Index::of(segments))
+impl CurrentEntries {
+    /// `keys` are those of `files`.
+    pub fn of(segments: Vec<Segment>, files: &[SourceFile], keys: &[u64]) -> Self {
+        Self::new(segments, |segments| {
+            let index = Index::of(segments);
+            let current = |(file, key): (&SourceFile, &u64)| {
+                let (segment, entry) = index.entries.get(key)?;
+                if Some(entry.stamp) == file.stamp { Some((*segment, *entry)) } else { None }
+            };
+            files.par_iter().zip(keys).with_min_len(FILES_PER_TASK).map(current).collect()
+        })
+    }
+
+    pub fn get(&self, position: usize) -> Option<(&Segment, &Entry<'_>)> {
+        let (segment, entry) = self.borrow_dependent()[position].as_ref()?;
+        Some((&self.borrow_owner()[*segment], entry))
+    }
 }
 
 pub fn key(file: &SourceFile) -> u64 {
@@ -27,7 +47,6 @@ pub fn key(file: &SourceFile) -> u64 {
 }
 
 pub struct Index<'a> {
-    segments: &'a [Segment],
     /// The newest entry for each key, with the position of its segment.
     pub entries: FxHashMap<u64, (usize, Entry<'a>)>,
 }
@@ -45,12 +64,6 @@ impl<'a> Index<'a> {
                 None => drop(fs::remove_file(&segments[position].path)),
             }
         }
-        Self { segments, entries }
-    }
-
-    /// The entry for the file as it is now.
-    pub fn get(&self, file: &SourceFile) -> Option<(&'a Segment, &Entry<'a>)> {
-        let (segment, entry) = self.entries.get(&key(file))?;
-        if Some(entry.stamp) == file.stamp { Some((&self.segments[*segment], entry)) } else { None }
+        Self { entries }
     }
 }

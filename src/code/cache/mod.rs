@@ -12,22 +12,27 @@ mod words;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::extract::Depth;
 use super::source::Refusal;
 use super::{Listing, Project, Skip, Source, SourceFile};
 use crate::platform;
-use index::OwnedIndex;
+use index::CurrentEntries;
 use segment::{Content, Entry, Segment, Writer};
+pub(super) use words::Probe;
 pub use words::Wanted;
-use words::{Probe, WordFilter};
+use words::WordFilter;
 
 /// What a question has learnt is saved whenever it grows to this size. That bounds both its
 /// memory and the work that an interruption loses.
 const UNSAVED_BYTES: usize = 12 << 20;
+/// For a step that takes nanoseconds a file, fewer files than this are not worth another thread.
+const FILES_PER_TASK: usize = 2048;
 
 /// One kind of record, with its own folder in the cache.
 pub struct Store {
@@ -39,23 +44,28 @@ pub struct Store {
 
 pub(super) const FACTS: Store = Store {
     name: "facts",
-    build: |source| {
-        Ok(postcard::to_stdvec(&source.facts()?)
-            .expect("facts hold only strings, numbers and lists"))
-    },
+    build: |source| Ok(source.extract(Depth::Semantics)?.facts.to_record()),
     keeps_words: true,
 };
 
+/// For the files in no language that grove parses, of which only the words are kept.
+pub(super) const TEXTS: Store =
+    Store { name: "texts", build: |_| Err(Skip::UnknownLanguage), keeps_words: true };
+
 impl Store {
-    pub(super) fn open<'a>(&'a self, project: &'a Project, listing: &'a Listing) -> OpenStore<'a> {
+    pub(super) fn open<'a>(&'a self, project: &'a Project, listing: &Listing) -> OpenStore<'a> {
         let folder = self.folder(&listing.root);
-        let index = index::of(folder.as_deref().map(Segment::open_all).unwrap_or_default());
+        let segments = folder.as_deref().map(Segment::open_all).unwrap_or_default();
+        let files = &listing.files;
+        let keys: Vec<_> = files.par_iter().with_min_len(FILES_PER_TASK).map(index::key).collect();
         OpenStore {
             store: self,
             project,
-            listing,
             folder,
-            index,
+            entries: CurrentEntries::of(segments, files, &keys),
+            fresh_words: files.iter().map(|_| OnceLock::new()).collect(),
+            keys,
+            is_whole: listing.is_whole,
             unsaved: Mutex::default(),
             unsaved_bytes: AtomicUsize::new(0),
             has_written: AtomicBool::new(false),
@@ -69,13 +79,17 @@ impl Store {
     }
 }
 
-/// A store as one question sees it. Threads may share it.
+/// A store as one question sees it. Threads may share it. Its methods take a file of the listing
+/// that it was opened for, with that file's position.
 pub(super) struct OpenStore<'a> {
     store: &'a Store,
     project: &'a Project,
-    listing: &'a Listing,
     folder: Option<PathBuf>,
-    index: OwnedIndex,
+    entries: CurrentEntries,
+    /// The words of the files that have no entry, once a question has needed them.
+    fresh_words: Vec<OnceLock<WordFilter>>,
+    keys: Vec<u64>,
+    is_whole: bool,
     unsaved: Mutex<Vec<Learnt>>,
     unsaved_bytes: AtomicUsize,
     has_written: AtomicBool,
@@ -90,19 +104,30 @@ struct Learnt {
 }
 
 impl OpenStore<'_> {
-    /// The record of a file, from the cache or else built now. It is `None` if the file lacks
+    /// Whether a file may have the probe's words. One that cannot be read may have any.
+    pub fn may_hold(&self, position: usize, file: &SourceFile, probe: &Probe) -> bool {
+        if let Some((_, entry)) = self.entries.get(position) {
+            return probe.passes(entry.words);
+        }
+        let read = || {
+            let Ok(content) = file.content() else { return WordFilter::default() };
+            let words = WordFilter::of(&content.text);
+            self.learn(file, words.clone(), Content::Unparsed);
+            words
+        };
+        probe.is_empty() || probe.passes(&self.fresh_words[position].get_or_init(read).0)
+    }
+
+    /// The record of a file, from the cache or else built now. It may be `None` if the file lacks
     /// the wanted name.
     pub fn record(
         &self,
+        position: usize,
         file: &SourceFile,
         wanted: Wanted,
-        probe: &Probe,
     ) -> Result<Option<Vec<u8>>, Skip> {
-        let cached = self.index.borrow_dependent().get(file);
+        let cached = self.entries.get(position);
         if let Some((segment, entry)) = cached {
-            if !probe.passes(entry.words) {
-                return Ok(None);
-            }
             match entry.content {
                 Content::Refused(refusal) => return refuse(file, wanted, refusal),
                 Content::Record(location) => {
@@ -114,17 +139,15 @@ impl OpenStore<'_> {
             }
         }
         let content = file.content()?;
-        let words = match cached {
-            Some((_, entry)) => WordFilter(entry.words.to_vec()),
-            None if self.store.keeps_words => WordFilter::of(&content.text),
-            None => WordFilter::default(),
-        };
-        if !probe.passes(&words.0) || !wanted.occurs_in(&content.text) {
-            if cached.is_none() {
-                self.learn(file, words, Content::Unparsed);
-            }
+        if !wanted.occurs_in(&content.text) {
             return Ok(None);
         }
+        let words = match (cached, self.fresh_words[position].get()) {
+            (Some((_, entry)), _) => WordFilter(entry.words.to_vec()),
+            (None, Some(words)) => words.clone(),
+            (None, None) if self.store.keeps_words => WordFilter::of(&content.text),
+            (None, None) => WordFilter::default(),
+        };
         let built =
             content.into_source(file, self.project).and_then(|source| (self.store.build)(&source));
         match &built {
@@ -185,8 +208,8 @@ impl Drop for OpenStore<'_> {
     fn drop(&mut self) {
         self.save();
         let (Some(folder), true) = (&self.folder, *self.has_written.get_mut()) else { return };
-        let _ = if self.listing.is_whole {
-            let live: FxHashSet<_> = self.listing.files.iter().map(index::key).collect();
+        let _ = if self.is_whole {
+            let live: FxHashSet<_> = self.keys.iter().copied().collect();
             upkeep::merge(folder, |key| live.contains(&key))
         } else {
             upkeep::merge(folder, |_| true)

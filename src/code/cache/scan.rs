@@ -1,11 +1,9 @@
 //! Going through a listing's files in parallel, with the results in path order.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use rayon::prelude::*;
 
 use super::{FACTS, Store, Wanted};
-use crate::code::extract::Details;
+use crate::code::extract::{Depth, Details};
 use crate::code::{Facts, Gaps, Listing, Project, Skip, Source, SourceFile};
 use crate::error::Result;
 
@@ -34,11 +32,14 @@ impl Project {
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
         let (store, probe) = (FACTS.open(self, listing), wanted.probe());
-        let step = |file: &SourceFile| {
-            let Some(bytes) = store.record(file, wanted, &probe)? else {
+        let step = |position: usize, file: &SourceFile| {
+            if !store.may_hold(position, file, &probe) {
+                return Ok(Visited::NOTHING);
+            }
+            let Some(bytes) = store.record(position, file, wanted)? else {
                 return Ok(Visited::NOTHING);
             };
-            let facts: Facts = postcard::from_bytes(&bytes).unwrap_or_default();
+            let facts = Facts::outline_from(&bytes);
             Ok(Visited {
                 result: visit(file, &facts),
                 broken_line: facts.error_that_may_hide(file, wanted),
@@ -55,13 +56,13 @@ impl Project {
         visit: impl Fn(&SourceFile, &Source, &Details) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
-        let step = |file: &SourceFile| {
+        let step = |_, file: &SourceFile| {
             let content = file.content()?;
             if !wanted.occurs_in(&content.text) {
                 return Ok(Visited::NOTHING);
             }
             let source = content.into_source(file, self)?;
-            let details = source.details()?;
+            let details = source.extract(Depth::Words)?;
             let broken_line = details.facts.error_that_may_hide(file, wanted);
             Ok(Visited { result: visit(file, &source, &details), broken_line })
         };
@@ -71,23 +72,24 @@ impl Project {
     fn in_batches<T: Send>(
         &self,
         listing: &Listing,
-        step: impl Fn(&SourceFile) -> Result<Visited<T>, Skip> + Sync,
+        step: impl Fn(usize, &SourceFile) -> Result<Visited<T>, Skip> + Sync,
         mut sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
         let mut gaps = Gaps::of_walk(&listing.skipped);
-        let (done, total) = (AtomicU64::new(0), listing.files.iter().map(|file| file.size).sum());
-        let reported_step = |file: &SourceFile| {
+        let progress = self.progress_through(listing.files.iter());
+        let reported_step = |(position, file): (usize, &SourceFile)| {
             if self.cancellation.is_requested() {
                 return Err(Skip::Cancelled);
             }
-            let visited = step(file);
-            if let Some(progress) = &self.progress {
-                progress(done.fetch_add(file.size, Ordering::Relaxed) + file.size, total);
-            }
+            let visited = step(position, file);
+            progress(file);
             visited
         };
+        let mut start = 0;
         for batch in batches(&listing.files) {
-            let steps: Vec<_> = batch.par_iter().with_max_len(8).map(reported_step).collect();
+            let numbered = (start..start + batch.len()).into_par_iter().zip(batch);
+            let steps: Vec<_> = numbered.with_max_len(8).map(reported_step).collect();
+            start += batch.len();
             self.cancellation.check()?;
             for (file, step) in batch.iter().zip(steps) {
                 match step {
@@ -115,9 +117,9 @@ impl Store {
         visit: impl Fn(&SourceFile, &[u8]) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
-        let (store, probe) = (self.open(project, listing), Wanted::All.probe());
-        let step = |file: &SourceFile| {
-            let record = store.record(file, Wanted::All, &probe)?;
+        let store = self.open(project, listing);
+        let step = |position: usize, file: &SourceFile| {
+            let record = store.record(position, file, Wanted::All)?;
             Ok(Visited { result: record.and_then(|bytes| visit(file, &bytes)), broken_line: None })
         };
         project.in_batches(listing, step, sink)

@@ -3,7 +3,7 @@
 //! The filter is always made from the text, whether or not the file has been parsed. The files
 //! that a question looks at are therefore the same whatever the cache holds.
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// Each word sets this many bits, all in one 64-bit block.
 const BITS_PER_WORD: u32 = 5;
@@ -12,11 +12,15 @@ const MAX_PERCENT_SET: u32 = 36;
 /// Every question reads every filter, so a huge file gets a coarser one.
 const MAX_BLOCKS: usize = 1 << 17;
 
+/// Sets apart the hash of a word that follows a keyword such as `class`.
+const INTRODUCED: u64 = 1;
+
 /// The default filter may hold any word.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WordFilter(pub(super) Vec<u8>);
 
-/// The words of a name, hashed once for all filters.
+/// Words that a file must all have, hashed once for all filters.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Probe(Vec<u64>);
 
 /// Which files a scan must visit. It may visit a few more.
@@ -29,11 +33,10 @@ pub enum Wanted<'a> {
 
 impl Wanted<'_> {
     pub(in crate::code) fn probe(self) -> Probe {
-        let mut hashes = Vec::new();
-        if let Self::Name(name) | Self::NameInAnyCase(name) = self {
-            hash_words(name, |hash| hashes.push(hash));
+        match self {
+            Self::All => Probe::default(),
+            Self::Name(name) | Self::NameInAnyCase(name) => Probe::default().with(name),
         }
-        Probe(hashes)
     }
 
     /// The exact test, for a text whose filter lets the name pass.
@@ -69,6 +72,28 @@ impl WordFilter {
 }
 
 impl Probe {
+    /// Adds the words of a name.
+    pub fn with(mut self, name: &str) -> Self {
+        for word in name.as_bytes().split(|byte| !is_word_byte(*byte)) {
+            hash_names_in(word, &mut |hash| self.0.push(hash));
+        }
+        self
+    }
+
+    /// Adds a name that must follow one of the keywords that introduce a definition, directly or
+    /// as part of a path. Far fewer files have that than have the word.
+    pub fn with_introduced(mut self, name: &str) -> Self {
+        if !name.bytes().all(is_word_byte) {
+            return self.with(name);
+        }
+        self.0.push(xxh3_64_with_seed(name.as_bytes(), INTRODUCED));
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn passes(&self, filter: &[u8]) -> bool {
         let (blocks, _) = filter.as_chunks();
         blocks.is_empty()
@@ -87,13 +112,44 @@ fn position(hash: u64, blocks: usize) -> (usize, u64) {
 
 /// A word is a run of ASCII letters, digits and underscores. Whatever else a language allows in
 /// a name splits both the name and the text in the same way.
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
 fn hash_words(text: &str, mut each: impl FnMut(u64)) {
-    for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
-        match word {
-            [] | [b'0', b'x' | b'X', ..] => {}
-            [b'0'..=b'9', ..] => names_after_number(word).for_each(|name| each(hash_word(name))),
-            _ => each(hash_word(word)),
+    let mut rest = text.as_bytes();
+    let (mut follows_keyword, mut follows_introduced) = (false, false);
+    while let Some(start) = rest.iter().position(|byte| is_word_byte(*byte)) {
+        let (gap, from_word) = rest.split_at(start);
+        let length = from_word.iter().position(|byte| !is_word_byte(*byte));
+        let word;
+        (word, rest) = from_word.split_at(length.unwrap_or(from_word.len()));
+        hash_names_in(word, &mut each);
+        follows_introduced =
+            follows_keyword || follows_introduced && matches!(gap, b"." | b"::" | b"\\");
+        if follows_introduced {
+            each(xxh3_64_with_seed(word, INTRODUCED));
         }
+        follows_keyword = introduces_a_name(word);
+    }
+}
+
+/// `for` is that of Rust's `impl Trait for Type`.
+#[rustfmt::skip]
+fn introduces_a_name(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"class" | b"enum" | b"interface" | b"object" | b"protocol" | b"record" | b"struct" | b"trait"
+            | b"type" | b"typealias" | b"actor" | b"extension" | b"for" | b"fn"
+            | b"module" | b"namespace" | b"package" | b"defmodule" | b"defprotocol"
+    )
+}
+
+fn hash_names_in(word: &[u8], each: &mut impl FnMut(u64)) {
+    match word {
+        [] | [b'0', b'x' | b'X', ..] => {}
+        [b'0'..=b'9', ..] => names_after_number(word).for_each(|name| each(hash_word(name))),
+        _ => each(hash_word(word)),
     }
 }
 

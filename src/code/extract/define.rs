@@ -1,15 +1,19 @@
-//! Turning the nodes that introduce names into definitions, attributes and local variables.
+//! Turning the nodes that introduce names into definitions.
 
 use std::borrow::Cow;
 
 use tree_sitter::Node;
 
+use super::bind::{Binding, Bound};
+use super::locals::{Binder, Local};
+use super::lower::Mode;
 use super::select::At;
 use super::table::{FoundName, Rule};
-use super::walker::{Context, Header, Scope, Walker};
-use super::{Local, lexical, text_of};
-use crate::code::languages::rules::Action;
-use crate::code::source::line_at;
+use super::text_of;
+use super::walker::{Context, Header, Inferring, OpenExtension, Scope, Walker};
+use crate::code::languages::Scoping;
+use crate::code::languages::rules::{Action, Flag, Role};
+use crate::code::semantics::{Expr, ExprId, Extension, Mark, Shape};
 use crate::code::{Definition, Kind, Span};
 
 /// How many statements and wrappers may lie around one definition.
@@ -21,52 +25,145 @@ impl<'a> Walker<'a> {
         if names.is_empty() {
             return None;
         }
-        if kind.is_value() && self.scope.context == Context::Function && !rule.flags.even_local {
-            names.into_iter().for_each(|name| self.assign(rule, name, at));
+        // A declarator may make a function of what the rule takes for a value.
+        let holds_value = kind.is_value() && !names.iter().any(|name| name.is_callable);
+        let (mut bound, mut is_typed) = (Vec::new(), false);
+        if holds_value {
+            let value;
+            (value, is_typed) = self.given_value(rule, at);
+            bound = self.destructure_all(&rule.name, at, value);
+        }
+        let value_of = |name: FoundName| {
+            let found = bound.iter().take(64).find(|bound: &&Bound| bound.name.node == name.node);
+            found.map_or(ExprId::UNKNOWN, |bound| bound.value)
+        };
+        if kind.is_value() && self.scope.context == Context::Function && !rule.is(Flag::EvenLocal) {
+            for name in names.into_iter().filter(|name| !name.is_callable || rule.is(Flag::Dotted))
+            {
+                let binding =
+                    self.binding_after(at.node, value_of(name), Binder::variable(is_typed));
+                self.bind_name(name, at, binding);
+            }
             return Some(());
         }
-        let body = rule.body.first(at);
-        let outer = self.outermost(at);
+        let outer_scope = self.scope;
+        for name in names {
+            // In Julia's `@enum A b c`, the rule for the members also comes to `A`.
+            let is_defined = (self.facts.definitions.last())
+                .is_some_and(|last| last.place.byte as usize == name.node.start_byte());
+            if !is_defined
+                && (!kind.is_value() || name.qualifier.is_none() || rule.is(Flag::Dotted))
+            {
+                self.scope = outer_scope;
+                self.add_definition(
+                    rule,
+                    kind,
+                    name,
+                    at,
+                    Shape::of_value(value_of(name), is_typed),
+                );
+            }
+        }
+        Some(())
+    }
+
+    /// Adds one definition, and makes it the scope of what follows.
+    fn add_definition(&mut self, rule: &Rule, kind: Kind, name: FoundName, at: At, shape: Shape) {
+        let (outer_scope, outer, body) = (self.scope, self.outermost(at), rule.body.first(at));
+        let mut definition = Definition { shape, ..self.definition(kind, name.node, outer) };
+        definition.doc =
+            rule.doc.first(at).map_or_else(Span::default, |doc| doc.byte_range().into());
+        self.place_in_scope(&mut definition, rule, name, at);
+        let (index, kind) = (self.facts.definitions.len() as u32, definition.kind);
+        if matches!(kind, Kind::Function | Kind::Method) && body.is_none() && rule.header.is_empty()
+        {
+            definition.shape.mark(Mark::Declaration);
+        }
+        if outer_scope.context == Context::Function && !rule.is(Flag::OfOuterType) {
+            definition.shape.mark(Mark::Local);
+            self.bind_local_definition(&definition, index, name, at);
+        }
+        self.scope = Scope { enclosing: Some(index), extension: None, ..outer_scope };
+        self.scope.open_block(definition.span);
+        self.scope.context = match kind {
+            _ if kind.is_callable() => Context::Function,
+            Kind::Module => Context::Module,
+            _ if kind.is_type() => Context::Type,
+            _ => outer_scope.context,
+        };
         let header_end = match (rule.header.first(at), body) {
             (Some(header), _) => header.end_byte(),
             (None, Some(body)) => body.start_byte(),
             (None, None) => at.node.end_byte(),
         };
-        let outer_scope = self.scope;
-        for name in names {
-            // In Julia's `@enum A b c`, the rule for the members also comes to `A`.
-            let is_defined = self
-                .facts
-                .definitions
-                .last()
-                .is_some_and(|last| last.place.byte as usize == name.node.start_byte());
-            if is_defined || (kind.is_value() && name.qualifier.is_some() && !rule.flags.dotted) {
-                continue;
+        let extension = outer_scope.extension.map(|open| open.header).unwrap_or_default();
+        self.headers.push(Header { own: (outer.start_byte()..header_end).into(), extension });
+        let mut shape = definition.shape;
+        self.facts.definitions.push(definition);
+        self.describe(&mut shape, rule, kind, at);
+        if kind.is_callable() {
+            self.scope.repeat = Span::default();
+            self.scope.inferring = None;
+            if !shape.is(Mark::Typed) {
+                self.scope.inferring = Some(Inferring { index, body_start: header_end as u32 });
             }
-            let mut definition = self.definition(rule, kind, name.node, outer, at);
-            self.place_in_scope(&mut definition, rule, name, outer_scope, at);
-            definition.is_declaration = matches!(definition.kind, Kind::Function | Kind::Method)
-                && body.is_none()
-                && rule.header.is_empty();
-            let context = match definition.kind {
-                kind if kind.is_callable() => Context::Function,
-                Kind::Module => Context::Module,
-                kind if kind.is_type() => Context::Type,
-                _ => outer_scope.context,
-            };
-            let enclosing = Some(self.facts.definitions.len() as u32);
-            self.scope = Scope {
-                context,
-                enclosing,
-                extension: None,
-                block: definition.span,
-                ..outer_scope
-            };
-            let extension = outer_scope.extension.map(|(_, header)| header).unwrap_or_default();
-            self.headers.push(Header { own: (outer.start_byte()..header_end).into(), extension });
-            self.facts.definitions.push(definition);
         }
-        Some(())
+        self.facts.definitions[index as usize].shape = shape;
+    }
+
+    /// Reads the parameters, the bases and the result.
+    fn describe(&mut self, shape: &mut Shape, rule: &Rule, kind: Kind, at: At) {
+        shape.type_parameters = self.bind_type_parameters(&rule.generics, at);
+        if rule.is(Flag::Positional) {
+            shape.parameters = self.lower_list(&rule.items, at, Mode::Type);
+        } else {
+            self.bind_parameters(&rule.items, at, None, shape);
+        }
+        if kind == Kind::Type && !rule.is(Flag::Distinct) {
+            shape.value = self.lower_any(&rule.types, at, Mode::Type).unwrap_or_default();
+            shape.mark(Mark::Typed);
+        } else if kind.is_type() || kind == Kind::Module {
+            shape.bases = self.lower_list(&rule.types, at, Mode::Type);
+        } else if kind.is_callable()
+            && let Some((result, is_typed)) = self.type_or_value(rule, at)
+        {
+            shape.value = result;
+            if is_typed {
+                shape.mark(Mark::Typed);
+            }
+        }
+    }
+
+    /// A definition in a function is seen only in the block around it, unless it is given to `this`.
+    fn bind_local_definition(
+        &mut self,
+        definition: &Definition<'a>,
+        index: u32,
+        name: FoundName,
+        at: At,
+    ) {
+        if name.qualifier.is_some_and(|receiver| self.is_own_receiver(text_of(receiver, self.text)))
+        {
+            let value = self.add(Expr::Defined(index));
+            self.add_attribute(name, at, Shape::of_value(value, false));
+        } else if self.wants_semantics()
+            && !matches!(definition.kind, Kind::Method | Kind::Field | Kind::Macro)
+        {
+            let (value, scope) = (self.add(Expr::Defined(index)), self.scope.block);
+            let binding = Binding {
+                value,
+                binder: Binder::Definition,
+                from: definition.span.start,
+                scope,
+                branch: self.scope.branch,
+            };
+            self.locals.push(Local {
+                name: definition.name,
+                declared_at: definition.place.byte,
+                repeat: Span::default(),
+                binding,
+            });
+        }
     }
 
     pub(super) fn extend(&mut self, rule: &Rule, at: At) -> Option<()> {
@@ -75,64 +172,26 @@ impl<'a> Walker<'a> {
             .or_else(|| rule.name.first(at))?;
         let end = rule.body.first(at).map_or(name.end_byte(), |body| body.start_byte());
         let name = text_of(name, self.text).lines().next()?;
-        self.scope.extension = Some((name, (at.node.start_byte()..end).into()));
+        let span = at.node.byte_range().into();
+        self.scope.open_block(span);
+        self.bind_type_parameters(&rule.generics, at);
+        let target = self.lower_any(&rule.name, at, Mode::Type).unwrap_or_default();
+        let bases = self.lower_list(&rule.types, at, Mode::Type);
+        self.facts.semantics.extensions.push(Extension { span, target, bases });
+        self.scope.extension =
+            Some(OpenExtension { name, target, header: (at.node.start_byte()..end).into() });
         self.scope.context = Context::Type;
         Some(())
     }
 
-    pub(super) fn bind(&mut self, rule: &Rule, at: At) {
-        if self.wants_locals() {
-            self.table
-                .names(&rule.name, at)
-                .into_iter()
-                .for_each(|name| self.assign(rule, name, at));
-        }
-    }
-
-    /// Notes a local variable, or an attribute of `self`.
-    fn assign(&mut self, rule: &Rule, name: FoundName, at: At) {
-        let variable = |walker: &Self, kind| {
-            let definition = walker.definition(rule, kind, name.node, at.node, at);
-            Definition { signature: line_at(walker.text, definition.place.byte), ..definition }
-        };
-        match name.qualifier {
-            None if self.wants_locals() => {
-                self.locals.push(Local {
-                    definition: variable(self, Kind::Variable),
-                    scope: self.scope.block,
-                });
-            }
-            Some(receiver) if self.language.selves.contains(&text_of(receiver, self.text)) => {
-                let method = self
-                    .facts
-                    .outward(self.scope.enclosing)
-                    .find(|outer| outer.kind == Kind::Method);
-                if let Some(&Definition { enclosing, owner, .. }) = method {
-                    self.facts.attributes.push(Definition {
-                        enclosing,
-                        owner,
-                        ..variable(self, Kind::Field)
-                    });
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn definition(
-        &self,
-        rule: &Rule,
-        kind: Kind,
-        name: Node,
-        whole: Node,
-        at: At,
-    ) -> Definition<'a> {
+    pub(super) fn definition(&self, kind: Kind, name: Node, whole: Node) -> Definition<'a> {
         // In Ruby and Elixir a name may be a symbol, `:name`, or a keyword, `name: `.
         let written = text_of(name, self.text);
         let start = name.start_byte() + usize::from(written.starts_with(':'));
-        let name = Some(written.trim_end().trim_matches(':'))
-            .filter(|name| !name.is_empty())
-            .unwrap_or(written);
+        let name = match written.trim_end().trim_matches(':') {
+            "" => written,
+            name => name,
+        };
         let end = whole.start_byte() + text_of(whole, self.text).trim_end().len();
         let place = self.lines.place(start);
         Definition {
@@ -141,67 +200,73 @@ impl<'a> Walker<'a> {
             place,
             end_line: self.lines.place(end).line.max(place.line),
             span: (whole.start_byte()..end).into(),
-            doc: rule.doc.first(at).map_or_else(Span::default, |doc| doc.byte_range().into()),
+            doc: Span::default(),
             signature: Cow::Borrowed(""),
             enclosing: self.scope.enclosing,
             owner: None,
-            types: self
-                .table
-                .names(&rule.types, at)
-                .iter()
-                .map(|name| self.dotted(name.node))
-                .collect(),
             mark: None,
-            is_declaration: false,
+            shape: Shape::default(),
         }
     }
 
     /// Settles what a definition belongs to, and the kind that follows from it.
     fn place_in_scope(
-        &self,
+        &mut self,
         definition: &mut Definition<'a>,
         rule: &Rule,
         name: FoundName,
-        scope: Scope<'a>,
         at: At,
     ) {
-        let mut enclosing = scope.enclosing;
-        let outer = self.facts.outward(enclosing).next();
-        // In `typedef struct a {} b;` the struct is not a member of `b`.
-        if let Some(outer) = outer.filter(|outer| outer.kind.is_value() || outer.kind == Kind::Type)
-            && definition.kind.is_type()
+        definition.enclosing = self.true_enclosing(definition, rule);
+        if let Some(owner) = rule.owner.first(at).or(name.qualifier)
+            && let Some(last) = self.table.names_in(at.inner(owner)).pop()
         {
-            enclosing = outer.enclosing;
-        } else if let Some(outer) =
-            outer.filter(|outer| outer.kind.is_value() && outer.span.end == definition.span.end)
-            && definition.kind == Kind::Variable
-        {
-            // Nor is `b` a member of `a` in `a = b = 1`.
-            enclosing = outer.enclosing;
-        } else if rule.flags.of_outer_type {
-            enclosing = outer.and_then(|constructor| constructor.enclosing);
+            let written = text_of(last.node, self.text);
+            if !self.is_own_receiver(written) {
+                definition.owner = Some(written);
+                definition.shape.owner = self.lower(owner, at, Mode::Type);
+            }
         }
-        let written = (rule.owner.first(at).or(name.qualifier))
-            .and_then(|owner| self.table.last_name(at.inner(owner)))
-            .map(|owner| text_of(owner, self.text))
-            .filter(|owner| !self.language.selves.contains(owner));
-        let owner = written.or(scope.extension.map(|(owner, _)| owner));
-        let is_member = scope.context == Context::Type;
+        if let (None, Some(extension)) = (definition.owner, self.scope.extension) {
+            (definition.owner, definition.shape.owner) = (Some(extension.name), extension.target);
+        }
+        let is_member = self.scope.context == Context::Type;
         let is_upper = || {
             !definition.name.contains(char::is_lowercase)
                 && definition.name.contains(char::is_uppercase)
         };
-        definition.kind = match if name.is_callable && definition.kind.is_value() {
+        let written = if name.is_callable && definition.kind.is_value() {
             Kind::Function
         } else {
             definition.kind
-        } {
-            Kind::Function if is_member || owner.is_some() => Kind::Method,
+        };
+        definition.kind = match written {
+            Kind::Function if is_member || definition.owner.is_some() => Kind::Method,
             Kind::Variable if is_member => Kind::Field,
-            Kind::Variable if rule.flags.constant_if_upper && is_upper() => Kind::Constant,
+            Kind::Variable if rule.is(Flag::ConstantIfUpper) && is_upper() => Kind::Constant,
             kind => kind,
         };
-        (definition.enclosing, definition.owner) = (enclosing, owner);
+        let constructors = self.language.scoping.constructors;
+        let has_type_name = || {
+            constructors.contains(&Scoping::TYPE_NAME)
+                && self.facts.parent(definition) == Some(definition.name)
+        };
+        if definition.kind == Kind::Method
+            && (constructors.contains(&definition.name) || has_type_name())
+        {
+            definition.shape.mark(Mark::Constructor);
+        }
+    }
+
+    fn true_enclosing(&self, definition: &Definition, rule: &Rule) -> Option<u32> {
+        let outer = self.facts.outward(self.scope.enclosing).next()?;
+        // In `typedef struct a {} b;` the struct is not a member of `b`, nor is `b` one of `a` in `a = b = 1`.
+        let is_beside = definition.kind.is_type()
+            && (outer.kind.is_value() || outer.kind == Kind::Type)
+            || definition.kind == Kind::Variable
+                && outer.kind.is_value()
+                && outer.span.end == definition.span.end;
+        if is_beside || rule.is(Flag::OfOuterType) { outer.enclosing } else { self.scope.enclosing }
     }
 
     /// The node that holds all of a definition's text: with `export`, decorators and the like.
@@ -210,23 +275,13 @@ impl<'a> Walker<'a> {
         let line = |node: Node| self.lines.place(node.start_byte()).line;
         for depth in (0..at.ancestors.len()).rev().take(MAX_WRAPPERS) {
             let node = at.ancestors[depth];
-            match self.table.wrapping(At { node, ancestors: &at.ancestors[..depth], ..at }) {
+            let around = At { node, ancestors: &at.ancestors[..depth], ..at };
+            match self.table.rule(Role::Wrapping, around).map(|rule| rule.action) {
                 Some(Action::Wrapper) => outer = node,
                 Some(_) if line(node) == line(outer) => outer = node,
                 _ => break,
             }
         }
         outer
-    }
-
-    /// A name with all that qualifies it, joined by dots.
-    fn dotted(&self, name: Node) -> Cow<'a, str> {
-        let mut path = lexical::qualifiers(self.text, name.start_byte(), self.language.accessors);
-        let name = text_of(name, self.text);
-        if path.is_empty() {
-            return name.into();
-        }
-        path.push(name);
-        path.join(".").into()
     }
 }

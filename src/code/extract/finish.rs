@@ -1,4 +1,4 @@
-//! What can only be settled once the whole tree is walked: signatures, doc comments, which
+//! What can only be settled once the whole tree is walked: signatures, doc comments, local names, which
 //! call-shaped words are calls, and the marks of definitions that share a name.
 
 use std::borrow::Cow;
@@ -6,13 +6,16 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Details;
 use super::walker::{Header, Trivia, Walker};
+use super::{Details, locals};
+use crate::code::semantics::{Expr, ExprId, ExprList, Semantics};
 use crate::code::source::{MAX_EXCERPT, excerpt};
-use crate::code::{Facts, Span};
+use crate::code::{Call, Facts, Span};
 
 /// How much of a definition's text goes into its mark.
 const MAX_MARKED_BYTES: usize = 4096;
+/// A function that returns in more places than this has an unknown result.
+const MAX_RESULTS: usize = 8;
 
 impl<'a> Walker<'a> {
     pub fn finish(mut self) -> Details<'a> {
@@ -29,29 +32,84 @@ impl<'a> Walker<'a> {
                 }
             }
         }
+        self.settle_semantics();
         self.settle_calls();
         mark_namesakes(&mut self.facts, &self.headers, self.text);
-        Details { facts: self.facts, locals: self.locals, words: self.words }
+        Details { facts: self.facts, variables: self.variables, words: self.words }
+    }
+
+    fn settle_semantics(&mut self) {
+        if !self.wants_semantics() {
+            return;
+        }
+        let Facts { definitions, semantics, .. } = &mut self.facts;
+        if let Some(read) = self.language.imports_in_text {
+            read(self.text, &mut semantics.imports);
+        }
+        for (index, results) in &self.results {
+            let shape = &mut definitions[*index as usize].shape;
+            shape.value = if results.len() > MAX_RESULTS {
+                ExprId::UNKNOWN
+            } else {
+                semantics.add_either(results)
+            };
+        }
+        locals::settle(&mut self.facts, &self.locals, &self.language.scoping);
+        let Facts { definitions, semantics, .. } = &mut self.facts;
+        if !self.awaited_definitions.is_empty() {
+            let defined: FxHashMap<_, _> =
+                definitions.iter().map(|found| found.place.byte).zip(0..).collect();
+            for (placeholder, byte, otherwise) in &self.awaited_definitions {
+                let meaning = defined
+                    .get(byte)
+                    .map_or(semantics.expr(*otherwise), |index| Expr::Defined(*index));
+                semantics.replace(*placeholder, meaning);
+            }
+        }
+        for found in definitions.iter_mut().filter(|found| found.shape.type_parameters.is_empty()) {
+            found.shape.type_parameters = type_variables_in(found.shape.bases, semantics);
+        }
     }
 
     /// Leaves one call for each place, and none where a name is being defined.
     fn settle_calls(&mut self) {
-        let Facts { definitions, calls, .. } = &mut self.facts;
+        let Facts { definitions, calls, semantics, .. } = &mut self.facts;
         if !self.bare_calls.is_empty() {
-            let variables: FxHashSet<_> = self
-                .locals
-                .iter()
-                .map(|local| (local.definition.name, local.definition.enclosing))
-                .collect();
-            self.bare_calls.retain(|call| !variables.contains(&(call.name, call.enclosing)));
-            calls.append(&mut self.bare_calls);
+            let bound: FxHashSet<_> = self.locals.iter().map(|local| local.declared_at).collect();
+            let is_variable = |call: &Call| {
+                let Expr::Call { callee, .. } = semantics.expr(call.expr) else { return false };
+                matches!(semantics.expr(callee), Expr::Local { .. })
+                    || bound.contains(&call.place.byte)
+            };
+            calls.extend(self.bare_calls.drain(..).filter(|call| !is_variable(call)));
         }
         let defined: FxHashSet<_> =
             definitions.iter().map(|definition| definition.place.byte).collect();
         calls.retain(|call| !defined.contains(&call.place.byte));
-        calls.sort_by_key(|call| (call.place.byte, call.is_textual));
+        calls.sort_by_key(|call| (call.place.byte, call.spelling));
         calls.dedup_by_key(|call| call.place.byte);
     }
+}
+
+/// A Python class has as its type parameters those that its bases mention. `Generic[…]`, which
+/// sets their order, comes last.
+fn type_variables_in(bases: ExprList, semantics: &mut Semantics) -> ExprList {
+    let mut variables: Vec<ExprId> = Vec::new();
+    for base in semantics.list(bases).iter().rev() {
+        let Expr::Instance(applied) = semantics.expr(*base) else { continue };
+        let Expr::Applied { arguments, .. } = semantics.expr(applied) else { continue };
+        for argument in
+            semantics.list(arguments).iter().map(|argument| semantics.seen_through(*argument))
+        {
+            let parameter = semantics.expr(argument);
+            if matches!(parameter, Expr::TypeParameter { .. })
+                && !variables.iter().any(|known| semantics.expr(*known) == parameter)
+            {
+                variables.push(argument);
+            }
+        }
+    }
+    semantics.add_list(&variables)
 }
 
 /// The runs of comments and annotations that start a line and have no blank line in them.

@@ -33,33 +33,40 @@ fn before_accessor<'a>(text: &'a str, byte: usize, accessors: &[&str]) -> Option
     Some(rest.trim_end_matches(['?', '!', '&']))
 }
 
-/// The word before the accessor before `byte`. It is empty if an expression stands there.
-pub fn receiver<'a>(text: &'a str, byte: usize, accessors: &[&str]) -> Option<&'a str> {
-    let before = before_accessor(text, byte, accessors)?;
-    Some(trailing_word(
-        before.strip_suffix("()").filter(|call| call.ends_with("super")).unwrap_or(before),
-    ))
+pub fn follows_accessor(text: &str, byte: usize, accessors: &[&str]) -> bool {
+    before_accessor(text, byte, accessors).is_some()
 }
 
-/// All that qualifies the name at `byte`, outermost first, without arguments: `a`, `b` for
-/// `a.b(1).name`. It starts with an empty segment if it starts with some other expression.
-pub fn qualifiers<'a>(text: &'a str, mut byte: usize, accessors: &[&str]) -> Vec<&'a str> {
-    let mut segments = Vec::new();
-    while segments.len() < MAX_SEGMENTS
-        && let Some(before) = before_accessor(text, byte, accessors)
-    {
-        let before = before_brackets(before, b'(', b')');
-        let before = before_brackets(before, b'{', b'}');
-        let before = before_brackets(before, b'<', b'>').trim_end_matches("::");
-        let word = trailing_word(before);
-        segments.push(word);
-        if word.is_empty() {
+/// One of the names before a dot.
+pub struct Qualifier<'a> {
+    /// It is empty for an expression that has none.
+    pub name: &'a str,
+    pub is_called: bool,
+    /// It is followed by `::`.
+    pub is_scope: bool,
+}
+
+/// All that qualifies the name at `byte`, outermost first: `a` and `b` for `a.b(1).name`.
+pub fn qualifiers<'a>(text: &'a str, mut byte: usize, accessors: &[&str]) -> Vec<Qualifier<'a>> {
+    let mut found = Vec::new();
+    while let Some(before) = before_accessor(text, byte, accessors) {
+        let callee = before_brackets(before, b'(', b')');
+        let named = before_brackets(callee, b'<', b'>').trim_end_matches("::");
+        // What an operator such as `?` gives is not what stands before it.
+        let is_plain = found.len() < MAX_SEGMENTS && !text[before.len()..].starts_with(['?', '!']);
+        let name = if is_plain { trailing_word(named) } else { "" };
+        found.push(Qualifier {
+            name,
+            is_called: callee.len() < before.len(),
+            is_scope: text[..byte].ends_with("::"),
+        });
+        if name.is_empty() {
             break;
         }
-        byte = before.len() - word.len();
+        byte = named.len() - name.len();
     }
-    segments.reverse();
-    segments
+    found.reverse();
+    found
 }
 
 /// `text` without the bracketed group that it ends in.

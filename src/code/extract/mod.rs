@@ -1,53 +1,65 @@
 //! From text to facts: one walk over the syntax tree, steered by the language's rules.
 
+mod bind;
 mod define;
 mod finish;
 pub(super) mod lexical;
 mod lines;
+mod locals;
+mod lower;
+mod notes;
 mod parse;
 mod select;
 mod table;
 mod walker;
+mod words;
 
 use tree_sitter::{Node, Tree};
 
-use super::{Definition, Facts, Place, Skip, Source, Span};
+use super::semantics::ExprId;
+use super::{Definition, Facts, Place, Skip, Source};
 pub(super) use lines::LineIndex;
+#[cfg(test)]
+pub(super) use select::names_in_selector;
 pub(super) use table::Table;
 use walker::Walker;
+
+/// How much is extracted. Every depth gives the same definitions.
+#[derive(Clone, Copy)]
+pub(super) enum Depth<'a> {
+    /// Definitions and calls.
+    Outline,
+    /// Those, and every name in the code.
+    Words,
+    /// Those of an outline, and what the resolver needs.
+    Semantics,
+    /// That, the local variables, and the meaning of each word that this accepts.
+    Uses(&'a dyn Fn(&str, Place) -> bool),
+}
 
 /// Facts, with what is too much to cache.
 pub(super) struct Details<'a> {
     pub facts: Facts<'a>,
-    pub locals: Vec<Local<'a>>,
-    /// Every name in the code.
+    pub variables: Vec<Definition<'a>>,
     pub words: Vec<Word<'a>>,
-}
-
-pub(super) struct Local<'a> {
-    pub definition: Definition<'a>,
-    /// Where it can be seen.
-    pub scope: Span,
 }
 
 pub(super) struct Word<'a> {
     pub name: &'a str,
     pub place: Place,
     pub enclosing: Option<u32>,
+    pub expr: ExprId,
 }
 
 impl Source {
+    /// The definitions and calls, without what the resolver needs.
     pub fn facts(&self) -> Result<Facts<'_>, Skip> {
-        Ok(self.extract(false)?.facts)
+        Ok(self.extract(Depth::Outline)?.facts)
     }
 
-    pub(super) fn details(&self) -> Result<Details<'_>, Skip> {
-        self.extract(true)
-    }
-
-    fn extract(&self, is_detailed: bool) -> Result<Details<'_>, Skip> {
+    pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Details<'a>, Skip> {
         let _turn = parse::take_turn(&self.text);
-        let mut walker = Walker::new(self, is_detailed);
+        let mut walker = Walker::new(self, depth);
         let simplified = self.simplified();
         walker.walk(&self.parse(simplified.as_deref())?);
         simplified.inspect(|simplified| walker.hidden_words(simplified));

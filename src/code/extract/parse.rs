@@ -30,7 +30,7 @@ pub fn take_turn(text: &str) -> Option<MutexGuard<'static, ()>> {
     (text.len() > LARGE_BYTES).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Parses `text`, or only the `part` of it.
+/// Parses `text`: a whole file, or what stands at the range `part` of one.
 pub fn parse(
     grammar: &Language,
     text: &[u8],
@@ -53,7 +53,9 @@ pub fn parse(
         // This also resets a parser that was stopped halfway.
         parser.set_language(grammar).expect("the grammars are built for this tree-sitter");
         parser.set_included_ranges(part.as_slice()).expect("one range is always in order");
-        let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
+        let start = part.map_or(0, |part| part.start_byte);
+        let mut read =
+            |offset: usize, _| text.get(offset.wrapping_sub(start)..).unwrap_or_default();
         let options = ParseOptions::new().progress_callback(&mut watch);
         parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| {
             if cancellation.is_requested() {

@@ -7,9 +7,12 @@
 //! | `name`, `name*` | the first child in that field, or all of them |
 //! | `*` | the named children, or with a filter all children |
 //! | `^`, `^^`, `$` | the first, second or last named child, comments aside |
+//! | `^+$` | the first and the last |
+//! | `@name` | the node itself, if it is in that field of its parent (only before any other step) |
+//! | `a+b` | the first child in each of these fields |
 //! | `.`, `..` | the node itself, or its parent (only before any other step) |
 //!
-//! A step may end in a filter on the kind, `:a,b`, or on the text, `=a,b`. Steps are joined by
+//! A step may end in a filter on the kind, `:a,b`, on any other kind, `:!a,b`, or on the text, `=a,b`. Steps are joined by
 //! `/`. Of several paths joined by `|`, the first that finds anything counts. In a text, `¦` stands for `|`.
 
 use std::num::NonZeroU16;
@@ -22,6 +25,8 @@ pub struct Selector(Vec<Vec<Step>>);
 struct Step {
     axis: Axis,
     kinds: Vec<&'static str>,
+    /// The kinds are those that do not pass.
+    is_negated: bool,
     texts: Vec<String>,
 }
 
@@ -29,9 +34,12 @@ enum Axis {
     /// Grammars share rules, so one may lack the field.
     Field(Option<NonZeroU16>),
     WholeField(Option<NonZeroU16>),
+    Fields(Vec<NonZeroU16>),
+    InField(Option<NonZeroU16>),
     Children,
     Nth(usize),
     Last,
+    Ends,
     Here,
     Parent,
 }
@@ -66,6 +74,30 @@ impl Selector {
         self.0.iter().find_map(|path| follow(path, at, &mut ControlFlow::Break).break_value())
     }
 
+    pub fn all<'tree>(&self, at: At<'_, 'tree>) -> Vec<Node<'tree>> {
+        self.at_most(usize::MAX, at).unwrap_or_default()
+    }
+
+    /// `None` if it finds more than `limit` nodes.
+    pub fn at_most<'tree>(&self, limit: usize, at: At<'_, 'tree>) -> Option<Vec<Node<'tree>>> {
+        let mut nodes = Vec::new();
+        for path in &self.0 {
+            let mut keep = |node| {
+                nodes.push(node);
+                if nodes.len() > limit {
+                    ControlFlow::Break(node)
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            follow(path, at, &mut keep).continue_value()?;
+            if !nodes.is_empty() {
+                break;
+            }
+        }
+        Some(nodes)
+    }
+
     pub fn for_each<'tree>(&self, at: At<'_, 'tree>, mut each: impl FnMut(Node<'tree>)) {
         for path in &self.0 {
             let mut has_found = false;
@@ -94,7 +126,14 @@ fn follow<'tree>(
     };
     let mut enter = |child| go_on(at.inner(child));
     let node = at.node;
-    let is_plain = |child: &Node| child.is_named() && !child.is_extra();
+    // A wildcard pattern has no name in some grammars, but it takes up a position.
+    let is_plain = |child: &Node| {
+        if child.is_named() {
+            !child.is_extra()
+        } else {
+            child.byte_range().len() == 1 && child.kind() == "_"
+        }
+    };
     match step.axis {
         Axis::Field(id) => {
             id.and_then(|id| node.child_by_field_id(id.get())).into_iter().try_for_each(enter)
@@ -103,8 +142,17 @@ fn follow<'tree>(
         Axis::WholeField(Some(id)) => {
             node.children_by_field_id(id, &mut node.walk()).try_for_each(enter)
         }
+        Axis::Fields(ref ids) => {
+            ids.iter().filter_map(|id| node.child_by_field_id(id.get())).try_for_each(enter)
+        }
+        Axis::InField(id) => match (id, at.ancestors.last()) {
+            (Some(id), Some(parent)) if parent.child_by_field_id(id.get()) == Some(node) => {
+                go_on(at)
+            }
+            _ => ControlFlow::Continue(()),
+        },
         Axis::Children => {
-            let is_filtered = !step.kinds.is_empty() || !step.texts.is_empty();
+            let is_filtered = !step.kinds.is_empty() && !step.is_negated || !step.texts.is_empty();
             node.children(&mut node.walk())
                 .filter(|child| is_filtered || is_plain(child))
                 .try_for_each(enter)
@@ -121,6 +169,10 @@ fn follow<'tree>(
             .last()
             .into_iter()
             .try_for_each(&mut enter),
+        Axis::Ends => {
+            let children: Vec<_> = node.children(&mut node.walk()).filter(is_plain).collect();
+            children.first().into_iter().chain(children.last()).copied().try_for_each(enter)
+        }
         Axis::Here => go_on(at),
         Axis::Parent => match at.ancestors.split_last() {
             Some((parent, ancestors)) => go_on(At { node: *parent, ancestors, text: at.text }),
@@ -130,9 +182,15 @@ fn follow<'tree>(
 }
 
 impl Step {
-    fn compile(step: &'static str, grammar: &Language) -> Self {
+    /// The axis, the kinds and the texts.
+    fn split(step: &str) -> (&str, &str, &str) {
         let (step, texts) = step.split_once('=').unwrap_or((step, ""));
         let (axis, kinds) = step.split_once(':').unwrap_or((step, ""));
+        (axis, kinds, texts)
+    }
+
+    fn compile(step: &'static str, grammar: &Language) -> Self {
+        let (axis, kinds, texts) = Self::split(step);
         let axis = match axis {
             "*" => Axis::Children,
             "^" => Axis::Nth(0),
@@ -140,18 +198,40 @@ impl Step {
             "$" => Axis::Last,
             "." => Axis::Here,
             ".." => Axis::Parent,
+            "^+$" => Axis::Ends,
+            fields if fields.contains('+') => Axis::Fields(
+                fields.split('+').filter_map(|field| grammar.field_id_for_name(field)).collect(),
+            ),
+            field if field.starts_with('@') => {
+                Axis::InField(grammar.field_id_for_name(&field[1..]))
+            }
             field => match field.strip_suffix('*') {
                 Some(field) => Axis::WholeField(grammar.field_id_for_name(field)),
                 None => Axis::Field(grammar.field_id_for_name(field)),
             },
         };
         let texts = texts.split_terminator(',').map(|text| text.replace('¦', "|")).collect();
-        Self { axis, kinds: kinds.split_terminator(',').collect(), texts }
+        let (kinds, is_negated) =
+            kinds.strip_prefix('!').map_or((kinds, false), |kinds| (kinds, true));
+        Self { axis, kinds: kinds.split_terminator(',').collect(), is_negated, texts }
     }
 
     fn admits(&self, at: At) -> bool {
-        (self.kinds.is_empty() || self.kinds.contains(&at.node.kind()))
+        (self.kinds.is_empty() || self.kinds.contains(&at.node.kind()) != self.is_negated)
             && (self.texts.is_empty()
                 || self.texts.iter().any(|text| text == super::text_of(at.node, at.text)))
     }
+}
+
+/// The fields and the node kinds that a selector names.
+#[cfg(test)]
+pub fn names_in_selector(selector: &'static str) -> (Vec<&'static str>, Vec<&'static str>) {
+    let (mut fields, mut kinds) = (Vec::new(), Vec::new());
+    for step in selector.split(['|', '/']) {
+        let (axis, filter, _) = Step::split(step);
+        let names = axis.split('+').map(|field| field.trim_matches(['@', '*']));
+        fields.extend(names.filter(|field| field.starts_with(char::is_alphabetic)));
+        kinds.extend(filter.trim_start_matches('!').split_terminator(','));
+    }
+    (fields, kinds)
 }

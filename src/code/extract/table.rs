@@ -1,11 +1,13 @@
 //! A language's rules, compiled against its grammar and indexed by node kind.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::select::{At, Selector};
 use crate::code::Language;
-use crate::code::languages::rules::{self, Action};
+use crate::code::languages::rules::{self, Action, Flag, Role};
 
 /// How deep a name may lie in declarators, patterns and paths.
 const MAX_NAME_DEPTH: usize = 24;
@@ -14,18 +16,19 @@ pub type Rule = rules::Rule<Selector>;
 
 pub struct Table {
     pub grammar: tree_sitter::Language,
-    rules: Vec<Rule>,
-    kinds: Vec<KindRules>,
+    /// A rule is compiled when a node first needs it, since a short file needs few.
+    rules: Vec<(&'static rules::Rule, OnceLock<Rule>)>,
+    /// For each node kind, the position of its rules in `groups`.
+    kinds: Vec<u16>,
+    groups: Vec<KindRules>,
     /// Calls can only be told from variables by knowing the variables.
     pub needs_locals: bool,
 }
 
-/// The positions of the rules for one node kind.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct KindRules {
-    acting: Vec<usize>,
-    naming: Vec<usize>,
-    wrapping: Vec<usize>,
+    /// For each role, the positions of the rules.
+    by_role: [Vec<u16>; Role::COUNT],
     is_word: bool,
 }
 
@@ -33,85 +36,89 @@ struct KindRules {
 pub struct FoundName<'tree> {
     pub node: Node<'tree>,
     pub qualifier: Option<Node<'tree>>,
+    /// The qualifier is a type or a module.
+    pub is_scoped: bool,
     pub is_callable: bool,
 }
 
 impl Table {
     pub fn compile(language: &Language) -> Self {
         let grammar = (language.grammar)();
-        let rules: Vec<Rule> = (language.rules.iter().copied().flatten())
-            .map(|rule| rule.map(|selector| Selector::compile(selector, &grammar)))
-            .collect();
-        let mut by_name = FxHashMap::<_, KindRules>::default();
-        for (position, rule) in rules.iter().enumerate() {
+        let rules: Vec<_> =
+            language.rules.iter().copied().flatten().map(|rule| (rule, OnceLock::new())).collect();
+        let mut groups = vec![KindRules::default()];
+        let mut by_name = FxHashMap::default();
+        for (position, (rule, _)) in (0..).zip(&rules) {
             for kind in rule.nodes.split_whitespace() {
-                let entry =
-                    by_name.entry((kind.trim_matches('\''), !kind.starts_with('\''))).or_default();
-                entry.is_word |= matches!(rule.action, Action::Word) && rule.when.is_empty();
-                match rule.action {
-                    Action::Word | Action::Through => entry.naming.push(position),
-                    Action::Wrapper | Action::Statement => entry.wrapping.push(position),
-                    _ => entry.acting.push(position),
+                let group = *by_name
+                    .entry((kind.trim_matches('\''), !kind.starts_with('\'')))
+                    .or_insert_with(|| {
+                        groups.push(KindRules::default());
+                        groups.len() as u16 - 1
+                    });
+                let group = &mut groups[usize::from(group)];
+                group.is_word |= matches!(rule.action, Action::Word) && rule.when.is_empty();
+                for role in rule.action.roles() {
+                    group.by_role[*role as usize].push(position);
                 }
             }
         }
         let kinds = (0..grammar.node_kind_count() as u16)
             .map(|id| {
                 let name = grammar.node_kind_for_id(id).unwrap_or_default();
-                by_name.get(&(name, grammar.node_kind_is_named(id))).cloned().unwrap_or_default()
+                by_name.get(&(name, grammar.node_kind_is_named(id))).copied().unwrap_or(0)
             })
             .collect();
-        let needs_locals = rules.iter().any(|rule| rule.flags.unbound);
-        Self { grammar, rules, kinds, needs_locals }
+        let needs_locals = rules.iter().any(|(rule, _)| rule.is(Flag::Unbound));
+        Self { grammar, rules, kinds, groups, needs_locals }
     }
 
-    /// The rules that say what a node of this kind does, whatever their conditions.
-    pub fn acting(&self, kind: u16) -> impl Iterator<Item = &Rule> {
-        self.select(kind, |rules| &rules.acting)
+    fn group(&self, kind: u16) -> &KindRules {
+        &self.groups[usize::from(self.kinds.get(usize::from(kind)).copied().unwrap_or(0))]
     }
 
-    pub fn wrapping(&self, at: At) -> Option<Action> {
-        let mut rules = self.select(at.node.kind_id(), |rules| &rules.wrapping);
-        rules.find(|rule| rule.applies(at)).map(|rule| rule.action)
+    /// The rules that answer one question about nodes of a kind, whatever their conditions.
+    pub fn rules(&self, role: Role, kind: u16) -> impl Iterator<Item = &Rule> {
+        self.group(kind).by_role[role as usize].iter().map(|position| {
+            let (rule, compiled) = &self.rules[usize::from(*position)];
+            compiled.get_or_init(|| rule.map(|selector| Selector::compile(selector, &self.grammar)))
+        })
+    }
+
+    /// The first rule that applies.
+    pub fn rule(&self, role: Role, at: At) -> Option<&Rule> {
+        self.rules(role, at.node.kind_id()).find(|rule| rule.applies(at))
+    }
+
+    pub fn has_notes(&self, kind: u16) -> bool {
+        !self.group(kind).by_role[Role::Noting as usize].is_empty()
     }
 
     pub fn is_word(&self, kind: u16) -> bool {
-        self.kinds.get(usize::from(kind)).is_some_and(|rules| rules.is_word)
-    }
-
-    fn select(
-        &self,
-        kind: u16,
-        list: fn(&KindRules) -> &Vec<usize>,
-    ) -> impl Iterator<Item = &Rule> {
-        let positions = self.kinds.get(usize::from(kind)).map_or(&[][..], |rules| list(rules));
-        positions.iter().map(|position| &self.rules[*position])
+        self.group(kind).is_word
     }
 
     /// The names in the nodes that `selector` finds.
     pub fn names<'tree>(&self, selector: &Selector, at: At<'_, 'tree>) -> Vec<FoundName<'tree>> {
         let mut names = Vec::new();
-        selector.for_each(at, |node| {
-            self.descend(
-                FoundName { node, qualifier: None, is_callable: false },
-                at,
-                0,
-                &mut names,
-            );
-        });
+        selector.for_each(at, |node| self.descend(FoundName::bare(node), at, 0, &mut names));
         names
     }
 
-    /// The last name in a qualifier.
-    pub fn last_name<'tree>(&self, at: At<'_, 'tree>) -> Option<Node<'tree>> {
+    /// The names in a node.
+    pub fn names_in<'tree>(&self, at: At<'_, 'tree>) -> Vec<FoundName<'tree>> {
+        self.names_from(at.node, at)
+    }
+
+    /// The names in a node that a selector has found from `from`.
+    pub fn names_from<'tree>(
+        &self,
+        node: Node<'tree>,
+        from: At<'_, 'tree>,
+    ) -> Vec<FoundName<'tree>> {
         let mut names = Vec::new();
-        self.descend(
-            FoundName { node: at.node, qualifier: None, is_callable: false },
-            at,
-            0,
-            &mut names,
-        );
-        names.pop().map(|name| name.node)
+        self.descend(FoundName::bare(node), from, 0, &mut names);
+        names
     }
 
     fn descend<'tree>(
@@ -123,23 +130,35 @@ impl Table {
     ) {
         let parent = [at.node];
         let at = At { node: found.node, ancestors: &parent, ..at };
-        let mut rules = self.select(found.node.kind_id(), |rules| &rules.naming);
-        match rules.find(|rule| rule.applies(at)) {
+        match self.rule(Role::Naming, at) {
             _ if depth > MAX_NAME_DEPTH => {}
             Some(rule) if matches!(rule.action, Action::Through) => {
-                let qualifier = rule.owner.first(at).or(found.qualifier);
-                let is_callable = found.is_callable || rule.flags.callable;
+                let mut inner = FoundName {
+                    is_callable: found.is_callable || rule.is(Flag::Callable),
+                    ..found
+                };
+                if let Some(qualifier) = rule.owner.first(at) {
+                    (inner.qualifier, inner.is_scoped) = (Some(qualifier), rule.is(Flag::Scoped));
+                }
                 rule.name.for_each(at, |node| {
-                    self.descend(FoundName { node, qualifier, is_callable }, at, depth + 1, names);
+                    self.descend(FoundName { node, ..inner }, at, depth + 1, names)
                 });
             }
             // A name that the parser made up to recover from an error is empty.
             _ if found.node.byte_range().is_empty() => {}
             Some(_) => names.push(found),
             // A rule may select a keyword or an operator as the name.
-            None if !found.node.is_named() && found.node.kind() != "," => names.push(found),
+            None if !found.node.is_named() && !matches!(found.node.kind(), "," | "_") => {
+                names.push(found)
+            }
             None => {}
         }
+    }
+}
+
+impl<'tree> FoundName<'tree> {
+    fn bare(node: Node<'tree>) -> Self {
+        Self { node, qualifier: None, is_scoped: false, is_callable: false }
     }
 }
 

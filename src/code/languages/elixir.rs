@@ -6,7 +6,7 @@ use crate::code::Kind::*;
 
 pub static ELIXIR: Language = Language {
     interpreters: &["elixir"],
-    selves: &["__MODULE__"],
+    scoping: super::Scoping { selves: &["__MODULE__"], ..super::Scoping::CLASSES },
     ..Language::new("elixir", &["ex", "exs"], || tree_sitter_elixir::LANGUAGE.into(), &[RULES])
 };
 

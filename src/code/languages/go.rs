@@ -2,26 +2,38 @@ use tree_sitter::Node;
 
 use super::repair::patched;
 use super::rules::*;
-use super::{Language, Modules};
+use super::{Language, Modules, Scoping, prelude};
 use crate::code::Kind::*;
 use crate::code::extract::field_text;
-use crate::code::facts::Import;
+use crate::code::semantics::Import;
 
 pub static GO: Language = Language {
-    selves: &[],
-    modules: Modules::Go,
+    scoping: Scoping {
+        modules: Modules::Go,
+        selves: &[],
+        supers: &[],
+        embeds_bases: true,
+        has_all_generics_in_prelude: true,
+        prelude: Some(&prelude::GO),
+        standard_names: "bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string \
+            uint uint8 uint16 uint32 uint64 uintptr append cap clear close copy delete len make max min new panic print println",
+        ..Scoping::PLAIN
+    },
     // Since Go 1.26, `new` also takes a value.
     repair: Some(|text| patched(text, &[(r#"\b(n)ew\((?:[-\d"]|[\w.]+\()"#, b'_')])),
-    ..Language::new("go", &["go"], || tree_sitter_go::LANGUAGE.into(), &[RULES])
+    ..Language::new(
+        "go",
+        &["go"],
+        || tree_sitter_go::LANGUAGE.into(),
+        &[STRUCTURE, LOCALS, EXPRESSIONS],
+    )
 };
 
-const RESULT: &str = "result:parameter_list/^/type|result";
-
-const RULES: &[Rule] = &[
-    define("function_declaration", Function).types(RESULT),
-    define("method_declaration", Method).owner("receiver/^/type").types(RESULT),
-    define("method_elem", Method).types(RESULT),
-    // A struct inherits from the fields that it embeds, which are those that start with their type.
+const STRUCTURE: &[Rule] = &[
+    define("function_declaration", Function).types("result"),
+    define("method_declaration", Method).owner("receiver/^/type").types("result"),
+    define("method_elem", Method).types("result"),
+    // A struct has the members of the fields that it embeds, which are those that start with their type.
     define("type_spec", Struct)
         .when("type:struct_type")
         .body("type/^")
@@ -30,33 +42,80 @@ const RULES: &[Rule] = &[
         .when("type:interface_type")
         .header("type/*:interface")
         .types("type/*:type_elem/^"),
-    define("type_spec type_alias", Type).types("type"),
+    define("type_spec", Type).types("type").distinct(),
+    define("type_alias", Type).types("type"),
     define("field_declaration", Field).name("name*|type:qualified_type/name|type").types("type"),
     define("const_spec", Constant).name("name*").types("type"),
-    define("var_spec", Variable).name("name*").types("type|value/^"),
-    call("call_expression", "function"),
-    // `f[T](x)` reads as a conversion.
-    call("type_conversion_expression", "type:generic_type"),
+    // Of several names, none takes the whole value.
+    define("var_spec", Variable).name("name*").when("^^:identifier").types("type"),
+    define("var_spec", Variable).name("name*").types("type").value("value"),
+    mark("type_spec", Mark::Structural).when("type:interface_type"),
+    package("package_clause", "^"),
     import("import_spec", imports),
-    closure("func_literal"),
-    block("block if_statement for_statement expression_case type_case function_type"),
-    bind("parameter_declaration variadic_parameter_declaration", "name*").types("type"),
-    bind("short_var_declaration", "left/*").types("right/^"),
-    bind("range_clause receive_statement", "left/*"),
-    bind("type_switch_statement", "alias/*"),
+    closure("func_literal").parameters("parameters/*"),
+    block("block if_statement for_statement expression_switch_statement type_switch_statement"),
+    block("expression_case type_case default_case communication_case function_type"),
+    block("struct_type").unless("..:type_spec"),
     comment("comment"),
+    quoted("interpreted_string_literal raw_string_literal"),
     statement("type_declaration const_declaration var_declaration"),
     word("identifier field_identifier type_identifier package_identifier").unless(".=_"),
     path("selector_expression", "operand", "field"),
     path("qualified_type", "package", "name"),
     through("pointer_type parenthesized_expression", "^"),
-    through(
-        "generic_type composite_literal type_assertion_expression type_instantiation_expression",
-        "type",
-    ),
+    through("generic_type type_instantiation_expression", "type"),
     // `f[T]()` reads as an index.
     through("unary_expression index_expression", "operand"),
-    through("call_expression", "function"),
+];
+
+const LOCALS: &[Rule] = &[
+    parameter("parameter_declaration", "name*").types("type"),
+    parameter("variadic_parameter_declaration", "name").types("type").rest("slice"),
+    type_parameter("type_parameter_declaration", "name*").types("type"),
+    type_variable("type_elem", "^").when("../../../../@receiver|../../../../../@receiver"),
+    bind("parameter_declaration", "name*").when("../@receiver|../@result").types("type"),
+    bind("short_var_declaration", "left").value("right"),
+    bind("receive_statement", "left").when("*=:=").value("right"),
+    bind("range_clause", "left").value("right").implying("Range"),
+    bind("type_switch_statement", "alias/*").value("value"),
+    bind("type_case", "../alias/*").types("type*"),
+    positions("expression_list", "*").when("..:range_clause").distinct(),
+    positions("expression_list", "*"),
+];
+
+const EXPRESSIONS: &[Rule] = &[
+    made("call_expression", "arguments/^").when("function=new"),
+    cast("call_expression", "arguments/^").when("function=make"),
+    same("call_expression", "arguments/^").when("function=append"),
+    call("call_expression", "function").generics("type_arguments/*"),
+    // `f[T](x)` reads as a conversion.
+    call("type_conversion_expression", "type:generic_type")
+        .when("type:generic_type")
+        .arguments("operand")
+        .generics("type/type_arguments/*"),
+    cast("type_conversion_expression type_assertion_expression", "type"),
+    made("composite_literal", "type"),
+    made("pointer_type", "^").when("^:qualified_type"),
+    same("pointer_type parenthesized_type parenthesized_expression type_elem type_constraint", "*"),
+    opaque("type_identifier").when(".=any,comparable"),
+    applied("generic_type", "type", "type_arguments/*"),
+    builtin("slice_type array_type implicit_length_array_type", "slice").arguments("element"),
+    builtin("map_type", "mapping").arguments("key+value"),
+    builtin("channel_type", "channel").arguments("value"),
+    builtin(
+        "interpreted_string_literal raw_string_literal int_literal float_literal rune_literal true false",
+        "basic",
+    ),
+    function("function_type func_literal").parameters("parameters/*").types("result"),
+    record("struct_type", "^/*"),
+    entry("field_declaration", "name").types("type"),
+    tuple("parameter_list", "").parameters("*"),
+    tuple("expression_list", "*"),
+    implied("unary_expression", "operand", "Index").when("operator=<-"),
+    same("unary_expression slice_expression", "operand"),
+    implied("index_expression", "operand", "Index"),
+    unplaced("variadic_argument"),
+    nothing("nil"),
 ];
 
 fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {

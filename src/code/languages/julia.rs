@@ -6,7 +6,7 @@ use crate::code::Kind::*;
 pub static JULIA: Language = Language {
     interpreters: &["julia"],
     lint: Some(|tree, text| stray_closers(tree, text, "identifier", &["end"])),
-    selves: &[],
+    scoping: super::Scoping { selves: &[], ..super::Scoping::CLASSES },
     ..Language::new("julia", &["jl"], || tree_sitter_julia::LANGUAGE.into(), &[RULES])
 };
 

@@ -5,7 +5,7 @@ use crate::code::Kind::*;
 pub static LUA: Language = Language {
     interpreters: &["lua", "luajit"],
     accessors: &[".", ":"],
-    selves: &["self"],
+    scoping: super::Scoping { selves: &["self"], ..super::Scoping::CLASSES },
     ..Language::new("lua", &["lua"], || tree_sitter_lua::LANGUAGE.into(), &[RULES])
 };
 

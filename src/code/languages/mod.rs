@@ -13,12 +13,14 @@ mod kotlin;
 mod lint;
 mod lua;
 mod php;
+mod prelude;
 mod python;
 mod repair;
 mod ruby;
 pub(super) mod rules;
 mod rust;
 mod scala;
+mod scoping;
 mod swift;
 
 use std::fs::File;
@@ -29,7 +31,10 @@ use std::sync::OnceLock;
 use tree_sitter::{Node, Tree};
 
 use super::extract::Table;
+use super::semantics::Import;
+pub(super) use prelude::{PRELUDES, Prelude};
 use rules::Rule;
+pub(super) use scoping::{Modules, Scoping};
 
 pub static LANGUAGES: [&Language; 19] = [
     &bash::BASH,
@@ -64,9 +69,9 @@ pub struct Language {
     pub(super) rules: &'static [&'static [Rule]],
     /// What may stand between a receiver and its member.
     pub(super) accessors: &'static [&'static str],
-    /// The receivers that mean the type around the code, or an instance of it.
-    pub(super) selves: &'static [&'static str],
-    pub(super) modules: Modules,
+    pub(super) scoping: Scoping,
+    /// Reads the imports that the parser does not get to see.
+    pub(super) imports_in_text: Option<ReadImportsInText>,
     /// Picks another language for a file that has one of this one's extensions.
     pub(super) dialect: Option<fn(path: &str, text: &str) -> Option<&'static Language>>,
     /// Blanks out what is valid but unknown to the grammar. Every offset must stay the same.
@@ -82,15 +87,7 @@ pub struct Language {
 type Repair = fn(&str) -> Option<Vec<u8>>;
 type Lint = for<'tree> fn(&'tree Tree, &str) -> lint::Faults<'tree>;
 
-/// How an import's text leads to a file.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Modules {
-    Python,
-    Rust,
-    Node,
-    Go,
-    Unknown,
-}
+type ReadImportsInText = for<'a> fn(&'a str, &mut Vec<Import<'a>>);
 
 impl Language {
     const fn new(
@@ -107,8 +104,8 @@ impl Language {
             grammar,
             rules,
             accessors: &["."],
-            selves: &["this"],
-            modules: Modules::Unknown,
+            scoping: Scoping::CLASSES,
+            imports_in_text: None,
             dialect: None,
             simplify: None,
             repair: None,
@@ -154,11 +151,6 @@ impl Language {
         }
     }
 
-    /// Whether a method may call another of its type without naming a receiver.
-    pub(super) fn has_implicit_self(&self) -> bool {
-        self.modules == Modules::Unknown && !matches!(self.name, "php" | "lua")
-    }
-
     /// The compiled rules. Only the languages that a question meets are compiled.
     pub(super) fn table(&self) -> &'static Table {
         static TABLES: [OnceLock<Table>; LANGUAGES.len()] =
@@ -167,3 +159,6 @@ impl Language {
         TABLES[position.expect("every language is listed")].get_or_init(|| Table::compile(self))
     }
 }
+
+#[cfg(test)]
+mod tests;

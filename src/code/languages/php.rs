@@ -6,7 +6,7 @@ pub static PHP: Language = Language {
     interpreters: &["php"],
     accessors: &["->", "::"],
     simplify: Some(|text| comment_runs::joined(text, "//")),
-    selves: &["$this", "self", "static"],
+    scoping: super::Scoping { selves: &["$this", "self", "static"], ..super::Scoping::CLASSES },
     ..Language::new("php", &["php", "phtml"], || tree_sitter_php::LANGUAGE_PHP.into(), &[RULES])
 };
 

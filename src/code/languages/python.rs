@@ -5,15 +5,28 @@ use tree_sitter::{Node, Tree};
 use super::lint::Faults;
 use super::repair::{Patch, patched};
 use super::rules::*;
-use super::{Language, Modules, comment_runs};
+use super::{Language, Modules, Scoping, comment_runs, prelude};
 use crate::code::Kind::*;
 use crate::code::extract::{field_text, text_of, visit_nodes};
-use crate::code::facts::Import;
+use crate::code::semantics::Import;
 
 pub static PYTHON: Language = Language {
     interpreters: &["python"],
-    selves: &["self", "cls"],
-    modules: Modules::Python,
+    scoping: Scoping {
+        modules: Modules::Python,
+        selves: &["self"],
+        own_types: &["cls", "Self"],
+        supers: &[],
+        constructors: &["__init__", "__new__"],
+        call_method: Some("__call__"),
+        item_methods: Some(ITERATION),
+        hoists_locals: true,
+        has_class_scope: true,
+        prelude: Some(&prelude::PYTHON),
+        empty_bases: &["object", "ABC", "Generic", "Protocol"],
+        standard_names: STANDARD_NAMES,
+        ..Scoping::SCRIPTS
+    },
     simplify: Some(|text| comment_runs::joined(text, "#")),
     repair: Some(|text| patched(text, &[TYPE_DEFAULT]).or_else(|| join_bracketed_lines(text))),
     lint: Some(lint),
@@ -21,50 +34,179 @@ pub static PYTHON: Language = Language {
         "python",
         &["py", "pyi", "pyw"],
         || tree_sitter_python::LANGUAGE.into(),
-        &[RULES],
+        &[STRUCTURE, LOCALS, TYPES, VALUES],
     )
 };
 
 /// The default of a type parameter reads as a bound.
 const TYPE_DEFAULT: Patch = (r"\b(?:def|class|type) \w+\[(?:[^\[\]=\n]|\[[^\]\n]*\])*(=)", b':');
 
-const DOCSTRING: &str = "body/^:expression_statement/^:string";
+const STANDARD_NAMES: &str = "abs all any ascii bin bool bytearray callable chr complex divmod float format hasattr hash \
+    hex id input int isinstance issubclass len oct open ord pow print range repr round slice sum \
+    BaseException Exception AssertionError AttributeError ImportError IndexError KeyError LookupError OSError \
+    NotImplementedError RuntimeError StopIteration TypeError ValueError Warning DeprecationWarning UserWarning \
+    __future__ abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 calendar cmd code codecs \
+    collections colorsys concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal \
+    difflib dis doctest email enum errno faulthandler fcntl fnmatch fractions functools gc getopt getpass gettext glob \
+    graphlib gzip hashlib heapq hmac html http importlib inspect io ipaddress itertools json keyword linecache locale \
+    logging lzma marshal math mimetypes mmap multiprocessing numbers operator os pathlib pdb pickle pkgutil platform \
+    posixpath pprint queue random re reprlib runpy secrets select selectors shlex shutil signal site smtplib socket \
+    socketserver sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile tempfile textwrap threading \
+    time timeit token tokenize tomllib traceback tracemalloc types typing typing_extensions unicodedata unittest urllib \
+    uuid warnings weakref wsgiref xml zipfile zlib zoneinfo";
 
-const RULES: &[Rule] = &[
+const DOCSTRING: &str = "body/^:expression_statement/^:string";
+const ITERATION: &str = "__aiter__?.__iter__?.__next__";
+const IS_ALIAS: &str = "right:subscript/value=Union,Optional,Callable,List,Dict,Set,Tuple,Type,Iterable,Iterator,Sequence,\
+    Mapping,list,dict,set,tuple,type|right:subscript/value/object=typing,t";
+
+const STRUCTURE: &[Rule] = &[
     define("function_definition", Function).doc(DOCSTRING).types("return_type"),
-    define("class_definition", Class).doc(DOCSTRING).types("superclasses/*"),
-    define("type_alias_statement", Type).name("left").when("left/^:identifier,generic_type"),
+    define("class_definition", Class).doc(DOCSTRING).types("superclasses/*:!keyword_argument"),
+    define("type_alias_statement", Type)
+        .name("left")
+        .when("left/^:identifier,generic_type")
+        .generics("left/^/*:type_parameter/*")
+        .types("right"),
     // `type(a).b = c` reads as an alias.
     call("type_alias_statement", "*=type"),
-    define("assignment", Variable)
-        .name("left")
-        .types("type|right:call/function|right:identifier,attribute")
-        .constant_if_upper(),
-    call("call", "function"),
+    define("assignment", Variable).name("left").when(IS_ALIAS).types("right").constant_if_upper(),
+    define("assignment", Variable).name("left").when("type=TypeAlias,Final,ClassVar|type/^/attribute=TypeAlias,Final").value("right").constant_if_upper(),
+    define("assignment", Variable).name("left").types("type").value("right").constant_if_upper(),
+    mark("function_definition", Mark::Getter).when("../*:decorator/^=property,cached_property,classproperty|../*:decorator/^/attribute=cached_property,setter,deleter"),
+    mark("function_definition", Mark::Static).when("../*:decorator/^=staticmethod,classmethod"),
+    mark("function_definition", Mark::Declaration).when("../*:decorator/^=overload|../*:decorator/^/attribute=overload"),
+    mark("class_definition", Mark::Structural).when("superclasses/*=Protocol|superclasses/*/attribute=Protocol|superclasses/*/value=Protocol,typing.Protocol,t.Protocol"),
     import("import_statement import_from_statement", imports),
-    closure(
-        "lambda list_comprehension set_comprehension dictionary_comprehension generator_expression",
-    ),
-    bind("parameters lambda_parameters", "*"),
-    bind("typed_parameter", "^").types("type"),
-    bind("typed_default_parameter", "name").types("type"),
-    bind("default_parameter named_expression", "name"),
-    bind("for_statement for_in_clause", "left"),
-    bind("as_pattern", "alias/*").types("^:call/function"),
+    closure("lambda").parameters("parameters/*"),
+    closure("list_comprehension set_comprehension dictionary_comprehension generator_expression"),
     comment("comment"),
-    annotation("decorator"),
+    quoted("string_content"),
+    annotation("decorator").when("^=property,staticmethod,classmethod"),
+    annotation("decorator").name("^:identifier,attribute"),
     wrapper("decorated_definition"),
     word("identifier"),
-    word("string_content").when("..:type"),
-    through("type", "^:string/*:string_content").when("^:string"),
-    through("type", "^/left").when("^:binary_operator"),
-    through("union_type", "*"),
     path("attribute", "object", "attribute"),
-    through(
-        "pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern",
-        "*",
-    ),
-    through("type generic_type list_splat parenthesized_expression", "^"),
+    path("member_type", "^", "$"),
+    through("pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern", "*"),
+    through("type generic_type list_splat parenthesized_expression constrained_type", "^"),
+];
+
+const LOCALS: &[Rule] = &[
+    parameter("identifier", ".").when(".=self,cls").receiver(),
+    parameter("typed_parameter", "^").when("^=self,cls").receiver(),
+    parameter("list_splat_pattern", "^").rest("tuple"),
+    parameter("dictionary_splat_pattern", "^").rest("keywords"),
+    parameter("typed_parameter", "^/^").when("^:list_splat_pattern").types("type").rest("tuple"),
+    parameter("typed_parameter", "^/^")
+        .when("^:dictionary_splat_pattern")
+        .types("type")
+        .rest("keywords"),
+    parameter("typed_parameter", "^").types("type"),
+    parameter("default_parameter typed_default_parameter", "name").types("type").value("value"),
+    type_parameter("type", "^")
+        .when("..:class_definition,function_definition,type_alias_statement")
+        .types("^:constrained_type/$"),
+    type_variable("expression_statement", "^/left")
+        .when("^/right/function=TypeVar|^/right/function/attribute=TypeVar")
+        .types("^/right/arguments/*:keyword_argument/value:identifier,attribute,string,subscript"),
+    bind("named_expression", "name").value("value"),
+    bind("for_statement for_in_clause", "left").value("right").implying(ITERATION),
+    bind("as_pattern", "alias/*")
+        .when("..:with_item")
+        .value("^")
+        .implying("__aenter__?.__enter__?"),
+    bind("as_pattern", "alias/*").when("..:except_clause").types("^:tuple/*|^"),
+    bind("as_pattern", "alias/*|$"),
+    bind("case_pattern", "^:dotted_name/^").unless("^/^^"),
+    narrow("assert_statement", "^/arguments/^", "^/arguments/$:tuple/*|^/arguments/$")
+        .when("^/function=isinstance"),
+    narrow(
+        "if_statement elif_clause",
+        "condition/arguments/^",
+        "condition/arguments/$:tuple/*|condition/arguments/$",
+    )
+    .when("condition/function=isinstance")
+    .body("consequence"),
+    narrow(
+        "if_statement elif_clause",
+        "condition/left/arguments/^",
+        "condition/left/arguments/$:tuple/*|condition/left/arguments/$",
+    )
+    .when("condition/left/function=isinstance")
+    .also("condition/operator=and")
+    .body("consequence"),
+    narrow(
+        "if_statement",
+        "condition/argument/arguments/^",
+        "condition/argument/arguments/$:tuple/*|condition/argument/arguments/$",
+    )
+    .when("condition:not_operator/argument/function=isinstance")
+    .also("consequence/$:return_statement,raise_statement,continue_statement"),
+    branch("block").unless("..:function_definition,class_definition,with_statement"),
+    repeat("for_statement while_statement"),
+    returns("return_statement", "^"),
+    positions("pattern_list tuple_pattern list_pattern tuple", "*")
+        .unless("*:list_splat_pattern")
+        .distinct(),
+    ignored("pattern_list tuple_pattern list_pattern list_splat_pattern").name("*"),
+];
+
+const TYPES: &[Rule] = &[
+    same("type parenthesized_expression", "^"),
+    same("union_type", "*"),
+    same("binary_operator", "left+right").when("operator=¦").in_types(),
+    embedded("string", "*:string_content").in_types(),
+    same("generic_type", "$/*").when("^=Union,Optional"),
+    same("subscript", "subscript*")
+        .when("value=Union,Optional|value/attribute=Union,Optional")
+        .in_types(),
+    same("generic_type", "$/^").when("^=Annotated,ClassVar,Final,Required,NotRequired,InitVar"),
+    same("subscript", "subscript").when("value/attribute=Annotated,ClassVar,Final").in_types(),
+    class_of("generic_type", "$/^").when("^=type,Type"),
+    class_of("subscript", "subscript").when("value=type,Type|value/attribute=Type").in_types(),
+    function("generic_type").when("^=Callable").parameters("$/^/^:list/*").types("$/$"),
+    function("subscript")
+        .when("value=Callable|value/attribute=Callable")
+        .parameters("subscript:list/*")
+        .types("$")
+        .in_types(),
+    tuple("generic_type", "$/*").when("^=tuple,Tuple").also("$/^^").unless("$/$=..."),
+    tuple("subscript", "subscript*")
+        .when("value=tuple,Tuple|value/attribute=Tuple")
+        .unless("$:ellipsis")
+        .in_types(),
+    applied("generic_type", "^", "$/*"),
+    applied("subscript", "value", "subscript*").in_types(),
+];
+
+const VALUES: &[Rule] = &[
+    bases("call").when("function=super"),
+    cast("call", "arguments/^").when("function=cast,typing.cast,t.cast"),
+    class_of("call", "arguments/^").when("function=type").unless("arguments/^^"),
+    class_of("attribute", "object").when("attribute=__class__"),
+    call("call", "function").arguments("arguments:generator_expression|arguments/*"),
+    unplaced("keyword_argument list_splat dictionary_splat"),
+    nothing("none"),
+    same("assignment", "right"),
+    same("named_expression", "value"),
+    same("boolean_operator", "left+right"),
+    same("conditional_expression", "^+$"),
+    same("subscript", "value").when("subscript:slice"),
+    implied("subscript", "value", "__getitem__"),
+    implied("await", "^", "__await__?"),
+    tuple("tuple expression_list", "*").when("^^").unless("*:list_splat"),
+    function("lambda").value("body"),
+    builtin("string concatenated_string", "str"),
+    builtin("binary_operator", "str").when("left:string"),
+    builtin("integer float true false comparison_operator not_operator", "int"),
+    builtin("list tuple", "list").value("*"),
+    builtin("set", "set").value("*"),
+    builtin("list_comprehension", "list").arguments("body"),
+    builtin("set_comprehension", "set").arguments("body"),
+    builtin("generator_expression", "Iterator").arguments("body"),
+    builtin("dictionary", "dict"),
+    builtin("dictionary_comprehension", "dict").arguments("body/*"),
 ];
 
 fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {

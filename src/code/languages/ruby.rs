@@ -8,7 +8,7 @@ pub static RUBY: Language = Language {
     interpreters: &["ruby"],
     accessors: &[".", "::"],
     lint: Some(|tree, text| stray_closers(tree, text, "identifier", &["end"])),
-    selves: &["self"],
+    scoping: super::Scoping { selves: &["self"], ..super::Scoping::CLASSES },
     ..Language::new(
         "ruby",
         &["rb", "rake", "gemspec", "ru"],

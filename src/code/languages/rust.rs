@@ -2,21 +2,41 @@ use tree_sitter::Node;
 
 use super::repair::{Patch, patched};
 use super::rules::*;
-use super::{Language, Modules};
+use super::{Language, Modules, Scoping, prelude};
 use crate::code::Kind::*;
 use crate::code::extract::{field_text, text_of};
-use crate::code::facts::Import;
+use crate::code::semantics::{Import, Space};
 
 pub static RUST: Language = Language {
     accessors: &[".", "::"],
-    selves: &["self", "Self"],
-    modules: Modules::Rust,
+    scoping: Scoping {
+        modules: Modules::Rust,
+        selves: &["self"],
+        own_types: &["Self"],
+        supers: &[],
+        deref_method: Some("deref"),
+        keeps_functions_apart: true,
+        has_extensions: true,
+        has_traits: true,
+        after_keyword: &[Space::Callee, Space::Type],
+        prelude: Some(&prelude::RUST),
+        root_type: Some("Anything"),
+        empty_bases: &["Send", "Sync", "Sized", "Copy", "Unpin", "Eq"],
+        standard_names: "std core alloc proc_macro bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
+            str String Send Sync Sized Copy Unpin Eq drop size_of",
+        ..Scoping::PLAIN
+    },
     repair: Some(|text| patched(text, PATCHES)),
     // The grammar allows attributes in fewer places than Rust, and fewer tokens in macros.
     excuses: |fault, text| {
         text_of(fault, text).starts_with("#[") || matches!(text_of(fault, text), "$" | "~")
     },
-    ..Language::new("rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), &[RULES])
+    ..Language::new(
+        "rust",
+        &["rs"],
+        || tree_sitter_rust::LANGUAGE.into(),
+        &[STRUCTURE, LOCALS, TYPES, VALUES],
+    )
 };
 
 /// Bounds the length of a path in nested `use` lists.
@@ -31,21 +51,29 @@ const PATCHES: &[Patch] = &[
     (r"[{,]\s*(#\[cfg\([^\]]*\])\s*(?:ref |mut )*[a-z_0-9]+\s*[,}]", b' '),
 ];
 
-const RULES: &[Rule] = &[
+const POSITIONAL_FIELDS: &str = "body:ordered_field_declaration_list/type*";
+const BOUNDS: &str = "bounds/*:!lifetime,removed_trait_bound";
+const TYPE_ARGUMENTS: &str = "type_arguments/*:!lifetime";
+
+const STRUCTURE: &[Rule] = &[
     define("function_item function_signature_item", Function).types("return_type"),
-    define("struct_item union_item", Struct).body("body:field_declaration_list"),
+    define("struct_item union_item", Struct)
+        .body("body:field_declaration_list")
+        .positional(POSITIONAL_FIELDS),
     define("enum_item", Enum),
-    define("enum_variant", Constant).body("body:field_declaration_list").even_local(),
+    define("enum_variant", Constant)
+        .body("body:field_declaration_list")
+        .positional(POSITIONAL_FIELDS)
+        .even_local(),
     define("field_declaration", Field).types("type"),
-    define("trait_item", Interface).types("bounds/*"),
-    define("type_item associated_type", Type).types("type"),
+    define("trait_item", Interface).types(BOUNDS),
+    define("type_item associated_type", Type).types("type|bounds"),
     define("const_item", Constant).types("type").even_local(),
     define("static_item", Variable).types("type").even_local(),
     define("mod_item", Module),
     define("macro_definition", Macro).header("name"),
-    extend("impl_item", "type"),
-    call("call_expression", "function"),
-    call("macro_invocation", "macro"),
+    mark("mod_item", Mark::Declaration).unless("body"),
+    extend("impl_item", "type").types("trait"),
     tokens(
         "token_tree",
         "*:fn,struct,enum,union,impl,trait,mod,use,const,static,type,pub|*=macro_rules",
@@ -53,34 +81,94 @@ const RULES: &[Rule] = &[
     template("macro_rule"),
     skip("attribute"),
     import("use_declaration", imports),
-    closure("closure_expression"),
+    import("extern_crate_declaration", extern_crate).when("alias"),
+    closure("closure_expression").parameters("parameters/*"),
+    closure("for_expression"),
     block("block match_arm if_expression while_expression"),
-    closure("for_expression").name("pattern"),
-    bind("let_declaration", "pattern").types("type|value"),
-    bind("parameter let_condition", "pattern").types("type"),
-    bind("closure_parameters", "*"),
-    bind("tuple_struct_pattern", "$"),
     comment("line_comment block_comment").unless("inner"),
+    quoted("line_comment block_comment string_literal raw_string_literal"),
     annotation("attribute_item"),
     word("identifier type_identifier field_identifier shorthand_field_identifier primitive_type"),
-    word("'default' 'union'"),
-    path("scoped_identifier scoped_type_identifier", "path", "name"),
+    word("'default' 'union' crate super"),
+    path("scoped_identifier scoped_type_identifier", "path", "name").scoped(),
     path("field_expression", "value", "field"),
-    through("generic_function call_expression", "function"),
-    through("try_expression await_expression", "^"),
-    through("struct_expression", "name"),
-    through("reference_expression", "value"),
-    // These are seen through when a member is looked up.
-    through("generic_type", "type_arguments/^").when("type=Box,Arc,Rc,Pin,Option,Result"),
+    through("generic_function", "function"),
     through("generic_type reference_type pointer_type", "type"),
-    through("dynamic_type abstract_type", "trait"),
-    through(
-        "tuple_pattern slice_pattern mut_pattern ref_pattern reference_pattern bounded_type",
-        "*",
-    ),
-    through("struct_pattern", "*:field_pattern"),
-    through("field_pattern", "pattern|name"),
+    through("dynamic_type", "trait"),
+    through("bounded_type", "*"),
 ];
+
+const LOCALS: &[Rule] = &[
+    parameter("self_parameter", "").receiver(),
+    parameter("parameter", "").when("pattern:self").receiver(),
+    parameter("parameter", "pattern").types("type"),
+    type_parameter("type_parameter const_parameter", "name").types(BOUNDS),
+    bound("where_predicate", "left:type_identifier", BOUNDS),
+    bind("let_declaration let_condition", "pattern").types("type").value("value"),
+    bind("match_pattern", "^").value("../../../value"),
+    bind("for_expression", "pattern").value("value").implying("into_iter?.next.unwrap"),
+    ignored("tuple_pattern slice_pattern")
+        .when("*:remaining_field_pattern|.:slice_pattern")
+        .name("*"),
+    ignored("scoped_identifier range_pattern generic_pattern macro_invocation"),
+    positions("tuple_pattern", "*"),
+    variant("tuple_struct_pattern", "type", "*"),
+    whole("struct_pattern", "*:field_pattern").types("type"),
+    field("field_pattern", "name", "pattern|name"),
+    whole("or_pattern", "^"),
+    whole("captured_pattern", "*"),
+    whole("mut_pattern ref_pattern reference_pattern", "$"),
+];
+
+const TYPES: &[Rule] = &[
+    same("reference_type pointer_type type_binding higher_ranked_trait_bound", "type"),
+    same("dynamic_type abstract_type", "trait"),
+    same("bracketed_type", "^"),
+    all_of("bounded_type trait_bounds", "*:!lifetime,removed_trait_bound,use_bounds"),
+    all_of("qualified_type", "type+alias"),
+    applied("generic_type generic_type_with_turbofish", "type", TYPE_ARGUMENTS),
+    tuple("tuple_type tuple_expression", "*"),
+    function("function_type").parameters("parameters/*").types("return_type"),
+    builtin("array_type", "Vec").arguments("element"),
+];
+
+const VALUES: &[Rule] = &[
+    call("call_expression", "function").generics("function/type_arguments/*:!lifetime"),
+    nothing("macro_invocation").when("macro=panic,unreachable,todo,unimplemented,bail"),
+    builtin("macro_invocation", "Vec").when("macro=vec"),
+    builtin("macro_invocation", "String").when("macro=format"),
+    call("macro_invocation", "macro").of_macro(),
+    item("field_expression", "value", "field").when("field:integer_literal"),
+    cast("struct_expression", "name"),
+    cast("type_cast_expression", "type"),
+    same("reference_expression", "value"),
+    same("generic_function", "function"),
+    same("parenthesized_expression unary_expression else_clause unsafe_block", "^"),
+    same("block", "$"),
+    nothing("expression_statement").when("*=;"),
+    same("expression_statement", "^"),
+    same("if_expression", "consequence+alternative"),
+    same("match_expression", "body/*:match_arm/value"),
+    same("index_expression", "^").when("$:range_expression"),
+    implied("index_expression", "^", "index"),
+    implied("try_expression", "^", "unwrap"),
+    implied("await_expression", "^", "awaited?"),
+    nothing("return_expression break_expression continue_expression"),
+    function("closure_expression").types("return_type").value("body"),
+    builtin("array_expression", "Vec").arguments("^"),
+    builtin("range_expression", "Iter").arguments("^"),
+    builtin("string_literal raw_string_literal", "str"),
+    builtin("boolean_literal", "bool"),
+    builtin("integer_literal", "usize"),
+];
+
+fn extern_crate<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
+    if let (Some(name), Some(alias)) =
+        (field_text(node, "name", text), field_text(node, "alias", text))
+    {
+        imports.push(Import::new(node, alias, name, None));
+    }
+}
 
 fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
     let mut pending =

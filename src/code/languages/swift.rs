@@ -11,7 +11,7 @@ pub static SWIFT: Language = Language {
             || ["#error", "#warning"].iter().any(|start| text_of(fault, text).starts_with(start))
     },
     repair: Some(|text| patched(text, &[(r"as[?!] [\w.\[\]:<>, ]+ (\?\?)", b'|')])),
-    selves: &["self", "Self"],
+    scoping: super::Scoping { selves: &["self", "Self"], ..super::Scoping::CLASSES },
     ..Language::new("swift", &["swift"], || tree_sitter_swift::LANGUAGE.into(), &[RULES])
 };
 

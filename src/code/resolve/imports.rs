@@ -1,100 +1,389 @@
-//! The names at the top level of a file, and where its imports lead.
+//! Following imports, and what a module hands out under a name.
 
-use super::resolver::{Resolver, Site, Target, Targets, first, first_of};
-use crate::code::facts::Import;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::resolver::{Lookup, Resolver};
+use super::value::{Env, Module, Origin, Value};
+use crate::code::Kind;
+use crate::code::cache::Probe;
 use crate::code::languages::Modules;
+use crate::code::layout::FileId;
+use crate::code::modules::{Destination, python_submodule};
 use crate::code::name::segments;
-use crate::code::{Kind, Wanted};
+use crate::code::semantics::{Import, Space};
+use crate::code::snapshot::DefId;
 
-impl<'a> Resolver<'a> {
-    /// What a file defines, imports or re-exports under a name.
-    pub(super) fn top_level(&self, file: usize, name: &str) -> Targets<'a> {
-        let imports = &self.facts(file).imports;
-        let named = || {
-            first(imports.iter().filter(|import| import.name == name), |import| {
-                self.import(file, import)
-            })
-        };
-        let own = || {
-            let own = self.children(file, None, name);
-            // `mod a; pub use a::a;` makes `a` two things in Rust.
-            let is_module = own
-                .first()
-                .and_then(|own| own.definition())
-                .is_some_and(|own| own.kind == Kind::Module);
-            if is_module { [named(), own].concat() } else { own }
-        };
-        let in_package = || {
-            let siblings = self.files.load(&self.layout.siblings(file), Wanted::Name(name));
-            siblings.into_iter().flat_map(|sibling| self.children(sibling, None, name)).collect()
-        };
-        let globbed = || {
-            let globs = imports.iter().rev().filter(|import| import.name == Import::ALL);
-            let modules = globs.flat_map(|import| self.import(file, import));
-            let others =
-                modules.filter(|module| !matches!(module, Target::Module(other) if *other == file));
-            first(others, |module| self.member(module, name))
-        };
-        self.step(|| first_of([&own, &named, &in_package, &globbed]))
+impl<'s> Resolver<'s> {
+    /// The module that a file means by `path`, which is written at `byte`.
+    pub(super) fn module(&mut self, file: FileId, path: &'s str, byte: u32) -> Value<'s> {
+        let scoping = self.scoping(file);
+        match scoping.modules {
+            Modules::Rust => self.rust_path(file, path, byte),
+            Modules::Namespaces | Modules::Headers => self.imported_path(file, path, byte),
+            _ => {
+                let destination = self.destination(file, path);
+                let is_listed = matches!(destination, Destination::File(file) if !self.snapshot.layout.file(file).path.ends_with(".d.ts"));
+                if scoping.modules == Modules::Node
+                    && !is_listed
+                    && let Some(ambient) = self.ambient_module(file, path)
+                {
+                    return ambient;
+                }
+                let separators: &[char] =
+                    if scoping.modules == Modules::Python { &['.'] } else { &['/', ':'] };
+                self.module_at(file, destination, path.split(separators).collect())
+            }
+        }
     }
 
-    pub(super) fn import(&self, file: usize, import: &Import) -> Targets<'a> {
-        self.step(|| {
-            if import.module.is_empty() {
-                let item = import.item.unwrap_or_default();
-                return if item == import.name {
-                    self.children(file, None, item)
-                } else {
-                    self.top_level(file, item)
-                };
+    /// The module that TypeScript's `declare module "path"` describes.
+    fn ambient_module(&self, file: FileId, path: &str) -> Option<Value<'s>> {
+        let first_word = path
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .find(|word| !word.is_empty())?;
+        let probe = Probe::default().with("declare").with_introduced(first_word);
+        let files =
+            self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe)?;
+        files.iter().find_map(|file| {
+            let mut definitions = self.facts(*file).definitions.iter().zip(0..);
+            let (_, index) =
+                definitions.find(|(found, _)| found.kind == Kind::Module && found.name == path)?;
+            // In a file that has imports of its own, it only adds to a module from elsewhere.
+            let is_addition =
+                self.semantics(*file).imports.iter().any(|import| import.enclosing.is_none());
+            if is_addition {
+                None
+            } else {
+                Some(Value::Module(Module::Inline(DefId { file: *file, index })))
             }
-            let inline = (self.facts(file).definitions.iter())
-                .rposition(|found| found.kind == Kind::Module && found.span.contains(import.byte));
-            let site =
-                Site { file, byte: import.byte, enclosing: inline.map(|index| index as u32) };
-            first(self.module(site, &import.module), |module| {
-                match (module, import.item, self.style(file)) {
-                    // `from . import a` in `__init__.py` can only mean the submodule.
-                    (Target::Module(own), Some(item), Modules::Python) if own == file => {
-                        self.submodule(file, item)
-                    }
-                    // The default of a CommonJS module, like the result of `require`, is what it exports.
-                    (Target::Module(other), Some("default"), Modules::Node) => {
-                        first(["default", Import::WHOLE], |name| self.top_level(other, name))
-                    }
-                    (Target::Module(other), None, Modules::Node) if import.name != Import::ALL => {
-                        [self.top_level(other, Import::WHOLE), vec![module]].concat()
-                    }
-                    (_, Some(item), _) => self.member(module, item),
-                    (_, None, _) => vec![module],
-                }
-            })
         })
     }
 
-    /// The module that `path` names, as the language spells it.
-    pub(super) fn module(&self, site: Site, path: &str) -> Targets<'a> {
-        let file = site.file;
-        let find = |name| Vec::from_iter(self.layout.find(file, name).map(Target::Module));
-        if self.style(file) != Modules::Rust {
-            return find(path);
+    pub fn destination(&self, file: FileId, path: &str) -> Destination {
+        if file.is_prelude() {
+            return Destination::Standard;
         }
-        let mut names = segments(path);
-        let is_inline =
-            self.facts(file).outward(site.enclosing).any(|outer| outer.kind == Kind::Module);
-        let start = match names.next().unwrap_or_default() {
-            "super" if is_inline => find("self"),
-            head @ ("crate" | "self") => find(head),
-            head => first_of([
-                &|| self.children(file, None, head),
-                &|| self.submodule(file, head),
-                &|| find(head),
-            ]),
-        };
-        self.members(start, names)
+        self.snapshot.modules.find(&self.snapshot.layout, self.scoping(file), file, path)
     }
 
-    pub(super) fn submodule(&self, file: usize, name: &str) -> Targets<'a> {
-        Vec::from_iter(self.layout.submodule(file, name).map(Target::Module))
+    /// `path` is what the module is called if it lies outside the project.
+    pub(super) fn module_at(
+        &mut self,
+        from: FileId,
+        destination: Destination,
+        path: Vec<&'s str>,
+    ) -> Value<'s> {
+        match destination {
+            Destination::File(file) => Value::Module(Module::File(file)),
+            Destination::Folder(folder) => Value::Module(Module::Folder(folder)),
+            Destination::Perhaps(file) => {
+                Value::either([Value::Module(Module::File(file)), Value::Unknown])
+            }
+            Destination::Standard => Self::outside_path(path, true),
+            // A package that others take for the standard library's is treated as such.
+            Destination::Package
+                if path.first().is_some_and(|name| self.scoping(from).is_standard(name)) =>
+            {
+                Self::outside_path(path, true)
+            }
+            Destination::Package => Self::outside_path(path, false),
+            Destination::Unknown => Value::Unknown,
+        }
+    }
+
+    pub(super) fn module_defined_by(&mut self, id: DefId) -> Value<'s> {
+        match self.scoping(id.file).modules {
+            Modules::Rust => self.rust_module(id),
+            Modules::Namespaces | Modules::Headers => {
+                Value::Module(Module::Namespace(self.path_of(id).into(), Origin::Project))
+            }
+            _ => Value::Module(Module::Inline(id)),
+        }
+    }
+
+    /// What the import at a position in the file's list binds. It is `None` if the module is the
+    /// project's and has no such item.
+    pub(super) fn import_value(
+        &mut self,
+        file: FileId,
+        position: usize,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let import = &self.semantics(file).imports[position];
+        self.guarded(Lookup::Import(file, position, space), true, |this| {
+            let Some(item) = import.item else {
+                return Some(this.module(file, &import.module, import.span.start));
+            };
+            if import.is_export && import.module.is_empty() {
+                return Some(this.look_up(file, item, space, import.span.start));
+            }
+            let module = this.module(file, &import.module, import.span.start);
+            let module = this.settle(&module);
+            this.find_member(&module, item, space)
+                .or_else(|| this.undeclared_import(file, &module, item, space))
+        })
+    }
+
+    fn undeclared_import(
+        &mut self,
+        file: FileId,
+        module: &Value<'s>,
+        item: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        // A default import stands for the whole package, as far as a path can tell.
+        if item == Import::DEFAULT && matches!(module, Value::Outside(_)) {
+            return Some(module.clone());
+        }
+        // In Rust the item may be one of another kind, and the name may be found elsewhere.
+        let may_go_on = self.scoping(file).modules == Modules::Rust;
+        self.undeclared_member(module, item, space).or(if may_go_on {
+            None
+        } else {
+            Some(Value::Unknown)
+        })
+    }
+
+    pub(super) fn imported_by_name(
+        &mut self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let positions = self.imports_named(file, enclosing, name);
+        let values: Vec<_> =
+            positions.filter_map(|position| self.import_value(file, position, space)).collect();
+        self.merged(file, values)
+    }
+
+    pub(super) fn imported_by_wildcard(
+        &mut self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let positions = self.imports_named(file, enclosing, Import::ALL).collect();
+        self.through_wildcards(file, positions, name, space)
+    }
+
+    fn through_wildcards(
+        &mut self,
+        file: FileId,
+        positions: Vec<usize>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let scoping = self.scoping(file);
+        let mut values = Vec::new();
+        // In Python the last import wins, and elsewhere the order does not matter.
+        for position in positions.into_iter().rev() {
+            let Some(module) = self.import_value(file, position, Space::Type) else { continue };
+            let module = self.settle(&module);
+            values.extend(match &module {
+                // In Rust this takes an enum's variants, and none of its methods.
+                Value::Type(typed) if scoping.modules == Modules::Rust => Value::named(
+                    self.children(typed.definition.file, Some(typed.definition.index), name, space),
+                ),
+                _ => self.find_member(&module, name, space),
+            });
+            if !values.is_empty() && !(scoping.has_overloads && space == Space::Callee) {
+                break;
+            }
+        }
+        self.merged(file, values)
+    }
+
+    /// Several imports of one name bring overloads together, or else any of them may hold.
+    fn merged(&self, file: FileId, values: Vec<Value<'s>>) -> Option<Value<'s>> {
+        if values.len() < 2 || !self.scoping(file).has_overloads {
+            return if values.is_empty() { None } else { Some(Value::either(values)) };
+        }
+        let (mut bounds, mut others) = (Vec::new(), Vec::new());
+        for value in values {
+            match value {
+                Value::Named(named) => bounds.extend(named.bounds.iter().cloned()),
+                other => others.push(other),
+            }
+        }
+        bounds.sort_by_key(|bound| bound.definition);
+        bounds.dedup_by_key(|bound| bound.definition);
+        if !bounds.is_empty() {
+            others.push(Value::of_bounds(bounds));
+        }
+        Some(Value::either(others))
+    }
+
+    /// What a module hands out under a name.
+    pub(super) fn export(
+        &mut self,
+        module: &Module<'s>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let from = self.home;
+        let (file, enclosing) = match module {
+            Module::File(file) => (*file, None),
+            Module::Inline(id) => (id.file, Some(id.index)),
+            Module::Folder(folder) if self.scoping(from).modules == Modules::Go => {
+                return self.in_go_package(folder, None, name, space);
+            }
+            Module::Folder(folder) => return self.submodule(from, folder, name),
+            Module::Namespace(path, _) => return self.in_namespace(from, path, name, space),
+        };
+        self.guarded(Lookup::Export(file, enclosing, name, space), true, |this| {
+            match this.scoping(file).modules {
+                Modules::Node if enclosing.is_none() => this.node_export(file, name, space),
+                Modules::Lua => this.member_of_whole(file, name, space),
+                Modules::Python => this.python_export(file, name, space),
+                Modules::Rust if name == "super" => Some(this.rust_parent(module)),
+                _ => this.defined_or_imported(file, enclosing, name, space),
+            }
+        })
+    }
+
+    fn python_export(&mut self, file: FileId, name: &'s str, space: Space) -> Option<Value<'s>> {
+        let layout = &self.snapshot.layout;
+        let found = self.defined_or_imported(file, None, name, space);
+        // A package's own `from . import name` finds nothing until the submodule is tried.
+        if found.as_ref().is_some_and(Value::is_known)
+            || layout.path(file).file_prefix()? != "__init__"
+        {
+            return found;
+        }
+        self.submodule(file, layout.folder(file), name).or(found)
+    }
+
+    fn submodule(&mut self, from: FileId, folder: &Path, name: &str) -> Option<Value<'s>> {
+        let destination = python_submodule(&self.snapshot.layout, folder, name)?;
+        Some(self.module_at(from, destination, Vec::new()))
+    }
+
+    fn node_export(&mut self, file: FileId, name: &'s str, space: Space) -> Option<Value<'s>> {
+        let imports = &self.semantics(file).imports;
+        let exported = |name| {
+            (0..imports.len()).filter(move |position| {
+                imports[*position].is_export && imports[*position].name == name
+            })
+        };
+        if let Some(position) = exported(name).next() {
+            return self.import_value(file, position, space);
+        }
+        // `export` before a definition needs no record: nothing else could be meant by its name.
+        let found = (self.assigned_export(file, name))
+            .or_else(|| self.member_of_whole(file, name, space))
+            .or_else(|| Value::named(self.children(file, None, name, space)));
+        match found {
+            None if name == Import::DEFAULT => Some(Value::Module(Module::File(file))),
+            None => self.through_wildcards(file, exported(Import::ALL).collect(), name, space),
+            found => found,
+        }
+    }
+
+    fn assigned_export(&mut self, file: FileId, name: &str) -> Option<Value<'s>> {
+        let exports = self.semantics(file).exports.iter().filter(|export| export.name == name);
+        let values: Vec<_> =
+            exports.map(|export| self.meaning(file, export.value, &Env::default())).collect();
+        // Compilers write `exports.a = void 0` before the real assignment.
+        let known = values.iter().filter(|value| value.is_known()).cloned();
+        Some(Value::either(known)).filter(Value::is_known)
+    }
+
+    /// The one value that stands for a module, as `module.exports` does.
+    pub(super) fn whole_export(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
+        let Module::File(file) = *module else { return None };
+        let whole =
+            self.guarded(Lookup::Export(file, None, Import::WHOLE, Space::Macro), true, |this| {
+                let mut whole = this.assigned_export(file, Import::WHOLE)?;
+                // A module may hand on another as a whole.
+                if let Value::Module(inner) = &whole {
+                    whole = this.whole_export(&inner.clone()).unwrap_or(whole);
+                }
+                Some(whole)
+            });
+        whole.filter(|whole| !matches!(whole, Value::Module(inner) if inner == module))
+    }
+
+    fn member_of_whole(&mut self, file: FileId, name: &'s str, space: Space) -> Option<Value<'s>> {
+        let whole = self.whole_export(&Module::File(file))?;
+        let whole = self.settle(&whole);
+        self.find_member(&whole, name, space)
+    }
+
+    pub(super) fn in_go_file(
+        &mut self,
+        file: FileId,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let layout = &self.snapshot.layout;
+        if let Some(imported) = self.imported_by_name(file, None, name, space) {
+            return Some(imported);
+        }
+        // Looking for `string` in every file of the package would parse them all.
+        if space == Space::Type && self.scoping(file).is_standard(name) {
+            return Value::named(self.children(file, None, name, space));
+        }
+        let package = self.semantics(file).package_at(u32::MAX);
+        (self.in_go_package(layout.folder(file), Some(package), name, space))
+            .or_else(|| self.imported_by_wildcard(file, None, name, space))
+            .or_else(|| self.go_package_named(file, name))
+    }
+
+    /// `package` is the name that the files must give their package. An import never means `_test`.
+    fn in_go_package(
+        &mut self,
+        folder: &Path,
+        package: Option<&str>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let mut found =
+            self.snapshot.definitions_among(&self.snapshot.layout.sources_in(folder), name);
+        found.retain(|id| {
+            let (definition, declared) =
+                (self.definition(*id), self.semantics(id.file).package_at(u32::MAX));
+            let is_in_package =
+                package.map_or(!declared.ends_with("_test"), |package| package == declared);
+            self.scoping(id.file).modules == Modules::Go
+                && is_in_package
+                && definition.enclosing.is_none()
+                && definition.owner.is_none()
+        });
+        Value::named(self.best_for(space, found))
+    }
+
+    /// A package's name need not be the end of its path.
+    fn go_package_named(&mut self, file: FileId, name: &str) -> Option<Value<'s>> {
+        self.semantics(file).imports.iter().find_map(|import| {
+            let Destination::Folder(folder) = self.destination(file, &import.module) else {
+                return None;
+            };
+            let files = self.snapshot.layout.sources_in(&folder);
+            let mut in_go = files.iter().filter(|file| self.scoping(**file).modules == Modules::Go);
+            let is_named = in_go
+                .next()
+                .is_some_and(|first| self.semantics(*first).package_at(u32::MAX) == name);
+            if is_named { Some(Value::Module(Module::Folder(folder))) } else { None }
+        })
+    }
+
+    /// A path in an import of a language with namespaces. It may start with a name in scope.
+    fn imported_path(&mut self, file: FileId, path: &'s str, byte: u32) -> Value<'s> {
+        let mut names = segments(path).map(str::trim).peekable();
+        let mut value = Value::Module(Module::Namespace(Rc::new([]), Origin::Import));
+        if self.scoping(file).has_relative_imports
+            && let Some(first) = names.peek()
+            && let found @ Value::Named(_) = self.look_up(file, first, Space::Type, byte)
+        {
+            (value, _) = (found, names.next());
+        }
+        for name in names {
+            let settled = self.settle(&value);
+            value = self.member(&settled, name, Space::Type);
+        }
+        value
     }
 }

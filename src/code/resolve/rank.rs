@@ -1,23 +1,23 @@
 //! The order of definitions that share a name.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
-use crate::code::{Definition, Facts, Kind, SourceFile};
+use crate::code::layout::{FileId, shared_folders};
+use crate::code::semantics::Mark;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Definition, Facts, Kind, SourceFile, Symbol};
 
 /// A use that could not be resolved.
-pub struct Origin<'a> {
-    pub file: &'a SourceFile,
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub file: FileId,
     pub byte: u32,
-    /// The name before the dot. It is empty for an expression that has none.
-    pub receiver: Option<&'a str>,
-    pub imported: Vec<&'a Path>,
+    pub has_receiver: bool,
 }
 
 /// Lower is better. The fields are compared in order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    nearness: Option<Nearness>,
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
     is_test: bool,
     is_declaration: bool,
     tier: u8,
@@ -26,45 +26,55 @@ pub struct Rank {
     folders: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Nearness {
     is_wrong_shape: bool,
     /// `other.save()` in `save` hands the work on, and is no recursion.
     is_the_caller: bool,
-    is_unlike_receiver: bool,
     is_in_other_file: bool,
-    is_unimported: bool,
-    is_declaration: bool,
     shared_folders: Reverse<usize>,
 }
 
+/// The definitions that lie in the snapshot's scope, best first.
+pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>) -> Vec<Symbol> {
+    let is_attribute = |id: &DefId| snapshot.facts(id.file).is_attribute(id.index);
+    let mut kept = definitions.to_vec();
+    kept.retain(|id| snapshot.is_in_scope(snapshot.layout.file(id.file)));
+    if let Some(origin) = origin {
+        kept.retain(|id| {
+            snapshot.language(id.file).family() == snapshot.language(origin.file).family()
+        });
+    }
+    // An assignment to `self.x` is only worth showing where nothing declares the name, and then once.
+    if kept.iter().all(is_attribute) {
+        kept.dedup_by_key(|id| {
+            (id.file, snapshot.definition(*id).enclosing, snapshot.definition(*id).owner)
+        });
+    } else {
+        kept.retain(|id| !is_attribute(id));
+    }
+    kept.sort_by_cached_key(|id| {
+        let rank = Rank::of(
+            snapshot.layout.file(id.file),
+            snapshot.facts(id.file),
+            snapshot.definition(*id),
+        );
+        (origin.map(|origin| Nearness::of(snapshot, *id, origin)), rank)
+    });
+    kept.into_iter().map(|id| snapshot.symbol(id)).collect()
+}
+
 impl Rank {
-    pub fn of<'a>(
-        file: &SourceFile,
-        facts: &Facts<'a>,
-        found: &Definition<'a>,
-        origin: Option<&Origin>,
-    ) -> Self {
+    fn of<'a>(file: &SourceFile, facts: &Facts<'a>, found: &Definition<'a>) -> Self {
+        const TEST_WORDS: [&str; 8] =
+            ["test", "tests", "spec", "testdata", "examples", "benches", "vendor", "mocks"];
         let is_local = facts.outward(found.enclosing).any(|outer| outer.kind.is_callable());
         let mut words =
             file.path.split(['/', '_', '.', '-']).chain(facts.lineage(found).map(|(name, _)| name));
         let stem = file.absolute.file_stem().unwrap_or_default();
         Self {
-            nearness: origin.map(|origin| Nearness::of(file, facts, found, origin)),
-            is_test: words.any(|word| {
-                matches!(
-                    word,
-                    "test"
-                        | "tests"
-                        | "spec"
-                        | "testdata"
-                        | "examples"
-                        | "benches"
-                        | "vendor"
-                        | "mocks"
-                )
-            }),
-            is_declaration: found.is_declaration && found.kind == Kind::Function,
+            is_test: words.any(|word| TEST_WORDS.contains(&word)),
+            is_declaration: found.shape.is(Mark::Declaration) && found.kind == Kind::Function,
             tier: match found.kind {
                 _ if is_local => 5,
                 Kind::Class | Kind::Struct | Kind::Enum | Kind::Interface | Kind::Function => 0,
@@ -84,33 +94,16 @@ impl Rank {
 }
 
 impl Nearness {
-    fn of<'a>(
-        file: &SourceFile,
-        facts: &Facts<'a>,
-        found: &Definition<'a>,
-        origin: &Origin,
-    ) -> Self {
-        let parent = facts.parent(found);
-        // `user.save()` is more likely `User.save`, and `self.db_ops.x()` `BaseOps.x`.
-        let receiver =
-            origin.receiver.and_then(|name| name.rsplit('_').find(|word| word.len() > 2));
-        let is_like_receiver = receiver.zip(parent).is_some_and(|(receiver, parent)| {
-            parent.to_lowercase().contains(&receiver.to_lowercase())
-        });
+    fn of(snapshot: &Snapshot, id: DefId, origin: Origin) -> Self {
+        let found = snapshot.definition(id);
         Self {
-            is_wrong_shape: origin.receiver.is_some()
-                != matches!(found.kind, Kind::Method | Kind::Field),
-            is_the_caller: file.absolute == origin.file.absolute
-                && found.span.contains(origin.byte),
-            is_unlike_receiver: !is_like_receiver,
-            is_in_other_file: file.absolute != origin.file.absolute,
-            is_unimported: !origin.imported.contains(&file.absolute.as_path()),
-            is_declaration: found.is_declaration,
-            shared_folders: Reverse(shared_folders(&file.absolute, &origin.file.absolute)),
+            is_wrong_shape: origin.has_receiver != matches!(found.kind, Kind::Method | Kind::Field),
+            is_the_caller: id.file == origin.file && found.span.contains(origin.byte),
+            is_in_other_file: id.file != origin.file,
+            shared_folders: Reverse(shared_folders(
+                snapshot.layout.path(id.file),
+                snapshot.layout.path(origin.file),
+            )),
         }
     }
-}
-
-pub fn shared_folders(a: &Path, b: &Path) -> usize {
-    a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
 }

@@ -1,196 +1,226 @@
-//! Following a path of names to definitions. `scope.rs` finds the first name, through `imports.rs`
-//! if need be, and `members.rs` each further one.
-//!
-//! Every step returns the targets that it is sure of, or none. The caller then ranks by nearness.
+//! Evaluating expressions, within a budget.
 
-use std::cell::Cell;
-use std::cmp::Reverse;
-use std::path::Path;
+use std::rc::Rc;
 
-use super::files::Files;
-use super::modules::Layout;
-use super::rank::shared_folders;
-use crate::code::extract::{Details, Word};
-use crate::code::languages::Modules;
-use crate::code::name::{Name, segments};
-use crate::code::{Definition, Facts, Language, SourceFile, Symbol, Wanted};
+use rustc_hash::FxHashMap;
 
-/// Imports and bases can form cycles, so a search has a depth and a number of steps to spend.
-const MAX_DEPTH: u32 = 48;
+use super::calls::Arguments;
+use super::value::{Bound, Env, Value, Written};
+use crate::code::languages::Scoping;
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, ExprId, ExprList, Semantics, Space};
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Definition, Facts};
+
+/// How many look-ups may wait for each other. This bounds the stack.
+const MAX_DEPTH: usize = 80;
+/// How many look-ups one use of a name may take in all.
 const MAX_STEPS: u32 = 4000;
+/// Remembered values build on each other, so this also bounds how deeply they nest.
+const MAX_REMEMBERED: usize = 4096;
 
-/// Files are known by their positions in the listing.
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    Module(usize),
-    Definition(usize, &'a Definition<'a>),
+/// Resolves the names of one file. Whatever it is asked in which order, a new one for the same
+/// file gives the same answers, so threads cannot change them.
+pub struct Resolver<'s> {
+    pub(super) snapshot: &'s Snapshot<'s>,
+    /// The file whose names are resolved. Its language has the say over values that belong to no file.
+    pub(super) home: FileId,
+    /// They stand in for those that the snapshot has of that file.
+    home_facts: &'s Facts<'s>,
+    remembered: FxHashMap<Lookup<'s>, Option<Value<'s>>>,
+    /// The look-ups that are under way, outermost first.
+    active: Vec<Lookup<'s>>,
+    /// The outermost of them whose result another has had to do without.
+    outermost_cut: usize,
+    steps: u32,
+    /// The types whose bases are being resolved, and which therefore inherit nothing yet.
+    pub(super) unfinished_types: Vec<DefId>,
 }
 
-pub type Targets<'a> = Vec<Target<'a>>;
+/// A question that the resolver may come back to while it is answering it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Lookup<'s> {
+    Expr(FileId, ExprId),
+    Definition(DefId),
+    /// A name in a file, and in the definition with this index.
+    Name(FileId, Option<u32>, &'s str, Space),
+    Export(FileId, Option<u32>, &'s str, Space),
+    /// The import at this position in a file's list.
+    Import(FileId, usize, Space),
+    Lineage(DefId),
+    Deref(DefId, usize),
+}
 
-impl<'a> Target<'a> {
-    pub fn definition(self) -> Option<&'a Definition<'a>> {
-        if let Self::Definition(_, definition) = self { Some(definition) } else { None }
+impl<'s> Resolver<'s> {
+    pub fn new(snapshot: &'s Snapshot<'s>, home: FileId) -> Self {
+        Self::with_facts(snapshot, home, snapshot.facts(home))
     }
 
-    pub fn is(self, other: &Definition) -> bool {
-        self.definition().is_some_and(|definition| std::ptr::eq(definition, other))
-    }
-}
-
-/// Where a name is used.
-#[derive(Clone, Copy)]
-pub struct Site {
-    pub file: usize,
-    pub byte: u32,
-    pub enclosing: Option<u32>,
-}
-
-impl Site {
-    pub fn of(file: usize, definition: &Definition) -> Self {
-        Self { file, byte: definition.place.byte, enclosing: definition.enclosing }
-    }
-}
-
-pub struct Resolver<'a> {
-    pub(super) files: &'a Files<'a>,
-    pub(super) layout: Layout<'a>,
-    /// The file of the question, which alone has its local variables.
-    pub(super) origin: Option<(usize, &'a Details<'a>)>,
-    depth: Cell<u32>,
-    steps: Cell<u32>,
-}
-
-impl<'a> Resolver<'a> {
-    pub fn new(files: &'a Files<'a>, origin: Option<(usize, &'a Details<'a>)>) -> Self {
-        let layout = Layout::new(&files.listing.files);
-        Self { files, layout, origin, depth: Cell::new(0), steps: Cell::new(0) }
-    }
-
-    /// What a word means after its qualifiers.
-    pub fn use_of(&self, file: usize, word: &Word, qualifiers: &[&str]) -> Targets<'a> {
-        let facts = self.facts(file);
-        if let Some(own) = facts.definitions.iter().find(|found| found.place == word.place) {
-            return vec![Target::Definition(file, own)];
+    /// For a file whose facts the snapshot does not keep, or that were extracted in more detail.
+    pub fn with_facts(snapshot: &'s Snapshot<'s>, home: FileId, home_facts: &'s Facts<'s>) -> Self {
+        Self {
+            snapshot,
+            home,
+            home_facts,
+            remembered: FxHashMap::default(),
+            active: Vec::new(),
+            outermost_cut: usize::MAX,
+            steps: 0,
+            unfinished_types: Vec::new(),
         }
-        let site = Site { file, byte: word.place.byte, enclosing: word.enclosing };
-        let qualifiers = qualifiers.iter().copied().filter(|name| !self.is_transparent(file, name));
-        let path = Vec::from_iter(qualifiers.chain([word.name]));
-        // In `import { a as b }` nothing binds the `a`.
-        let renamed = || {
-            let mut imports = facts.imports.iter().filter(|import| import.byte <= site.byte);
-            let import = imports.rfind(|import| import.item == Some(word.name));
-            first(import.filter(|_| word.enclosing.is_none()), |import| self.import(file, import))
-        };
-        first_of([&|| self.path(site, &path), &renamed])
     }
 
-    /// A name that its qualifier inherits or re-exports.
-    pub fn qualified(&self, name: &Name) -> Targets<'a> {
-        let Some(qualifier) = name.qualifiers.last() else { return Vec::new() };
-        let types = self.everywhere(None, qualifier, |_, found| found.kind.is_type());
-        let modules = (0..self.files.listing.files.len())
-            .filter(|file| self.file(*file).module_name() == *qualifier)
-            .map(Target::Module);
-        first(types.into_iter().chain(modules), |owner| self.member(owner, name.last))
+    pub(super) fn facts(&self, file: FileId) -> &'s Facts<'s> {
+        if file == self.home { self.home_facts } else { self.snapshot.facts(file) }
     }
 
-    pub fn symbols(&self, targets: &[Target<'a>]) -> Vec<Symbol> {
-        let symbol = |target: &Target<'a>| match *target {
-            Target::Definition(file, found) => {
-                self.facts(file).symbol(&self.file(file).path, found)
+    pub(super) fn semantics(&self, file: FileId) -> &'s Semantics<'s> {
+        &self.facts(file).semantics
+    }
+
+    pub(super) fn definition(&self, id: DefId) -> &'s Definition<'s> {
+        self.facts(id.file).numbered(id.index)
+    }
+
+    pub(super) fn enclosing(&self, id: DefId) -> Option<DefId> {
+        Some(DefId { index: self.definition(id).enclosing?, ..id })
+    }
+
+    pub(super) fn scoping(&self, file: FileId) -> &'static Scoping {
+        &self.snapshot.language(file).scoping
+    }
+
+    /// Runs a look-up, or recalls its result. One that is already under way gives `None`, and one
+    /// past the budget is unknown. A result is only remembered if it had to do without nothing.
+    pub(super) fn guarded(
+        &mut self,
+        lookup: Lookup<'s>,
+        is_repeatable: bool,
+        run: impl FnOnce(&mut Self) -> Option<Value<'s>>,
+    ) -> Option<Value<'s>> {
+        if is_repeatable && let Some(known) = self.remembered.get(&lookup) {
+            return known.clone();
+        }
+        let depth = self.active.len();
+        if let Some(position) = self.active.iter().position(|active| *active == lookup) {
+            self.outermost_cut = self.outermost_cut.min(position);
+            return None;
+        }
+        self.steps = if depth == 0 { 0 } else { self.steps + 1 };
+        if depth >= MAX_DEPTH || self.steps > MAX_STEPS {
+            self.outermost_cut = 0;
+            return Some(Value::Unknown);
+        }
+        let outer_cut = std::mem::replace(&mut self.outermost_cut, usize::MAX);
+        self.active.push(lookup);
+        let result = run(self);
+        self.active.pop();
+        if is_repeatable && self.outermost_cut >= depth {
+            if self.remembered.len() >= MAX_REMEMBERED {
+                self.remembered.clear();
             }
-            Target::Module(file) => self.facts(file).file_symbol(self.file(file)),
-        };
-        targets.iter().map(symbol).collect()
+            self.remembered.insert(lookup, result.clone());
+        }
+        self.outermost_cut = self.outermost_cut.min(outer_cut);
+        result
     }
 
-    /// The module that a name is imported from, if that leads to no file of the listing.
-    pub fn outside_module(&self, file: usize, name: &str) -> Option<&'a str> {
-        self.steps.set(0);
-        let import = self
-            .facts(file)
-            .imports
-            .iter()
-            .find(|import| import.name == name && !import.module.is_empty());
-        import.filter(|import| self.import(file, import).is_empty()).map(|import| &*import.module)
+    pub(super) fn depth(&self) -> usize {
+        self.active.len()
     }
 
-    pub fn imported_files(&self, file: usize) -> Vec<&'a Path> {
-        self.steps.set(0);
-        let targets = self.facts(file).imports.iter().flat_map(|import| self.import(file, import));
-        let files = targets.map(|(Target::Module(file) | Target::Definition(file, _))| file);
-        files.map(|file| self.file(file).absolute.as_path()).collect()
-    }
-
-    pub(super) fn file(&self, file: usize) -> &'a SourceFile {
-        &self.files.listing.files[file]
-    }
-
-    pub(super) fn language(&self, file: usize) -> &'static Language {
-        self.file(file).language.expect("a walk for source lists only files in some language")
-    }
-
-    pub(super) fn style(&self, file: usize) -> Modules {
-        self.language(file).modules
-    }
-
-    pub(super) fn facts(&self, file: usize) -> &'a Facts<'a> {
-        match self.origin {
-            Some((origin, details)) if origin == file => &details.facts,
-            _ => self.files.facts(file),
+    /// What an expression refers to. A name stays the definitions that it names.
+    pub(super) fn meaning(&mut self, file: FileId, id: ExprId, env: &Env<'s>) -> Value<'s> {
+        match self.semantics(file).expr(id) {
+            Expr::Unknown | Expr::Unplaced | Expr::Entry { .. } => Value::Unknown,
+            Expr::Nothing => Value::Nothing,
+            Expr::Name { name, space, byte } => self.look_up(file, name, space, byte),
+            expr => {
+                let evaluate = |this: &mut Self| Some(this.evaluate(file, id, expr, env));
+                self.guarded(Lookup::Expr(file, id), env.is_empty(), evaluate)
+                    .unwrap_or(Value::Nothing)
+            }
         }
     }
 
-    /// Runs one step of the search, unless the search has gone on for too long.
-    pub(super) fn step(&self, search: impl FnOnce() -> Targets<'a>) -> Targets<'a> {
-        self.steps.set(self.steps.get() + 1);
-        if self.depth.get() >= MAX_DEPTH || self.steps.get() > MAX_STEPS {
-            return Vec::new();
+    /// What an expression gives.
+    pub(super) fn value(&mut self, file: FileId, id: ExprId, env: &Env<'s>) -> Value<'s> {
+        let meaning = self.meaning(file, id, env);
+        self.settle(&meaning)
+    }
+
+    pub(super) fn values(&mut self, file: FileId, list: ExprList, env: &Env<'s>) -> Vec<Value<'s>> {
+        self.semantics(file).list(list).iter().map(|id| self.value(file, *id, env)).collect()
+    }
+
+    fn evaluate(&mut self, file: FileId, id: ExprId, expr: Expr<'s>, env: &Env<'s>) -> Value<'s> {
+        match expr {
+            Expr::Local { value, .. } => self.meaning(file, value, env),
+            Expr::TypeParameter { name, bounds } => match env.get(name) {
+                Some(value) if value.is_known() => value.clone(),
+                _ => Value::all(self.values(file, bounds, env)),
+            },
+            Expr::This { byte } => {
+                env.receiver.clone().unwrap_or_else(|| self.own_instance(file, byte, env))
+            }
+            Expr::Super { byte } => self.own_bases(file, byte, env),
+            Expr::Defined(index) => Value::of_bounds(vec![Bound {
+                definition: DefId { file, index },
+                env: env.clone(),
+            }]),
+            Expr::Module { path } => self.module(file, path, 0),
+            Expr::Member { of, name, space } => {
+                let of = self.value(file, of, env);
+                self.member(&of, name, space)
+            }
+            Expr::Call { callee, arguments } => {
+                let callee = self.value(file, callee, env);
+                self.result_of(&callee, Arguments { file, list: arguments, env })
+            }
+            Expr::New { of, arguments } => {
+                let of = self.value(file, of, env);
+                self.construct(&of, Arguments { file, list: arguments, env })
+            }
+            Expr::Instance(inner) => self.instance_named_by(file, inner, env),
+            Expr::TypeOf(inner) => self.value(file, inner, env).map_alternatives(Self::type_of),
+            Expr::Applied { head, arguments } => {
+                let (head, arguments) =
+                    (self.meaning(file, head, env), self.values(file, arguments, env));
+                head.map_alternatives(|head| self.applied(file, head, &arguments))
+            }
+            Expr::Builtin { name, arguments } => {
+                let arguments = self.values(file, arguments, env);
+                self.builtin(file, name, arguments)
+            }
+            Expr::Tuple(items) => Value::Tuple(self.values(file, items, env).into()),
+            Expr::Item { of, index } => {
+                self.value(file, of, env).map_alternatives(|of| self.item(file, of, index as usize))
+            }
+            Expr::Either(items) => {
+                let items = self.semantics(file).list(items);
+                Value::either(Vec::from_iter(
+                    items.iter().map(|item| self.meaning(file, *item, env)),
+                ))
+            }
+            Expr::All(items) => Value::all(self.values(file, items, env)),
+            Expr::Record(_) | Expr::Function { .. } => {
+                Value::Written(Rc::new(Written { file, expr: id, env: env.clone() }))
+            }
+            Expr::Passed { call, argument, parameter } => {
+                self.passed(file, call, argument.into(), parameter.into(), env)
+            }
+            Expr::Implied { of, methods } => {
+                self.value(file, of, env).map_alternatives(|of| self.implied(of, methods))
+            }
+            Expr::Payload { of, variant, index } => {
+                let (of, variant) = (self.value(file, of, env), self.meaning(file, variant, env));
+                of.map_alternatives(|of| self.payload(of, &variant, index.into()))
+            }
+            Expr::Unknown
+            | Expr::Nothing
+            | Expr::Unplaced
+            | Expr::Entry { .. }
+            | Expr::Name { .. } => Value::Unknown,
         }
-        self.depth.set(self.depth.get() + 1);
-        let found = search();
-        self.depth.set(self.depth.get() - 1);
-        found
     }
-
-    /// The definitions of `name` in the nearest file that has any that fit.
-    pub(super) fn everywhere(
-        &self,
-        near: Option<usize>,
-        name: &str,
-        fits: impl Fn(usize, &'a Definition<'a>) -> bool,
-    ) -> Targets<'a> {
-        let family = |file| self.language(file).family();
-        let related: Vec<_> = (0..self.files.listing.files.len())
-            .filter(|file| near.is_none_or(|near| family(near) == family(*file)))
-            .collect();
-        let mut holding = self.files.load(&related, Wanted::Name(name));
-        let path = |file| &self.file(file).absolute;
-        holding
-            .sort_by_key(|file| Reverse(near.map(|near| shared_folders(path(near), path(*file)))));
-        first(holding, |file| {
-            let named = self
-                .facts(file)
-                .definitions
-                .iter()
-                .filter(|found| segments(found.name).next_back() == Some(name));
-            named
-                .filter(|found| fits(file, found))
-                .map(|found| Target::Definition(file, found))
-                .collect()
-        })
-    }
-}
-
-/// The first result that is not empty.
-pub fn first<'a, T>(
-    items: impl IntoIterator<Item = T>,
-    search: impl FnMut(T) -> Targets<'a>,
-) -> Targets<'a> {
-    items.into_iter().map(search).find(|found| !found.is_empty()).unwrap_or_default()
-}
-
-pub fn first_of<'a, const N: usize>(searches: [&dyn Fn() -> Targets<'a>; N]) -> Targets<'a> {
-    first(searches, |search| search())
 }

@@ -1,160 +1,318 @@
-//! What a name means where it stands: a local variable, `self`, or a definition around it.
+//! What a bare name means: in the definitions around it, in its file, and beyond.
 
-use super::resolver::{Resolver, Site, Target, Targets, first, first_of};
-use crate::code::extract::Local;
+use std::rc::Rc;
+
+use super::resolver::{Lookup, Resolver};
+use super::value::{Env, Module, Origin, Value};
 use crate::code::languages::Modules;
+use crate::code::layout::FileId;
+use crate::code::semantics::{ExprId, ImplicitReceiver, Import, Mark, Space};
+use crate::code::snapshot::DefId;
 use crate::code::{Definition, Kind};
 
-const SUPERS: [&str; 3] = ["super", "base", "parent"];
-
-impl<'a> Resolver<'a> {
-    pub(super) fn path(&self, site: Site, path: &[&str]) -> Targets<'a> {
-        let Some((head, rest)) = path.split_first() else { return Vec::new() };
-        let is_super = || {
-            SUPERS.contains(head)
-                && self.style(site.file) != Modules::Rust
-                && self.lookup(site, head, false).is_empty()
-        };
-        let (start, rest) = match (self.around(site), rest.split_first()) {
-            (Some(around), Some((name, rest))) if is_super() => {
-                (first(self.type_of(site.file, around), |own| self.inherited(own, name)), rest)
-            }
-            (Some(around), _) if self.language(site.file).selves.contains(head) => {
-                (self.type_of(site.file, around), rest)
-            }
-            _ => (self.lookup(site, head, !rest.is_empty()), rest),
-        };
-        self.members(start, rest.iter().copied())
-    }
-
-    /// The innermost type around a site, or member of a type that is defined elsewhere.
-    fn around(&self, site: Site) -> Option<&'a Definition<'a>> {
-        let modules_are_types = self.style(site.file) == Modules::Unknown;
-        self.facts(site.file).outward(site.enclosing).find(|outer| {
-            outer.kind.is_type()
-                || outer.owner.is_some()
-                || (outer.kind == Kind::Module && modules_are_types)
-        })
-    }
-
-    /// A type itself, or the type that a member names as its owner.
-    pub(super) fn type_of(&self, file: usize, found: &'a Definition<'a>) -> Targets<'a> {
-        let Some(owner) = found.owner.filter(|_| !found.kind.is_type()) else {
-            return vec![Target::Definition(file, found)];
-        };
-        first_of([&|| self.lookup(Site::of(file, found), owner, true), &|| {
-            self.everywhere(Some(file), owner, |_, found| found.kind.is_type())
-        }])
-    }
-
-    /// What a name without a qualifier means. `is_qualifier` says that a member follows it.
-    pub(super) fn lookup(&self, site: Site, name: &str, is_qualifier: bool) -> Targets<'a> {
-        self.step(|| {
-            let local = self.local(site, name);
-            let facts = self.facts(site.file);
-            let indexes = std::iter::successors(site.enclosing, |index| {
-                facts.definitions[*index as usize].enclosing
-            });
-            let mut is_in_function = false;
-            let enclosed = first(indexes.zip(facts.outward(site.enclosing)), |(index, outer)| {
-                is_in_function |= outer.kind.is_callable();
-                let is_local = |local: &&Definition| {
-                    outer.kind.is_callable() && outer.span.contains(local.place.byte)
-                };
-                match local.filter(is_local) {
-                    Some(local) => vec![Target::Definition(site.file, local)],
-                    None => self.within(site, index, name, is_in_function),
+impl<'s> Resolver<'s> {
+    pub(super) fn look_up(
+        &mut self,
+        file: FileId,
+        name: &'s str,
+        space: Space,
+        byte: u32,
+    ) -> Value<'s> {
+        let (facts, scoping) = (self.facts(file), self.scoping(file));
+        if scoping.modules == Modules::Rust
+            && let Some(module) = self.rust_keyword(file, name, byte)
+        {
+            return module;
+        }
+        let innermost = facts.enclosing_at(byte);
+        let mut receivers = facts.semantics.receivers_at(byte).peekable();
+        // What the name is if a base that cannot be read has it.
+        let mut inherited = None;
+        let mut is_in_function = false;
+        for index in facts.indexes_outward(innermost).map(Some).chain([None]) {
+            let start = index.map_or(0, |index| facts.numbered(index).place.byte);
+            while let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start) {
+                if let Some(found) = self.in_receiver(file, receiver, name, space, &mut inherited) {
+                    return found;
                 }
-            });
-            let module = || match self.style(site.file) {
-                Modules::Rust if is_qualifier => self.module(site, name),
-                // Without imports to follow, the nearest type of that name has to do.
-                Modules::Unknown if is_qualifier => {
-                    self.everywhere(Some(site.file), name, |_, found| {
-                        found.kind.is_type() || found.kind == Kind::Module
-                    })
-                }
-                _ => Vec::new(),
-            };
-            let unnamed_scope =
-                || Vec::from_iter(local.map(|local| Target::Definition(site.file, local)));
-            first_of([
-                &|| enclosed.clone(),
-                &unnamed_scope,
-                &|| self.top_level(site.file, name),
-                &module,
-            ])
-        })
-    }
-
-    /// What the definition at `index`, which lies around the site, makes visible under `name`.
-    fn within(&self, site: Site, index: u32, name: &str, is_in_function: bool) -> Targets<'a> {
-        let (facts, language) = (self.facts(site.file), self.language(site.file));
-        let outer = &facts.definitions[index as usize];
-        let imported = || {
-            let imports = facts
-                .imports
-                .iter()
-                .filter(|import| import.name == name && outer.span.contains(import.byte));
-            first(imports.filter(|_| !outer.kind.is_type()), |import| {
-                self.import(site.file, import)
-            })
-        };
-        // Python's methods do not see the names of their class, but its body does.
-        let sees_children =
-            !outer.kind.is_type() || (language.modules == Modules::Python && !is_in_function);
-        let children =
-            || if sees_children { self.children(site.file, Some(index), name) } else { Vec::new() };
-        let sees_members =
-            language.has_implicit_self() && (outer.kind.is_type() || outer.owner.is_some());
-        let members = || {
-            if sees_members {
-                self.members(self.type_of(site.file, outer), [name])
+            }
+            let Some(index) = index else { break };
+            let (id, definition) = (DefId { file, index }, facts.numbered(index));
+            let found = if definition.kind == Kind::Module {
+                self.in_module_definition(id, name, space, &mut inherited)
+            } else if definition.kind.is_type() && scoping.has_class_scope && !is_in_function {
+                let is_earlier = |member: &DefId| facts.numbered(member.index).span.end <= byte;
+                Value::named(
+                    self.children(file, Some(index), name, space).into_iter().filter(is_earlier),
+                )
             } else {
-                Vec::new()
+                self.in_own_type(id, name, space, &mut inherited)
+            };
+            if let Some(found) = found.or_else(|| self.imported_in(file, Some(index), name, space))
+            {
+                return found;
             }
+            // A Rust module sees nothing of the one around it.
+            if definition.kind == Kind::Module && scoping.modules == Modules::Rust {
+                return self
+                    .beyond_the_file(file, name, space)
+                    .unwrap_or_else(|| self.unbound(file, name));
+            }
+            is_in_function |= definition.kind.is_callable();
+        }
+        let at_top_level = |this: &mut Self| {
+            this.in_file(file, name, space, byte)
+                .or_else(|| this.beyond_the_file(file, name, space))
         };
-        let mut found = first_of([&imported, &children, &members]);
-        // `x = x()` in a class body means the `x` outside.
-        found.retain(|target| {
-            !matches!(target, Target::Definition(file, found) if *file == site.file && found.kind.is_value() && found.span.contains(site.byte))
-        });
+        let has_one_package = facts.semantics.packages.len() < 2;
+        match (
+            self.guarded(Lookup::Name(file, None, name, space), has_one_package, at_top_level),
+            inherited,
+        ) {
+            (Some(found), _) => found,
+            (None, Some(inherited)) if space == Space::Callee => inherited,
+            (None, _) => self.unbound(file, name),
+        }
+    }
+
+    fn unbound(&self, file: FileId, name: &'s str) -> Value<'s> {
+        if self.scoping(file).has_namespaces() {
+            return Value::Module(Module::Namespace(Rc::new([name]), Origin::Unbound));
+        }
+        Value::Unknown
+    }
+
+    fn in_receiver(
+        &mut self,
+        file: FileId,
+        receiver: &ImplicitReceiver,
+        name: &'s str,
+        space: Space,
+        inherited: &mut Option<Value<'s>>,
+    ) -> Option<Value<'s>> {
+        let around = self.facts(file).enclosing_at(receiver.span.start);
+        let mut own = self.fitting(file, self.facts(file).children_named(around, name), space);
+        own.retain(|member| receiver.span.contains(self.definition(*member).place.byte));
+        Value::named(own).or_else(|| {
+            let value = self.value(file, receiver.value, &Env::default());
+            self.implicit_member(&value, name, space, inherited)
+        })
+    }
+
+    /// A member of the type that a definition is or belongs to, where no receiver has to be named.
+    fn in_own_type(
+        &mut self,
+        id: DefId,
+        name: &'s str,
+        space: Space,
+        inherited: &mut Option<Value<'s>>,
+    ) -> Option<Value<'s>> {
+        let definition = self.definition(id);
+        if !self.scoping(id.file).has_implicit_self {
+            return None;
+        }
+        if self.unfinished_types.contains(&id) {
+            return Value::named(self.children(id.file, Some(id.index), name, space));
+        }
+        let own = match definition.shape.owner {
+            _ if definition.kind.is_type() => Value::instance(self.first_part(id), Vec::new()),
+            ExprId::UNKNOWN => return None,
+            owner => self.value(id.file, owner, &Env::default()),
+        };
+        self.implicit_member(&own, name, space, inherited)
+    }
+
+    fn implicit_member(
+        &mut self,
+        of: &Value<'s>,
+        name: &'s str,
+        space: Space,
+        inherited: &mut Option<Value<'s>>,
+    ) -> Option<Value<'s>> {
+        let found = self.find_member(of, name, space);
+        if found.is_none() && inherited.is_none() && space == Space::Callee {
+            *inherited = self.undeclared_member(of, name, space);
+        }
         found
     }
 
-    /// In the innermost scope that has one, the last binding before the site.
-    fn local(&self, site: Site, name: &str) -> Option<&'a Definition<'a>> {
-        let (_, details) = self.origin.filter(|(origin, _)| *origin == site.file)?;
-        let is_in_force = |Local { definition, scope }: &Local| {
-            // `let f = f()` calls some other `f`, but a loop's variable holds within its loop.
-            let start = if definition.span.end >= scope.end {
-                definition.place.byte
-            } else {
-                definition.span.end
-            };
-            start <= site.byte || definition.place.byte == site.byte
+    fn in_module_definition(
+        &mut self,
+        id: DefId,
+        name: &'s str,
+        space: Space,
+        inherited: &mut Option<Value<'s>>,
+    ) -> Option<Value<'s>> {
+        let scoping = self.scoping(id.file);
+        if !scoping.has_namespaces() {
+            return self.defined_or_imported(id.file, Some(id.index), name, space);
+        }
+        let run = |this: &mut Self| {
+            let outer = this.enclosing(id).map_or(0, |outer| this.path_of(outer).len());
+            let path = this.path_of(id);
+            this.in_open_namespaces(id.file, &path, outer, name, space)
         };
-        let is_hoisted = matches!(self.style(site.file), Modules::Python | Modules::Node);
-        (details.locals.iter())
-            .filter(|local| local.definition.name == name && local.scope.contains(site.byte))
-            .filter(|local| is_hoisted || is_in_force(local))
-            .rev()
-            .max_by_key(|local| {
-                (local.scope.start, is_in_force(local).then_some(local.definition.place.byte))
-            })
-            .map(|local| &local.definition)
+        let found = self.guarded(Lookup::Name(id.file, Some(id.index), name, space), true, run);
+        // In Ruby a module is also a mixin, and has what it includes.
+        if found.is_none() && scoping.is_dynamic && scoping.has_implicit_self {
+            let own = Value::instance(self.first_part(id), Vec::new());
+            return self.implicit_member(&own, name, space, inherited);
+        }
+        found
     }
 
-    /// The definitions of `name` that lie directly in the one at `index`, or at the top level.
-    pub(super) fn children(&self, file: usize, index: Option<u32>, name: &str) -> Targets<'a> {
-        let mut found: Vec<_> = (self.facts(file).definitions.iter())
-            .filter(|found| found.name == name && found.enclosing == index && found.owner.is_none())
-            .collect();
-        // In Python the last one is in force.
-        if self.style(file) == Modules::Python {
-            found.reverse();
+    fn in_file(
+        &mut self,
+        file: FileId,
+        name: &'s str,
+        space: Space,
+        byte: u32,
+    ) -> Option<Value<'s>> {
+        match self.scoping(file).modules {
+            Modules::Namespaces | Modules::Headers if !file.is_prelude() => {
+                self.in_namespaced_file(file, name, space, byte)
+            }
+            Modules::Go if !file.is_prelude() => self.in_go_file(file, name, space),
+            _ => self.defined_or_imported(file, None, name, space),
         }
-        found.sort_by_key(|found| (found.is_declaration, found.kind == Kind::Module));
-        found.into_iter().map(|found| Target::Definition(file, found)).collect()
     }
+
+    fn beyond_the_file(&mut self, file: FileId, name: &'s str, space: Space) -> Option<Value<'s>> {
+        if let Some(found) = self.in_prelude(file, name, space) {
+            return Some(found);
+        }
+        match self.scoping(file).modules {
+            Modules::Rust
+                if space == Space::Type
+                    && let Some(found) = self.extern_crate(file, name) =>
+            {
+                Some(found)
+            }
+            Modules::Rust if space == Space::Macro => self.rust_macro(file, name),
+            _ if self.scoping(file).is_standard(name) => {
+                Some(self.outside(file, vec![name], true, space))
+            }
+            Modules::Lua => self.in_namespace(file, &[], name, space),
+            _ => None,
+        }
+    }
+
+    /// What a file, or a module in it, has under a name.
+    pub(super) fn defined_or_imported(
+        &mut self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let defined = Value::named(self.children(file, enclosing, name, space));
+        // In Python a definition may be the fallback for an import that fails.
+        if defined.is_some() && self.scoping(file).modules != Modules::Python {
+            return defined;
+        }
+        match (defined, self.imported_by_name(file, enclosing, name, space)) {
+            (Some(defined), Some(imported)) => Some(Value::either([defined, imported])),
+            (None, None) => self.imported_by_wildcard(file, enclosing, name, space),
+            (defined, imported) => defined.or(imported),
+        }
+    }
+
+    fn imported_in(
+        &mut self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        self.imported_by_name(file, enclosing, name, space)
+            .or_else(|| self.imported_by_wildcard(file, enclosing, name, space))
+    }
+
+    /// The positions of the imports that bind a name in one scope.
+    pub(super) fn imports_named(
+        &self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &'s str,
+    ) -> impl Iterator<Item = usize> + use<'s> {
+        let binds = move |import: &Import| {
+            import.name == name && import.enclosing == enclosing && !import.is_export
+        };
+        self.semantics(file)
+            .imports
+            .iter()
+            .enumerate()
+            .filter(move |(_, import)| binds(import))
+            .map(|(position, _)| position)
+    }
+
+    /// The definitions that lie directly in a file or in one of its definitions, and belong there.
+    pub(super) fn children(
+        &self,
+        file: FileId,
+        enclosing: Option<u32>,
+        name: &str,
+        space: Space,
+    ) -> Vec<DefId> {
+        let facts = self.facts(file);
+        let belongs = |index: &u32| {
+            let definition = facts.numbered(*index);
+            // A method at the top level is one of an object literal.
+            let is_stray = enclosing.is_none() && definition.kind == Kind::Method;
+            definition.owner.is_none() && !definition.shape.is(Mark::Local) && !is_stray
+        };
+        let indexes: Vec<_> =
+            facts.children_named(enclosing, name).iter().copied().filter(belongs).collect();
+        self.fitting(file, &indexes, space)
+    }
+
+    fn fitting(&self, file: FileId, indexes: &[u32], space: Space) -> Vec<DefId> {
+        self.best_for(space, indexes.iter().map(|index| DefId { file, index: *index }).collect())
+    }
+
+    /// Of definitions that share a name, those that it means when it is used in this way.
+    pub(super) fn best_for(&self, space: Space, mut definitions: Vec<DefId>) -> Vec<DefId> {
+        let fit = |id: &DefId| self.fit(id.file, self.definition(*id), space);
+        let best = definitions.iter().map(fit).max().unwrap_or(Fit::None);
+        definitions.retain(|id| best != Fit::None && fit(id) == best);
+        definitions
+    }
+
+    fn fit(&self, file: FileId, definition: &Definition, space: Space) -> Fit {
+        let scoping = self.scoping(file);
+        let (kind, apart) = (definition.kind, scoping.keeps_functions_apart);
+        match space {
+            Space::Macro if kind == Kind::Macro => Fit::Full,
+            Space::Constructor if definition.shape.is(Mark::Constructor) => Fit::Full,
+            Space::Macro | Space::Constructor => Fit::None,
+            // In Java the constructors have their type's name, but only `new` reaches them.
+            _ if definition.shape.is(Mark::Constructor)
+                && !scoping.constructors.contains(&definition.name) =>
+            {
+                Fit::None
+            }
+            Space::Type if kind.is_type() => Fit::Full,
+            Space::Type if kind == Kind::Module => Fit::Partial,
+            Space::Type if scoping.is_dynamic || kind == Kind::Constant => Fit::Poor,
+            Space::Type => Fit::None,
+            _ if kind == Kind::Macro && apart => Fit::None,
+            _ if kind == Kind::Module && apart => Fit::None,
+            _ if matches!(kind, Kind::Interface | Kind::Type | Kind::Module) => Fit::Poor,
+            Space::Callee if apart && kind == Kind::Field && !definition.shape.is(Mark::Getter) => {
+                Fit::None
+            }
+            Space::Callee if !scoping.is_dynamic && kind.is_value() => Fit::Partial,
+            Space::Value if !scoping.is_dynamic && kind.is_callable() => Fit::Partial,
+            Space::Callee | Space::Value => Fit::Full,
+        }
+    }
+}
+
+/// How well a definition suits the way in which its name is used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    None,
+    Poor,
+    Partial,
+    Full,
 }

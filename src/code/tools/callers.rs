@@ -1,24 +1,34 @@
-//! `callers`: the calls of a name, each with the function around it.
+//! `callers`: the calls of a definition, and an account of every other occurrence of its name.
 
 use std::path::PathBuf;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Emit, Group, Question, Remarks, Row};
-use crate::code::name::{Name, segments};
-use crate::code::source::line_at;
-use crate::code::{Call, Facts, Kind, Language, Listing, Project, SourceFile, Wanted};
-use crate::error::Result;
+use crate::code::Project;
+use crate::code::name::Name;
+use crate::code::resolve::{Asked, Targets};
+use crate::code::semantics::Mark;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::{self, Certainty, Role, Tally, Use, Uses};
+use crate::error::{Error, Result};
+use crate::text::count;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Callers {
-    /// The name that is called, such as save, User.save or tokio::spawn
+    /// A name such as save, User.save or tokio::spawn, or an id
     pub name: String,
     /// Folder to search (default: the project)
     pub dir: Option<PathBuf>,
+    /// List every occurrence of the name with its role, as for a rename
+    #[serde(default)]
+    pub all: bool,
+    /// The surest rows do not come first.
+    #[serde(skip)]
+    pub in_path_order: bool,
 }
 
 #[derive(Serialize)]
@@ -28,138 +38,197 @@ pub struct Site {
     col: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     in_function: Option<String>,
-    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
     source: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certainty: Option<Certainty>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<Role>,
 }
 
 impl Question for Callers {
     const NAME: &str = "callers";
     const DESCRIPTION: &str = "List the calls of a function, method, class or macro, as \
-        `line:col [caller] code` under each file. Unlike grep it leaves out comments, strings and imports.";
-    const UNIT: &str = "call";
+        `line:col [caller] code` under each file. Imports, renames and receivers' types are resolved; \
+        a row that cannot be is marked (possible) or (textual). The last line counts every other \
+        occurrence of the name.";
+    const UNIT: &str = "row";
     const NARROW: &str = "narrow with dir or a qualified name";
     type Row = Site;
 
     fn answer(&self, project: &Project, emit: Emit<Site>) -> Result<Remarks> {
         let name = Name::parse(&self.name)?;
-        let listing = project.walk_or_default(self.dir.as_deref())?;
-        let qualifier = name
-            .qualifiers
-            .last()
-            .map(|qualifier| Qualifier::survey(project, &listing, &name, qualifier));
-        let qualifier = qualifier.transpose()?;
-        let visit = |file: &SourceFile, facts: &Facts| {
-            let renamed = facts.imports.iter().filter(|import| import.item == Some(name.last));
-            let aliases: Vec<_> = renamed.map(|import| import.name).collect();
-            let language = file.language?;
-            let mut calls = (facts.calls.iter())
-                .filter(|call| {
-                    name.is(call.name) || (call.receiver.is_none() && aliases.contains(&call.name))
-                })
-                .filter(|call| {
-                    qualifier
-                        .as_ref()
-                        .is_none_or(|qualifier| qualifier.may_receive(language, facts, call))
-                })
-                .peekable();
-            calls.peek()?;
-            let text = file.text().unwrap_or_default();
-            Group::unless_empty(&file.path, calls.map(|call| Site::new(file, facts, call, &text)))
-        };
-        Ok(Remarks::of(&project.scan(&listing, Wanted::Name(name.last), visit, emit)?))
+        let snapshot =
+            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
+        let mut asked = Asked::find(&snapshot, &name)?;
+        if let (Some(id), []) = (name.id, &asked.definitions[..]) {
+            return Err(Error::new(format!("{} has no definition {}", id.path, id.anchor))
+                .hint("`definition` gives the ids of a name"));
+        }
+        let targets = Targets::new(&snapshot, &name, &asked.definitions);
+        let uses = uses::find(&snapshot, &targets, self.all, &mut asked.gaps)?;
+        let mut remarks = Remarks::of(&asked.gaps);
+        remarks.summary = if self.all { passed_over(&snapshot) } else { summary(uses.tally) };
+        if targets.is_empty() && !name.qualifiers.is_empty() {
+            let suggestions = asked.suggestions(&snapshot, &self.name);
+            if targets.is_misspelt() || uses.files.is_empty() && !suggestions.is_empty() {
+                let nearest = if suggestions.is_empty() {
+                    String::new()
+                } else {
+                    format!("; the nearest names are {}", suggestions.join(", "))
+                };
+                remarks.summary = Some(format!(
+                    "the project does not define {}{nearest}{}",
+                    self.name,
+                    remarks.summary.map(|rest| format!("\n{rest}")).unwrap_or_default()
+                ));
+            }
+        }
+        let has_several = || are_several(&snapshot, &asked.definitions);
+        for group in self.groups(&snapshot, uses, has_several) {
+            emit(group)?;
+        }
+        Ok(remarks)
     }
 
     fn nothing(&self) -> String {
-        format!("no calls of {}; `symbols` with refs finds other uses", self.name)
+        format!("no {} of {}", if self.all { "occurrences" } else { "calls" }, self.name)
     }
 }
 
-/// The `User` of `User.save`, or the `tokio` of `tokio::spawn`.
-struct Qualifier<'a> {
-    name: &'a str,
-    /// The types that have a member of the wanted name.
-    owners: FxHashSet<String>,
-    /// The families of languages in which the qualifier is such a type.
-    families: Vec<&'static str>,
-}
-
-impl<'a> Qualifier<'a> {
-    fn survey(project: &Project, listing: &Listing, wanted: &Name, name: &'a str) -> Result<Self> {
-        let (mut owners, mut families) = (FxHashSet::default(), Vec::new());
-        let visit = |file: &SourceFile, facts: &Facts| {
-            let members = (facts.definitions.iter())
-                .filter(|found| found.name == wanted.last && found.kind != Kind::Function);
-            let parents = members.filter_map(|found| Some(facts.parent(found)?.to_owned()));
-            Some((file.language?.family(), Vec::from_iter(parents)))
-        };
-        project.scan(listing, Wanted::Name(wanted.last), visit, |(family, parents)| {
-            families.extend(parents.iter().any(|parent| parent == name).then_some(family));
-            owners.extend(parents);
-            Ok(())
-        })?;
-        Ok(Self { name, owners, families })
-    }
-
-    /// Without types, a call is only ruled out where the code names some other receiver.
-    fn may_receive(&self, language: &Language, facts: &Facts, call: &Call) -> bool {
-        if !self.families.is_empty() && !self.families.contains(&language.family()) {
-            return false;
+impl Callers {
+    /// `has_several` tells whether the name means definitions that a reader must tell apart.
+    fn groups(
+        &self,
+        snapshot: &Snapshot,
+        uses: Uses,
+        has_several: impl Fn() -> bool,
+    ) -> Vec<Group<Site>> {
+        let is_by_path = self.in_path_order || self.all;
+        let has_sections = !is_by_path && has_several();
+        let mut ids = FxHashMap::default();
+        let mut rows = Vec::new();
+        for file in uses.files {
+            for found in file.uses {
+                let target = found.target.map(|target| {
+                    ids.entry(target)
+                        .or_insert_with(|| {
+                            (snapshot.symbol(target).id, section_of(snapshot, target))
+                        })
+                        .clone()
+                });
+                let (target, section) = target.unzip();
+                let section = if has_sections {
+                    section.unwrap_or_else(|| "calls that could not be resolved:".into())
+                } else {
+                    String::new()
+                };
+                rows.push((section, self.site(&file.file.path, found, target)));
+            }
         }
-        // A shell function's qualifiers are part of its name.
-        if call.name.contains("::") {
-            return true;
+        if !is_by_path {
+            rows.sort_by(|(a, a_site), (b, b_site)| {
+                (a_site.certainty, a).cmp(&(b_site.certainty, b))
+            });
         }
-        let is_type = self.owners.contains(self.name) || self.name.starts_with(char::is_uppercase);
-        let origin = |name| facts.imports.iter().find(|import| import.name == name);
-        let around = facts.caller(call).and_then(|caller| facts.parent(caller));
-        let within_other =
-            around.is_some_and(|around| around != self.name && self.owners.contains(around));
-        match call.receiver {
-            Some(receiver) if segments(receiver).next_back() == Some(self.name) => true,
-            Some(receiver) if language.selves.contains(&receiver) => is_type && !within_other,
-            Some(receiver) => match origin(receiver) {
-                Some(import)
-                    if import.item.or(segments(&import.module).next_back()) == Some(self.name) =>
-                {
-                    true
+        let mut groups: Vec<Group<Site>> = Vec::new();
+        for (section, site) in rows {
+            match groups.last_mut() {
+                Some(last) if last.section == section && last.heading == site.file => {
+                    last.rows.push(site)
                 }
-                Some(import) if import.item.is_none() => false,
-                _ => is_type && !self.owners.contains(receiver) && !is_type_name(receiver),
-            },
-            None if is_type => language.has_implicit_self() && !within_other,
-            None => origin(call.name).is_none_or(|import| {
-                let mut path = import.module.split(['.', ':', '/']);
-                path.any(|segment| [self.name, "", "crate", "super", "self"].contains(&segment))
-            }),
+                _ => groups.push(Group { section, heading: site.file.clone(), rows: vec![site] }),
+            }
+        }
+        groups
+    }
+
+    fn site(&self, file: &str, found: Use, target: Option<String>) -> Site {
+        let is_text = found.certainty == Some(Certainty::Textual) || found.role == Role::Text;
+        Site {
+            file: file.to_owned(),
+            line: found.place.line,
+            col: found.place.col,
+            in_function: found.in_function,
+            text: found.text,
+            source: if is_text { "textual" } else { "structural" },
+            certainty: found.certainty,
+            target,
+            role: if self.all { Some(found.role) } else { None },
         }
     }
 }
 
-fn is_type_name(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
+/// Overloads share a section, and so do a type and its constructors.
+fn section_of(snapshot: &Snapshot, mut id: DefId) -> String {
+    let definition = snapshot.definition(id);
+    if let (true, Some(index)) =
+        (definition.shape.is(Mark::Constructor) && definition.owner.is_none(), definition.enclosing)
+    {
+        id.index = index;
+    }
+    let qualified = snapshot.facts(id.file).qualified(snapshot.definition(id));
+    format!("calls of {}#{qualified}:", snapshot.layout.file(id.file).path)
 }
 
-impl Site {
-    fn new(file: &SourceFile, facts: &Facts, call: &Call, text: &str) -> Self {
-        let in_function = facts.caller(call).map(|caller| match facts.parent(caller) {
-            Some(parent) => format!("{parent}::{}", caller.name),
-            None => caller.name.to_owned(),
-        });
-        Self {
-            file: file.path.clone(),
-            line: call.place.line,
-            col: call.place.col,
-            in_function,
-            text: line_at(text, call.place.byte).into_owned(),
-            source: if call.is_textual { "textual" } else { "structural" },
-        }
+fn are_several(snapshot: &Snapshot, definitions: &[DefId]) -> bool {
+    let has_body = |id: &&DefId| {
+        !snapshot.definition(**id).shape.is(Mark::Declaration)
+            || snapshot.definition(**id).enclosing.is_some()
+    };
+    let mut sections = definitions.iter().filter(has_body).map(|id| section_of(snapshot, *id));
+    let first = sections.next();
+    sections.any(|section| Some(section) != first)
+}
+
+fn summary(tally: Tally) -> Option<String> {
+    let parts = [
+        (tally.other_calls, format!("{} of other definitions", count(tally.other_calls, "call"))),
+        (
+            tally.overriding_calls,
+            format!("{} of overriding methods", count(tally.overriding_calls, "call")),
+        ),
+        (tally.definitions, count(tally.definitions, "definition")),
+        (tally.other_uses, count(tally.other_uses, "other use")),
+        (tally.unparsed, format!("{} in files that are not parsed", tally.unparsed)),
+        (tally.prose, format!("{} in comments, strings or prose", tally.prose)),
+    ];
+    let parts: Vec<_> =
+        parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part).collect();
+    if parts.is_empty() {
+        None
+    } else {
+        Some(format!("also: {}; --all lists them", parts.join(", ")))
+    }
+}
+
+fn passed_over(snapshot: &Snapshot) -> Option<String> {
+    match snapshot.layout.sources.credentials.len() {
+        0 => None,
+        1 => Some("passed over 1 file that usually holds credentials".into()),
+        files => Some(format!("passed over {files} files that usually hold credentials")),
     }
 }
 
 impl Row for Site {
     fn text(&self) -> String {
-        let caller = self.in_function.as_ref().map(|name| format!("[{name}] ")).unwrap_or_default();
-        let doubt = if self.source == "textual" { " (textual)" } else { "" };
-        format!(" {}:{} {caller}{}{doubt}", self.line, self.col, self.text)
+        let mut text = format!(" {}:{}", self.line, self.col);
+        if let Some(role) = self.role {
+            text += &format!(" {}", format!("{role:?}").to_lowercase());
+        }
+        if let Some(function) = &self.in_function {
+            text += &format!(" [{function}]");
+        }
+        if let Some(line) = &self.text {
+            text.extend([" ", line]);
+        }
+        match self.certainty {
+            Some(Certainty::Possible) => text + " (possible)",
+            Some(Certainty::Textual) => text + " (textual)",
+            _ => text,
+        }
     }
 }

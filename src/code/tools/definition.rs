@@ -6,14 +6,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Emit, Group, Question, Remarks, Row};
-use crate::code::name::Name;
-use crate::code::{Project, Symbol, resolve};
+use crate::code::extract::Depth;
+use crate::code::name::{Name, segments};
+use crate::code::resolve::{Asked, Meaning, Origin, Resolver, ranked};
+use crate::code::snapshot::Snapshot;
+use crate::code::uses::Certainty;
+use crate::code::{Place, Project, Symbol};
 use crate::error::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FindDefinition {
-    /// A name, such as save, User.save or tokio::spawn
+    /// A name such as save, User.save or tokio::spawn, or an id
     pub name: Option<String>,
     /// Folder to search (default: the project)
     pub dir: Option<PathBuf>,
@@ -22,34 +26,32 @@ pub struct FindDefinition {
 }
 
 #[derive(Serialize)]
-pub struct Candidate(Symbol);
+pub struct Candidate {
+    #[serde(flatten)]
+    symbol: Symbol,
+    /// Whether the use at a position means it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certainty: Option<Certainty>,
+}
 
 impl Question for FindDefinition {
     const NAME: &str = "definition";
     const DESCRIPTION: &str = "Find where a name is defined, best first, as `id signature`. With \
-        `at` it follows scope, imports and base classes from one use.";
+        `at` it resolves one use; where it cannot, the rows are marked (possible).";
     const UNIT: &str = "definition";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
-        let resolve::Resolution { symbols, gaps, doubt } =
-            match (self.at.as_deref().filter(|at| !at.is_empty()), &self.name) {
-                (Some(at), _) => {
-                    let (file, line, col) = position(at)?;
-                    resolve::at(project, self.dir.as_deref(), file, line, col)?
-                }
-                (None, Some(name)) => {
-                    resolve::by_name(project, self.dir.as_deref(), &Name::parse(name)?)?
-                }
-                (None, None) => {
-                    return Err(
-                        Error::new("nothing to look for").hint("give a name, or a position")
-                    );
-                }
-            };
-        Group::unless_empty("", symbols.into_iter().map(Candidate)).map(emit).transpose()?;
-        Ok(Remarks(doubt.into_iter().chain(gaps.sentences()).collect()))
+        let (candidates, remarks) = match (self.at.as_deref().unwrap_or_default(), &self.name) {
+            ("", Some(name)) => self.by_name(project, name)?,
+            ("", None) => {
+                return Err(Error::new("nothing to look for").hint("give a name, or a position"));
+            }
+            (at, _) => self.at_position(project, at)?,
+        };
+        Group::unless_empty("", candidates).map(emit).transpose()?;
+        Ok(remarks)
     }
 
     fn nothing(&self) -> String {
@@ -60,6 +62,79 @@ impl Question for FindDefinition {
             _ => "the name is not defined in this project".into(),
         }
     }
+}
+
+impl FindDefinition {
+    fn by_name(&self, project: &Project, text: &str) -> Result<(Vec<Candidate>, Remarks)> {
+        let name = Name::parse(text)?;
+        let snapshot =
+            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
+        let asked = Asked::find(&snapshot, &name)?;
+        let mut remarks = Remarks::of(&asked.gaps);
+        if asked.definitions.is_empty()
+            && let names = asked.suggestions(&snapshot, text)
+            && !names.is_empty()
+        {
+            remarks.summary = Some(format!("the nearest names are {}", names.join(", ")));
+        }
+        Ok((candidates(ranked(&snapshot, &asked.definitions, None), None), remarks))
+    }
+
+    fn at_position(&self, project: &Project, at: &str) -> Result<(Vec<Candidate>, Remarks)> {
+        let (path, line, col) = position(at)?;
+        let file = project.file(path)?;
+        let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
+        let touches = |word: &str, place: Place| {
+            place.line == line && (place.col..=place.col + word.len() as u32).contains(&col)
+        };
+        let details =
+            source.extract(Depth::Uses(&touches)).map_err(|skip| skip.error(&file.path))?;
+        let word = details.words.last().ok_or_else(|| {
+            Error::new(format!("there is no name at {}:{line}:{col}", file.path))
+                .hint("lines and columns start at 1, and columns count bytes")
+        })?;
+
+        let root = project.root_for(file.absolute.parent().unwrap_or(&file.absolute));
+        let snapshot = Snapshot::take(project, self.dir.as_deref().unwrap_or(&root), Some(&file))?;
+        let id = snapshot
+            .layout
+            .source_at(&file.absolute)
+            .ok_or_else(|| Error::new(format!("{} is no source file", file.path)))?;
+        let mut remarks = Remarks::of(&snapshot.gaps());
+        let found = match Resolver::with_facts(&snapshot, id, &details.facts)
+            .meaning_at(&details, word)
+        {
+            Meaning::Defined { symbols, is_certain: true } => {
+                candidates(symbols, Some(Certainty::Resolved))
+            }
+            Meaning::Defined { symbols, .. } => candidates(symbols, Some(Certainty::Possible)),
+            Meaning::Outside(path) => {
+                remarks
+                    .notes
+                    .insert(0, format!("{} comes from outside the project: {path}", word.name));
+                Vec::new()
+            }
+            Meaning::Unknown { has_receiver } => {
+                let (namesakes, gaps) = snapshot
+                    .all_definitions(segments(word.name).next_back().unwrap_or(word.name))?;
+                let symbols = ranked(
+                    &snapshot,
+                    &namesakes,
+                    Some(Origin { file: id, byte: word.place.byte, has_receiver }),
+                );
+                remarks = Remarks::of(&gaps);
+                if !symbols.is_empty() {
+                    remarks.notes.insert(0, "the use could not be resolved, so these only share the name, nearest first".into());
+                }
+                candidates(symbols, Some(Certainty::Possible))
+            }
+        };
+        Ok((found, remarks))
+    }
+}
+
+fn candidates(symbols: Vec<Symbol>, certainty: Option<Certainty>) -> Vec<Candidate> {
+    symbols.into_iter().map(|symbol| Candidate { symbol, certainty }).collect()
 }
 
 fn position(text: &str) -> Result<(&Path, u32, u32)> {
@@ -74,6 +149,7 @@ fn position(text: &str) -> Result<(&Path, u32, u32)> {
 
 impl Row for Candidate {
     fn text(&self) -> String {
-        format!("{} {}", self.0.id, self.0.signature)
+        let doubt = if self.certainty == Some(Certainty::Possible) { " (possible)" } else { "" };
+        format!("{} {}{doubt}", self.symbol.id, self.symbol.signature)
     }
 }

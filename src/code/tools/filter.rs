@@ -32,7 +32,7 @@ impl<'a> Filter<'a> {
 
     pub fn admits<'f>(&self, file: &SourceFile, facts: &Facts<'f>, found: &Definition<'f>) -> bool {
         self.admits_word(found.kind, found.name)
-            && self.name.as_ref().is_none_or(|name| name.qualifies(&file.absolute, facts, found))
+            && self.name.as_ref().is_none_or(|name| name.qualifies(file, facts, found))
     }
 
     /// Letter case and qualifiers are ignored.

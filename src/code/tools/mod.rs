@@ -69,6 +69,9 @@ pub trait Row: Serialize + Send {
 /// Rows under one heading, which is usually their file.
 #[derive(Serialize)]
 pub struct Group<R> {
+    /// A line that stands above a run of groups. It may be empty.
+    #[serde(skip)]
+    pub section: String,
     #[serde(rename = "file")]
     pub heading: String,
     #[serde(rename = "entries")]
@@ -76,19 +79,31 @@ pub struct Group<R> {
 }
 
 impl<R> Group<R> {
+    fn new(heading: impl Into<String>, rows: Vec<R>) -> Self {
+        Self { section: String::new(), heading: heading.into(), rows }
+    }
+
     fn unless_empty(heading: &str, rows: impl IntoIterator<Item = R>) -> Option<Self> {
         let rows = Vec::from_iter(rows);
-        (!rows.is_empty()).then(|| Self { heading: heading.to_owned(), rows })
+        if rows.is_empty() { None } else { Some(Self::new(heading, rows)) }
     }
 }
 
 /// What the reader should know beside the rows.
 #[derive(Default)]
-pub struct Remarks(pub Vec<String>);
+pub struct Remarks {
+    pub notes: Vec<String>,
+    /// The last line of the answer itself, which accounts for what is not among the rows.
+    pub summary: Option<String>,
+}
 
 impl Remarks {
     fn of(gaps: &Gaps) -> Self {
-        Self(gaps.sentences())
+        Self::of_notes(gaps.sentences())
+    }
+
+    fn of_notes(notes: Vec<String>) -> Self {
+        Self { notes, summary: None }
     }
 }
 

@@ -14,21 +14,27 @@ const ENDING_BYTES: usize = 400;
 const REMARKS_SHARE: usize = 4;
 const REMEMBERED_PAGES: usize = 64;
 
-/// Writes rows, with a group's heading before the first.
-pub struct Lines<'a> {
-    heading: &'a str,
+/// Writes rows, each after the section and the heading that it starts.
+#[derive(Default)]
+pub struct Lines {
+    section: String,
+    heading: String,
 }
 
-impl<'a> Lines<'a> {
-    pub fn under(heading: &'a str) -> Self {
-        Self { heading }
-    }
-
-    pub fn next(&mut self, row: &impl Row) -> String {
-        let text = match std::mem::take(&mut self.heading) {
-            "" => format!("{}\n", row.text()),
-            heading => format!("{heading}\n{}\n", row.text()),
-        };
+impl Lines {
+    pub fn next<R: Row>(&mut self, group: &Group<R>, row: &R) -> String {
+        let mut text = String::new();
+        if self.section != group.section {
+            self.section.clone_from(&group.section);
+            self.heading.clear();
+            text = format!("{}\n", group.section);
+        }
+        if self.heading != group.heading {
+            self.heading.clone_from(&group.heading);
+            text += &format!("{}\n", group.heading);
+        }
+        text += &row.text();
+        text.push('\n');
         printable(&text).into_owned()
     }
 }
@@ -78,12 +84,21 @@ pub struct Page<'a> {
     kept: Vec<(String, u64)>,
     kept_bytes: usize,
     total: usize,
+    lines: Lines,
 }
 
 impl<'a> Page<'a> {
     pub fn new(request: PageRequest<'a>) -> Self {
         let offset = request.offset.unwrap_or(0);
-        Self { request, offset, passed_digest: 0, kept: Vec::new(), kept_bytes: 0, total: 0 }
+        Self {
+            request,
+            offset,
+            passed_digest: 0,
+            kept: Vec::new(),
+            kept_bytes: 0,
+            total: 0,
+            lines: Lines::default(),
+        }
     }
 
     /// The bytes that are left for rows beside these remarks.
@@ -96,7 +111,6 @@ impl<'a> Page<'a> {
     }
 
     pub fn add<R: Row>(&mut self, group: &Group<R>) {
-        let mut lines = Lines::under(&group.heading);
         for row in &group.rows {
             let digest = |before| {
                 xxh3_64_with_seed(
@@ -108,7 +122,7 @@ impl<'a> Page<'a> {
                 self.passed_digest = digest(self.passed_digest);
             } else if self.kept_bytes <= self.request.max_bytes {
                 let before = self.kept.last().map_or(self.passed_digest, |(_, digest)| *digest);
-                let text = lines.next(row);
+                let text = self.lines.next(group, row);
                 self.kept_bytes += size_in_json(&text);
                 self.kept.push((text, digest(before)));
             }
@@ -159,11 +173,14 @@ impl<'a> Page<'a> {
     /// Long remarks give way to short ones, so that each has a line.
     fn footer(&self, remarks: &Remarks) -> String {
         let room = self.request.max_bytes / REMARKS_SHARE;
-        let whole: String = remarks.0.iter().map(|remark| line_within(remark, room)).collect();
-        if size_in_json(&whole) <= room {
-            return whole;
-        }
-        remarks.0.iter().map(|remark| line_within(remark, room / remarks.0.len())).collect()
+        let summary =
+            remarks.summary.as_ref().map(|summary| line_within(summary, room)).unwrap_or_default();
+        let within =
+            |room| -> String { remarks.notes.iter().map(|note| line_within(note, room)).collect() };
+        let whole = within(room);
+        let notes =
+            if size_in_json(&whole) <= room { whole } else { within(room / remarks.notes.len()) };
+        notes + &summary
     }
 }
 

@@ -6,9 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Emit, Group, Question, Remarks, Row};
+use crate::code::extract::Depth;
 use crate::code::id::{Anchor, Id};
 use crate::code::name::Name;
-use crate::code::{Definition, Facts, Project, Source, Span};
+use crate::code::semantics::Mark;
+use crate::code::{Definition, Facts, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
 use crate::text::nearest;
 
@@ -42,13 +44,17 @@ impl ShowSource {
                 let id = Id::parse(id)?;
                 (Path::new(id.path), id.anchor, true)
             }
-            (_, Some(file), Some(name)) => (file.as_path(), Anchor::parse(name), false),
+            (_, Some(file), Some(name)) => match Name::parse(name)?.id {
+                Some(id) => (Path::new(id.path), id.anchor, true),
+                None => (file.as_path(), Anchor::parse(name), false),
+            },
             _ => return Err(Error::new("nothing to show").hint("give an id, or a file and a name")),
         };
-        let source = project.read(path)?;
+        let file = project.file(path)?;
+        let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
         let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
         let is_exact = is_id && anchor.line.is_some() || anchor.mark.is_some();
-        let candidates = named(&facts, &Name::parse(anchor.name)?, path);
+        let candidates = named(&facts, &Name::parse(anchor.name)?, &file);
         let chosen = if is_exact {
             identify(&facts, &candidates, anchor)
         } else {
@@ -83,9 +89,9 @@ impl ShowSource {
     }
 }
 
-fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, path: &Path) -> Vec<&'f Definition<'a>> {
+fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {
     let is_named =
-        |found: &&Definition<'a>| name.ends(found.name) && name.qualifies(path, facts, found);
+        |found: &&Definition<'a>| name.ends(found.name) && name.qualifies(file, facts, found);
     facts.definitions.iter().filter(is_named).collect()
 }
 
@@ -116,16 +122,15 @@ fn prefer<'f, 'a>(
 ) -> Option<&'f Definition<'a>> {
     candidates.iter().copied().min_by_key(|found| {
         let distance = anchor.line.map(|line| line.abs_diff(found.place.line));
-        (distance, facts.qualified(found) != anchor.name, found.is_declaration)
+        (distance, facts.qualified(found) != anchor.name, found.shape.is(Mark::Declaration))
     })
 }
 
 /// `definition --at` also gives ids of local variables and attributes.
 fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
-    let details = source.details().ok()?;
+    let details = source.extract(Depth::Uses(&|_, _| false)).ok()?;
     let facts = &details.facts;
-    let locals = details.locals.iter().map(|local| &local.definition);
-    let found = (facts.attributes.iter().chain(locals)).find(|found| {
+    let found = (facts.attributes.iter().chain(&details.variables)).find(|found| {
         Some(found.place.line) == anchor.line && facts.qualified(found) == anchor.name
     })?;
     Some(Found {
@@ -180,10 +185,10 @@ impl Question for ShowSource {
             }
             rows.push(Line(line.to_owned()));
         }
-        emit(Group { heading: id, rows })?;
+        emit(Group::new(id, rows))?;
         let others = (!other_candidates.is_empty())
             .then(|| format!("also in this file: {}", some_of(&other_candidates)));
-        Ok(Remarks(Vec::from_iter(others)))
+        Ok(Remarks::of_notes(Vec::from_iter(others)))
     }
 
     fn nothing(&self) -> String {

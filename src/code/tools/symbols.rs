@@ -77,7 +77,7 @@ impl Question for Symbols {
 
 fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<Symbol> {
     let defined: FxHashSet<_> = facts.definitions.iter().map(|found| found.place.byte).collect();
-    let symbol = |Word { name, place, enclosing }: &Word| {
+    let symbol = |Word { name, place, enclosing, .. }: &Word| {
         let is_call = facts.calls.binary_search_by_key(&place.byte, |call| call.place.byte).is_ok();
         let kind = if is_call { Kind::Call } else { Kind::Reference };
         let is_listed = (is_call || filter.has_name()) && filter.admits_word(kind, name);

@@ -81,6 +81,17 @@ pub fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
 }
 
 impl Listing {
+    /// Moves some of the files to a listing of their own.
+    pub(super) fn split_off(&mut self, is_moved: impl Fn(&SourceFile) -> bool) -> Self {
+        Self {
+            files: self.files.extract_if(.., |file| is_moved(file)).collect(),
+            skipped: Vec::new(),
+            credentials: Vec::new(),
+            root: self.root.clone(),
+            is_whole: self.is_whole,
+        }
+    }
+
     /// The same listing, with only some of its files.
     pub fn only(mut self, keep: impl Fn(&SourceFile) -> bool) -> Self {
         self.files.retain(keep);

@@ -3,17 +3,23 @@
 use tree_sitter::Node;
 
 use crate::code::extract::{field_text, text_of};
-use crate::code::facts::Import;
+use crate::code::semantics::Import;
 
 fn unquoted(text: &str) -> &str {
     text.trim_matches(['"', '\'', '`'])
 }
 
-/// An export is kept as an import: from the file itself, if it names no other.
+/// An export by name is kept as an import: from the file itself, if it names no other.
 pub fn imports_and_exports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
     let module = field_text(node, "source", text).map_or("", unquoted);
     let mut pending: Vec<_> = node.children(&mut node.walk()).collect();
+    // The body of an exported definition is no part of the export.
+    let end = node
+        .child_by_field_name("declaration")
+        .map_or(node.end_byte(), |declaration| declaration.start_byte());
+    let span = (node.start_byte()..end).into();
     let is_default = pending.iter().any(|child| child.kind() == "default");
+    let is_export = node.kind() == "export_statement";
     while let Some(part) = pending.pop() {
         let last = || part.named_child(0).map(|name| text_of(name, text));
         let (name, module, item) = match part.kind() {
@@ -30,16 +36,18 @@ pub fn imports_and_exports<'a>(node: Node, text: &'a str, imports: &mut Vec<Impo
                 (last(), field_text(part, "source", text).map_or("", unquoted), None)
             }
             "*" => (Some(Import::ALL), module, None),
-            "identifier" if is_default => (Some("default"), "", Some(text_of(part, text))),
-            "identifier" => (Some(text_of(part, text)), module, Some("default")),
-            _ if is_default => (
-                field_text(part, "name", text).map(|_| "default"),
+            "identifier" if !is_export => {
+                (Some(text_of(part, text)), module, Some(Import::DEFAULT))
+            }
+            kind if is_default && kind.ends_with("declaration") => (
+                field_text(part, "name", text).map(|_| Import::DEFAULT),
                 "",
                 field_text(part, "name", text),
             ),
             _ => continue,
         };
-        imports.extend(name.map(|name| Import::new(node, name, module, item)));
+        imports
+            .extend(name.map(|name| Import { is_export, ..Import::at(span, name, module, item) }));
     }
 }
 
@@ -66,22 +74,7 @@ pub fn requires<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
     );
 }
 
-/// `module.exports = a`, `module.exports = { a, b: c }` and `exports.a = b`.
-pub fn common_exports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
-    let name = node.child_by_field_name("left").and_then(|left| field_text(left, "property", text));
-    let (Some(name), Some(value)) = (name, node.child_by_field_name("right")) else { return };
-    match value.kind() {
-        "identifier" => imports.push(Import::new(node, name, "", Some(text_of(value, text)))),
-        "object" => imports.extend(
-            entries(value, text).map(|(key, value)| Import::new(node, key, "", Some(value))),
-        ),
-        _ => imports.extend(
-            field_text(value, "name", text).map(|item| Import::new(node, name, "", Some(item))),
-        ),
-    }
-}
-
-/// The entries of an object or its pattern whose values are plain names.
+/// The entries of a pattern whose values are plain names.
 fn entries<'a>(object: Node, text: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
     let entry = |entry: Node| match entry.child_by_field_name("value") {
         Some(value) => Some((field_text(entry, "key", text)?, text_of(value, text)))

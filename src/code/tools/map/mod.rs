@@ -11,13 +11,17 @@ use serde::{Deserialize, Serialize};
 use super::filter::Filter;
 use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks, Row};
-use crate::code::{Facts, Kind, Project, SourceFile};
+use crate::code::resolve::Resolver;
+use crate::code::snapshot::Snapshot;
+use crate::code::{Call, Facts, Kind, Project, SourceFile, Symbol, Wanted};
 use crate::error::Result;
 use crate::text::count;
 use overview::{Summary, overview};
 
 /// The most called names that a line of text gives.
 const MAX_REFERENCES: usize = 40;
+/// In a map of more files than this, calls are named but not resolved. It would be an overview anyway.
+const MAX_RESOLVED_FILES: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,6 +48,12 @@ pub struct Entry {
     signature: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     references: Vec<String>,
+    /// The ids of the project's definitions that its calls are resolved to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<String>,
+    /// The references as text gives them, with the type of each resolved method.
+    #[serde(skip)]
+    labels: Vec<String>,
     #[serde(skip)]
     lines: u32,
     /// The entry around it is listed, so indentation can stand for the parent.
@@ -63,8 +73,17 @@ impl Question for MapFolder {
     fn answer(&self, project: &Project, emit: Emit<Entry>) -> Result<Remarks> {
         let filter = Filter::new(self.kind.as_deref(), self.name.as_deref(), self.name_contains)?;
         let listing = project.walk_or_default(self.dir.as_deref())?;
+        let is_small =
+            listing.files.len() <= MAX_RESOLVED_FILES || !matches!(filter.wanted(), Wanted::All);
+        if is_small {
+            return resolved_map(
+                &Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?,
+                &filter,
+                emit,
+            );
+        }
         let visit = |file: &SourceFile, facts: &Facts| {
-            Group::unless_empty(&file.path, entries(file, facts, &filter))
+            Group::unless_empty(&file.path, entries(file, facts, &filter, |_| None))
         };
         Ok(Remarks::of(&project.scan(&listing, filter.wanted(), visit, emit)?))
     }
@@ -94,7 +113,25 @@ impl Question for MapFolder {
     }
 }
 
-fn entries(file: &SourceFile, facts: &Facts, filter: &Filter) -> Vec<Entry> {
+fn resolved_map(snapshot: &Snapshot, filter: &Filter, emit: Emit<Entry>) -> Result<Remarks> {
+    let mut files = snapshot.files_holding(&[filter.wanted().probe()]);
+    files.retain(|file| snapshot.is_in_scope(snapshot.layout.file(*file)));
+    let (groups, gaps) = snapshot.scan(&files, filter.wanted(), |id, facts| {
+        let (file, mut resolver) =
+            (snapshot.layout.file(id), Resolver::with_facts(snapshot, id, facts));
+        let target = |call: &Call| Some(snapshot.symbol(resolver.target_of(call)?));
+        Group::unless_empty(&file.path, entries(file, facts, filter, target))
+    })?;
+    groups.into_iter().flatten().try_for_each(emit)?;
+    Ok(Remarks::of(&gaps))
+}
+
+fn entries(
+    file: &SourceFile,
+    facts: &Facts,
+    filter: &Filter,
+    mut target_of: impl FnMut(&Call) -> Option<Symbol>,
+) -> Vec<Entry> {
     let mut entries: Vec<Option<Entry>> = Vec::with_capacity(facts.definitions.len());
     for found in &facts.definitions {
         let outer = found
@@ -110,15 +147,35 @@ fn entries(file: &SourceFile, facts: &Facts, filter: &Filter) -> Vec<Entry> {
             row: found.place.line,
             signature: found.signature.to_string(),
             references: Vec::new(),
+            targets: Vec::new(),
+            labels: Vec::new(),
             lines: found.end_line - found.place.line,
             depth,
         }));
     }
-    let mut seen = FxHashSet::default();
+    let (mut names, mut targets) = (FxHashSet::default(), FxHashSet::default());
     for call in &facts.calls {
-        let entry = call.enclosing.and_then(|index| entries.get_mut(index as usize)?.as_mut());
-        if let Some(entry) = entry.filter(|_| seen.insert((call.enclosing, call.name))) {
+        let Some(Some(entry)) = call.enclosing.and_then(|index| entries.get_mut(index as usize))
+        else {
+            continue;
+        };
+        let is_new_name = names.insert((call.enclosing, call.name));
+        if is_new_name {
             entry.references.push(call.name.to_owned());
+        }
+        match target_of(call) {
+            Some(target) if targets.insert((call.enclosing, target.id.clone())) => {
+                let owner = target.parent.filter(|parent| {
+                    target.kind == Kind::Method && entry.parent.as_ref() != Some(parent)
+                });
+                entry.labels.push(owner.map_or_else(
+                    || call.name.to_owned(),
+                    |owner| format!("{owner}.{}", target.name),
+                ));
+                entry.targets.push(target.id);
+            }
+            None if is_new_name => entry.labels.push(call.name.to_owned()),
+            _ => {}
         }
     }
     entries.into_iter().flatten().collect()
@@ -134,11 +191,11 @@ impl Row for Entry {
             text.extend([&self.name, ": "]);
         }
         text += &self.signature;
-        for (position, name) in self.references.iter().take(MAX_REFERENCES).enumerate() {
+        for (position, name) in self.labels.iter().take(MAX_REFERENCES).enumerate() {
             text.extend([if position == 0 { " -> " } else { " " }, name]);
         }
-        if self.references.len() > MAX_REFERENCES {
-            text += &format!(" (+{})", self.references.len() - MAX_REFERENCES);
+        if self.labels.len() > MAX_REFERENCES {
+            text += &format!(" (+{})", self.labels.len() - MAX_REFERENCES);
         }
         text
     }

@@ -1,0 +1,368 @@
+//! From the syntax of a value or a type to an expression.
+
+use tree_sitter::Node;
+
+use super::select::{At, Selector};
+use super::table::{FoundName, Rule};
+use super::walker::Walker;
+use super::{lexical, text_of};
+use crate::code::languages::rules::{Action, Flag, Form, Role};
+use crate::code::name::segments;
+use crate::code::semantics::{Expr, ExprId, ExprList, Space};
+
+/// What lies deeper in an expression is unknown. Lowering recurses, so this bounds its stack.
+const MAX_DEPTH: u32 = 96;
+/// A collection with more items than this holds unknown ones.
+const MAX_ITEMS: usize = 16;
+const MAX_ENTRIES: usize = 512;
+
+/// What is written in a node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mode {
+    Value,
+    /// A type, which stands for a value of it.
+    Type,
+    /// A type or a module itself, as before `::` or after `new`.
+    Head,
+}
+
+impl Mode {
+    fn space(self) -> Space {
+        if self == Self::Value { Space::Value } else { Space::Type }
+    }
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn add(&mut self, expr: Expr<'a>) -> ExprId {
+        self.facts.semantics.add(expr)
+    }
+
+    /// Lowers a node that a selector has found from `from`.
+    pub(super) fn lower<'tree>(
+        &mut self,
+        node: Node<'tree>,
+        from: At<'_, 'tree>,
+        mode: Mode,
+    ) -> ExprId {
+        self.lower_at(At { node, ancestors: &[from.node], text: from.text }, mode)
+    }
+
+    pub(super) fn lower_at(&mut self, at: At, mode: Mode) -> ExprId {
+        if !self.wants_semantics() || self.lowering_depth >= MAX_DEPTH {
+            return ExprId::UNKNOWN;
+        }
+        let rule = self.lowering_rule(at, mode);
+        // Each call of a chain is lowered with the one around it, and again when the walk gets there.
+        let key = (at.node.start_byte() as u32, at.node.end_byte() as u32, at.node.kind_id());
+        let is_call =
+            rule.is_some_and(|rule| matches!(rule.action, Action::Call) && !rule.is(Flag::Unbound));
+        if is_call && let Some(known) = self.lowered_calls.get(&key) {
+            return *known;
+        }
+        self.lowering_depth += 1;
+        let id = match rule {
+            Some(rule) => match rule.action {
+                Action::Lower(form) => self.lower_form(form, rule, at, mode),
+                _ => self.lower_call(rule, at),
+            },
+            None => self.lower_name(at, mode),
+        };
+        self.lowering_depth -= 1;
+        if is_call {
+            self.lowered_calls.insert(key, id);
+        }
+        id
+    }
+
+    pub(super) fn lowering_rule(&self, at: At, mode: Mode) -> Option<&'static Rule> {
+        self.table.rules(Role::Lowering, at.node.kind_id()).find(|rule| {
+            let is_for_values = rule.is(Flag::InValues) || rule.is(Flag::Unbound);
+            let fits = if mode == Mode::Value { !rule.is(Flag::InTypes) } else { !is_for_values };
+            fits && rule.applies(at)
+        })
+    }
+
+    pub(super) fn lower_all(&mut self, selector: &Selector, at: At, mode: Mode) -> Vec<ExprId> {
+        let mut items = Vec::new();
+        if self.wants_semantics() {
+            selector.for_each(at, |node| items.push(self.lower(node, at, mode)));
+        }
+        items
+    }
+
+    pub(super) fn lower_list(&mut self, selector: &Selector, at: At, mode: Mode) -> ExprList {
+        let items = self.lower_all(selector, at, mode);
+        self.facts.semantics.add_list(&items)
+    }
+
+    /// Any one of what `selector` finds, or `None` if it finds nothing.
+    pub(super) fn lower_any(&mut self, selector: &Selector, at: At, mode: Mode) -> Option<ExprId> {
+        let items = self.lower_all(selector, at, mode);
+        if items.is_empty() { None } else { Some(self.facts.semantics.add_either(&items)) }
+    }
+
+    /// What a rule's `types` says, or else its `value`, and whether it was the former.
+    pub(super) fn type_or_value(&mut self, rule: &Rule, at: At) -> Option<(ExprId, bool)> {
+        if let Some(written) = self.lower_any(&rule.types, at, Mode::Type) {
+            return Some((written, true));
+        }
+        Some((self.lower_any(&rule.value, at, Mode::Value)?, false))
+    }
+
+    /// A word or a path, or a type that the rules for names see through.
+    fn lower_name(&mut self, at: At, mode: Mode) -> ExprId {
+        let named = match self.table.rule(Role::Naming, at) {
+            Some(rule) if matches!(rule.action, Action::Through) => {
+                if rule.owner.first(at).is_none() {
+                    let is_seen_through = mode != Mode::Value || !rule.owner.is_empty();
+                    let inner =
+                        if is_seen_through { self.lower_any(&rule.name, at, mode) } else { None };
+                    return inner.unwrap_or_default();
+                }
+                let Some(name) = self.table.names_in(at).pop() else { return ExprId::UNKNOWN };
+                self.qualified_name(name, at, mode.space())
+            }
+            Some(_) => {
+                self.word_expr(text_of(at.node, self.text), at.node.start_byte(), mode.space())
+            }
+            None => {
+                let word = text_of(at.node, self.text);
+                let scoping = &self.language.scoping;
+                if at.node.child_count() > 1
+                    || ![scoping.selves, scoping.own_types, scoping.supers]
+                        .iter()
+                        .any(|names| names.contains(&word))
+                {
+                    return ExprId::UNKNOWN;
+                }
+                self.word_expr(word, at.node.start_byte(), mode.space())
+            }
+        };
+        self.in_mode(named, mode)
+    }
+
+    /// Where a type is written, its name stands for a value of it.
+    fn in_mode(&mut self, named: ExprId, mode: Mode) -> ExprId {
+        if mode == Mode::Type { self.add(Expr::Instance(named)) } else { named }
+    }
+
+    /// Whether it is a local variable or `this` is settled once the walk has seen all of them.
+    pub(super) fn word_expr(&mut self, name: &'a str, byte: usize, space: Space) -> ExprId {
+        self.add(Expr::Name { name, space, byte: byte as u32 })
+    }
+
+    pub(super) fn qualified_name<'tree>(
+        &mut self,
+        found: FoundName<'tree>,
+        at: At<'_, 'tree>,
+        space: Space,
+    ) -> ExprId {
+        let (name, start) = (text_of(found.node, self.text), found.node.start_byte());
+        let of = match found.qualifier {
+            Some(qualifier) if found.is_scoped || space == Space::Type => {
+                self.lower(qualifier, at, Mode::Head)
+            }
+            Some(qualifier) => self.lower(qualifier, at, Mode::Value),
+            // No rule says what the receiver is, but the name must not pass for one that has none.
+            None if lexical::follows_accessor(self.text, start, self.language.accessors) => {
+                ExprId::UNKNOWN
+            }
+            None => return self.word_expr(name, start, space),
+        };
+        self.add(Expr::Member { of, name, space })
+    }
+
+    pub(super) fn lower_call(&mut self, rule: &Rule, at: At) -> ExprId {
+        let callee = self.lower_callee(rule, at);
+        let mut arguments = self.lower_all(&rule.items, at, Mode::Value);
+        if rule.is(Flag::Piped) {
+            arguments.insert(0, self.add(Expr::Unplaced));
+        }
+        let arguments = self.facts.semantics.add_list(&arguments);
+        if rule.is(Flag::Constructs) {
+            self.add(Expr::New { of: callee, arguments })
+        } else {
+            self.add(Expr::Call { callee, arguments })
+        }
+    }
+
+    fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
+        if !rule.types.is_empty() {
+            return self.lower_any(&rule.types, at, Mode::Head).unwrap_or_default();
+        }
+        let name =
+            if rule.is(Flag::Constructs) { None } else { self.table.names(&rule.name, at).pop() };
+        let head = match name {
+            Some(mut name) => {
+                if let Some(receiver) = rule.owner.first(at) {
+                    (name.qualifier, name.is_scoped) = (Some(receiver), rule.is(Flag::Scoped));
+                }
+                self.qualified_name(
+                    name,
+                    at,
+                    if rule.is(Flag::OfMacro) { Space::Macro } else { Space::Callee },
+                )
+            }
+            None => {
+                let mode = if rule.is(Flag::Constructs) { Mode::Head } else { Mode::Value };
+                self.lower_any(&rule.name, at, mode).unwrap_or_default()
+            }
+        };
+        let arguments = self.lower_list(&rule.generics, at, Mode::Type);
+        if arguments.is_empty() { head } else { self.add(Expr::Applied { head, arguments }) }
+    }
+
+    fn lower_form(&mut self, form: Form, rule: &Rule, at: At, mode: Mode) -> ExprId {
+        // The parts of a type are types, even where the type itself is meant.
+        let part = if mode == Mode::Head { Mode::Type } else { mode };
+        let mut inner = |mode| self.lower_any(&rule.name, at, mode).unwrap_or_default();
+        let expr = match form {
+            Form::Same => return inner(mode),
+            Form::Cast => return inner(Mode::Type),
+            Form::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
+            Form::AsValue => return inner(Mode::Value),
+            Form::TypeOf => Expr::TypeOf(inner(part)),
+            Form::Implied => Expr::Implied { of: inner(part), methods: rule.text },
+            Form::Item => {
+                let of = inner(part);
+                let index =
+                    rule.value.first(at).and_then(|number| text_of(number, at.text).parse().ok());
+                index.map_or(Expr::Unknown, |index| Expr::Item { of, index })
+            }
+            Form::Applied => {
+                let head = inner(Mode::Head);
+                let arguments = self.lower_list(&rule.items, at, Mode::Type);
+                let applied = self.add(Expr::Applied { head, arguments });
+                return self.in_mode(applied, mode);
+            }
+            Form::All => Expr::All(self.lower_list(&rule.name, at, part)),
+            Form::Tuple if !rule.items.is_empty() => match self.parameter_types(&rule.items, at) {
+                items if items.len() == 1 => return self.facts.semantics.list(items)[0],
+                items => Expr::Tuple(items),
+            },
+            Form::Tuple => match self.lower_few(&rule.name, at, part).as_deref() {
+                Some([only]) => return *only,
+                Some(items) => Expr::Tuple(self.facts.semantics.add_list(items)),
+                None => Expr::Unknown,
+            },
+            Form::Builtin => return self.lower_builtin(rule, at, part),
+            Form::Function => {
+                let parameters = self.parameter_types(&rule.items, at);
+                let (result, _) = self.type_or_value(rule, at).unwrap_or_default();
+                Expr::Function { parameters, result }
+            }
+            Form::Record => self.lower_record(rule, at, part),
+            Form::Entry => return self.lower_entry(rule, at),
+            Form::Defined => return self.defined_at(rule.name.first(at), ExprId::UNKNOWN),
+            Form::Module => rule
+                .name
+                .first(at)
+                .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
+            Form::Spelled => {
+                let path = self.lower_spelled(at.node, mode.space());
+                return self.in_mode(path, mode);
+            }
+            Form::Embedded => return self.lower_embedded(rule, at, mode).unwrap_or_default(),
+            Form::Super => Expr::Super { byte: at.node.start_byte() as u32 },
+            Form::Unplaced => Expr::Unplaced,
+            Form::Nothing => Expr::Nothing,
+            Form::Opaque => Expr::Unknown,
+        };
+        self.add(expr)
+    }
+
+    /// `None` for a long list, which is data whose types matter to no call.
+    fn lower_few(&mut self, selector: &Selector, at: At, mode: Mode) -> Option<Vec<ExprId>> {
+        let nodes = selector.at_most(MAX_ITEMS, at)?;
+        Some(nodes.into_iter().map(|node| self.lower(node, at, mode)).collect())
+    }
+
+    fn lower_builtin(&mut self, rule: &Rule, at: At, mode: Mode) -> ExprId {
+        let name = rule.text;
+        if rule.items.is_empty() && rule.value.is_empty() {
+            let plain = Expr::Builtin { name, arguments: ExprList::default() };
+            return *self
+                .plain_builtins
+                .entry(name)
+                .or_insert_with(|| self.facts.semantics.add(plain));
+        }
+        let arguments = if rule.items.is_empty() {
+            let mut items = self.lower_few(&rule.value, at, mode).unwrap_or_default();
+            items.dedup();
+            vec![self.facts.semantics.add_either(&items)]
+        } else {
+            self.lower_all(&rule.items, at, mode)
+        };
+        let arguments = self.facts.semantics.add_list(&arguments);
+        self.add(Expr::Builtin { name, arguments })
+    }
+
+    fn lower_record(&mut self, rule: &Rule, at: At, mode: Mode) -> Expr<'a> {
+        // Each of its methods asks for it again, as the meaning of `this`.
+        let key = (at.node.start_byte() as u32, at.node.end_byte() as u32, at.node.kind_id());
+        if let Some(known) = self.lowered_records.get(&key) {
+            return *known;
+        }
+        let nodes = rule.name.at_most(MAX_ENTRIES, at).unwrap_or_default();
+        let mut entries: Vec<_> =
+            nodes.into_iter().map(|node| self.lower(node, at, mode)).collect();
+        entries.retain(|entry| *entry != ExprId::UNKNOWN);
+        let record = Expr::Record(self.facts.semantics.add_list(&entries));
+        self.lowered_records.insert(key, record);
+        record
+    }
+
+    fn lower_entry(&mut self, rule: &Rule, at: At) -> ExprId {
+        let Some(name) = self.table.names(&rule.name, at).pop() else { return ExprId::UNKNOWN };
+        let value = match self.type_or_value(rule, at) {
+            Some((value, _)) => value,
+            None if rule.value.is_empty() && rule.types.is_empty() => ExprId::UNKNOWN,
+            None => return ExprId::UNKNOWN,
+        };
+        let value = self.defined_at(Some(name.node), value);
+        self.add(Expr::Entry { name: text_of(name.node, self.text), value })
+    }
+
+    /// Stands for the definition of the name at a node, which the walk may not have come to yet.
+    fn defined_at(&mut self, name: Option<Node>, otherwise: ExprId) -> ExprId {
+        let Some(name) = name else { return otherwise };
+        let placeholder = self.add(Expr::Nothing);
+        self.awaited_definitions.push((placeholder, name.start_byte() as u32, otherwise));
+        placeholder
+    }
+
+    fn lower_spelled(&mut self, node: Node, space: Space) -> ExprId {
+        let text = text_of(node, self.text);
+        let names: Vec<_> = segments(text).map(str::trim).take(MAX_ITEMS).collect();
+        // A path that starts with a separator starts at the root of all namespaces.
+        let mut path = if text.starts_with(['\\', ':']) {
+            Some(self.add(Expr::Module { path: "" }))
+        } else {
+            None
+        };
+        for (position, name) in names.iter().enumerate() {
+            let space = if position + 1 < names.len() { Space::Type } else { space };
+            path = Some(match path {
+                Some(of) => self.add(Expr::Member { of, name, space }),
+                None => self.word_expr(name, node.start_byte(), space),
+            });
+        }
+        path.unwrap_or_default()
+    }
+
+    fn lower_embedded(&mut self, rule: &Rule, at: At, mode: Mode) -> Option<ExprId> {
+        let code = rule.name.first(at)?;
+        let text = text_of(code, self.text);
+        if text.chars().all(|c| lexical::is_word_char(c) || c == '.') {
+            let path = self.lower_spelled(code, mode.space());
+            return Some(self.in_mode(path, mode));
+        }
+        let tree = self.parse_part(code.range(), text.as_bytes())?;
+        let statement = tree.root_node().named_child(0)?;
+        Some(self.lower(
+            statement.named_child(0)?,
+            At { node: statement, ancestors: &[], text: self.text },
+            mode,
+        ))
+    }
+}

@@ -1,0 +1,139 @@
+//! What a node says beside defining or calling something.
+
+use super::bind::{Binding, Bound};
+use super::locals::{Binder, Local};
+use super::lower::Mode;
+use super::select::At;
+use super::table::Rule;
+use super::text_of;
+use super::walker::Walker;
+use crate::code::Span;
+use crate::code::languages::rules::{Action, Note, ReadImports, Role};
+use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Package};
+
+impl<'a> Walker<'a> {
+    /// `first_defined` is the index of the first definition that the node has made, if any.
+    pub(super) fn take_notes(&mut self, at: At, first_defined: usize) {
+        let mut taken = Vec::new();
+        for rule in self.table.rules(Role::Noting, at.node.kind_id()) {
+            match rule.action {
+                Action::Import(read) if rule.applies(at) => self.read_imports(read, at),
+                Action::Note(note) if !taken.contains(&note) && rule.applies(at) => {
+                    self.take_note(note, rule, at, first_defined);
+                    if !matches!(note, Note::Quoted) {
+                        taken.push(note);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn read_imports(&mut self, read: ReadImports, at: At) {
+        let imports = &mut self.facts.semantics.imports;
+        let known = imports.len();
+        read(at.node, self.text, imports);
+        imports[known..].iter_mut().for_each(|import| import.enclosing = self.scope.enclosing);
+    }
+
+    fn take_note(&mut self, note: Note, rule: &Rule, at: At, first_defined: usize) {
+        let span: Span = at.node.byte_range().into();
+        match note {
+            Note::Bind => self.bind(rule, at),
+            Note::Assign => self.amend(rule, at, Binder::Assignment),
+            Note::Narrow => self.amend(rule, at, Binder::Narrowing),
+            Note::Bound => self.amend(rule, at, Binder::Bound),
+            Note::TypeVariable => drop(self.bind_type_parameter(rule, at)),
+            Note::OwnSelf => self.bind_own_self(rule, at),
+            Note::Export => {
+                let name = rule.name.first(at).map_or(rule.text, |name| text_of(name, self.text));
+                let value = self.lower_any(&rule.value, at, Mode::Value).unwrap_or_default();
+                self.facts.semantics.exports.push(Export { name, value });
+            }
+            Note::Return => {
+                if let Some(function) = self.scope.inferring {
+                    let value = self.lower_any(&rule.value, at, Mode::Value);
+                    self.results.entry(function.index).or_default().extend(value);
+                }
+            }
+            Note::Inherit => {
+                if let Some(index) = self.scope.enclosing {
+                    // A mixin comes before the bases that the header names.
+                    let mut bases = self.lower_all(&rule.types, at, Mode::Type);
+                    let shape = &mut self.facts.definitions[index as usize].shape;
+                    bases.extend(self.facts.semantics.list(shape.bases));
+                    shape.bases = self.facts.semantics.add_list(&bases);
+                }
+            }
+            Note::Branch => self.scope.branch = span,
+            Note::Repeat if self.scope.repeat == Span::default() => self.scope.repeat = span,
+            Note::Repeat => {}
+            Note::Package => {
+                let name = rule.name.first(at).map_or("", |name| text_of(name, self.text));
+                self.facts.semantics.packages.push(Package { name, byte: span.end });
+            }
+            Note::Quoted => self.add_prose(span),
+            Note::Mark(mark) => {
+                self.facts.definitions[first_defined..]
+                    .iter_mut()
+                    .for_each(|found| found.shape.mark(mark));
+            }
+        }
+    }
+
+    /// Notes something about a name that is declared elsewhere.
+    fn amend(&mut self, rule: &Rule, at: At, binder: Binder) {
+        let value = if binder == Binder::Bound {
+            let bounds = self.lower_list(&rule.types, at, Mode::Type);
+            self.add(Expr::All(bounds))
+        } else {
+            self.given_value(rule, at).0
+        };
+        let mut binding = self.binding_after(at.node, value, binder);
+        if let Some(body) = rule.body.first(at) {
+            (binding.from, binding.branch) = (body.start_byte() as u32, body.byte_range().into());
+        }
+        for Bound { name, value } in self.destructure_all(&rule.name, at, value) {
+            if name.qualifier.is_none() {
+                self.bind_name(name, at, Binding { value, ..binding });
+            }
+        }
+    }
+
+    fn bind_own_self(&mut self, rule: &Rule, at: At) {
+        let Some(name) = self.language.scoping.selves.first() else { return };
+        let (value, _) = self.type_or_value(rule, at).unwrap_or((ExprId::UNKNOWN, false));
+        let scope: Span = at.node.byte_range().into();
+        if self.language.scoping.has_implicit_self {
+            self.facts.semantics.receivers.push(ImplicitReceiver { span: scope, value });
+        }
+        let binding =
+            Binding { value, binder: Binder::OwnSelf, from: scope.start, scope, branch: scope };
+        self.locals.push(Local {
+            name,
+            declared_at: scope.start,
+            repeat: Span::default(),
+            binding,
+        });
+    }
+
+    /// Spans with nothing but blanks between them are joined, which keeps the list short.
+    pub(super) fn add_prose(&mut self, span: Span) {
+        if !self.wants_semantics() {
+            return;
+        }
+        let prose = &mut self.facts.semantics.prose;
+        match prose.last_mut() {
+            Some(last) if span.start < last.start => {}
+            Some(last)
+                if (Span { start: last.end, end: span.start })
+                    .of(self.text)
+                    .trim_ascii_start()
+                    .is_empty() =>
+            {
+                last.end = last.end.max(span.end)
+            }
+            _ => prose.push(span),
+        }
+    }
+}

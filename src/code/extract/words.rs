@@ -1,0 +1,212 @@
+//! Single words: the uses of a name, and the calls in code that has no tree.
+
+use tree_sitter::{Node, Point, Range, Tree};
+
+use super::lower::Mode;
+use super::select::At;
+use super::table::Rule;
+use super::walker::{Syntax, Walker};
+use super::{Depth, Word, lexical, parse, text_of};
+use crate::code::Call;
+use crate::code::facts::Spelling;
+use crate::code::languages::rules::{Action, Role};
+use crate::code::semantics::{Expr, ExprId, Space};
+
+/// Each level of macros within macros parses its text once more.
+const MAX_MACRO_DEPTH: usize = 6;
+/// How many nodes may lie between a name and the path that ends in it.
+const MAX_PATH_WRAPPERS: usize = 2;
+
+impl<'a> Walker<'a> {
+    /// `at` is the word's node, where it has one.
+    pub(super) fn word(&mut self, name: &'a str, start: usize, at: Option<At>) {
+        let (place, enclosing, syntax) =
+            (self.lines.place(start), self.scope.enclosing, self.scope.syntax);
+        match self.depth {
+            Depth::Words => self.words.push(Word { name, place, enclosing, expr: ExprId::UNKNOWN }),
+            Depth::Uses(is_wanted) if is_wanted(name, place) => {
+                let expr = match at {
+                    Some(at) if syntax == Syntax::Parsed => self.use_of(at),
+                    _ => self.spelt_path(name, start, Space::Value),
+                };
+                self.words.push(Word { name, place, enclosing, expr });
+            }
+            _ => {}
+        }
+        if syntax == Syntax::Parsed
+            || !lexical::is_call_shaped(self.text, start, start + name.len())
+        {
+            return;
+        }
+        let mut call =
+            Call { name, place, enclosing, spelling: Spelling::Textual, expr: ExprId::UNKNOWN };
+        if syntax == Syntax::Tokens {
+            let is_macro = self.text[start + name.len()..].starts_with('!');
+            let callee =
+                self.spelt_path(name, start, if is_macro { Space::Macro } else { Space::Callee });
+            (call.spelling, call.expr) = (Spelling::Named, self.call_of(callee));
+        }
+        self.facts.calls.push(call);
+    }
+
+    /// What a word means: as the end of a path if it is one, and else by itself.
+    fn use_of(&mut self, word: At) -> ExprId {
+        let mode = if word.node.kind().contains("type") { Mode::Head } else { Mode::Value };
+        for depth in (0..word.ancestors.len()).rev().take(MAX_PATH_WRAPPERS) {
+            let at =
+                At { node: word.ancestors[depth], ancestors: &word.ancestors[..depth], ..word };
+            let is_path =
+                |rule: &Rule| matches!(rule.action, Action::Through) && !rule.owner.is_empty();
+            if self.table.rule(Role::Naming, at).is_some_and(is_path)
+                && self.table.names_in(at).last().is_some_and(|last| last.node == word.node)
+            {
+                return self.lower_at(at, mode);
+            }
+        }
+        if lexical::follows_accessor(self.text, word.node.start_byte(), self.language.accessors) {
+            return self.spelt_path(
+                text_of(word.node, self.text),
+                word.node.start_byte(),
+                Space::Value,
+            );
+        }
+        self.lower_at(word, mode)
+    }
+
+    /// A name with the qualifiers that can be read off the text before it.
+    fn spelt_path(&mut self, name: &'a str, start: usize, space: Space) -> ExprId {
+        if !self.wants_semantics() {
+            return ExprId::UNKNOWN;
+        }
+        let mut path = None;
+        for qualifier in lexical::qualifiers(self.text, start, self.language.accessors) {
+            let space = match (qualifier.is_called, qualifier.is_scope) {
+                (true, _) => Space::Callee,
+                (false, true) => Space::Type,
+                (false, false) => Space::Value,
+            };
+            let named = self.name_after(path, qualifier.name, start, space);
+            path = Some(if qualifier.is_called { self.call_of(named) } else { named });
+        }
+        self.name_after(path, name, start, space)
+    }
+
+    fn name_after(
+        &mut self,
+        path: Option<ExprId>,
+        name: &'a str,
+        byte: usize,
+        space: Space,
+    ) -> ExprId {
+        match path {
+            _ if name.is_empty() => ExprId::UNKNOWN,
+            Some(of) => self.add(Expr::Member { of, name, space }),
+            None => self.word_expr(name, byte, space),
+        }
+    }
+
+    /// A call whose arguments are not known.
+    fn call_of(&mut self, callee: ExprId) -> ExprId {
+        let any = self.add(Expr::Unplaced);
+        let arguments = self.facts.semantics.add_list(&[any]);
+        self.add(Expr::Call { callee, arguments })
+    }
+
+    pub(super) fn unparsed_text(&mut self, node: Node) {
+        self.scope.syntax = Syntax::Unparsed;
+        for (offset, name) in
+            lexical::tokens(text_of(node, self.text)).filter(|(_, token)| is_name(token))
+        {
+            self.word(name, node.start_byte() + offset, None);
+        }
+    }
+
+    /// Notes the words that the parser did not get to see, such as those of a dropped `#else`.
+    pub fn hidden_words(&mut self, simplified: &[u8]) {
+        self.scope.syntax = Syntax::Unparsed;
+        let mut at = 0;
+        while let Some(same) = simplified[at..]
+            .iter()
+            .zip(&self.text.as_bytes()[at..])
+            .position(|(seen, real)| seen != real)
+        {
+            let start = at + same;
+            let token = match self.text.get(start..).and_then(|rest| lexical::tokens(rest).next()) {
+                Some((0, token)) => token,
+                _ => "",
+            };
+            if simplified[start] != b'_' && is_name(token) {
+                self.scope.enclosing = self.facts.enclosing_at(start as u32);
+                self.word(token, start, None);
+            }
+            at = start + token.len().max(1);
+        }
+    }
+
+    /// Walks the tokens of a macro call as code if they parse as such, and tells whether they are
+    /// dealt with.
+    pub(super) fn macro_body(&mut self, rule: &Rule, at: At) -> bool {
+        let before = self.text.get(..at.node.start_byte()).unwrap_or_default();
+        if before.ends_with('#') || before.ends_with("#!") {
+            return true;
+        }
+        if self.scope.syntax == Syntax::Parsed {
+            self.scope.syntax = Syntax::Tokens;
+        }
+        // Deeper groups are only tried as the branches of a `cfg_if!`, or as calls of other macros.
+        let is_body =
+            before.trim_end().ends_with(['!', ']']) || before.trim_end().ends_with("else");
+        let nesting = at.ancestors.iter().rev().take(MAX_MACRO_DEPTH);
+        let depth = self.macro_depth
+            + nesting.take_while(|outer| outer.kind_id() == at.node.kind_id()).count();
+        if self.scope.syntax != Syntax::Tokens || !is_body || depth >= MAX_MACRO_DEPTH {
+            return false;
+        }
+        let Some(tree) =
+            self.parse_as_items(rule, at).or_else(|| self.parse_as_expressions(at.node))
+        else {
+            return false;
+        };
+        let outer = std::mem::replace(&mut self.macro_depth, depth + 1);
+        self.scope.syntax = Syntax::Parsed;
+        self.walk(&tree);
+        self.macro_depth = outer;
+        true
+    }
+
+    fn parse_as_items(&self, rule: &Rule, at: At) -> Option<Tree> {
+        rule.name.first(at)?;
+        let Range { start_byte, end_byte, start_point, end_point } = at.node.range();
+        let inside = Range {
+            start_byte: start_byte + 1,
+            end_byte: end_byte.saturating_sub(1).max(start_byte + 1),
+            start_point: Point { column: start_point.column + 1, ..start_point },
+            end_point: Point { column: end_point.column.saturating_sub(1), ..end_point },
+        };
+        self.parse_part(inside, self.text.as_bytes().get(inside.start_byte..inside.end_byte)?)
+    }
+
+    /// The parser sees the brackets as those of an array, or of a block if they are braces.
+    fn parse_as_expressions(&self, tokens: Node) -> Option<Tree> {
+        let [open, inside @ .., _] = text_of(tokens, self.text).as_bytes() else { return None };
+        let has_call = memchr::memchr(b'(', inside).is_some();
+        if !self.wants_semantics() || !has_call && !self.is_detailed() {
+            return None;
+        }
+        let (open, close) = if *open == b'{' { (b"{", b"};") } else { (b"[", b"];") };
+        let mut range = tokens.range();
+        range.end_byte += 1;
+        range.end_point.column += 1;
+        self.parse_part(range, &[open, inside, close].concat())
+    }
+
+    /// Parses `code` as if it stood at `range`. It is `None` unless that has no error.
+    pub(super) fn parse_part(&self, range: Range, code: &[u8]) -> Option<Tree> {
+        let tree = parse::parse(&self.table.grammar, code, Some(range), self.cancellation).ok()?;
+        if tree.root_node().has_error() { None } else { Some(tree) }
+    }
+}
+
+fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || c == '_')
+}

@@ -1,0 +1,231 @@
+//! The vocabulary in which a language's rules are written.
+//!
+//! A rule applies to the node kinds that it lists, separated by spaces, with keywords in quotes.
+//! It points at other nodes with selectors, which `extract/select.rs` describes. Each rule answers
+//! one question about a node, its [`Role`], and among those for one question the first that
+//! applies wins. [`structure`] has the rules for definitions and calls, [`bindings`] those for
+//! local names, and [`expressions`] those for values and types.
+
+mod bindings;
+mod expressions;
+mod structure;
+
+use tree_sitter::Node;
+
+use crate::code::Kind;
+use crate::code::semantics::Import;
+pub use crate::code::semantics::Mark;
+pub use bindings::*;
+pub use expressions::*;
+pub use structure::*;
+
+/// Reads the imports of one node.
+pub type ReadImports = for<'a> fn(Node, &'a str, &mut Vec<Import<'a>>);
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Define(Kind),
+    Extend,
+    Closure,
+    Block,
+    Pass,
+    Call,
+    Comment,
+    Annotation,
+    Tokens,
+    Text,
+    Template,
+    Skip,
+    Note(Note),
+    Import(ReadImports),
+    Wrapper,
+    Statement,
+    Word,
+    Through,
+    Lower(Form),
+    Parameter,
+    TypeParameter,
+    Destructure(Pattern),
+}
+
+/// The questions that rules answer about a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// What it defines, calls or encloses.
+    Acting,
+    /// What else it says. The first rule of each sort applies.
+    Noting,
+    /// Where the name in it is.
+    Naming,
+    /// Whether it belongs to the text of a definition within.
+    Wrapping,
+    /// Which value or type it stands for.
+    Lowering,
+    /// Which parameter it declares.
+    Declaring,
+    /// Which parts of a value it takes, as a pattern.
+    Destructuring,
+}
+
+impl Role {
+    pub const COUNT: usize = 7;
+}
+
+impl Action {
+    pub fn roles(self) -> &'static [Role] {
+        match self {
+            Self::Call => &[Role::Acting, Role::Lowering],
+            Self::Note(_) | Self::Import(_) => &[Role::Noting],
+            Self::Word | Self::Through => &[Role::Naming],
+            Self::Wrapper | Self::Statement => &[Role::Wrapping],
+            Self::Lower(_) => &[Role::Lowering],
+            Self::Parameter | Self::TypeParameter => &[Role::Declaring],
+            Self::Destructure(_) => &[Role::Destructuring],
+            _ => &[Role::Acting],
+        }
+    }
+}
+
+/// `S` is the form of the selectors: text here, and compiled in the extractor. The methods of the
+/// same names say what each is for.
+pub struct Rule<S = &'static str> {
+    pub nodes: &'static str,
+    pub action: Action,
+    pub name: S,
+    pub when: S,
+    pub also: S,
+    pub unless: S,
+    pub body: S,
+    pub header: S,
+    pub doc: S,
+    pub owner: S,
+    pub types: S,
+    pub value: S,
+    pub generics: S,
+    /// The parameters of a function, or the arguments of a call.
+    pub items: S,
+    /// The name of a built-in type, of an export, or of the methods that the node implies.
+    pub text: &'static str,
+    flags: u32,
+}
+
+/// The methods of the same names say what each means.
+#[derive(Clone, Copy)]
+pub enum Flag {
+    EvenLocal,
+    OfOuterType,
+    Dotted,
+    ConstantIfUpper,
+    Distinct,
+    Positional,
+    Capitalized,
+    Unbound,
+    Callable,
+    Scoped,
+    Constructs,
+    OfMacro,
+    Implicit,
+    Piped,
+    InTypes,
+    InValues,
+    Optional,
+    Rest,
+    Receiver,
+    Extending,
+}
+
+const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {
+    Rule {
+        nodes,
+        action,
+        name,
+        when: "",
+        also: "",
+        unless: "",
+        body: "",
+        header: "",
+        doc: "",
+        owner: "",
+        types: "",
+        value: "",
+        generics: "",
+        items: "",
+        text: "",
+        flags: 0,
+    }
+}
+
+impl Rule {
+    pub const fn name(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub const fn when(self, when: &'static str) -> Self {
+        Self { when, ..self }
+    }
+
+    /// A second condition.
+    pub const fn also(self, also: &'static str) -> Self {
+        Self { also, ..self }
+    }
+
+    pub const fn unless(self, unless: &'static str) -> Self {
+        Self { unless, ..self }
+    }
+
+    /// What is written as types: a type's bases, a value's type, a function's result.
+    pub const fn types(self, types: &'static str) -> Self {
+        Self { types, ..self }
+    }
+
+    /// The value that is given or returned, which counts where no type is written.
+    pub const fn value(self, value: &'static str) -> Self {
+        Self { value, ..self }
+    }
+
+    /// The type parameters of a definition, or the type arguments of a call.
+    pub const fn generics(self, generics: &'static str) -> Self {
+        Self { generics, ..self }
+    }
+
+    /// Each parameter, which a [`parameter`] rule then reads.
+    pub const fn parameters(self, parameters: &'static str) -> Self {
+        Self { items: parameters, ..self }
+    }
+
+    pub const fn arguments(self, arguments: &'static str) -> Self {
+        Self { items: arguments, ..self }
+    }
+
+    const fn with(mut self, flag: Flag) -> Self {
+        self.flags |= 1 << flag as u32;
+        self
+    }
+}
+
+impl<S> Rule<S> {
+    pub fn is(&self, flag: Flag) -> bool {
+        self.flags & 1 << flag as u32 != 0
+    }
+
+    pub fn map<T>(&self, convert: impl Fn(&S) -> T) -> Rule<T> {
+        Rule {
+            nodes: self.nodes,
+            action: self.action,
+            name: convert(&self.name),
+            when: convert(&self.when),
+            also: convert(&self.also),
+            unless: convert(&self.unless),
+            body: convert(&self.body),
+            header: convert(&self.header),
+            doc: convert(&self.doc),
+            owner: convert(&self.owner),
+            types: convert(&self.types),
+            value: convert(&self.value),
+            generics: convert(&self.generics),
+            items: convert(&self.items),
+            text: self.text,
+            flags: self.flags,
+        }
+    }
+}

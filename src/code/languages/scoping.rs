@@ -1,0 +1,142 @@
+//! How a language gives its names their meaning: all that the resolver knows of a language.
+
+use super::Prelude;
+use crate::code::semantics::Space;
+
+pub struct Scoping {
+    pub modules: Modules,
+    /// The names of the value that a method is called on.
+    pub selves: &'static [&'static str],
+    /// The names of that value's type.
+    pub own_types: &'static [&'static str],
+    /// The names of that type's bases.
+    pub supers: &'static [&'static str],
+    /// The names of constructors. [`Scoping::TYPE_NAME`] stands for the name of their type.
+    pub constructors: &'static [&'static str],
+    /// The method of every class that constructs it, as Ruby's `new`.
+    pub constructing_method: Option<&'static str>,
+    /// The method that runs when a value is called.
+    pub call_method: Option<&'static str>,
+    /// The method whose result gets the members that a value lacks, as for Rust's smart pointers.
+    pub deref_method: Option<&'static str>,
+    /// The methods that give the items which a pattern takes from something other than a tuple.
+    /// Without them, the first item is the value itself.
+    pub item_methods: Option<&'static str>,
+    /// A method may use the members of its type without naming a receiver.
+    pub has_implicit_self: bool,
+    /// A variable does not hide a function of the same name.
+    pub keeps_functions_apart: bool,
+    /// Functions of one name are different functions, among which the arguments choose.
+    pub has_overloads: bool,
+    /// A variable may hold a value of any type, a class or a module included.
+    pub is_dynamic: bool,
+    /// A subclass may replace a class's variable, or a method's result, by one of another type.
+    pub is_unchecked: bool,
+    /// The code directly in a class, outside its methods, sees the class's members.
+    pub has_class_scope: bool,
+    /// In the namespace `A.B`, the members of `A` are seen too.
+    pub opens_outer_namespaces: bool,
+    /// The path of an import may start with a name that is in scope, and not only at the root.
+    pub has_relative_imports: bool,
+    /// The words that start an import which holds for all files in and below its folder.
+    pub global_import: Option<&'static str>,
+    /// An argument may be converted to a type that it does not inherit from.
+    pub has_conversions: bool,
+    /// A base only lends its members: a call of one of them never runs the type's own. An
+    /// interface is implemented by having its methods, and by nothing else.
+    pub embeds_bases: bool,
+    /// The standard library's functions that hand back what they are given are all in the prelude.
+    pub has_all_generics_in_prelude: bool,
+    /// A local variable is seen in all of its scope, even before the line that binds it.
+    pub hoists_locals: bool,
+    /// A type may be defined in several places, each of which adds to it.
+    pub reopens_types: bool,
+    /// Code anywhere may add methods to a type, without being part of its definition.
+    pub has_extensions: bool,
+    /// A type has the methods of the interfaces that are implemented for it elsewhere.
+    pub has_traits: bool,
+    /// Definitions in these spaces always directly follow a keyword, so a search for one can pass
+    /// over the files that only use the name.
+    pub after_keyword: &'static [Space],
+    pub prelude: Option<&'static Prelude>,
+    /// The prelude's type whose members every value has.
+    pub root_type: Option<&'static str>,
+    /// Bases that add no members.
+    pub empty_bases: &'static [&'static str],
+    /// The first segments of the standard library's paths, and the names that need no import,
+    /// separated by spaces.
+    pub standard_names: &'static str,
+}
+
+/// How a name leads to another file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Modules {
+    Python,
+    Rust,
+    Node,
+    Go,
+    /// `require` gives what a file returns, and any other name is global.
+    Lua,
+    /// Names are global, apart from those that `#include` brings in.
+    Headers,
+    /// Definitions have paths such as `a.b.C`, whatever file they are in.
+    Namespaces,
+}
+
+impl Scoping {
+    pub const TYPE_NAME: &'static str = "";
+
+    /// A typed language with namespaces, and no peculiarities.
+    pub const PLAIN: Self = Self {
+        modules: Modules::Namespaces,
+        selves: &["this"],
+        own_types: &[],
+        supers: &["super"],
+        constructors: &[],
+        constructing_method: None,
+        call_method: None,
+        deref_method: None,
+        item_methods: None,
+        has_implicit_self: false,
+        keeps_functions_apart: false,
+        has_overloads: false,
+        is_dynamic: false,
+        is_unchecked: false,
+        has_class_scope: false,
+        opens_outer_namespaces: false,
+        has_relative_imports: false,
+        global_import: None,
+        has_conversions: false,
+        embeds_bases: false,
+        has_all_generics_in_prelude: false,
+        hoists_locals: false,
+        reopens_types: false,
+        has_extensions: false,
+        has_traits: false,
+        after_keyword: &[],
+        prelude: None,
+        root_type: None,
+        empty_bases: &[],
+        standard_names: "",
+    };
+
+    /// Like Java, which is the model for most languages with classes.
+    pub const CLASSES: Self = Self {
+        constructors: &[Self::TYPE_NAME],
+        has_implicit_self: true,
+        has_overloads: true,
+        ..Self::PLAIN
+    };
+
+    /// Like Ruby, which is the model for most languages without written types.
+    pub const SCRIPTS: Self = Self { is_dynamic: true, is_unchecked: true, ..Self::PLAIN };
+
+    pub fn is_standard(&self, name: &str) -> bool {
+        self.standard_names.split_ascii_whitespace().any(|standard| standard == name)
+    }
+
+    /// Whether definitions are found by their paths, and not through the files that hold them.
+    pub fn has_namespaces(&self) -> bool {
+        matches!(self.modules, Modules::Namespaces | Modules::Headers)
+    }
+}

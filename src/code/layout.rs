@@ -1,0 +1,150 @@
+//! Where the files are. This knows their paths, and nothing of their content.
+
+use std::cmp::Reverse;
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::code::memo::Memo;
+use crate::code::{Language, Listing, SourceFile};
+
+/// A source file. Ids are in path order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub(super) u32);
+
+impl FileId {
+    pub(super) fn position(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub struct Layout {
+    pub sources: Listing,
+    /// The files in no language that grove parses: manifests, templates, prose and data.
+    pub others: Listing,
+    by_file_name: OnceLock<FxHashMap<OsString, Vec<FileId>>>,
+    folders: Memo<PathBuf, Arc<[FileId]>>,
+}
+
+impl Layout {
+    /// The listing may have files twice, and out of order.
+    pub(super) fn of(mut listing: Listing) -> Self {
+        // The sort is stable, and takes one pass over a listing that is in order.
+        listing.files.sort_by(|a, b| a.absolute.cmp(&b.absolute));
+        listing.files.dedup_by(|a, b| a.absolute.as_os_str() == b.absolute.as_os_str());
+        let others = listing.split_off(|file| file.language.is_none());
+        Self { sources: listing, others, by_file_name: OnceLock::new(), folders: Memo::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.sources.root
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.sources.files.len() as u32).map(FileId)
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.sources.files[id.position()]
+    }
+
+    pub fn path(&self, id: FileId) -> &Path {
+        &self.file(id).absolute
+    }
+
+    pub fn folder(&self, id: FileId) -> &Path {
+        self.path(id).parent().unwrap_or(self.root())
+    }
+
+    /// The folder of a file, and those above it within the project.
+    pub fn folders_around(&self, id: FileId) -> impl Iterator<Item = &Path> {
+        self.folder(id).ancestors().take_while(|folder| folder.starts_with(self.root()))
+    }
+
+    pub(super) fn language(&self, id: FileId) -> &'static Language {
+        self.file(id).language.expect("only files with a language have ids")
+    }
+
+    pub fn source_at(&self, path: &Path) -> Option<FileId> {
+        position_of(&self.sources.files, path).map(|position| FileId(position as u32))
+    }
+
+    /// The first source file whose path is `base` followed by one of the endings.
+    pub fn source_with_ending(&self, base: &Path, endings: &[&str]) -> Option<FileId> {
+        endings.iter().find_map(|ending| {
+            let mut path = base.as_os_str().to_owned();
+            path.push(ending);
+            self.source_at(Path::new(&path))
+        })
+    }
+
+    pub fn other_at(&self, path: &Path) -> Option<&SourceFile> {
+        position_of(&self.others.files, path).map(|position| &self.others.files[position])
+    }
+
+    /// The files in no parsed language that have this name, such as `go.mod`.
+    pub fn others_named<'l>(&'l self, name: &'l str) -> impl Iterator<Item = &'l SourceFile> {
+        self.others
+            .files
+            .iter()
+            .filter(move |file| file.path.ends_with(name) && file.absolute.ends_with(name))
+    }
+
+    pub fn has_sources_under(&self, folder: &Path) -> bool {
+        !range_under(&self.sources.files, folder).is_empty()
+    }
+
+    /// The source files directly in a folder.
+    pub fn sources_in(&self, folder: &Path) -> Arc<[FileId]> {
+        self.folders.get_or_compute(folder.to_owned(), || {
+            let under =
+                range_under(&self.sources.files, folder).map(|position| FileId(position as u32));
+            under
+                .filter(|id| self.folder(*id).as_os_str().len() == folder.as_os_str().len())
+                .collect()
+        })
+    }
+
+    /// The source files whose paths end in these whole names.
+    pub fn sources_ending_in(&self, ending: &Path) -> Vec<FileId> {
+        let named = self.sources_named(ending.file_name().unwrap_or_default());
+        named.iter().copied().filter(|id| self.path(*id).ends_with(ending)).collect()
+    }
+
+    fn sources_named(&self, name: &OsStr) -> &[FileId] {
+        let by_file_name = self.by_file_name.get_or_init(|| {
+            let mut by_file_name = FxHashMap::<_, Vec<_>>::default();
+            for id in self.ids() {
+                let name = self.path(id).file_name().unwrap_or_default();
+                by_file_name.entry(name.to_owned()).or_default().push(id);
+            }
+            by_file_name
+        });
+        by_file_name.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn position_of(files: &[SourceFile], path: &Path) -> Option<usize> {
+    files.binary_search_by(|file| file.absolute.as_path().cmp(path)).ok()
+}
+
+fn range_under(files: &[SourceFile], folder: &Path) -> Range<usize> {
+    let start = files.partition_point(|file| file.absolute.as_path() <= folder);
+    start..start + files[start..].partition_point(|file| file.absolute.starts_with(folder))
+}
+
+pub fn shared_folders(a: &Path, b: &Path) -> usize {
+    a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
+}
+
+/// The first of the items whose path shares the most folders with `origin`.
+pub fn nearest<'p, T>(
+    origin: &Path,
+    items: impl Iterator<Item = T>,
+    path: impl Fn(&T) -> &'p Path,
+) -> Option<T> {
+    items.min_by_key(|item| Reverse(shared_folders(origin, path(item))))
+}

@@ -1,0 +1,176 @@
+//! The definitions that a question means by a name.
+
+use super::resolver::Resolver;
+use super::value::{Module, Value};
+use crate::code::cache::Probe;
+use crate::code::languages::Modules;
+use crate::code::layout::FileId;
+use crate::code::modules::Destination;
+use crate::code::name::{Name, segments};
+use crate::code::semantics::Space;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Gaps, Wanted};
+use crate::error::Result;
+
+const MAX_SUGGESTIONS: usize = 5;
+
+pub struct Asked {
+    /// In path order.
+    pub definitions: Vec<DefId>,
+    /// All that have the name, whatever qualifies them.
+    namesakes: Vec<DefId>,
+    pub gaps: Gaps,
+}
+
+impl Asked {
+    pub fn find(snapshot: &Snapshot, name: &Name) -> Result<Self> {
+        let (namesakes, gaps) = snapshot.all_definitions(name.last)?;
+        let qualifies = |id: &DefId| {
+            let (facts, file) = (snapshot.facts(id.file), snapshot.layout.file(id.file));
+            name.qualifies(file, facts, facts.numbered(id.index))
+        };
+        let mut definitions = namesakes.to_vec();
+        if !name.qualifiers.is_empty() || name.id.is_some() {
+            definitions.retain(qualifies);
+        }
+        if let (Some(qualifier), None) = (name.qualifiers.last(), name.id) {
+            // A parent says more than an export, and that says more than a folder somewhere above.
+            let is_member = |id: &DefId| {
+                let mut around = snapshot
+                    .facts(id.file)
+                    .lineage(snapshot.definition(*id))
+                    .flat_map(|(name, _)| segments(name).rev());
+                around.nth(1) == Some(qualifier)
+            };
+            let members: Vec<_> = definitions.iter().copied().filter(is_member).collect();
+            let exact = if members.is_empty() {
+                through_qualifier(snapshot, name, qualifier)?
+            } else {
+                members
+            };
+            if !exact.is_empty() {
+                definitions = exact;
+            }
+        }
+        Ok(Self { definitions, namesakes: namesakes.to_vec(), gaps })
+    }
+
+    /// The qualified names of the namesakes, the most alike first.
+    pub fn suggestions(&self, snapshot: &Snapshot, asked: &str) -> Vec<String> {
+        let qualified = |id: &DefId| snapshot.facts(id.file).qualified(snapshot.definition(*id));
+        let mut names: Vec<_> = self.namesakes.iter().map(qualified).collect();
+        names.sort_by_cached_key(|name| (strsim::levenshtein(name, asked), name.clone()));
+        names.dedup();
+        names.truncate(MAX_SUGGESTIONS);
+        names
+    }
+}
+
+/// What the types with the qualifier's name inherit, and what the modules with it hand on.
+fn through_qualifier<'s>(
+    snapshot: &'s Snapshot<'s>,
+    name: &Name<'s>,
+    qualifier: &'s str,
+) -> Result<Vec<DefId>> {
+    let layout = &snapshot.layout;
+    let outer = Name {
+        last: qualifier,
+        qualifiers: name.qualifiers[..name.qualifiers.len() - 1].to_vec(),
+        id: None,
+    };
+    let mut holders: Vec<(FileId, Value)> = Vec::new();
+    for id in snapshot.all_definitions(qualifier)?.0.iter() {
+        if outer.qualifies(layout.file(id.file), snapshot.facts(id.file), snapshot.definition(*id))
+        {
+            holders.extend(Value::named([*id]).map(|holder| (id.file, holder)));
+        }
+    }
+    let is_module = |id: &FileId| {
+        layout.file(*id).module_name() == qualifier && name.leads_to_module(layout.file(*id))
+    };
+    let modules =
+        layout.ids().filter(is_module).chain(snapshot.modules.crates_named(layout, qualifier));
+    holders.extend(modules.map(|file| (file, Value::Module(Module::File(file)))));
+
+    let mut found = Vec::new();
+    for (file, holder) in holders {
+        let mut resolver = Resolver::new(snapshot, file);
+        let holder = resolver.settle(&holder);
+        let member = [Space::Callee, Space::Value, Space::Type]
+            .into_iter()
+            .find_map(|space| resolver.find_member(&holder, name.last, space));
+        found.extend(member.iter().flat_map(definitions_in).filter(|id| !id.file.is_prelude()));
+    }
+    found.sort();
+    found.dedup();
+    Ok(found)
+}
+
+pub(super) fn definitions_in(meaning: &Value) -> Vec<DefId> {
+    let mut definitions = Vec::new();
+    for alternative in meaning.alternatives() {
+        if let Value::Named(named) = alternative {
+            definitions.extend(named.bounds.iter().map(|bound| bound.definition));
+        }
+    }
+    definitions
+}
+
+/// What a qualifier is that leads to no definition.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OutsideQualifier {
+    /// The code imports it as a module, so no value is of it.
+    Module,
+    /// Any value may be of it.
+    Other,
+    /// It occurs nowhere in the code.
+    Absent,
+}
+
+impl OutsideQualifier {
+    pub fn of(snapshot: &Snapshot, qualifier: &str, name: &str) -> Self {
+        let holds = |id: &FileId| {
+            snapshot
+                .layout
+                .file(*id)
+                .text()
+                .is_ok_and(|text| Wanted::Name(qualifier).occurs_in(&text))
+        };
+        let holders = snapshot.files_holding(&[Probe::default().with(qualifier)]);
+        let is_builtin = || {
+            let mut languages = snapshot
+                .files_holding(&[Wanted::Name(name).probe()])
+                .into_iter()
+                .map(|id| snapshot.language(id));
+            languages.any(|language| {
+                language
+                    .scoping
+                    .prelude
+                    .is_some_and(|prelude| !prelude.facts().named(qualifier).is_empty())
+            })
+        };
+        if !holders.iter().any(holds) && !is_builtin() {
+            return Self::Absent;
+        }
+        let imports_it = |id: &FileId| {
+            let mut modules = snapshot
+                .facts(*id)
+                .semantics
+                .imports
+                .iter()
+                .flat_map(|import| import.module.split(['.', ':', '/', '\\']));
+            let is_crate = || {
+                let destination = Resolver::new(snapshot, *id).destination(*id, qualifier);
+                snapshot.language(*id).scoping.modules == Modules::Rust
+                    && matches!(destination, Destination::Package | Destination::Standard)
+            };
+            modules.any(|module| module == qualifier) || is_crate()
+        };
+        let probe = Wanted::Name(name).probe();
+        if holders.iter().filter(|id| snapshot.may_hold(**id, &probe)).any(imports_it) {
+            Self::Module
+        } else {
+            Self::Other
+        }
+    }
+}

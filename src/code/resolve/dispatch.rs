@@ -1,0 +1,312 @@
+//! Whether a use that binds to something else may still reach a target when it runs.
+
+use std::rc::Rc;
+
+use super::asked::OutsideQualifier;
+use super::lineage::definition_of;
+use super::resolver::Resolver;
+use super::targets::{Hierarchy, Targets};
+use super::value::{Outside, OutsideRole, Typed};
+use super::verdict::{Site, Verdict};
+use crate::code::Kind;
+use crate::code::layout::FileId;
+use crate::code::semantics::Mark;
+use crate::code::snapshot::DefId;
+
+impl<'s> Resolver<'s> {
+    /// For a use that binds to `bound`, a namesake of the targets, when looked up in `receiver`.
+    pub(super) fn judge_dispatch(
+        &mut self,
+        targets: &Targets,
+        bound: DefId,
+        receiver: Option<DefId>,
+        site: Site<'s>,
+    ) -> Verdict {
+        let language = self.snapshot.language(self.home);
+        let Some(holder) = self
+            .owner_of(bound)
+            .as_ref()
+            .and_then(definition_of)
+            .filter(|_| !targets.members.is_empty())
+        else {
+            return Verdict::Elsewhere;
+        };
+        let mut verdict = Verdict::Elsewhere;
+        for (target, hierarchy) in targets.hierarchies(self.snapshot, language) {
+            match self.may_run(bound, holder, receiver, hierarchy, site) {
+                Verdict::Resolved(_) => {
+                    return Verdict::Resolved(Some(if bound.file.is_prelude() {
+                        target
+                    } else {
+                        bound
+                    }));
+                }
+                Verdict::Possible => verdict = Verdict::Possible,
+                _ => {}
+            }
+        }
+        if verdict == Verdict::Elsewhere
+            && !bound.file.is_prelude()
+            && self.overrides_a_target(targets, bound, holder)
+        {
+            return Verdict::Overriding;
+        }
+        verdict
+    }
+
+    /// Whether a call of `bound`, a member of `holder`, may run the member that has this hierarchy.
+    fn may_run(
+        &mut self,
+        bound: DefId,
+        holder: DefId,
+        receiver: Option<DefId>,
+        target: &Hierarchy,
+        site: Site<'s>,
+    ) -> Verdict {
+        let scoping = self.scoping(self.home);
+        let is_interface = |id: DefId| self.definition(id).kind == Kind::Interface;
+        let is_root =
+            holder.file.is_prelude() && scoping.root_type == Some(self.definition(holder).name);
+        if target.overridden.contains(&bound) {
+            // A subclass of the target's type may implement an interface that the type does not.
+            let may_be_target = |receiver: DefId| {
+                target.ancestors.contains(&receiver) || is_interface(receiver) && !is_root
+            };
+            return match receiver {
+                // In `Trait::method(x)` the arguments choose the implementation.
+                _ if site.is_direct && scoping.has_traits && receiver.is_some_and(is_interface) => {
+                    Verdict::Possible
+                }
+                _ if site.is_direct => Verdict::Elsewhere,
+                Some(receiver) if !may_be_target(receiver) && target.is_open => Verdict::Possible,
+                Some(receiver) if !may_be_target(receiver) => Verdict::Elsewhere,
+                _ => Verdict::Resolved(None),
+            };
+        }
+        if site.is_direct || target.owner == Some(holder) {
+            return Verdict::Elsewhere;
+        }
+        if self.definition(holder).shape.is(Mark::Structural) {
+            return self.may_implement(target.owner, holder);
+        }
+        let may_be_outside_ancestor = holder.file.is_prelude()
+            && receiver.is_some_and(is_interface)
+            && !is_root
+            && !target.outside.is_empty()
+            && !scoping.has_traits;
+        let may_be_unknown_ancestor = target.is_open
+            && (is_interface(holder) || !scoping.has_traits)
+            && !self.inherits_from(holder, target.owner);
+        if may_be_unknown_ancestor || may_be_outside_ancestor {
+            Verdict::Possible
+        } else {
+            Verdict::Elsewhere
+        }
+    }
+
+    /// For an interface that a type implements by having its methods.
+    fn may_implement(&mut self, owner: Option<DefId>, interface: DefId) -> Verdict {
+        let scoping = self.scoping(self.home);
+        // A function or an object literal's method may be put into any object.
+        let Some(owner) = owner else {
+            return if scoping.is_dynamic { Verdict::Possible } else { Verdict::Elsewhere };
+        };
+        if self.inherits_from(interface, Some(owner)) {
+            return Verdict::Elsewhere;
+        }
+        if self.has_methods_of(owner, interface) {
+            let is_concrete = self.definition(owner).kind != Kind::Interface;
+            return if scoping.embeds_bases && is_concrete {
+                Verdict::Resolved(None)
+            } else {
+                Verdict::Possible
+            };
+        }
+        // A type that builds on the owner may add the methods that this lacks.
+        match self.direct_subtypes(owner) {
+            Some(subtypes)
+                if !subtypes.iter().any(|subtype| self.has_methods_of(*subtype, interface)) =>
+            {
+                Verdict::Elsewhere
+            }
+            _ => Verdict::Possible,
+        }
+    }
+
+    fn inherits_from(&mut self, class: DefId, ancestor: Option<DefId>) -> bool {
+        let lineage = self.lineage(&Rc::new(Typed { definition: class, arguments: Vec::new() }));
+        ancestor.is_some() && lineage.iter().any(|found| definition_of(found) == ancestor)
+    }
+
+    fn overrides_a_target(&mut self, targets: &Targets, member: DefId, holder: DefId) -> bool {
+        if !self.scoping(member.file).embeds_bases {
+            return self
+                .hierarchy(member)
+                .overridden
+                .iter()
+                .any(|overridden| targets.contains(*overridden));
+        }
+        let language = self.snapshot.language(self.home);
+        let mut owners = targets
+            .hierarchies(self.snapshot, language)
+            .filter_map(|(_, hierarchy)| hierarchy.owner);
+        owners.any(|owner| {
+            self.definition(owner).kind == Kind::Interface && self.has_methods_of(holder, owner)
+        })
+    }
+
+    /// A receiver from outside the project rules out each method that does not implement its type.
+    pub(super) fn judge_outside(
+        &mut self,
+        targets: &Targets,
+        callee: &Outside<'s>,
+        site: Site<'s>,
+    ) -> Verdict {
+        if targets.is_empty() {
+            return self.judge_undefined(targets, callee, site);
+        }
+        if site.if_unknown != Verdict::Possible {
+            return Verdict::Elsewhere;
+        }
+        let language = self.snapshot.language(self.home);
+        // A bare name was only taken for an inherited member because nothing else was found.
+        if callee.inherited_by.is_some()
+            && !site.has_receiver
+            && !site.is_direct
+            && targets.has_any(language, false)
+        {
+            return Verdict::Possible;
+        }
+        let mut verdict = Verdict::Elsewhere;
+        for (target, hierarchy) in targets.hierarchies(self.snapshot, language) {
+            match self.may_run_from_outside(callee, target, hierarchy, site) {
+                Verdict::Resolved(_) => return Verdict::Resolved(Some(target)),
+                Verdict::Possible => verdict = Verdict::Possible,
+                _ => {}
+            }
+        }
+        verdict
+    }
+
+    fn may_run_from_outside(
+        &mut self,
+        callee: &Outside<'s>,
+        target: DefId,
+        hierarchy: &Hierarchy,
+        site: Site<'s>,
+    ) -> Verdict {
+        let scoping = self.scoping(self.home);
+        let receiver = callee.path.iter().rev().nth(1);
+        let is_named_ancestor =
+            hierarchy.outside.iter().any(|(name, _)| Some(&name.as_str()) == receiver);
+        let is_possible = match (callee.inherited_by, callee.role) {
+            _ if site.is_direct => false,
+            (Some(class), _) if hierarchy.ancestors.contains(&class) && is_named_ancestor => {
+                return Verdict::Resolved(None);
+            }
+            (Some(class), _) => {
+                hierarchy.ancestors.contains(&class)
+                    || hierarchy.is_open
+                    || is_named_ancestor && self.definition(class).kind == Kind::Interface
+            }
+            (None, OutsideRole::Path) => scoping.has_traits && is_named_ancestor,
+            (None, OutsideRole::Made) => false,
+            _ if is_named_ancestor => return Verdict::Resolved(None),
+            _ if scoping.embeds_bases => {
+                !callee.is_standard
+                    || receiver.is_none() && self.implements_a_standard_interface(target, hierarchy)
+            }
+            _ if scoping.has_traits => false,
+            // A standard type extends none from a package, and a standard class that the prelude
+            // declares is extended by no other that a project would use in its place.
+            _ => {
+                hierarchy.outside.iter().any(|(_, is_standard)| callee.is_standard || !is_standard)
+                    || hierarchy.is_open
+            }
+        };
+        if is_possible { Verdict::Possible } else { Verdict::Elsewhere }
+    }
+
+    fn implements_a_standard_interface(&mut self, method: DefId, hierarchy: &Hierarchy) -> bool {
+        let (Some(owner), Some(prelude)) = (hierarchy.owner, self.scoping(method.file).prelude)
+        else {
+            return false;
+        };
+        let file = FileId::of_prelude(prelude);
+        let namesakes = self
+            .facts(file)
+            .named(self.definition(method).name)
+            .iter()
+            .map(|index| DefId { file, index: *index });
+        let interfaces: Vec<_> =
+            namesakes.filter_map(|namesake| self.enclosing(namesake)).collect();
+        interfaces.into_iter().any(|interface| {
+            self.definition(interface).kind == Kind::Interface
+                && self.has_methods_of(owner, interface)
+        })
+    }
+
+    /// For a name that the project does not define, which is then known by its qualifier.
+    fn judge_undefined(
+        &mut self,
+        targets: &Targets,
+        callee: &Outside<'s>,
+        site: Site<'s>,
+    ) -> Verdict {
+        if callee.path.last() != Some(&targets.name) {
+            return Verdict::Elsewhere;
+        }
+        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+        if callee.path[..callee.path.len() - 1].contains(&qualifier)
+            || site.qualifier == Some(qualifier)
+            || self.has_ancestor_named(callee.inherited_by, qualifier)
+        {
+            return Verdict::Resolved(None);
+        }
+        if callee.path.len() == 1 && callee.role != OutsideRole::Path {
+            site.if_unknown
+        } else {
+            Verdict::Elsewhere
+        }
+    }
+
+    pub(super) fn judge_prelude(
+        &mut self,
+        targets: &Targets,
+        bound: DefId,
+        receiver: Option<DefId>,
+    ) -> Verdict {
+        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+        let definition = self.definition(bound);
+        let mut names = definition.name.split('_').chain(self.facts(bound.file).parent(definition));
+        if names.any(|name| name == qualifier) || self.has_ancestor_named(receiver, qualifier) {
+            Verdict::Resolved(None)
+        } else {
+            Verdict::Elsewhere
+        }
+    }
+
+    fn has_ancestor_named(&mut self, class: Option<DefId>, name: &str) -> bool {
+        let Some(definition) = class else { return false };
+        let lineage = self.lineage(&Rc::new(Typed { definition, arguments: Vec::new() }));
+        lineage
+            .iter()
+            .filter_map(definition_of)
+            .any(|ancestor| self.definition(ancestor).name.split('_').any(|part| part == name))
+    }
+}
+
+impl Targets<'_> {
+    /// For a use of unknown meaning, of a name that the project does not define.
+    pub(super) fn verdict_on_unknown(&self, site: Site) -> Verdict {
+        match self.outside {
+            None => Verdict::Possible,
+            Some((qualifier, _)) if site.qualifier == Some(qualifier) => Verdict::Possible,
+            Some((_, OutsideQualifier::Other)) if site.has_receiver => Verdict::Possible,
+            Some((_, OutsideQualifier::Other | OutsideQualifier::Module)) if !site.has_receiver => {
+                Verdict::Possible
+            }
+            Some(_) => Verdict::Elsewhere,
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! What can be said of things that the project does not define.
+
+use std::rc::Rc;
+
+use super::calls::Arguments;
+use super::resolver::Resolver;
+use super::value::{Module, Origin, Outside, OutsideRole, Value};
+use crate::code::Kind;
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, Space};
+use crate::code::snapshot::DefId;
+
+/// How deep a value is searched for the project's own.
+const MAX_TAINT_DEPTH: u32 = 4;
+
+impl<'s> Resolver<'s> {
+    pub(super) fn outside_path(path: Vec<&'s str>, is_standard: bool) -> Value<'s> {
+        Value::Outside(Rc::new(Outside {
+            path,
+            role: OutsideRole::Path,
+            is_standard,
+            is_tainted: false,
+            inherited_by: None,
+        }))
+    }
+
+    /// What stands at a path outside the project. The prelude may declare it.
+    pub(super) fn outside(
+        &mut self,
+        file: FileId,
+        path: Vec<&'s str>,
+        is_standard: bool,
+        space: Space,
+    ) -> Value<'s> {
+        let declared = if is_standard { self.declared_at(file, &path, space) } else { None };
+        declared.unwrap_or_else(|| Self::outside_path(path, is_standard))
+    }
+
+    fn declared_at(&mut self, file: FileId, path: &[&'s str], space: Space) -> Option<Value<'s>> {
+        let prelude = FileId::of_prelude(self.scoping(file).prelude?);
+        let [.., module, name] = path else { return None };
+        Value::named(self.children(prelude, None, &format!("{module}_{name}"), space)).or_else(
+            || {
+                let mut types = self.children(prelude, None, name, Space::Type);
+                types.retain(|id| self.definition(*id).kind.is_type());
+                Value::named(types)
+            },
+        )
+    }
+
+    pub(super) fn in_prelude(
+        &mut self,
+        file: FileId,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let prelude = FileId::of_prelude(self.scoping(file).prelude?);
+        if file == prelude { None } else { self.defined_or_imported(prelude, None, name, space) }
+    }
+
+    fn prelude_type(&self, file: FileId, name: &str) -> Option<DefId> {
+        let prelude = FileId::of_prelude(self.scoping(file).prelude?);
+        self.children(prelude, None, name, Space::Type).first().copied()
+    }
+
+    pub(super) fn root_type(&self, file: FileId) -> Option<Value<'s>> {
+        Some(Value::instance(self.prelude_type(file, self.scoping(file).root_type?)?, Vec::new()))
+    }
+
+    /// A value of one of the language's own types.
+    pub(super) fn builtin(
+        &mut self,
+        file: FileId,
+        name: &'s str,
+        arguments: Vec<Value<'s>>,
+    ) -> Value<'s> {
+        if let Some(declared) = self.prelude_type(file, name) {
+            return Value::instance(declared, arguments);
+        }
+        let is_tainted = arguments.iter().any(|argument| self.may_hold_project_values(argument));
+        Value::Outside(Rc::new(Outside {
+            path: vec![name],
+            role: OutsideRole::Made,
+            is_standard: true,
+            is_tainted,
+            inherited_by: None,
+        }))
+    }
+
+    /// A value of the type at a path that leads to no definition.
+    pub(super) fn instance_at_path(
+        &mut self,
+        file: FileId,
+        path: &[&'s str],
+        origin: Origin,
+    ) -> Value<'s> {
+        let Some((name, namespace)) = path.split_last() else { return Value::Unknown };
+        if origin == Origin::Project {
+            let parts = self.at_path(file, namespace, name, Space::Type).unwrap_or_default();
+            return parts
+                .first()
+                .map_or(Value::Unknown, |first| Value::instance(*first, Vec::new()));
+        }
+        let is_standard = self.scoping(file).is_standard(path[0]);
+        if origin == Origin::Unbound && !is_standard && self.may_define_type(file, name) {
+            return Value::Unknown;
+        }
+        let outside = self.outside(file, path.to_vec(), is_standard, Space::Type);
+        self.instance_of(file, &outside)
+    }
+
+    /// A type that the project defines somewhere may be in scope in a way that grove does not see.
+    fn may_define_type(&self, file: FileId, name: &str) -> bool {
+        let probe = self.probe_for_definition(file, name, Space::Type);
+        let found = self.snapshot.definitions(name, self.snapshot.language(file).family(), probe);
+        found.is_none_or(|found| {
+            found.iter().any(|id| !self.best_for(Space::Type, vec![*id]).is_empty())
+        })
+    }
+
+    pub(super) fn declared_member_of_outside(
+        &mut self,
+        outside: &Rc<Outside<'s>>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        let file = self.home;
+        if outside.role == OutsideRole::Path && outside.is_standard {
+            let declared = self.declared_at(file, &[outside.path.last()?, name], space);
+            if declared.is_some() {
+                return declared;
+            }
+        }
+        // A function of another crate's module is no method of anything.
+        let receiver = Value::Outside(outside.clone());
+        self.extension_member(&receiver, name, space)
+            .filter(|found| found.is_known() || outside.role != OutsideRole::Path)
+    }
+
+    /// What a member is that nothing declares. It is `None` if the value surely has none.
+    pub(super) fn undeclared_member(
+        &mut self,
+        of: &Value<'s>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Value<'s>> {
+        match of {
+            Value::Unknown | Value::Nothing | Value::Overridable => Some(of.clone()),
+            Value::Outside(outside) => Some(self.member_of_outside(outside, name, space)),
+            Value::Module(Module::Namespace(path, origin)) => {
+                Some(self.beyond_the_namespace(path, *origin, name, space))
+            }
+            Value::Instance(typed) | Value::Type(typed) => {
+                if let Some(found) =
+                    self.through_deref(of, name, space, |this, target, name, space| {
+                        Some(this.member(target, name, space))
+                    })
+                {
+                    return Some(found);
+                }
+                let lineage = self.lineage(typed);
+                if lineage.iter().any(|ancestor| matches!(ancestor, Value::Unknown)) {
+                    return Some(Value::Unknown);
+                }
+                let base = lineage.iter().find_map(|ancestor| self.as_outside(ancestor))?;
+                let inherited_by =
+                    if typed.definition.file.is_prelude() { None } else { Some(typed.definition) };
+                let base = Outside {
+                    inherited_by,
+                    is_tainted: base.is_tainted || inherited_by.is_some(),
+                    ..base
+                };
+                Some(self.member_of_outside(&base, name, space))
+            }
+            Value::Tuple(_) => {
+                let tuple = self.builtin(self.home, "tuple", vec![Value::Unknown]);
+                Some(self.member(&tuple, name, space))
+            }
+            Value::Either(items) | Value::All(items) => {
+                let members: Vec<_> = items
+                    .iter()
+                    .filter_map(|item| self.undeclared_member(item, name, space))
+                    .collect();
+                if members.is_empty() { None } else { Some(Value::either(members)) }
+            }
+            Value::Named(_) | Value::Written(_) | Value::Module(_) => None,
+        }
+    }
+
+    /// A prelude declares only some members of its types, so each also counts as an outside one.
+    fn as_outside(&self, ancestor: &Value<'s>) -> Option<Outside<'s>> {
+        match ancestor {
+            Value::Outside(outside) => Some(Outside::clone(outside)),
+            Value::Instance(typed) if typed.definition.file.is_prelude() => {
+                let definition = self.definition(typed.definition);
+                if self.scoping(typed.definition.file).root_type == Some(definition.name) {
+                    return None;
+                }
+                let role = if definition.kind == Kind::Interface {
+                    OutsideRole::Instance
+                } else {
+                    OutsideRole::Made
+                };
+                let is_tainted = self.may_hold_project_values(ancestor);
+                Some(Outside {
+                    path: definition.name.split('_').collect(),
+                    role,
+                    is_standard: true,
+                    is_tainted,
+                    inherited_by: None,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn member_of_outside(&self, of: &Outside<'s>, name: &'s str, space: Space) -> Value<'s> {
+        let may_be_anything =
+            of.is_tainted || !of.is_standard && self.scoping(self.home).is_dynamic;
+        let role = match of.role {
+            OutsideRole::Path => OutsideRole::Path,
+            _ if space != Space::Callee && may_be_anything => return Value::Unknown,
+            OutsideRole::Made if space == Space::Callee => OutsideRole::Made,
+            _ if space == Space::Callee => OutsideRole::Member,
+            _ => {
+                return Value::Outside(Rc::new(Outside {
+                    path: Vec::new(),
+                    role: OutsideRole::Result,
+                    ..of.clone()
+                }));
+            }
+        };
+        Value::Outside(Rc::new(Outside {
+            path: [&of.path[..], &[name]].concat(),
+            role,
+            ..of.clone()
+        }))
+    }
+
+    fn beyond_the_namespace(
+        &mut self,
+        path: &[&'s str],
+        origin: Origin,
+        name: &'s str,
+        space: Space,
+    ) -> Value<'s> {
+        let (file, path) = (self.home, [path, &[name]].concat());
+        let is_standard = origin != Origin::Project && self.scoping(file).is_standard(path[0]);
+        if is_standard && let Some(declared) = self.declared_at(file, &path, space) {
+            return declared;
+        }
+        match origin {
+            _ if space == Space::Callee && (is_standard || origin == Origin::Import) => {
+                Self::outside_path(path, is_standard)
+            }
+            _ if space == Space::Callee => Value::Unknown,
+            Origin::Import => Value::Module(Module::Namespace(path.into(), origin)),
+            Origin::Project | Origin::Unbound => {
+                Value::Module(Module::Namespace(path.into(), Origin::Unbound))
+            }
+        }
+    }
+
+    /// What calling something from outside the project gives.
+    pub(super) fn result_of_outside(
+        &mut self,
+        callee: &Outside<'s>,
+        arguments: Option<Arguments<'_, 's>>,
+    ) -> Value<'s> {
+        let scoping = self.scoping(self.home);
+        if callee.is_tainted || scoping.is_dynamic && !callee.is_standard {
+            return Value::Unknown;
+        }
+        let is_plain = callee.is_standard && scoping.has_all_generics_in_prelude;
+        if !is_plain && arguments.is_some_and(|arguments| self.pass_project_values(arguments)) {
+            return Value::Unknown;
+        }
+        Value::Outside(Rc::new(Outside {
+            path: Vec::new(),
+            role: OutsideRole::Result,
+            inherited_by: None,
+            ..callee.clone()
+        }))
+    }
+
+    pub(super) fn pass_project_values(&mut self, arguments: Arguments<'_, 's>) -> bool {
+        let semantics = self.semantics(arguments.file);
+        semantics.list(arguments.list).iter().any(|argument| {
+            // Most arguments are literals, and need no look-up.
+            if matches!(semantics.expr(*argument), Expr::Builtin { arguments, .. } if arguments.is_empty()) {
+                return false;
+            }
+            let value = self.value(arguments.file, *argument, arguments.env);
+            self.may_hold_project_values(&value)
+        })
+    }
+
+    pub(super) fn may_hold_project_values(&self, value: &Value<'s>) -> bool {
+        self.is_tainted(value, 0)
+    }
+
+    fn is_tainted(&self, value: &Value<'s>, depth: u32) -> bool {
+        let any = |values: &[Value<'s>]| {
+            values.iter().any(|inner| depth >= MAX_TAINT_DEPTH || self.is_tainted(inner, depth + 1))
+        };
+        match value {
+            Value::Nothing | Value::Overridable => false,
+            Value::Outside(outside) => outside.is_tainted,
+            Value::Instance(typed) | Value::Type(typed) if typed.definition.file.is_prelude() => {
+                let definition = self.definition(typed.definition);
+                let is_root =
+                    self.scoping(typed.definition.file).root_type == Some(definition.name);
+                is_root
+                    || typed.arguments.len() < definition.shape.type_parameters.len()
+                    || any(&typed.arguments)
+            }
+            Value::Tuple(items) | Value::Either(items) | Value::All(items) => any(items),
+            Value::Module(Module::Namespace(_, origin)) => *origin != Origin::Import,
+            _ => true,
+        }
+    }
+}

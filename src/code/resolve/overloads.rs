@@ -1,0 +1,201 @@
+//! Choosing among functions of one name by a call's arguments.
+
+use std::cmp::Reverse;
+
+use super::calls::Arguments;
+use super::lineage::definition_of;
+use super::resolver::Resolver;
+use super::value::{Bound, Env, Named, Value};
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, ExprId, Mark};
+use crate::code::snapshot::DefId;
+
+/// The functions that a call may mean, best first. There is at least one.
+pub(super) struct Chosen<'s> {
+    pub bounds: Vec<Bound<'s>>,
+    /// How many of them suit the arguments best.
+    best: usize,
+    /// None takes as many arguments as the call has.
+    pub is_misfit: bool,
+}
+
+/// How well an argument suits a parameter.
+#[derive(Clone, Copy, PartialEq)]
+enum Suitability {
+    No,
+    Unknown,
+    Perhaps,
+    Inherits,
+    Exact,
+}
+
+impl<'s> Chosen<'s> {
+    pub fn best(&self) -> &[Bound<'s>] {
+        &self.bounds[..self.best]
+    }
+}
+
+impl<'s> Resolver<'s> {
+    pub(super) fn choose(&mut self, named: &Named<'s>, arguments: Arguments<'_, 's>) -> Chosen<'s> {
+        let semantics = self.semantics(arguments.file);
+        let given = semantics.list(arguments.list);
+        let is_countable =
+            !given.iter().any(|argument| semantics.expr(*argument) == Expr::Unplaced);
+        let takes_them = |bound: &&Bound| {
+            let (shape, count) = (
+                self.definition(bound.definition).shape,
+                given.len().saturating_sub(self.receiver_arguments(named, bound.definition)),
+            );
+            !is_countable
+                || count >= shape.required_parameters.into()
+                    && (count <= shape.parameters.len() || shape.is(Mark::Variadic))
+        };
+        let mut bounds: Vec<_> = named.bounds.iter().filter(takes_them).cloned().collect();
+        let is_misfit = bounds.is_empty();
+        if is_misfit {
+            bounds.clone_from(&named.bounds);
+        }
+        // Where a function has signatures of its own, as in TypeScript, its body's is none of them.
+        let is_signature =
+            |bound: &Bound| self.definition(bound.definition).shape.is(Mark::Declaration);
+        if self.scoping(arguments.file).is_dynamic && bounds.iter().any(is_signature) {
+            bounds.retain(is_signature);
+        }
+        if bounds.len() == 1 || is_misfit || !is_countable {
+            return Chosen { best: bounds.len(), bounds, is_misfit };
+        }
+        self.by_argument_types(named, bounds, arguments)
+    }
+
+    fn by_argument_types(
+        &mut self,
+        named: &Named<'s>,
+        bounds: Vec<Bound<'s>>,
+        arguments: Arguments<'_, 's>,
+    ) -> Chosen<'s> {
+        let values = self.values(arguments.file, arguments.list, arguments.env);
+        let mut scored = Vec::new();
+        let mut is_in_doubt = false;
+        for bound in &bounds {
+            let (file, shape) = (bound.definition.file, self.definition(bound.definition).shape);
+            let parameters = self.semantics(file).list(shape.parameters);
+            let given = values.iter().skip(self.receiver_arguments(named, bound.definition));
+            let fixed =
+                parameters.len() - usize::from(shape.is(Mark::Variadic) && !parameters.is_empty());
+            let suits: Vec<_> = given
+                .zip(&parameters[..fixed])
+                .map(|(value, written)| self.suitability(file, *written, value))
+                .collect();
+            if !suits.contains(&Suitability::No) {
+                is_in_doubt |= suits.contains(&Suitability::Unknown);
+                let points = |suits: &Suitability| match suits {
+                    Suitability::Exact => 3,
+                    Suitability::Inherits => 2,
+                    _ => 0,
+                };
+                scored.push((
+                    (!shape.is(Mark::Variadic), suits.iter().map(points).sum::<u32>()),
+                    bound.clone(),
+                ));
+            }
+        }
+        scored.sort_by_key(|(score, _)| Reverse(*score));
+        let Some((top, _)) = scored.first() else {
+            return Chosen { best: bounds.len(), bounds, is_misfit: false };
+        };
+        let best = scored.iter().take_while(|(score, _)| score == top).count();
+        let kept = if is_in_doubt { scored.len() } else { best };
+        Chosen {
+            bounds: scored.into_iter().take(kept).map(|(_, bound)| bound).collect(),
+            best,
+            is_misfit: false,
+        }
+    }
+
+    fn suitability(&mut self, file: FileId, written: ExprId, argument: &Value<'s>) -> Suitability {
+        let parameter = self.without_type_arguments(file, written);
+        let mut best = Suitability::No;
+        for parameter in parameter.alternatives() {
+            let suits = match (parameter, argument) {
+                (_, Value::Unknown | Value::Either(_)) => Suitability::Unknown,
+                (Value::Instance(wanted), Value::Instance(given))
+                    if wanted.definition == given.definition =>
+                {
+                    Suitability::Exact
+                }
+                (Value::Instance(wanted), Value::Instance(_))
+                    if self.as_ancestor(argument, wanted.definition).is_some() =>
+                {
+                    Suitability::Inherits
+                }
+                (Value::Instance(wanted), Value::Instance(given)) => {
+                    let scoping = self.scoping(file);
+                    let is_any = scoping.root_type == Some(self.definition(wanted.definition).name)
+                        || scoping.is_dynamic;
+                    let is_closed = self.lineage(given).iter().all(|ancestor| {
+                        definition_of(ancestor).is_some_and(|id| !id.file.is_prelude())
+                    });
+                    let is_foreign =
+                        given.definition.file.is_prelude() && !wanted.definition.file.is_prelude();
+                    if !is_any && (is_closed || is_foreign) && !scoping.has_conversions {
+                        Suitability::No
+                    } else {
+                        Suitability::Perhaps
+                    }
+                }
+                (Value::Outside(wanted), Value::Outside(given))
+                    if wanted.path.last() == given.path.last() =>
+                {
+                    Suitability::Exact
+                }
+                (_, Value::Outside(given)) if given.path.is_empty() => Suitability::Unknown,
+                (Value::Written(_), Value::Written(_)) => Suitability::Inherits,
+                _ => Suitability::Perhaps,
+            };
+            best = if suits as u8 > best as u8 { suits } else { best };
+        }
+        best
+    }
+
+    /// How many of a call's arguments stand for the receiver, as in `Base.save(self)`.
+    pub(super) fn receiver_arguments(&self, named: &Named<'s>, function: DefId) -> usize {
+        let shape = self.definition(function).shape;
+        let is_extension =
+            shape.owner != ExprId::UNKNOWN && self.definition(function).owner.is_none();
+        usize::from(
+            named.is_through_type
+                && shape.is(Mark::Receiver)
+                && (is_extension || !shape.is(Mark::Static)),
+        )
+    }
+
+    /// Whether one method takes the place of the other in a type that has both.
+    pub(super) fn have_same_parameters(&mut self, a: DefId, b: DefId) -> bool {
+        let written = |this: &Self, id: DefId| {
+            this.semantics(id.file).list(this.definition(id).shape.parameters)
+        };
+        let (ours, theirs) = (written(self, a), written(self, b));
+        ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|(ours, theirs)| {
+                match (self.type_name(a.file, *ours), self.type_name(b.file, *theirs)) {
+                    (Some(ours), Some(theirs)) => ours == theirs,
+                    _ => true,
+                }
+            })
+    }
+
+    /// `None` for a type parameter, which a subtype may replace by any type.
+    fn type_name(&mut self, file: FileId, written: ExprId) -> Option<&'s str> {
+        let semantics = self.semantics(file);
+        match semantics.expr(semantics.seen_through(written)) {
+            Expr::Builtin { name, .. } => Some(name),
+            Expr::Name { .. } | Expr::Member { .. } if !self.scoping(file).has_overloads => {
+                match self.value(file, written, &Env::default()) {
+                    Value::Instance(typed) => Some(self.definition(typed.definition).name),
+                    _ => None,
+                }
+            }
+            _ => semantics.final_name(written),
+        }
+    }
+}

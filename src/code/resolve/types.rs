@@ -1,0 +1,292 @@
+//! From definitions to what they hold, and between types and their instances.
+
+use std::rc::Rc;
+
+use super::resolver::{Lookup, Resolver};
+use super::value::{Bound, Env, Module, Named, Outside, OutsideRole, Typed, Value};
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, ExprId, Mark};
+use crate::code::snapshot::DefId;
+use crate::code::{Definition, Kind};
+
+/// What using a definition's name gives.
+#[derive(PartialEq)]
+pub(super) enum Nature {
+    /// Something to call. This includes an enum's variant that has fields.
+    Function,
+    Type,
+    Alias,
+    Module,
+    /// Whatever it holds, as for a variable or a getter.
+    Holder,
+}
+
+pub(super) fn nature_of(definition: &Definition) -> Nature {
+    match definition.kind {
+        Kind::Module => Nature::Module,
+        Kind::Type if definition.shape.is(Mark::Typed) => Nature::Alias,
+        kind if kind.is_type() => Nature::Type,
+        kind if kind.is_callable() && !definition.shape.is(Mark::Getter) => Nature::Function,
+        Kind::Constant if !definition.shape.parameters.is_empty() => Nature::Function,
+        _ => Nature::Holder,
+    }
+}
+
+impl<'s> Resolver<'s> {
+    /// Replaces named definitions by what they hold. Functions stay as they are.
+    pub(super) fn settle(&mut self, meaning: &Value<'s>) -> Value<'s> {
+        meaning.map_alternatives(|meaning| match meaning {
+            Value::Named(named) => self.settle_named(named),
+            settled => settled.clone(),
+        })
+    }
+
+    fn settle_named(&mut self, named: &Rc<Named<'s>>) -> Value<'s> {
+        let is_function =
+            |bound: &&Bound| nature_of(self.definition(bound.definition)) == Nature::Function;
+        let (functions, others): (Vec<_>, Vec<_>) = named.bounds.iter().partition(is_function);
+        if others.is_empty() {
+            return Value::Named(named.clone());
+        }
+        let mut values = Vec::new();
+        if !functions.is_empty() {
+            let bounds = functions.into_iter().cloned().collect();
+            values.push(Value::Named(Rc::new(Named { bounds, ..Named::clone(named) })));
+        }
+        // Where one of a variable's definitions has a written type, or is a getter, the others only assign to it.
+        let is_typed = |bound: &&&Bound| {
+            let definition = self.definition(bound.definition);
+            nature_of(definition) == Nature::Holder
+                && (definition.shape.is(Mark::Typed) || definition.shape.is(Mark::Getter))
+        };
+        let typed = others.iter().find(is_typed).copied();
+        for bound in typed.map_or(others, |typed| vec![typed]) {
+            values.push(self.held_by(bound, &named.type_arguments));
+        }
+        Value::either(values)
+    }
+
+    fn held_by(&mut self, bound: &Bound<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
+        let id = bound.definition;
+        match nature_of(self.definition(id)) {
+            Nature::Type => Value::Type(Rc::new(Typed {
+                definition: self.first_part(id),
+                arguments: type_arguments.to_vec(),
+            })),
+            Nature::Alias => self.aliased(bound, type_arguments).map_alternatives(Self::type_of),
+            Nature::Module => self.module_defined_by(id),
+            Nature::Function | Nature::Holder => {
+                let run = |this: &mut Self| Some(this.held_by_variable(bound));
+                self.guarded(Lookup::Definition(id), bound.env.is_empty(), run)
+                    .unwrap_or(Value::Nothing)
+            }
+        }
+    }
+
+    fn held_by_variable(&mut self, bound: &Bound<'s>) -> Value<'s> {
+        let (id, definition) = (bound.definition, self.definition(bound.definition));
+        if let Some(outer) = self.enclosing(id)
+            && definition.kind == Kind::Constant
+            && self.definition(outer).kind == Kind::Enum
+            && !definition.shape.is(Mark::Typed)
+        {
+            return Value::instance(outer, Vec::new());
+        }
+        if self.has_attached_members(id) {
+            return Value::instance(id, Vec::new());
+        }
+        let value = self.value(id.file, definition.shape.value, &bound.env);
+        self.as_inherited(id, value)
+    }
+
+    /// A subclass may put something else in the place of a member that has no written type.
+    pub(super) fn as_inherited(&self, member: DefId, value: Value<'s>) -> Value<'s> {
+        let definition = self.definition(member);
+        let is_replaceable = self.scoping(member.file).is_unchecked
+            && matches!(definition.kind, Kind::Field | Kind::Method)
+            && !definition.shape.is(Mark::Typed)
+            && !self.facts(member.file).is_attribute(member.index);
+        if is_replaceable && value.is_known() {
+            Value::either([value, Value::Overridable])
+        } else {
+            value
+        }
+    }
+
+    /// A value of the type that an alias stands for.
+    fn aliased(&mut self, alias: &Bound<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
+        let mut env = alias.env.clone();
+        self.bind_type_parameters(alias.definition, type_arguments, &mut env);
+        self.value(alias.definition.file, self.definition(alias.definition).shape.value, &env)
+    }
+
+    pub(super) fn type_of(instance: &Value<'s>) -> Value<'s> {
+        match instance {
+            Value::Instance(typed) | Value::Type(typed) => Value::Type(typed.clone()),
+            Value::Outside(outside) if outside.role == OutsideRole::Instance => {
+                Value::Outside(Rc::new(Outside {
+                    role: OutsideRole::Path,
+                    ..Outside::clone(outside)
+                }))
+            }
+            // These have no separate form as types, and members are looked up in them all the same.
+            Value::All(_) | Value::Tuple(_) | Value::Written(_) => instance.clone(),
+            other => other.or_unknown(),
+        }
+    }
+
+    /// A value of the type that an expression names.
+    pub(super) fn instance_named_by(
+        &mut self,
+        file: FileId,
+        name: ExprId,
+        env: &Env<'s>,
+    ) -> Value<'s> {
+        let meaning = self.meaning(file, name, env);
+        if matches!(self.semantics(file).expr(name), Expr::TypeParameter { .. }) {
+            return meaning;
+        }
+        self.instance_of(file, &meaning)
+    }
+
+    pub(super) fn instance_of(&mut self, file: FileId, meaning: &Value<'s>) -> Value<'s> {
+        meaning.map_alternatives(|meaning| match meaning {
+            Value::Named(named) => {
+                let instances: Vec<_> = named
+                    .bounds
+                    .iter()
+                    .map(|bound| self.instance_of_definition(bound, &named.type_arguments))
+                    .collect();
+                Value::either(instances)
+            }
+            Value::Type(typed) => Value::Instance(typed.clone()),
+            Value::Module(Module::Namespace(path, origin)) => {
+                self.instance_at_path(file, path, *origin)
+            }
+            Value::Module(module) => match self.whole_export(module) {
+                Some(whole) => self.instance_of(file, &whole),
+                None => Value::Unknown,
+            },
+            Value::Outside(outside) if outside.role == OutsideRole::Path => {
+                Value::Outside(Rc::new(Outside {
+                    role: OutsideRole::Instance,
+                    ..Outside::clone(outside)
+                }))
+            }
+            // A type that a call computes may be any.
+            Value::Outside(_) => Value::Unknown,
+            other => other.clone(),
+        })
+    }
+
+    fn instance_of_definition(
+        &mut self,
+        bound: &Bound<'s>,
+        type_arguments: &[Value<'s>],
+    ) -> Value<'s> {
+        let (id, definition) = (bound.definition, self.definition(bound.definition));
+        match nature_of(definition) {
+            Nature::Alias => self.aliased(bound, type_arguments),
+            // A pattern names an enum's variant as it would a struct.
+            Nature::Holder
+                if definition.kind == Kind::Constant && !self.scoping(id.file).is_dynamic =>
+            {
+                Value::instance(id, Vec::new())
+            }
+            Nature::Holder if !self.has_attached_members(id) => {
+                let run = |this: &mut Self| {
+                    let held = this.meaning(id.file, definition.shape.value, &bound.env);
+                    let is_type = |held: &Value| {
+                        !matches!(held, Value::Instance(_) | Value::Written(_) | Value::Tuple(_))
+                    };
+                    // An alias such as Python's `Ids = list[int]` is read as a variable of that type.
+                    Some(
+                        if definition.shape.is(Mark::Typed)
+                            || held.alternatives().iter().all(is_type)
+                        {
+                            this.instance_of(id.file, &held)
+                        } else {
+                            Value::Unknown
+                        },
+                    )
+                };
+                self.guarded(Lookup::Definition(id), false, run).unwrap_or(Value::Nothing)
+            }
+            _ => Value::instance(self.first_part(id), type_arguments.to_vec()),
+        }
+    }
+
+    pub(super) fn applied(
+        &mut self,
+        file: FileId,
+        head: &Value<'s>,
+        arguments: &[Value<'s>],
+    ) -> Value<'s> {
+        match head {
+            Value::Named(named) => Value::Named(Rc::new(Named {
+                type_arguments: arguments.to_vec(),
+                ..Named::clone(named)
+            })),
+            Value::Module(Module::Namespace(path, origin)) => {
+                let head = Self::type_of(&self.instance_at_path(file, path, *origin));
+                self.applied(file, &head, arguments)
+            }
+            Value::Type(typed) => Value::Type(Rc::new(Typed {
+                definition: typed.definition,
+                arguments: arguments.to_vec(),
+            })),
+            Value::Outside(outside) => {
+                let is_tainted = outside.is_tainted
+                    || arguments.iter().any(|argument| self.may_hold_project_values(argument));
+                Value::Outside(Rc::new(Outside { is_tainted, ..Outside::clone(outside) }))
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// What `this` is at a byte.
+    pub(super) fn own_instance(&mut self, file: FileId, byte: u32, env: &Env<'s>) -> Value<'s> {
+        let facts = self.facts(file);
+        let extension = facts.semantics.extension_at(byte);
+        for index in facts.indexes_outward(facts.enclosing_at(byte)) {
+            let definition = facts.numbered(index);
+            if extension.is_some_and(|extension| !extension.span.contains(definition.place.byte)) {
+                break;
+            }
+            let is_mixin = definition.kind == Kind::Module && self.scoping(file).has_namespaces();
+            if nature_of(definition) == Nature::Type || is_mixin {
+                return Value::instance(self.first_part(DefId { file, index }), Vec::new());
+            }
+            if definition.shape.owner != ExprId::UNKNOWN {
+                return self.value(file, definition.shape.owner, env);
+            }
+        }
+        extension.map_or(Value::Unknown, |extension| self.value(file, extension.target, env))
+    }
+
+    /// What `super` is at a byte.
+    pub(super) fn own_bases(&mut self, file: FileId, byte: u32, env: &Env<'s>) -> Value<'s> {
+        if let Some(receiver) = self.anonymous_class_at(file, byte) {
+            return self.value(file, receiver, env);
+        }
+        let Value::Instance(own) = self.own_instance(file, byte, env) else {
+            return Value::Unknown;
+        };
+        let mut bases = self.bases(&own);
+        bases.extend(self.root_type(file).filter(|_| bases.is_empty()));
+        Value::all(bases)
+    }
+
+    /// The base of the anonymous class around a byte, unless a named type lies in between.
+    pub(super) fn anonymous_class_at(&self, file: FileId, byte: u32) -> Option<ExprId> {
+        let facts = self.facts(file);
+        let receiver = facts.semantics.receivers_at(byte).next()?;
+        let is_inner_type =
+            |outer: &Definition| outer.kind.is_type() && receiver.span.contains(outer.place.byte);
+        if facts.outward(facts.enclosing_at(byte)).any(is_inner_type) {
+            None
+        } else {
+            Some(receiver.value)
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! What the resolver knows of a value.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::code::layout::FileId;
+use crate::code::semantics::ExprId;
+use crate::code::snapshot::DefId;
+
+/// A value that may be more things than this is unknown.
+const MAX_ALTERNATIVES: usize = 32;
+/// How deep two values are compared before they count as different.
+const MAX_COMPARED_DEPTH: u32 = 3;
+
+/// With `cart = Cart()`, the name `Cart` is [`Value::Named`], and settles to a [`Value::Type`].
+/// The name `cart` is `Named` too, and settles to an [`Value::Instance`].
+#[derive(Debug, Clone)]
+pub enum Value<'s> {
+    Unknown,
+    /// `null`, or a value that only a cycle defines. It adds nothing to other alternatives.
+    Nothing,
+    /// One more alternative of a value that a subclass may replace. It keeps the others from
+    /// ruling anything out, but not from being what the code says.
+    Overridable,
+    Named(Rc<Named<'s>>),
+    Instance(Rc<Typed<'s>>),
+    Type(Rc<Typed<'s>>),
+    Module(Module<'s>),
+    Outside(Rc<Outside<'s>>),
+    /// A function without a name, an object literal, or the type of either.
+    Written(Rc<Written<'s>>),
+    Tuple(Rc<[Value<'s>]>),
+    Either(Rc<[Value<'s>]>),
+    All(Rc<[Value<'s>]>),
+}
+
+/// The definitions that one name stands for, such as a function's overloads.
+#[derive(Debug, Clone)]
+pub struct Named<'s> {
+    pub bounds: Vec<Bound<'s>>,
+    /// The type in which they were looked up as members.
+    pub receiver: Option<DefId>,
+    /// They were looked up in the type itself, and not in a value of it.
+    pub is_through_type: bool,
+    pub type_arguments: Vec<Value<'s>>,
+}
+
+/// A definition, with what the type parameters around it stand for.
+#[derive(Debug, Clone)]
+pub struct Bound<'s> {
+    pub definition: DefId,
+    pub env: Env<'s>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Typed<'s> {
+    pub definition: DefId,
+    /// There may be fewer than the type has parameters.
+    pub arguments: Vec<Value<'s>>,
+}
+
+#[derive(Debug)]
+pub struct Written<'s> {
+    pub file: FileId,
+    pub expr: ExprId,
+    pub env: Env<'s>,
+}
+
+/// What type parameters and `this` stand for, beyond what their declarations say.
+#[derive(Debug, Clone, Default)]
+pub struct Env<'s> {
+    pub receiver: Option<Value<'s>>,
+    /// A later one hides an earlier one of the same name.
+    pub bindings: Vec<(&'s str, Value<'s>)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Module<'s> {
+    File(FileId),
+    /// One that is written out in a file.
+    Inline(DefId),
+    Folder(Arc<Path>),
+    /// A path that may be a namespace of the project, or lead out of it.
+    Namespace(Rc<[&'s str]>, Origin),
+}
+
+/// How a path of namespaces came about.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// The project defines it.
+    Project,
+    Import,
+    /// It starts with a name that nothing binds, or goes past what the project defines.
+    Unbound,
+}
+
+/// Something that the project does not define.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outside<'s> {
+    /// As far as it is known, such as `std`, `fs`, `File`, `read`.
+    pub path: Vec<&'s str>,
+    pub role: OutsideRole,
+    pub is_standard: bool,
+    /// It may hold the project's values, as a list of them does.
+    pub is_tainted: bool,
+    /// The project's type that inherits it as a member.
+    pub inherited_by: Option<DefId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum OutsideRole {
+    /// What an import names, or a member of that.
+    Path,
+    /// A value of the type at the path, or of one that implements it.
+    Instance,
+    /// A value of exactly that type, or a member of such a value.
+    Made,
+    /// A member of a value.
+    Member,
+    /// What a call gives. Its path is empty.
+    Result,
+}
+
+impl<'s> Env<'s> {
+    pub fn is_empty(&self) -> bool {
+        self.receiver.is_none() && self.bindings.is_empty()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value<'s>> {
+        self.bindings.iter().rfind(|(bound, _)| *bound == name).map(|(_, value)| value)
+    }
+}
+
+impl<'s> Value<'s> {
+    /// `None` if there are no definitions.
+    pub fn named(definitions: impl IntoIterator<Item = DefId>) -> Option<Self> {
+        let bounds: Vec<_> = definitions
+            .into_iter()
+            .map(|definition| Bound { definition, env: Env::default() })
+            .collect();
+        if bounds.is_empty() { None } else { Some(Self::of_bounds(bounds)) }
+    }
+
+    pub fn of_bounds(bounds: Vec<Bound<'s>>) -> Self {
+        Self::Named(Rc::new(Named {
+            bounds,
+            receiver: None,
+            is_through_type: false,
+            type_arguments: Vec::new(),
+        }))
+    }
+
+    pub fn instance(definition: DefId, arguments: Vec<Self>) -> Self {
+        Self::Instance(Rc::new(Typed { definition, arguments }))
+    }
+
+    pub fn either(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut kept: Vec<Self> = Vec::new();
+        for value in values {
+            for alternative in value.alternatives() {
+                if !matches!(alternative, Self::Nothing)
+                    && !kept.iter().any(|known| known.is_same(alternative, 0))
+                {
+                    kept.push(alternative.clone());
+                }
+            }
+            if kept.len() > MAX_ALTERNATIVES {
+                return Self::Unknown;
+            }
+        }
+        match kept.len() {
+            0 => Self::Nothing,
+            1 => kept.remove(0),
+            _ => Self::Either(kept.into()),
+        }
+    }
+
+    pub fn all(mut values: Vec<Self>) -> Self {
+        match values.len() {
+            0 => Self::Unknown,
+            1 => values.remove(0),
+            _ => Self::All(values.into()),
+        }
+    }
+
+    /// Those of an [`Value::Either`], or else the value itself.
+    pub fn alternatives(&self) -> &[Self] {
+        match self {
+            Self::Either(alternatives) => alternatives,
+            only => std::slice::from_ref(only),
+        }
+    }
+
+    pub fn map_alternatives(&self, mut convert: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Either(alternatives) => Self::either(alternatives.iter().map(convert)),
+            only => convert(only),
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !matches!(self, Self::Unknown | Self::Nothing | Self::Overridable)
+    }
+
+    /// What is left of a value that nothing more can be said of.
+    pub fn or_unknown(&self) -> Self {
+        if self.is_known() { Self::Unknown } else { self.clone() }
+    }
+
+    fn is_same(&self, other: &Self, depth: u32) -> bool {
+        let are_same = |a: &[Self], b: &[Self]| {
+            a.len() == b.len()
+                && a.iter()
+                    .zip(b)
+                    .all(|(a, b)| depth < MAX_COMPARED_DEPTH && a.is_same(b, depth + 1))
+        };
+        match (self, other) {
+            (Self::Unknown, Self::Unknown)
+            | (Self::Nothing, Self::Nothing)
+            | (Self::Overridable, Self::Overridable) => true,
+            (Self::Instance(a), Self::Instance(b)) | (Self::Type(a), Self::Type(b)) => {
+                a.definition == b.definition && are_same(&a.arguments, &b.arguments)
+            }
+            (Self::Named(a), Self::Named(b)) => Rc::ptr_eq(a, b),
+            (Self::Module(a), Self::Module(b)) => a == b,
+            (Self::Outside(a), Self::Outside(b)) => a == b,
+            (Self::Tuple(a), Self::Tuple(b)) | (Self::Either(a), Self::Either(b)) => are_same(a, b),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,367 @@
+//! Whether a use of a name reaches one of the targets.
+
+use super::calls::Arguments;
+use super::resolver::Resolver;
+use super::targets::Targets;
+use super::types::{Nature, nature_of};
+use super::value::{Bound, Env, Module, Named, Origin, Value};
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
+use crate::code::snapshot::DefId;
+use crate::code::{Call, Kind};
+
+/// What lies behind more aliases than this is possible.
+const MAX_ALIASES: u32 = 24;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// With the definition that it binds to, if that is the project's.
+    Resolved(Option<DefId>),
+    Possible,
+    /// It binds to a method that overrides a target.
+    Overriding,
+    Elsewhere,
+}
+
+/// What the text of a use tells, whatever its names turn out to mean.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'s> {
+    /// It is `None` unless the use is a call.
+    pub arguments: Option<ExprList>,
+    /// The verdict if nothing is known of what it means.
+    pub if_unknown: Verdict,
+    /// It names the type to look in, as `super.f()` does, so no override can take the call.
+    pub is_direct: bool,
+    /// The name before the last dot.
+    pub qualifier: Option<&'s str>,
+    pub has_receiver: bool,
+    aliases: u32,
+}
+
+impl Verdict {
+    /// The verdict on a use that may be either of two things.
+    fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Resolved(_), Self::Resolved(_)) => self,
+            (Self::Resolved(_) | Self::Possible, _) | (_, Self::Resolved(_) | Self::Possible) => {
+                Self::Possible
+            }
+            (Self::Overriding, _) | (_, Self::Overriding) => Self::Overriding,
+            _ => Self::Elsewhere,
+        }
+    }
+
+    pub fn may_reach(self) -> bool {
+        matches!(self, Self::Resolved(_) | Self::Possible)
+    }
+}
+
+impl<'s> Resolver<'s> {
+    pub fn judge_call(&mut self, targets: &Targets, call: &Call) -> Verdict {
+        let Some((callee, arguments)) = self.callee_of(call) else { return Verdict::Elsewhere };
+        let mut site = Site { arguments: Some(arguments), ..self.site(targets, self.home, callee) };
+        // Without a definition, every call that is spelt so counts, even one of a parameter.
+        if targets.is_empty() && targets.outside.is_none() && call.name == targets.name {
+            site.if_unknown = Verdict::Possible;
+        }
+        let meaning = self.callee_meaning(callee);
+        self.judge(targets, &meaning, site)
+    }
+
+    /// For a use that is no call.
+    pub fn judge_expression(&mut self, targets: &Targets, expr: ExprId) -> Verdict {
+        let (site, meaning) = (self.site(targets, self.home, expr), self.meaning_of_word(expr));
+        self.judge(targets, &meaning, site)
+    }
+
+    /// For what a variable, an export or a type alias is given.
+    pub fn judge_alias(&mut self, targets: &Targets, value: ExprId) -> Verdict {
+        let named = self.semantics(self.home).seen_through(value);
+        match self.judge_expression(targets, named) {
+            Verdict::Elsewhere if !targets.constructed.is_empty() => {
+                self.judge_construction(targets, named)
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// For making a value of a type that is written somewhere, with any arguments.
+    pub fn judge_construction(&mut self, targets: &Targets, class: ExprId) -> Verdict {
+        let named = self.semantics(self.home).seen_through(class);
+        let site =
+            Site { arguments: Some(ExprList::default()), ..self.site(targets, self.home, named) };
+        let meaning = self.meaning(self.home, named, &Env::default());
+        self.judge(targets, &meaning, site)
+    }
+
+    /// For the import at a position in the file's list.
+    pub fn judge_import(&mut self, targets: &Targets, position: usize) -> Verdict {
+        let arguments = if targets.counts_subtypes { Some(ExprList::default()) } else { None };
+        let site = Site {
+            arguments,
+            if_unknown: Verdict::Possible,
+            ..self.site(targets, self.home, ExprId::UNKNOWN)
+        };
+        let mut verdict = Verdict::Elsewhere;
+        for space in [Space::Callee, Space::Type, Space::Macro] {
+            match self
+                .import_value(self.home, position, space)
+                .map(|meaning| self.judge(targets, &meaning, site))
+            {
+                Some(resolved @ Verdict::Resolved(_)) => return resolved,
+                Some(other) if space != Space::Macro => verdict = verdict.or(other),
+                _ => {}
+            }
+        }
+        verdict
+    }
+
+    /// For another definition of the name: whether it overrides a target, or a target overrides it.
+    pub fn is_related(&mut self, targets: &Targets, id: DefId) -> bool {
+        let site = self.site(targets, self.home, ExprId::UNKNOWN);
+        targets.contains(id) || self.judge_dispatch(targets, id, None, site) != Verdict::Elsewhere
+    }
+
+    pub(super) fn callee_of(&self, call: &Call) -> Option<(ExprId, ExprList)> {
+        match self.semantics(self.home).expr(call.expr) {
+            Expr::Call { callee, arguments } | Expr::New { of: callee, arguments } => {
+                Some((callee, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    /// In a method that is no constructor, a bare `super` calls the method that it overrides.
+    pub(super) fn callee_meaning(&mut self, callee: ExprId) -> Value<'s> {
+        let (facts, meaning) =
+            (self.facts(self.home), self.meaning(self.home, callee, &Env::default()));
+        let byte = match facts.semantics.expr(callee) {
+            Expr::Super { byte } => byte,
+            Expr::This { .. } if !self.scoping(self.home).is_dynamic => {
+                return Self::type_of(&meaning);
+            }
+            _ => return meaning,
+        };
+        match (facts.function_around(facts.enclosing_at(byte)), &meaning) {
+            (Some(method), _) if !method.shape.is(Mark::Constructor) => {
+                self.member(&meaning, method.name, Space::Callee)
+            }
+            (_, Value::All(bases)) => {
+                let is_class = |base: &&Value| !matches!(base, Value::Instance(typed) if self.definition(typed.definition).kind == Kind::Interface);
+                bases.iter().find(is_class).map_or(Value::Unknown, Self::type_of)
+            }
+            _ => Self::type_of(&meaning),
+        }
+    }
+
+    fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> Site<'s> {
+        let (semantics, language) = (self.semantics(file), self.snapshot.language(self.home));
+        let scoping = &language.scoping;
+        let mut site = Site {
+            arguments: None,
+            if_unknown: Verdict::Elsewhere,
+            is_direct: false,
+            qualifier: None,
+            has_receiver: false,
+            aliases: 0,
+        };
+        let (has_members, has_others) =
+            (targets.has_any(language, true), targets.has_any(language, false));
+        let may_be_meant = match semantics.expr(semantics.seen_through(expr)) {
+            Expr::Name { name, .. } => {
+                let is_imported = || semantics.imports.iter().any(|import| import.name == name);
+                (name == targets.name || is_imported())
+                    && (has_others || has_members && scoping.has_implicit_self)
+            }
+            Expr::Member { of, name, .. } => {
+                (site.qualifier, site.has_receiver) = (semantics.final_name(of), true);
+                site.is_direct = self.names_a_type(file, of);
+                // Unless it is plainly a value, the receiver may be a module.
+                let is_value = matches!(
+                    semantics.expr(of),
+                    Expr::Local { .. } | Expr::This { .. } | Expr::Call { .. } | Expr::New { .. }
+                );
+                let may_be_module = scoping.is_dynamic || !is_value && language.name != "c";
+                name == targets.name && (has_members || has_others && may_be_module)
+            }
+            Expr::Super { byte } => {
+                site.is_direct = true;
+                let facts = self.facts(file);
+                has_members
+                    && facts.function_around(facts.enclosing_at(byte)).is_some_and(|method| {
+                        method.name == targets.name && !method.shape.is(Mark::Constructor)
+                    })
+            }
+            _ => false,
+        };
+        if may_be_meant {
+            site.if_unknown = Verdict::Possible;
+        }
+        if targets.is_empty() && semantics.final_name(expr) == Some(targets.name) {
+            site.if_unknown = targets.verdict_on_unknown(site);
+        }
+        site
+    }
+
+    /// Whether a receiver is `super`, or the name of a type.
+    fn names_a_type(&mut self, file: FileId, receiver: ExprId) -> bool {
+        match self.semantics(file).expr(receiver) {
+            Expr::Super { .. } => true,
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Applied { .. } => {
+                match self.meaning(file, receiver, &Env::default()) {
+                    Value::Named(named) => named
+                        .bounds
+                        .iter()
+                        .all(|bound| nature_of(self.definition(bound.definition)) == Nature::Type),
+                    _ => false,
+                }
+            }
+            _ => false,
+        }
+    }
+
+    fn judge(&mut self, targets: &Targets, meaning: &Value<'s>, site: Site<'s>) -> Verdict {
+        if site.aliases > MAX_ALIASES {
+            return Verdict::Possible;
+        }
+        let behind = Site { aliases: site.aliases + 1, ..site };
+        match meaning {
+            Value::Either(alternatives) => {
+                let is_overridable = alternatives
+                    .iter()
+                    .any(|alternative| matches!(alternative, Value::Overridable));
+                let others = alternatives
+                    .iter()
+                    .filter(|alternative| !matches!(alternative, Value::Overridable));
+                let verdicts: Vec<_> =
+                    others.map(|alternative| self.judge(targets, alternative, behind)).collect();
+                match verdicts.into_iter().reduce(Verdict::or).unwrap_or(site.if_unknown) {
+                    Verdict::Elsewhere if is_overridable => site.if_unknown,
+                    verdict => verdict,
+                }
+            }
+            Value::Named(named) => self.judge_named(targets, named, site),
+            Value::Type(typed)
+                if targets.contains(typed.definition) && site.arguments.is_none() =>
+            {
+                Verdict::Resolved(Some(typed.definition))
+            }
+            Value::Type(typed) if site.arguments.is_some() => {
+                let by_constructor = match self.constructors(typed) {
+                    Some(constructors) if !targets.constructed.is_empty() => {
+                        self.judge(targets, &constructors, Site { is_direct: true, ..behind })
+                    }
+                    _ => Verdict::Elsewhere,
+                };
+                let is_wanted =
+                    self.parts(typed.definition).into_iter().any(|part| targets.contains(part));
+                match by_constructor {
+                    Verdict::Resolved(_) => by_constructor,
+                    _ if is_wanted => Verdict::Resolved(Some(typed.definition)),
+                    _ => by_constructor,
+                }
+            }
+            Value::Outside(outside) => self.judge_outside(targets, outside, site),
+            Value::Module(Module::Namespace(path, Origin::Import)) => {
+                self.judge(targets, &Self::outside_path(path.to_vec(), false), behind)
+            }
+            Value::Module(Module::Namespace(..)) => site.if_unknown,
+            Value::Module(module) => self
+                .whole_export(module)
+                .map_or(Verdict::Elsewhere, |whole| self.judge(targets, &whole, behind)),
+            // A member of an object type may be any function.
+            Value::Written(_) if site.has_receiver => site.if_unknown,
+            Value::Unknown | Value::Nothing | Value::Overridable => site.if_unknown,
+            _ if targets.is_empty() => site.if_unknown,
+            _ => Verdict::Elsewhere,
+        }
+    }
+
+    fn judge_named(&mut self, targets: &Targets, named: &Named<'s>, site: Site<'s>) -> Verdict {
+        let has_overloads = self.scoping(self.home).has_overloads;
+        let is_function =
+            |bound: &Bound| nature_of(self.definition(bound.definition)) == Nature::Function;
+        let are_functions = named.bounds.iter().all(is_function);
+        let (mut bounds, mut is_misfit) = (named.bounds.clone(), false);
+        if let Some(list) = site.arguments
+            && are_functions
+            && has_overloads
+        {
+            let chosen =
+                self.choose(named, Arguments { file: self.home, list, env: &Env::default() });
+            (bounds, is_misfit) = (chosen.bounds, chosen.is_misfit);
+        }
+        let verdicts: Vec<_> = bounds
+            .iter()
+            .map(|bound| (bound.definition, self.judge_definition(targets, named, bound, site)))
+            .collect();
+        let is_body = |id: DefId| !self.definition(id).shape.is(Mark::Declaration);
+        let hits = verdicts.iter().filter(|(_, verdict)| matches!(verdict, Verdict::Resolved(_)));
+        let Some(&(hit, resolved)) = hits.min_by_key(|(id, _)| !is_body(*id)) else {
+            let verdict = verdicts
+                .iter()
+                .map(|(_, verdict)| *verdict)
+                .reduce(Verdict::or)
+                .unwrap_or(Verdict::Elsewhere);
+            // The call must be of something that was not found.
+            return if is_misfit { verdict.or(site.if_unknown) } else { verdict };
+        };
+        // A declaration is no rival of its body, and neither is a later assignment to the name.
+        let is_rival = |id: DefId| {
+            let is_same_function = is_body(id) != is_body(hit)
+                && self.facts(id.file).parent(self.definition(id))
+                    == self.facts(hit.file).parent(self.definition(hit));
+            !is_same_function && (has_overloads && are_functions || id.file != hit.file)
+        };
+        let has_rival = verdicts
+            .iter()
+            .any(|(id, verdict)| !matches!(verdict, Verdict::Resolved(_)) && is_rival(*id));
+        if has_rival { Verdict::Possible } else { resolved }
+    }
+
+    fn judge_definition(
+        &mut self,
+        targets: &Targets,
+        named: &Named<'s>,
+        bound: &Bound<'s>,
+        site: Site<'s>,
+    ) -> Verdict {
+        let (id, definition) = (bound.definition, self.definition(bound.definition));
+        let nature = nature_of(definition);
+        if matches!(nature, Nature::Type | Nature::Alias) && site.arguments.is_some() {
+            let class = self.settle(&Value::of_bounds(vec![bound.clone()]));
+            let verdict = self.judge(targets, &class, Site { aliases: site.aliases + 1, ..site });
+            return if targets.contains(id) && !verdict.may_reach() {
+                Verdict::Resolved(Some(id))
+            } else {
+                verdict
+            };
+        }
+        if targets.contains(id) {
+            return Verdict::Resolved(Some(id));
+        }
+        if targets.is_empty() && id.file.is_prelude() {
+            return self.judge_prelude(targets, id, named.receiver);
+        }
+        let mut verdict = Verdict::Elsewhere;
+        if definition.name == targets.name {
+            verdict = self.judge_dispatch(targets, id, named.receiver, site);
+        }
+        let is_alias = nature == Nature::Alias
+            || nature == Nature::Holder
+                && !definition.shape.is(Mark::Typed)
+                && !definition.kind.is_callable();
+        if verdict == Verdict::Elsewhere && is_alias {
+            let written = definition.shape.value;
+            let held =
+                self.meaning(id.file, self.semantics(id.file).seen_through(written), &bound.env);
+            let inner = Site {
+                arguments: site.arguments,
+                aliases: site.aliases + 1,
+                ..self.site(targets, id.file, written)
+            };
+            return self.judge(targets, &held, inner);
+        }
+        verdict
+    }
+}

@@ -1,0 +1,428 @@
+//! What a file says about the meaning of its names, in one form for every language.
+//!
+//! Types and values are both expressions, and a type stands for any value of that type. Local
+//! variables are already replaced by what they hold, so the resolver needs no syntax tree. In
+//!
+//! ```python
+//! def close(cart: Cart):
+//!     cart.order().cancel()
+//! ```
+//!
+//! the last call is `Call(Member(Call(Member(Local(Instance(Name "Cart")), "order")), "cancel"))`.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Span;
+
+const MAX_PATH: usize = 16;
+/// How many inner spans may lie between a byte and the start of a span around it.
+const MAX_LOOKBACK: usize = 64;
+
+/// The position of an expression among those of its file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExprId(u32);
+
+impl ExprId {
+    pub const UNKNOWN: Self = Self(0);
+}
+
+/// Several expressions of one file, which [`Semantics::list`] gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExprList {
+    start: u32,
+    length: u32,
+}
+
+/// What a name is used as. Some languages let a type, a function and a variable share one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Space {
+    Value,
+    Callee,
+    /// A type, or the module or type before a `::`.
+    Type,
+    Macro,
+    /// The name of a constructor, which in some languages is that of its type too.
+    Constructor,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expr<'a> {
+    Unknown,
+    /// `null`, `None` or `nil`, on which nothing is called.
+    Nothing,
+    /// A name that is no local variable. Its meaning depends on the byte where it stands.
+    Name {
+        name: &'a str,
+        space: Space,
+        byte: u32,
+    },
+    Local {
+        declared_at: u32,
+        value: ExprId,
+    },
+    TypeParameter {
+        name: &'a str,
+        bounds: ExprList,
+    },
+    This {
+        byte: u32,
+    },
+    Super {
+        byte: u32,
+    },
+    /// The definition at this position in the file's list.
+    Defined(u32),
+    /// The result of `require("path")` or `import("path")`.
+    Module {
+        path: &'a str,
+    },
+    Member {
+        of: ExprId,
+        name: &'a str,
+        space: Space,
+    },
+    Call {
+        callee: ExprId,
+        arguments: ExprList,
+    },
+    New {
+        of: ExprId,
+        arguments: ExprList,
+    },
+    /// An argument that stands for any number of them, or that is passed by name.
+    Unplaced,
+    /// A value of the type that the inner expression names.
+    Instance(ExprId),
+    /// The type of a value, as a value: Python's `type(x)` and `type[X]`.
+    TypeOf(ExprId),
+    /// A generic type or function with its type arguments.
+    Applied {
+        head: ExprId,
+        arguments: ExprList,
+    },
+    /// A value of a type that the language spells with signs or literals, such as `[]T`.
+    Builtin {
+        name: &'a str,
+        arguments: ExprList,
+    },
+    Tuple(ExprList),
+    Item {
+        of: ExprId,
+        index: u32,
+    },
+    /// One of these.
+    Either(ExprList),
+    /// All of these at once, as for a type parameter with several bounds.
+    All(ExprList),
+    /// An object literal or an object type. Its items are entries.
+    Record(ExprList),
+    Entry {
+        name: &'a str,
+        value: ExprId,
+    },
+    /// A function without a name, or the type of one.
+    Function {
+        parameters: ExprList,
+        result: ExprId,
+    },
+    /// What a call passes to a parameter of the function that is one of its arguments.
+    Passed {
+        call: ExprId,
+        argument: u16,
+        parameter: u16,
+    },
+    /// The result of the methods that an operator or a loop calls. They are joined by dots, and
+    /// one that ends in `?` is passed over where the value lacks it.
+    Implied {
+        of: ExprId,
+        methods: &'a str,
+    },
+    /// A field of an enum's variant, as a pattern takes it out.
+    Payload {
+        of: ExprId,
+        variant: ExprId,
+        index: u16,
+    },
+}
+
+/// What the resolver needs of a definition.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Shape {
+    /// What a variable holds, a function returns or an alias stands for.
+    pub value: ExprId,
+    /// The type that a member belongs to without lying in it.
+    pub owner: ExprId,
+    pub bases: ExprList,
+    pub type_parameters: ExprList,
+    /// The type of each parameter, the receiver aside.
+    pub parameters: ExprList,
+    pub required_parameters: u8,
+    marks: u16,
+}
+
+/// Something that holds for a definition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// Its value is a written type, and not inferred from what it is given or returns.
+    Typed,
+    /// It lies in a function's body, and only that sees it.
+    Local,
+    /// Only its own file sees it.
+    FilePrivate,
+    Static,
+    /// A method that is used like a field.
+    Getter,
+    Constructor,
+    /// It says that it overrides something.
+    Override,
+    /// Its last parameter takes any number of arguments.
+    Variadic,
+    /// Its receiver is written as its first parameter.
+    Receiver,
+    /// A function without a body.
+    Declaration,
+    /// A type that others satisfy by having its members, without naming it.
+    Structural,
+    /// A type that other definitions of its name add to.
+    Partial,
+}
+
+impl Shape {
+    pub fn of_value(value: ExprId, is_typed: bool) -> Self {
+        let mut shape = Self { value, ..Self::default() };
+        if is_typed {
+            shape.mark(Mark::Typed);
+        }
+        shape
+    }
+
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks & 1 << mark as u16 != 0
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        self.marks |= 1 << mark as u16;
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Import<'a> {
+    /// The name that it binds, or [`Import::ALL`].
+    pub name: &'a str,
+    /// As the language spells it. It is empty for the file itself.
+    #[serde(borrow)]
+    pub module: Cow<'a, str>,
+    /// What is taken from the module. Without it, the name stands for the module.
+    pub item: Option<&'a str>,
+    /// The statement.
+    pub span: Span,
+    /// The index of the definition around it.
+    pub enclosing: Option<u32>,
+    /// It binds the name for those who import this file, and not in the file.
+    pub is_export: bool,
+}
+
+impl<'a> Import<'a> {
+    pub const ALL: &'static str = "*";
+    /// The name of an `#include`, which binds nothing but tells which header a file sees.
+    pub const INCLUDE: &'static str = "#include";
+    /// The name of a module's default export.
+    pub const DEFAULT: &'static str = "default";
+    /// The name of the value that stands for a whole module, as `module.exports` does.
+    pub const WHOLE: &'static str = "exports";
+
+    pub fn new(
+        statement: tree_sitter::Node,
+        name: &'a str,
+        module: impl Into<Cow<'a, str>>,
+        item: Option<&'a str>,
+    ) -> Self {
+        Self::at(statement.byte_range().into(), name, module, item)
+    }
+
+    pub fn at(
+        span: Span,
+        name: &'a str,
+        module: impl Into<Cow<'a, str>>,
+        item: Option<&'a str>,
+    ) -> Self {
+        Self { name, module: module.into(), item, span, enclosing: None, is_export: false }
+    }
+}
+
+/// A value that a module hands out under a name.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Export<'a> {
+    pub name: &'a str,
+    pub value: ExprId,
+}
+
+/// Adds members or bases to a type that is defined elsewhere, as Rust's `impl` does.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Extension {
+    pub span: Span,
+    pub target: ExprId,
+    pub bases: ExprList,
+}
+
+/// Code in which a bare name may be a member of a value, as in the body of an anonymous class.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct ImplicitReceiver {
+    pub span: Span,
+    pub value: ExprId,
+}
+
+/// A statement that puts what follows it into a package or namespace.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Package<'a> {
+    pub name: &'a str,
+    pub byte: u32,
+}
+
+/// Each list but the first two is in file order.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Semantics<'a> {
+    #[serde(borrow)]
+    expressions: Vec<Expr<'a>>,
+    lists: Vec<ExprId>,
+    #[serde(borrow)]
+    pub imports: Vec<Import<'a>>,
+    #[serde(borrow)]
+    pub exports: Vec<Export<'a>>,
+    pub extensions: Vec<Extension>,
+    pub receivers: Vec<ImplicitReceiver>,
+    #[serde(borrow)]
+    pub packages: Vec<Package<'a>>,
+    /// Comments, and the text in strings.
+    pub prose: Vec<Span>,
+}
+
+impl<'a> Semantics<'a> {
+    pub fn expr(&self, id: ExprId) -> Expr<'a> {
+        let index = (id.0 as usize).wrapping_sub(1);
+        self.expressions.get(index).copied().unwrap_or(Expr::Unknown)
+    }
+
+    pub fn list(&self, list: ExprList) -> &[ExprId] {
+        self.lists.get(list.start as usize..(list.start + list.length) as usize).unwrap_or_default()
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = (ExprId, Expr<'a>)> {
+        (1..).map(ExprId).zip(self.expressions.iter().copied())
+    }
+
+    pub fn add(&mut self, expr: Expr<'a>) -> ExprId {
+        if matches!(expr, Expr::Unknown) {
+            return ExprId::UNKNOWN;
+        }
+        self.expressions.push(expr);
+        ExprId(self.expressions.len() as u32)
+    }
+
+    pub fn replace(&mut self, id: ExprId, expr: Expr<'a>) {
+        if let Some(old) = self.expressions.get_mut((id.0 as usize).wrapping_sub(1)) {
+            *old = expr;
+        }
+    }
+
+    pub fn add_list(&mut self, items: &[ExprId]) -> ExprList {
+        if items.is_empty() {
+            return ExprList::default();
+        }
+        let start = self.lists.len() as u32;
+        self.lists.extend(items);
+        ExprList { start, length: items.len() as u32 }
+    }
+
+    /// One of the items. With none it is unknown.
+    pub fn add_either(&mut self, items: &[ExprId]) -> ExprId {
+        match items {
+            [] => ExprId::UNKNOWN,
+            [only] => *only,
+            _ => {
+                let items = self.add_list(items);
+                self.add(Expr::Either(items))
+            }
+        }
+    }
+
+    /// The name that an expression ends in, once local variables and type arguments are seen
+    /// through: `tidy` for `clean` after `clean = text.tidy`.
+    pub fn final_name(&self, id: ExprId) -> Option<&'a str> {
+        match self.expr(self.seen_through(id)) {
+            Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The expression behind local variables and type arguments.
+    pub fn seen_through(&self, mut id: ExprId) -> ExprId {
+        // Locals that are given each other's values form a cycle.
+        for _ in 0..16 {
+            match self.expr(id) {
+                Expr::Local { value: inner, .. }
+                | Expr::Applied { head: inner, .. }
+                | Expr::Instance(inner) => id = inner,
+                _ => break,
+            }
+        }
+        id
+    }
+
+    pub fn is_prose(&self, byte: u32) -> bool {
+        around(&self.prose, byte, |span| *span).next().is_some()
+    }
+
+    /// The innermost extension whose text holds `byte`.
+    pub fn extension_at(&self, byte: u32) -> Option<&Extension> {
+        around(&self.extensions, byte, |extension| extension.span).next()
+    }
+
+    /// Innermost first.
+    pub fn receivers_at(&self, byte: u32) -> impl Iterator<Item = &ImplicitReceiver> {
+        around(&self.receivers, byte, |receiver| receiver.span)
+    }
+
+    /// The name of the package that `byte` lies in, or the empty string.
+    pub fn package_at(&self, byte: u32) -> &'a str {
+        self.packages
+            .iter()
+            .rfind(|package| package.byte <= byte)
+            .map_or("", |package| package.name)
+    }
+
+    /// The names of a path such as `a.b.c`, as far as it consists of names.
+    pub fn spelled_path(&self, id: ExprId) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        let mut expr = self.expr(self.seen_through(id));
+        while let Expr::Member { of, name, .. } = expr
+            && names.len() < MAX_PATH
+        {
+            names.push(name);
+            expr = self.expr(self.seen_through(of));
+        }
+        if let Expr::Name { name, .. } = expr {
+            names.push(name);
+        }
+        names.reverse();
+        names
+    }
+}
+
+/// The items, which are in file order, whose spans hold `byte`. The innermost comes first.
+fn around<T>(items: &[T], byte: u32, span: fn(&T) -> Span) -> impl Iterator<Item = &T> {
+    let before = items.partition_point(|item| span(item).start <= byte);
+    items[..before].iter().rev().take(MAX_LOOKBACK).filter(move |item| span(item).contains(byte))
+}
+
+impl ExprList {
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+}

@@ -1,0 +1,175 @@
+//! The project as one question sees it: every file under an id, with its facts loaded on demand.
+//!
+//! A snapshot never changes, and threads share it. It always spans the whole project, since a
+//! name in one folder may mean something in any other. The folder that the question names only
+//! limits the answer.
+
+mod search;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use self_cell::self_cell;
+
+use super::cache::{FACTS, OpenStore, Probe, TEXTS};
+use super::languages::{PRELUDES, Prelude};
+use super::layout::{FileId, Layout};
+use super::memo::Memo;
+use super::modules::ModuleFinder;
+use super::{Definition, Facts, Gaps, Language, Project, Skip, SourceFile, Symbol, Wanted};
+use crate::error::Result;
+
+/// The records of files that are only passed through are kept up to this size, since they are
+/// likely to be needed again. Their facts take about three times as much.
+const KEPT_BYTES: usize = 8 << 20;
+
+/// A definition, by its position among those of its file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefId {
+    pub file: FileId,
+    pub index: u32,
+}
+
+self_cell!(
+    struct Loaded {
+        owner: Vec<u8>,
+        #[covariant]
+        dependent: Facts,
+    }
+);
+
+pub struct Snapshot<'p> {
+    pub project: &'p Project,
+    pub layout: Layout,
+    pub modules: ModuleFinder,
+    /// The file or folder that the question is about.
+    pub scope: PathBuf,
+    store: OpenStore<'p>,
+    loaded: Vec<OnceLock<Box<Loaded>>>,
+    loaded_bytes: AtomicUsize,
+    /// The definitions of the names that were searched for in all files, and in some.
+    complete_searches: Memo<String, Arc<[DefId]>>,
+    searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
+}
+
+impl<'p> Snapshot<'p> {
+    /// `scope` is a file or a folder. Its files are included even if the project's walk passes
+    /// over them, and so is `extra`.
+    pub fn take(project: &'p Project, scope: &Path, extra: Option<&SourceFile>) -> Result<Self> {
+        let real_scope = project.resolve(scope)?;
+        let folder =
+            if real_scope.is_dir() { Some(real_scope.as_path()) } else { real_scope.parent() };
+        let root = project.root_for(folder.unwrap_or(&real_scope));
+        let mut listing = project.walk_all(scope)?;
+        if real_scope != root {
+            let whole = project.walk_all(&root)?;
+            listing.files.extend(whole.files);
+            listing.is_whole = whole.is_whole;
+        }
+        listing.files.extend(extra.cloned());
+        let layout = Layout::of(listing);
+        Ok(Self {
+            project,
+            scope: real_scope,
+            store: FACTS.open(project, &layout.sources),
+            loaded: layout.ids().map(|_| OnceLock::new()).collect(),
+            layout,
+            modules: ModuleFinder::default(),
+            loaded_bytes: AtomicUsize::new(0),
+            complete_searches: Memo::default(),
+            searches: Memo::default(),
+        })
+    }
+
+    pub fn is_in_scope(&self, file: &SourceFile) -> bool {
+        self.scope == self.layout.sources.root || file.absolute.starts_with(&self.scope)
+    }
+
+    /// What the walk of the scope had to pass over.
+    pub fn gaps(&self) -> Gaps {
+        Gaps::of_walk(&self.layout.sources.skipped)
+    }
+
+    /// The store that has the words of the files in [`Layout::others`].
+    pub fn open_texts(&self) -> OpenStore<'p> {
+        TEXTS.open(self.project, &self.layout.others)
+    }
+
+    pub fn language(&self, file: FileId) -> &'static Language {
+        match file.prelude() {
+            Some(prelude) => prelude.language,
+            None => self.layout.language(file),
+        }
+    }
+
+    /// The facts of a file, which are kept until the question is answered. Those of a file that
+    /// cannot be read are empty.
+    pub fn facts(&self, file: FileId) -> &Facts<'_> {
+        if let Some(prelude) = file.prelude() {
+            return prelude.facts();
+        }
+        let load =
+            || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(|| decode(Vec::new()));
+        self.loaded[file.position()].get_or_init(|| self.count(load())).borrow_dependent()
+    }
+
+    /// Visits the facts of a file that may hold a name, without the promise to keep them.
+    pub fn pass_through<T>(
+        &self,
+        file: FileId,
+        wanted: Wanted,
+        visit: impl FnOnce(&Facts) -> T,
+    ) -> Result<Option<T>, Skip> {
+        let slot = &self.loaded[file.position()];
+        if let Some(kept) = slot.get().filter(|kept| !kept.borrow_owner().is_empty()) {
+            return Ok(Some(visit(kept.borrow_dependent())));
+        }
+        let Some(loaded) = self.load(file, wanted)? else { return Ok(None) };
+        if self.loaded_bytes.load(Ordering::Relaxed) >= KEPT_BYTES {
+            return Ok(Some(visit(loaded.borrow_dependent())));
+        }
+        Ok(Some(visit(slot.get_or_init(|| self.count(loaded)).borrow_dependent())))
+    }
+
+    fn load(&self, file: FileId, wanted: Wanted) -> Result<Option<Box<Loaded>>, Skip> {
+        if self.project.cancellation.is_requested() {
+            return Err(Skip::Cancelled);
+        }
+        Ok(self.store.record(file.position(), self.layout.file(file), wanted)?.map(decode))
+    }
+
+    fn count(&self, loaded: Box<Loaded>) -> Box<Loaded> {
+        self.loaded_bytes.fetch_add(loaded.borrow_owner().len(), Ordering::Relaxed);
+        loaded
+    }
+
+    pub fn definition(&self, id: DefId) -> &Definition<'_> {
+        self.facts(id.file).numbered(id.index)
+    }
+
+    /// The definition must be one of the project's.
+    pub fn symbol(&self, id: DefId) -> Symbol {
+        self.facts(id.file).symbol(&self.layout.file(id.file).path, self.definition(id))
+    }
+}
+
+fn decode(record: Vec<u8>) -> Box<Loaded> {
+    Box::new(Loaded::new(record, |record| Facts::from_record(record)))
+}
+
+/// The preludes have the highest ids, so that their definitions are handled like any others.
+impl FileId {
+    pub fn of_prelude(prelude: &Prelude) -> Self {
+        let position = PRELUDES.iter().position(|listed| std::ptr::eq(*listed, prelude));
+        Self(u32::MAX - position.expect("every prelude is listed") as u32)
+    }
+
+    fn prelude(self) -> Option<&'static Prelude> {
+        PRELUDES.get((u32::MAX - self.0) as usize).copied()
+    }
+
+    pub fn is_prelude(self) -> bool {
+        self.prelude().is_some()
+    }
+}

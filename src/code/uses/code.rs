@@ -1,0 +1,274 @@
+//! The occurrences of a name in one source file.
+
+use super::aliases::Aliases;
+use super::{Certainty, FileUses, Names, Role, Search, Use, occurrences};
+use crate::code::extract::{Depth, LineIndex, Word};
+use crate::code::facts::Spelling;
+use crate::code::layout::FileId;
+use crate::code::name::segments;
+use crate::code::resolve::{Resolver, Verdict};
+use crate::code::semantics::Expr;
+use crate::code::snapshot::DefId;
+use crate::code::{Call, Facts, Place, Skip, Wanted, line_at};
+
+pub struct SourceResult<'s> {
+    pub uses: FileUses<'s>,
+    pub aliases: Aliases,
+    /// Why the file was not parsed.
+    pub skip: Option<Skip>,
+}
+
+/// One file while it is being searched.
+struct Reading<'r, 's> {
+    search: &'r Search<'s>,
+    id: FileId,
+    text: &'r str,
+    facts: &'r Facts<'r>,
+    /// The words with the name, if every occurrence is listed.
+    words: &'r [Word<'r>],
+    resolver: Resolver<'r>,
+    found: FileUses<'s>,
+}
+
+impl<'s> Search<'s> {
+    pub(super) fn in_source(&self, id: FileId, aliases: &Aliases) -> SourceResult<'s> {
+        let file = self.snapshot.layout.file(id);
+        let mut result =
+            SourceResult { uses: FileUses::none(file), aliases: Aliases::default(), skip: None };
+        let content = match file.content() {
+            Ok(content) => content,
+            Err(skip) => return SourceResult { skip: Some(skip), ..result },
+        };
+        let holds = |name: &String| Wanted::Name(name).occurs_in(&content.text);
+        if !aliases.has_exporters() && aliases.names.len() < 16 && !aliases.names.iter().any(holds)
+        {
+            return result;
+        }
+        let read =
+            |text: &str, facts: &Facts, words: &[Word]| self.read(id, text, facts, words, aliases);
+        let is_binary = content.is_binary;
+        let outcome = if self.lists_all && self.snapshot.is_in_scope(file) {
+            let is_wanted = |word: &str, _| segments(word).any(|name| name == self.targets.name);
+            content.into_source(file, self.snapshot.project).and_then(|source| {
+                let details = source.extract(Depth::Uses(&is_wanted))?;
+                Ok(Some(read(&source.text, &details.facts, &details.words)))
+            })
+        } else {
+            self.snapshot.pass_through(id, Wanted::All, |facts| read(&content.text, facts, &[]))
+        };
+        match outcome {
+            Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
+            Ok(None) => {}
+            Err(skip) => {
+                let text = file.content().map(|content| content.text).unwrap_or_default();
+                if !is_binary {
+                    result.uses = self.in_text(file, &text);
+                }
+                if aliases.names.iter().any(|name| occurrences(&text, name).next().is_some()) {
+                    result.skip = Some(skip);
+                }
+            }
+        }
+        result
+    }
+
+    fn read(
+        &self,
+        id: FileId,
+        text: &str,
+        facts: &Facts,
+        words: &[Word],
+        aliases: &Aliases,
+    ) -> (FileUses<'s>, Aliases) {
+        let (snapshot, file) = (self.snapshot, self.snapshot.layout.file(id));
+        let mut resolver = Resolver::with_facts(snapshot, id, facts);
+        let (own_names, shared) =
+            aliases.given_in(snapshot, id, facts, &mut resolver, self.targets);
+        let mut reading = Reading {
+            search: self,
+            id,
+            text,
+            facts,
+            words,
+            resolver,
+            found: FileUses { is_parsed: true, ..FileUses::none(file) },
+        };
+        if snapshot.is_in_scope(file) {
+            let accounted = reading.calls(&aliases.names, &own_names);
+            reading.other_occurrences(&accounted);
+            reading.found.uses.sort_by_key(|found| found.place.byte);
+        }
+        (reading.found, shared)
+    }
+}
+
+impl Reading<'_, '_> {
+    /// Returns, in order, the bytes at which a call has accounted for the name.
+    fn calls(&mut self, names: &Names, own_names: &Names) -> Vec<u32> {
+        let targets = self.search.targets;
+        let mut accounted = Vec::new();
+        for call in &self.facts.calls {
+            // A shell function's qualifiers are part of its name.
+            let is_spelt_so = call.name.ends_with(targets.name)
+                && segments(call.name).next_back() == Some(targets.name);
+            if is_spelt_so {
+                accounted.push(call.place.byte + (call.name.len() - targets.name.len()) as u32);
+            } else if !self.may_call_by_another_name(call, |name| {
+                names.contains(name) || own_names.contains(name)
+            }) {
+                continue;
+            }
+            if call.spelling == Spelling::Textual {
+                if is_spelt_so && !targets.is_misspelt() {
+                    self.add(call.place, Role::Call, Some(Certainty::Textual), None);
+                } else if is_spelt_so {
+                    self.add_elsewhere(call.place, Verdict::Elsewhere);
+                }
+                continue;
+            }
+            match self.resolver.judge_call(targets, call) {
+                Verdict::Resolved(target) => {
+                    self.add(call.place, Role::Call, Some(Certainty::Resolved), target)
+                }
+                Verdict::Possible => {
+                    self.add(call.place, Role::Call, Some(Certainty::Possible), None)
+                }
+                verdict if is_spelt_so => self.add_elsewhere(call.place, verdict),
+                _ => {}
+            }
+        }
+        accounted
+    }
+
+    fn may_call_by_another_name(&self, call: &Call, is_alias: impl Fn(&str) -> bool) -> bool {
+        let semantics = &self.facts.semantics;
+        let (Expr::Call { callee, .. } | Expr::New { of: callee, .. }) = semantics.expr(call.expr)
+        else {
+            return false;
+        };
+        if call.spelling == Spelling::Implicit
+            || is_alias(call.name)
+            || semantics.final_name(callee).is_some_and(&is_alias)
+        {
+            return true;
+        }
+        let scoping = &self.search.snapshot.language(self.id).scoping;
+        let makes_own_type = [scoping.constructors, scoping.own_types, scoping.selves]
+            .iter()
+            .any(|names| names.contains(&call.name));
+        !self.search.targets.constructed.is_empty()
+            && (makes_own_type || scoping.constructing_method == Some(call.name))
+    }
+
+    fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
+        match verdict {
+            _ if self.search.lists_all => self.add(place, Role::Other, None, None),
+            Verdict::Overriding => self.found.tally.overriding_calls += 1,
+            _ => self.found.tally.other_calls += 1,
+        }
+    }
+
+    fn other_occurrences(&mut self, accounted: &[u32]) {
+        let (name, semantics) = (self.search.targets.name, &self.facts.semantics);
+        let mut defined: Vec<_> = self
+            .facts
+            .named(name)
+            .iter()
+            .copied()
+            .filter(|index| !self.facts.is_attribute(*index))
+            .map(|index| {
+                let definition = self.facts.numbered(index);
+                (
+                    definition.place.byte + definition.name.len().saturating_sub(name.len()) as u32,
+                    index,
+                )
+            })
+            .collect();
+        defined.sort_unstable();
+        let mut lines = None;
+        for byte in occurrences(self.text, name)
+            .map(|byte| byte as u32)
+            .filter(|byte| accounted.binary_search(byte).is_err())
+        {
+            let definition = defined
+                .binary_search_by_key(&byte, |(at, _)| *at)
+                .ok()
+                .map(|position| defined[position].1);
+            if !self.search.lists_all {
+                let tally = &mut self.found.tally;
+                match definition {
+                    Some(_) => tally.definitions += 1,
+                    None if semantics.is_prose(byte) => tally.prose += 1,
+                    None => tally.other_uses += 1,
+                }
+                continue;
+            }
+            let place = lines.get_or_insert_with(|| LineIndex::of(self.text)).place(byte as usize);
+            let (role, verdict) = match definition {
+                Some(index)
+                    if self
+                        .resolver
+                        .is_related(self.search.targets, DefId { file: self.id, index }) =>
+                {
+                    (Role::Definition, None)
+                }
+                Some(_) => (Role::Other, None),
+                None => self.role_of_word(byte),
+            };
+            match verdict {
+                Some(Verdict::Resolved(target)) => {
+                    self.add(place, role, Some(Certainty::Resolved), target)
+                }
+                Some(Verdict::Possible) => self.add(place, role, Some(Certainty::Possible), None),
+                Some(_) => self.add(place, Role::Other, None, None),
+                None => self.add(place, role, None, None),
+            }
+        }
+    }
+
+    /// The role of an occurrence that is neither a call nor a definition, unless it binds elsewhere.
+    fn role_of_word(&mut self, byte: u32) -> (Role, Option<Verdict>) {
+        let (targets, semantics) = (self.search.targets, &self.facts.semantics);
+        let mut around = semantics
+            .imports
+            .iter()
+            .enumerate()
+            .filter(|(_, import)| import.span.contains(byte))
+            .peekable();
+        let word = self.words.iter().find(|word| {
+            (word.place.byte..word.place.byte + word.name.len() as u32).contains(&byte)
+        });
+        if around.peek().is_some() && (word.is_some() || !semantics.is_prose(byte)) {
+            let naming = around.find(|(_, import)| {
+                import.item == Some(targets.name) || import.name == targets.name
+            });
+            return (
+                Role::Import,
+                naming.map(|(position, _)| self.resolver.judge_import(targets, position)),
+            );
+        }
+        match word {
+            Some(word) => {
+                (Role::Reference, Some(self.resolver.judge_expression(targets, word.expr)))
+            }
+            None if semantics.is_prose(byte) => (Role::Text, None),
+            None => (Role::Reference, Some(Verdict::Possible)),
+        }
+    }
+
+    fn add(
+        &mut self,
+        place: Place,
+        role: Role,
+        certainty: Option<Certainty>,
+        target: Option<DefId>,
+    ) {
+        let function = self.facts.function_around(self.facts.enclosing_at(place.byte));
+        let in_function = function.map(|function| match self.facts.parent(function) {
+            Some(parent) => format!("{parent}::{}", function.name),
+            None => function.name.to_owned(),
+        });
+        let text = Some(line_at(self.text, place.byte).into_owned());
+        self.found.uses.push(Use { place, role, certainty, target, in_function, text });
+    }
+}

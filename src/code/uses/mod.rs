@@ -1,0 +1,165 @@
+//! Every occurrence of a name: the calls of some definitions, and an account of all the rest.
+//!
+//! The files that hold the name are searched first. Each may give the definitions another name,
+//! by an import, an export or a variable, and then the files that hold that one are searched too.
+
+mod aliases;
+mod code;
+mod text;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::resolve::Targets;
+use super::snapshot::{DefId, Snapshot};
+use super::{Gaps, Place, SourceFile};
+use crate::error::Result;
+use aliases::Aliases;
+
+/// After this many rounds of new names, all the rest are collected at once.
+const MAX_ROUNDS: usize = 8;
+
+pub struct Use {
+    pub place: Place,
+    pub role: Role,
+    /// Whether it is a use of what was asked for. It is `None` where that has no meaning.
+    pub certainty: Option<Certainty>,
+    pub target: Option<DefId>,
+    pub in_function: Option<String>,
+    /// Its line, unless that is data.
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Call,
+    Definition,
+    Import,
+    Reference,
+    /// It binds to something else.
+    Other,
+    Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    Resolved,
+    Possible,
+    Textual,
+}
+
+/// The occurrences that are not listed, by what they are.
+#[derive(Default, Clone, Copy)]
+pub struct Tally {
+    pub other_calls: usize,
+    pub overriding_calls: usize,
+    pub definitions: usize,
+    pub other_uses: usize,
+    /// In files that are not parsed, prose aside.
+    pub unparsed: usize,
+    pub prose: usize,
+}
+
+pub struct FileUses<'s> {
+    pub file: &'s SourceFile,
+    pub uses: Vec<Use>,
+    tally: Tally,
+    is_parsed: bool,
+}
+
+pub struct Uses<'s> {
+    /// In path order.
+    pub files: Vec<FileUses<'s>>,
+    pub tally: Tally,
+}
+
+/// One question's search.
+struct Search<'s> {
+    snapshot: &'s Snapshot<'s>,
+    targets: &'s Targets<'s>,
+    /// Every occurrence is listed, and none is only counted.
+    lists_all: bool,
+}
+
+/// `gaps` learns of the files that could not be searched.
+pub fn find<'s>(
+    snapshot: &'s Snapshot<'s>,
+    targets: &'s Targets<'s>,
+    lists_all: bool,
+    gaps: &mut Gaps,
+) -> Result<Uses<'s>> {
+    let search = Search { snapshot, targets, lists_all };
+    let mut files = search.in_sources(gaps)?;
+    files.extend(search.in_other_files(gaps)?);
+    files.sort_by(|a, b| a.file.absolute.cmp(&b.file.absolute));
+    if !lists_all {
+        text::keep_a_few(&mut files);
+    }
+    let mut tally = Tally::default();
+    files.iter().for_each(|file| tally.add(file.tally));
+    files.retain(|file| !file.uses.is_empty());
+    Ok(Uses { files, tally })
+}
+
+impl<'s> Search<'s> {
+    fn in_sources(&self, gaps: &mut Gaps) -> Result<Vec<FileUses<'s>>> {
+        let mut aliases = Aliases::default();
+        let mut news = Aliases::at_first(self.snapshot, self.targets);
+        let mut found = BTreeMap::new();
+        for round in 0..=MAX_ROUNDS {
+            if round == MAX_ROUNDS {
+                news.complete(self.snapshot)?;
+            }
+            let files = news.files_to_search(self.snapshot);
+            aliases.extend(std::mem::take(&mut news));
+            let results = self.snapshot.map_files(&files, |file| self.in_source(file, &aliases))?;
+            for (id, result) in files.into_iter().zip(results) {
+                let file = self.snapshot.layout.file(id);
+                news.extend(result.aliases.beyond(&aliases));
+                if self.snapshot.is_in_scope(file) {
+                    result.skip.inspect(|skip| gaps.add_skipped(&file.path, skip));
+                    found.insert(id, result.uses);
+                }
+            }
+            if news.is_empty() {
+                break;
+            }
+        }
+        Ok(found.into_values().collect())
+    }
+}
+
+impl<'s> FileUses<'s> {
+    fn none(file: &'s SourceFile) -> Self {
+        Self { file, uses: Vec::new(), tally: Tally::default(), is_parsed: false }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.other_calls += other.other_calls;
+        self.overriding_calls += other.overriding_calls;
+        self.definitions += other.definitions;
+        self.other_uses += other.other_uses;
+        self.unparsed += other.unparsed;
+        self.prose += other.prose;
+    }
+}
+
+/// Where a name stands as a whole word, as `git grep -w` sees words.
+fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> + 't {
+    let is_word =
+        |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    let (bytes, finder) = (text.as_bytes(), memchr::memmem::Finder::new(name));
+    let next_from = move |start: usize| Some(start + finder.find(bytes.get(start..)?)?);
+    let first = next_from(0);
+    std::iter::successors(first, move |last| next_from(last + 1)).filter(move |start| {
+        !is_word(bytes[..*start].last()) && !is_word(bytes.get(start + name.len()))
+    })
+}
+
+type Names = FxHashSet<String>;
