@@ -23,11 +23,16 @@ use serde_json::Value;
 use common::Sandbox;
 
 impl Sandbox {
-    /// One field of each row of a command's JSON.
+    /// The rows of a command's JSON.
+    #[track_caller]
+    fn rows(&self, arguments: &str) -> Vec<Value> {
+        self.ok(&format!("{arguments} --json")).json().as_array().unwrap().clone()
+    }
+
+    /// One field of each row.
     #[track_caller]
     fn column(&self, arguments: &str, field: &str) -> Vec<String> {
-        let rows = self.ok(&format!("{arguments} --json")).json();
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        rows.as_array().unwrap().iter().map(|row| text(&row[field])).collect()
+        self.rows(arguments).iter().map(|row| text(&row[field])).collect()
     }
 }
