@@ -175,8 +175,7 @@ pub enum Mark {
     /// A method that is used like a field.
     Getter,
     Constructor,
-    /// It says that it overrides something.
-    Override,
+
     /// Its last parameter takes any number of arguments.
     Variadic,
     /// Its receiver is written as its first parameter.
@@ -187,6 +186,10 @@ pub enum Mark {
     Structural,
     /// A type that other definitions of its name add to.
     Partial,
+    /// A class whose fields are also its items, in order.
+    Tuple,
+    /// A type that has no subtypes. In a prelude, all its members are declared.
+    Final,
 }
 
 impl Shape {

@@ -227,13 +227,17 @@ impl<'a> Variable<'_, 'a> {
             {
                 self.bindings[0].binding.value
             }
-            _ if reaching.len() + self.assigned.len() > MAX_VALUES => ExprId::UNKNOWN,
+            _ if reaching.len() + self.assigned.len() > MAX_VALUES
+                && !scoping.has_uniform_branches =>
+            {
+                ExprId::UNKNOWN
+            }
             _ => {
                 let values = reaching
                     .iter()
                     .map(|local| local.binding.value)
                     .chain(self.assigned.iter().copied());
-                semantics.add_either(&Vec::from_iter(values))
+                semantics.add_either(&Vec::from_iter(values.take(MAX_VALUES)))
             }
         };
         Expr::Local { declared_at, value }

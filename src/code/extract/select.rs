@@ -13,7 +13,7 @@
 //! | `.`, `..` | the node itself, or its parent (only before any other step) |
 //!
 //! A step may end in a filter on the kind, `:a,b`, on any other kind, `:!a,b`, or on the text, `=a,b`. Steps are joined by
-//! `/`. Of several paths joined by `|`, the first that finds anything counts. In a text, `¦` stands for `|`.
+//! `/`. Of several paths joined by `|`, the first that finds anything counts. In a text, `¦` stands for `|` and `∕` for `/`.
 
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
@@ -210,7 +210,10 @@ impl Step {
                 None => Axis::Field(grammar.field_id_for_name(field)),
             },
         };
-        let texts = texts.split_terminator(',').map(|text| text.replace('¦', "|")).collect();
+        let texts = texts
+            .split_terminator(',')
+            .map(|text| text.replace('¦', "|").replace('∕', "/"))
+            .collect();
         let (kinds, is_negated) =
             kinds.strip_prefix('!').map_or((kinds, false), |kinds| (kinds, true));
         Self { axis, kinds: kinds.split_terminator(',').collect(), is_negated, texts }

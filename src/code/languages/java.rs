@@ -16,6 +16,7 @@ pub static JAVA: Language = Language {
         prelude: Some(&prelude::JAVA),
         root_type: Some("Object"),
         standard_names: STANDARD_NAMES,
+        plain_names: "Double Integer Long Math String StringBuilder",
         ..Scoping::CLASSES
     },
     repair: Some(|text| patched(text, PATCHES)),
@@ -58,6 +59,7 @@ const STRUCTURE: &[Rule] = &[
     mark("formal_parameter", Mark::Getter).when("../..:record_declaration"),
     // Neither kind of method overrides another.
     mark("method_declaration", Mark::Static).when("^/*:static,private"),
+    mark("method_declaration field_declaration", Mark::FilePrivate).when("^/*:private"),
     package("package_declaration", "$"),
     import("import_declaration", imports),
     closure("lambda_expression").parameters("parameters:identifier|parameters/*"),

@@ -25,6 +25,7 @@ pub static PYTHON: Language = Language {
         prelude: Some(&prelude::PYTHON),
         empty_bases: &["object", "ABC", "Generic", "Protocol"],
         standard_names: STANDARD_NAMES,
+        plain_names: PLAIN_NAMES,
         ..Scoping::SCRIPTS
     },
     simplify: Some(|text| comment_runs::joined(text, "#")),
@@ -55,6 +56,10 @@ const STANDARD_NAMES: &str = "abs all any ascii bin bool bytearray callable chr 
     time timeit token tokenize tomllib traceback tracemalloc types typing typing_extensions unicodedata unittest urllib \
     uuid warnings weakref wsgiref xml zipfile zlib zoneinfo";
 
+const PLAIN_NAMES: &str = "bool bytearray bytes float format int len open range repr str base64 codecs csv datetime decimal difflib \
+    fnmatch glob gzip hashlib html io logging math os pathlib platform re shlex shutil socket sqlite3 string struct subprocess \
+    tarfile tempfile textwrap time traceback urllib uuid xml zipfile";
+
 const DOCSTRING: &str = "body/^:expression_statement/^:string";
 const ITERATION: &str = "__aiter__?.__iter__?.__next__";
 const IS_ALIAS: &str = "right:subscript/value=Union,Optional,Callable,List,Dict,Set,Tuple,Type,Iterable,Iterator,Sequence,\
@@ -77,6 +82,8 @@ const STRUCTURE: &[Rule] = &[
     mark("function_definition", Mark::Static).when("../*:decorator/^=staticmethod,classmethod"),
     mark("function_definition", Mark::Declaration).when("../*:decorator/^=overload|../*:decorator/^/attribute=overload"),
     mark("class_definition", Mark::Structural).when("superclasses/*=Protocol|superclasses/*/attribute=Protocol|superclasses/*/value=Protocol,typing.Protocol,t.Protocol"),
+    mark("class_definition", Mark::Tuple).when("superclasses/^=NamedTuple|superclasses/^/attribute=NamedTuple"),
+    mark("class_definition", Mark::Final).when("../*:decorator/^=final"),
     import("import_statement import_from_statement", imports),
     closure("lambda").parameters("parameters/*"),
     closure("list_comprehension set_comprehension dictionary_comprehension generator_expression"),
@@ -143,6 +150,13 @@ const LOCALS: &[Rule] = &[
     )
     .when("condition:not_operator/argument/function=isinstance")
     .also("consequence/$:return_statement,raise_statement,continue_statement"),
+    narrow("conditional_expression", "^^/arguments/^", "^^/arguments/$:tuple/*|^^/arguments/$")
+        .when("^^/function=isinstance")
+        .body("^"),
+    narrow("boolean_operator", "left/arguments/^", "left/arguments/$:tuple/*|left/arguments/$")
+        .when("left/function=isinstance")
+        .also("operator=and")
+        .body("right"),
     branch("block").unless("..:function_definition,class_definition,with_statement"),
     repeat("for_statement while_statement"),
     returns("return_statement", "^"),
@@ -184,6 +198,7 @@ const VALUES: &[Rule] = &[
     bases("call").when("function=super"),
     cast("call", "arguments/^").when("function=cast,typing.cast,t.cast"),
     class_of("call", "arguments/^").when("function=type").unless("arguments/^^"),
+    builtin("attribute", "dict").when("attribute=__dict__"),
     class_of("attribute", "object").when("attribute=__class__"),
     call("call", "function").arguments("arguments:generator_expression|arguments/*"),
     unplaced("keyword_argument list_splat dictionary_splat"),
@@ -199,6 +214,7 @@ const VALUES: &[Rule] = &[
     function("lambda").value("body"),
     builtin("string concatenated_string", "str"),
     builtin("binary_operator", "str").when("left:string"),
+    implied("binary_operator", "left", "__truediv__").when("operator=∕"),
     builtin("integer float true false comparison_operator not_operator", "int"),
     builtin("list tuple", "list").value("*"),
     builtin("set", "set").value("*"),

@@ -18,6 +18,7 @@ pub static RUST: Language = Language {
         keeps_functions_apart: true,
         has_extensions: true,
         has_traits: true,
+        has_uniform_branches: true,
         after_keyword: &[Space::Callee, Space::Type],
         prelude: Some(&prelude::RUST),
         root_type: Some("Anything"),
@@ -105,6 +106,7 @@ const LOCALS: &[Rule] = &[
     type_parameter("type_parameter const_parameter", "name").types(BOUNDS),
     bound("where_predicate", "left:type_identifier", BOUNDS),
     bind("let_declaration let_condition", "pattern").types("type").value("value"),
+    assign("assignment_expression", "left:identifier", "right"),
     bind("match_pattern", "^").value("../../../value"),
     bind("for_expression", "pattern").value("value").implying("into_iter?.next.unwrap"),
     ignored("tuple_pattern slice_pattern")
@@ -121,6 +123,7 @@ const LOCALS: &[Rule] = &[
 ];
 
 const TYPES: &[Rule] = &[
+    builtin("pointer_type", "pointer").when("..:impl_item"),
     same("reference_type pointer_type type_binding higher_ranked_trait_bound", "type"),
     same("dynamic_type abstract_type", "trait"),
     same("bracketed_type", "^"),
@@ -153,6 +156,8 @@ const VALUES: &[Rule] = &[
     implied("index_expression", "^", "index"),
     implied("try_expression", "^", "unwrap"),
     implied("await_expression", "^", "awaited?"),
+    nothing("identifier").when(".=None").in_values(),
+    same("binary_expression", "left").when("operator=<<,>>,&,¦,^,%"),
     nothing("return_expression break_expression continue_expression"),
     function("closure_expression").types("return_type").value("body"),
     builtin("array_expression", "Vec").arguments("^"),

@@ -45,8 +45,11 @@ pub struct Scoping {
     /// A base only lends its members: a call of one of them never runs the type's own. An
     /// interface is implemented by having its methods, and by nothing else.
     pub embeds_bases: bool,
-    /// The standard library's functions that hand back what they are given are all in the prelude.
-    pub has_all_generics_in_prelude: bool,
+    /// The standard names under which nothing hands back a value that it was given, unless the
+    /// prelude says so. They are separated by spaces, and `*` stands for all.
+    pub plain_names: &'static str,
+    /// All branches of a conditional have one type, so one that is known tells it.
+    pub has_uniform_branches: bool,
     /// A local variable is seen in all of its scope, even before the line that binds it.
     pub hoists_locals: bool,
     /// A type may be defined in several places, each of which adds to it.
@@ -108,7 +111,8 @@ impl Scoping {
         global_import: None,
         has_conversions: false,
         embeds_bases: false,
-        has_all_generics_in_prelude: false,
+        plain_names: "",
+        has_uniform_branches: false,
         hoists_locals: false,
         reopens_types: false,
         has_extensions: false,
@@ -133,6 +137,10 @@ impl Scoping {
 
     pub fn is_standard(&self, name: &str) -> bool {
         self.standard_names.split_ascii_whitespace().any(|standard| standard == name)
+    }
+
+    pub fn is_plain(&self, name: &str) -> bool {
+        self.plain_names.split_ascii_whitespace().any(|plain| plain == name || plain == "*")
     }
 
     /// Whether definitions are found by their paths, and not through the files that hold them.

@@ -127,8 +127,7 @@ impl<'s> Resolver<'s> {
             _ => match self.instance_of(arguments.file, class) {
                 Value::Outside(outside) => {
                     let is_tainted = outside.is_tainted
-                        || self.pass_project_values(arguments)
-                            && !self.scoping(arguments.file).has_all_generics_in_prelude;
+                        || !outside.is_plain && self.pass_project_values(arguments);
                     Value::Outside(Rc::new(Outside {
                         role: OutsideRole::Made,
                         is_tainted,
@@ -281,7 +280,7 @@ impl<'s> Resolver<'s> {
     /// The method that a lambda implements when it is given for an interface.
     pub(super) fn sole_abstract_method(&self, interface: DefId) -> Option<DefId> {
         let mut methods = self
-            .methods_in(interface)
+            .members_in(interface)
             .filter(|method| self.definition(*method).shape.is(Mark::Declaration));
         match (methods.next(), methods.next()) {
             (Some(method), None) => Some(method),
@@ -322,8 +321,18 @@ impl<'s> Resolver<'s> {
         let scoping = self.scoping(file);
         match (of, scoping.item_methods) {
             (Value::Tuple(items), _) => items.get(index).cloned().unwrap_or(Value::Unknown),
+            (Value::Instance(typed), _)
+                if self.definition(typed.definition).shape.is(Mark::Tuple) =>
+            {
+                let mut fields = self
+                    .members_in(typed.definition)
+                    .filter(|member| self.definition(*member).kind == Kind::Field);
+                let field = Value::named(fields.nth(index));
+                field.map_or(Value::Unknown, |field| self.settle(&field))
+            }
             (_, Some(methods)) => self.implied(of, methods),
-            (Value::Outside(outside), None) => self.result_of_outside(outside, None),
+            (Value::Outside(outside), None) if outside.is_tainted => Value::Unknown,
+            (Value::Outside(_), None) => of.clone(),
             (Value::Instance(typed), None) if !scoping.embeds_bases => {
                 let fields = self
                     .semantics(typed.definition.file)

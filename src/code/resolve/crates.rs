@@ -46,7 +46,7 @@ impl<'s> Resolver<'s> {
         if is_own_file || file.is_prelude() {
             Value::Unknown
         } else {
-            Self::outside_path(vec![name], false)
+            self.outside_path(vec![name], false)
         }
     }
 

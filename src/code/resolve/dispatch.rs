@@ -70,7 +70,8 @@ impl<'s> Resolver<'s> {
         if target.overridden.contains(&bound) {
             // A subclass of the target's type may implement an interface that the type does not.
             let may_be_target = |receiver: DefId| {
-                target.ancestors.contains(&receiver) || is_interface(receiver) && !is_root
+                target.ancestors.contains(&receiver)
+                    || is_interface(receiver) && !is_root && !receiver.file.is_prelude()
             };
             return match receiver {
                 // In `Trait::method(x)` the arguments choose the implementation.
@@ -78,7 +79,13 @@ impl<'s> Resolver<'s> {
                     Verdict::Possible
                 }
                 _ if site.is_direct => Verdict::Elsewhere,
-                Some(receiver) if !may_be_target(receiver) && target.is_open => Verdict::Possible,
+                Some(receiver)
+                    if !may_be_target(receiver)
+                        && (target.is_open
+                            || is_interface(receiver) && !target.outside.is_empty()) =>
+                {
+                    Verdict::Possible
+                }
                 Some(receiver) if !may_be_target(receiver) => Verdict::Elsewhere,
                 _ => Verdict::Resolved(None),
             };
@@ -95,7 +102,8 @@ impl<'s> Resolver<'s> {
             && !target.outside.is_empty()
             && !scoping.has_traits;
         let may_be_unknown_ancestor = target.is_open
-            && (is_interface(holder) || !scoping.has_traits)
+            && (receiver.is_some_and(is_interface)
+                || !scoping.has_traits && !holder.file.is_prelude())
             && !self.inherits_from(holder, target.owner);
         if may_be_unknown_ancestor || may_be_outside_ancestor {
             Verdict::Possible
@@ -111,16 +119,14 @@ impl<'s> Resolver<'s> {
         let Some(owner) = owner else {
             return if scoping.is_dynamic { Verdict::Possible } else { Verdict::Elsewhere };
         };
-        if self.inherits_from(interface, Some(owner)) {
+        // What an interface declares never runs, so only the calls that bind to it are its own.
+        if self.definition(owner).shape.is(Mark::Structural)
+            || self.inherits_from(interface, Some(owner))
+        {
             return Verdict::Elsewhere;
         }
         if self.has_methods_of(owner, interface) {
-            let is_concrete = self.definition(owner).kind != Kind::Interface;
-            return if scoping.embeds_bases && is_concrete {
-                Verdict::Resolved(None)
-            } else {
-                Verdict::Possible
-            };
+            return if scoping.embeds_bases { Verdict::Resolved(None) } else { Verdict::Possible };
         }
         // A type that builds on the owner may add the methods that this lacks.
         match self.direct_subtypes(owner) {

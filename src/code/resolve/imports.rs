@@ -80,14 +80,14 @@ impl<'s> Resolver<'s> {
             Destination::Perhaps(file) => {
                 Value::either([Value::Module(Module::File(file)), Value::Unknown])
             }
-            Destination::Standard => Self::outside_path(path, true),
+            Destination::Standard => self.outside_path(path, true),
             // A package that others take for the standard library's is treated as such.
             Destination::Package
                 if path.first().is_some_and(|name| self.scoping(from).is_standard(name)) =>
             {
-                Self::outside_path(path, true)
+                self.outside_path(path, true)
             }
-            Destination::Package => Self::outside_path(path, false),
+            Destination::Package => self.outside_path(path, false),
             Destination::Unknown => Value::Unknown,
         }
     }

@@ -52,6 +52,23 @@ impl<'s> Resolver<'s> {
         }
     }
 
+    /// What `super.name` means at a byte. With several bases, their order together decides.
+    pub(super) fn inherited_member(
+        &mut self,
+        file: FileId,
+        byte: u32,
+        name: &'s str,
+        space: Space,
+        env: &Env<'s>,
+    ) -> Option<Value<'s>> {
+        let own = self.own_instance(file, byte, env);
+        let (Value::Instance(typed), None) = (&own, self.anonymous_class_at(file, byte)) else {
+            return None;
+        };
+        let lineage = self.lineage(typed);
+        self.member_in_lineage(&own, typed, &lineage[1..], name, space)
+    }
+
     fn entry(&mut self, record: &Written<'s>, name: &str) -> Option<Value<'s>> {
         let semantics = self.semantics(record.file);
         let Expr::Record(entries) = semantics.expr(record.expr) else { return None };
@@ -165,9 +182,12 @@ impl<'s> Resolver<'s> {
             for member in
                 self.own_members(holder.definition, name, space, matches!(of, Value::Type(_)))
             {
-                if !bounds[..known]
-                    .iter()
-                    .any(|nearer| self.have_same_parameters(nearer.definition, member))
+                let is_hidden = member.file != typed.definition.file
+                    && self.definition(member).shape.is(Mark::FilePrivate);
+                if !is_hidden
+                    && !bounds[..known]
+                        .iter()
+                        .any(|nearer| self.have_same_parameters(nearer.definition, member))
                 {
                     bounds.push(Bound {
                         definition: member,
@@ -351,9 +371,22 @@ impl<'s> Resolver<'s> {
                 }
             }
         }
+        // An implementation for all types only counts where none for this one does.
+        let is_blanket = |bound: &Bound| {
+            let semantics = self.semantics(bound.definition.file);
+            matches!(
+                semantics
+                    .expr(semantics.seen_through(self.definition(bound.definition).shape.owner)),
+                Expr::TypeParameter { .. }
+            )
+        };
+        if !bounds.iter().all(is_blanket) {
+            bounds.retain(|bound| !is_blanket(bound));
+            return Some(Value::of_bounds(bounds));
+        }
         match (bounds.is_empty(), is_in_doubt) {
-            (false, _) => Some(Value::of_bounds(bounds)),
-            (true, true) => Some(Value::Unknown),
+            (_, true) => Some(Value::Unknown),
+            (false, false) => Some(Value::of_bounds(bounds)),
             (true, false) => None,
         }
     }

@@ -7,18 +7,21 @@ use super::resolver::Resolver;
 use super::value::{Module, Origin, Outside, OutsideRole, Value};
 use crate::code::Kind;
 use crate::code::layout::FileId;
-use crate::code::semantics::{Expr, Space};
+use crate::code::semantics::{Expr, Mark, Space};
 use crate::code::snapshot::DefId;
 
 /// How deep a value is searched for the project's own.
 const MAX_TAINT_DEPTH: u32 = 4;
 
 impl<'s> Resolver<'s> {
-    pub(super) fn outside_path(path: Vec<&'s str>, is_standard: bool) -> Value<'s> {
+    pub(super) fn outside_path(&self, path: Vec<&'s str>, is_standard: bool) -> Value<'s> {
+        let is_plain =
+            is_standard && path.first().is_some_and(|name| self.scoping(self.home).is_plain(name));
         Value::Outside(Rc::new(Outside {
             path,
             role: OutsideRole::Path,
             is_standard,
+            is_plain,
             is_tainted: false,
             inherited_by: None,
         }))
@@ -33,7 +36,7 @@ impl<'s> Resolver<'s> {
         space: Space,
     ) -> Value<'s> {
         let declared = if is_standard { self.declared_at(file, &path, space) } else { None };
-        declared.unwrap_or_else(|| Self::outside_path(path, is_standard))
+        declared.unwrap_or_else(|| self.outside_path(path, is_standard))
     }
 
     fn declared_at(&mut self, file: FileId, path: &[&'s str], space: Space) -> Option<Value<'s>> {
@@ -82,6 +85,7 @@ impl<'s> Resolver<'s> {
             path: vec![name],
             role: OutsideRole::Made,
             is_standard: true,
+            is_plain: self.scoping(file).is_plain(name),
             is_tainted,
             inherited_by: None,
         }))
@@ -193,7 +197,9 @@ impl<'s> Resolver<'s> {
             Value::Outside(outside) => Some(Outside::clone(outside)),
             Value::Instance(typed) if typed.definition.file.is_prelude() => {
                 let definition = self.definition(typed.definition);
-                if self.scoping(typed.definition.file).root_type == Some(definition.name) {
+                if self.scoping(typed.definition.file).root_type == Some(definition.name)
+                    || definition.shape.is(Mark::Final)
+                {
                     return None;
                 }
                 let role = if definition.kind == Kind::Interface {
@@ -206,6 +212,7 @@ impl<'s> Resolver<'s> {
                     path: definition.name.split('_').collect(),
                     role,
                     is_standard: true,
+                    is_plain: self.scoping(typed.definition.file).is_plain(definition.name),
                     is_tainted,
                     inherited_by: None,
                 })
@@ -251,7 +258,7 @@ impl<'s> Resolver<'s> {
         }
         match origin {
             _ if space == Space::Callee && (is_standard || origin == Origin::Import) => {
-                Self::outside_path(path, is_standard)
+                self.outside_path(path, is_standard)
             }
             _ if space == Space::Callee => Value::Unknown,
             Origin::Import => Value::Module(Module::Namespace(path.into(), origin)),
@@ -271,13 +278,17 @@ impl<'s> Resolver<'s> {
         if callee.is_tainted || scoping.is_dynamic && !callee.is_standard {
             return Value::Unknown;
         }
-        let is_plain = callee.is_standard && scoping.has_all_generics_in_prelude;
-        if !is_plain && arguments.is_some_and(|arguments| self.pass_project_values(arguments)) {
+        if !callee.is_plain
+            && arguments.is_some_and(|arguments| self.pass_project_values(arguments))
+        {
             return Value::Unknown;
         }
+        // A function that was given none of the project's values has none to give back.
+        let role =
+            if callee.role == OutsideRole::Path { OutsideRole::Made } else { OutsideRole::Result };
         Value::Outside(Rc::new(Outside {
             path: Vec::new(),
-            role: OutsideRole::Result,
+            role,
             inherited_by: None,
             ..callee.clone()
         }))

@@ -169,33 +169,53 @@ impl<'s> Resolver<'s> {
         )
     }
 
-    /// Whether one method takes the place of the other in a type that has both.
-    pub(super) fn have_same_parameters(&mut self, a: DefId, b: DefId) -> bool {
-        let written = |this: &Self, id: DefId| {
-            this.semantics(id.file).list(this.definition(id).shape.parameters)
-        };
-        let (ours, theirs) = (written(self, a), written(self, b));
-        ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(ours, theirs)| {
-                match (self.type_name(a.file, *ours), self.type_name(b.file, *theirs)) {
-                    (Some(ours), Some(theirs)) => ours == theirs,
-                    _ => true,
+    /// Whether one method takes the place of the other in a type that has both. A type parameter
+    /// matches anything, since a subtype may replace it.
+    pub(super) fn have_same_parameters(&self, a: DefId, b: DefId) -> bool {
+        let names = |id: DefId| {
+            let semantics = self.semantics(id.file);
+            semantics.list(self.definition(id).shape.parameters).iter().map(|written| {
+                match semantics.expr(semantics.seen_through(*written)) {
+                    Expr::Builtin { name, .. } => Some(name),
+                    _ => semantics.final_name(*written),
                 }
             })
+        };
+        names(a).len() == names(b).len()
+            && names(a).zip(names(b)).all(|(a, b)| a.is_none() || b.is_none() || a == b)
     }
 
-    /// `None` for a type parameter, which a subtype may replace by any type.
-    fn type_name(&mut self, file: FileId, written: ExprId) -> Option<&'s str> {
-        let semantics = self.semantics(file);
-        match semantics.expr(semantics.seen_through(written)) {
-            Expr::Builtin { name, .. } => Some(name),
-            Expr::Name { .. } | Expr::Member { .. } if !self.scoping(file).has_overloads => {
-                match self.value(file, written, &Env::default()) {
-                    Value::Instance(typed) => Some(self.definition(typed.definition).name),
-                    _ => None,
-                }
-            }
-            _ => semantics.final_name(written),
+    /// Whether two functions may take and give the same types.
+    pub(super) fn have_same_signature(&mut self, a: DefId, b: DefId) -> bool {
+        let mut types = |id: DefId| {
+            let shape = self.definition(id).shape;
+            let result = if shape.is(Mark::Typed) {
+                self.value(id.file, shape.value, &Env::default())
+            } else {
+                Value::Tuple([].into())
+            };
+            Value::Tuple(
+                [
+                    Value::Tuple(self.values(id.file, shape.parameters, &Env::default()).into()),
+                    result,
+                ]
+                .into(),
+            )
+        };
+        may_be_same_type(&types(a), &types(b))
+    }
+}
+
+fn may_be_same_type(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Tuple(a), Value::Tuple(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| may_be_same_type(a, b))
         }
+        (Value::Tuple(_), _) | (_, Value::Tuple(_)) => false,
+        (Value::Instance(a), Value::Instance(b)) => a.definition == b.definition,
+        // Outside the project two names may be one type, as `byte` and `uint8` are.
+        (Value::Instance(_), Value::Outside(outside))
+        | (Value::Outside(outside), Value::Instance(_)) => outside.path.len() > 1,
+        _ => true,
     }
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use super::asked::definitions_in;
 use super::calls::Arguments;
 use super::resolver::Resolver;
@@ -55,8 +57,7 @@ impl<'s> Resolver<'s> {
                     nature_of(self.definition(bound.definition)) == Nature::Function
                 }) =>
             {
-                let may_choose =
-                    self.scoping(self.home).has_overloads || self.scoping(self.home).has_traits;
+                let may_choose = !self.scoping(self.home).is_unchecked;
                 if may_choose {
                     Value::of_bounds(self.choose(named, arguments).bounds)
                 } else {
@@ -73,10 +74,10 @@ impl<'s> Resolver<'s> {
     /// to one attribute only the first.
     fn in_order(&self, meaning: &Value<'s>) -> Vec<DefId> {
         let mut definitions = definitions_in(meaning);
-        definitions.retain(|id| !id.file.is_prelude());
+        let mut seen = FxHashSet::default();
+        definitions.retain(|id| !id.file.is_prelude() && seen.insert(*id));
         definitions.dedup_by(|later, earlier| {
-            later == earlier
-                || later.file == earlier.file && self.facts(later.file).is_attribute(later.index)
+            later.file == earlier.file && self.facts(later.file).is_attribute(later.index)
         });
         if !self.scoping(self.home).has_overloads
             || self.scoping(self.home).modules == Modules::Headers

@@ -16,6 +16,8 @@ use crate::code::{Definition, Facts};
 const MAX_DEPTH: usize = 80;
 /// How many look-ups one use of a name may take in all.
 const MAX_STEPS: u32 = 4000;
+/// Type arguments that are nested deeper are unknown. They rarely matter, and could use up the steps.
+const MAX_ARGUMENT_NESTING: u32 = 3;
 /// Remembered values build on each other, so this also bounds how deeply they nest.
 const MAX_REMEMBERED: usize = 4096;
 
@@ -33,6 +35,7 @@ pub struct Resolver<'s> {
     /// The outermost of them whose result another has had to do without.
     outermost_cut: usize,
     steps: u32,
+    argument_nesting: u32,
     /// The types whose bases are being resolved, and which therefore inherit nothing yet.
     pub(super) unfinished_types: Vec<DefId>,
 }
@@ -66,6 +69,7 @@ impl<'s> Resolver<'s> {
             active: Vec::new(),
             outermost_cut: usize::MAX,
             steps: 0,
+            argument_nesting: 0,
             unfinished_types: Vec::new(),
         }
     }
@@ -153,6 +157,26 @@ impl<'s> Resolver<'s> {
         self.semantics(file).list(list).iter().map(|id| self.value(file, *id, env)).collect()
     }
 
+    fn type_arguments(&mut self, file: FileId, list: ExprList, env: &Env<'s>) -> Vec<Value<'s>> {
+        if self.argument_nesting > MAX_ARGUMENT_NESTING {
+            return vec![Value::Unknown; list.len()];
+        }
+        self.argument_nesting += 1;
+        let arguments = self.values(file, list, env);
+        self.argument_nesting -= 1;
+        arguments
+    }
+
+    fn either_of(&mut self, file: FileId, list: ExprList, env: &Env<'s>) -> Value<'s> {
+        let items = self.semantics(file).list(list);
+        let mut meanings: Vec<_> =
+            items.iter().map(|item| self.meaning(file, *item, env)).collect();
+        if self.scoping(file).has_uniform_branches && meanings.iter().any(Value::is_known) {
+            meanings.retain(Value::is_known);
+        }
+        Value::either(meanings)
+    }
+
     fn evaluate(&mut self, file: FileId, id: ExprId, expr: Expr<'s>, env: &Env<'s>) -> Value<'s> {
         match expr {
             Expr::Local { value, .. } => self.meaning(file, value, env),
@@ -170,6 +194,11 @@ impl<'s> Resolver<'s> {
             }]),
             Expr::Module { path } => self.module(file, path, 0),
             Expr::Member { of, name, space } => {
+                if let Expr::Super { byte } = self.semantics(file).expr(of)
+                    && let Some(inherited) = self.inherited_member(file, byte, name, space, env)
+                {
+                    return inherited;
+                }
                 let of = self.value(file, of, env);
                 self.member(&of, name, space)
             }
@@ -185,23 +214,18 @@ impl<'s> Resolver<'s> {
             Expr::TypeOf(inner) => self.value(file, inner, env).map_alternatives(Self::type_of),
             Expr::Applied { head, arguments } => {
                 let (head, arguments) =
-                    (self.meaning(file, head, env), self.values(file, arguments, env));
+                    (self.meaning(file, head, env), self.type_arguments(file, arguments, env));
                 head.map_alternatives(|head| self.applied(file, head, &arguments))
             }
             Expr::Builtin { name, arguments } => {
-                let arguments = self.values(file, arguments, env);
+                let arguments = self.type_arguments(file, arguments, env);
                 self.builtin(file, name, arguments)
             }
             Expr::Tuple(items) => Value::Tuple(self.values(file, items, env).into()),
             Expr::Item { of, index } => {
                 self.value(file, of, env).map_alternatives(|of| self.item(file, of, index as usize))
             }
-            Expr::Either(items) => {
-                let items = self.semantics(file).list(items);
-                Value::either(Vec::from_iter(
-                    items.iter().map(|item| self.meaning(file, *item, env)),
-                ))
-            }
+            Expr::Either(items) => self.either_of(file, items, env),
             Expr::All(items) => Value::all(self.values(file, items, env)),
             Expr::Record(_) | Expr::Function { .. } => {
                 Value::Written(Rc::new(Written { file, expr: id, env: env.clone() }))

@@ -211,7 +211,9 @@ impl<'s> Resolver<'s> {
             return defined;
         }
         match (defined, self.imported_by_name(file, enclosing, name, space)) {
-            (Some(defined), Some(imported)) => Some(Value::either([defined, imported])),
+            (Some(defined), Some(imported)) if imported.is_known() => {
+                Some(Value::either([defined, imported]))
+            }
             (None, None) => self.imported_by_wildcard(file, enclosing, name, space),
             (defined, imported) => defined.or(imported),
         }

@@ -195,7 +195,7 @@ impl<'s> Resolver<'s> {
         ancestors
     }
 
-    /// Whether a type has every method of an interface that needs no declaring.
+    /// Whether a type has every member of an interface that needs no declaring.
     pub(super) fn has_methods_of(&mut self, class: DefId, interface: DefId) -> bool {
         let is_strict = self.scoping(class.file).embeds_bases;
         let instance = Value::instance(class, Vec::new());
@@ -204,7 +204,7 @@ impl<'s> Resolver<'s> {
             .iter()
             .filter_map(definition_of)
         {
-            for required in self.methods_in(part) {
+            for required in self.members_in(part) {
                 let definition = self.definition(required);
                 let is_optional = definition.signature.contains(&format!("{}?", definition.name));
                 let is_there = match self.find_member(&instance, definition.name, Space::Callee) {
@@ -228,20 +228,12 @@ impl<'s> Resolver<'s> {
         true
     }
 
-    fn have_same_signature(&mut self, a: DefId, b: DefId) -> bool {
-        let has_result = |id: DefId| self.definition(id).shape.is(Mark::Typed);
-        has_result(a) == has_result(b) && self.have_same_parameters(a, b)
-    }
-
-    /// The methods that lie directly in a type.
-    pub(super) fn methods_in(&self, holder: DefId) -> impl Iterator<Item = DefId> + use<'s> {
+    /// The definitions that lie directly in a type.
+    pub(super) fn members_in(&self, holder: DefId) -> impl Iterator<Item = DefId> + use<'s> {
         let (facts, end) = (self.facts(holder.file), self.definition(holder).span.end);
         let inside = (holder.index + 1..facts.definitions.len() as u32)
             .take_while(move |index| facts.numbered(*index).span.start < end);
-        let is_method = move |index: &u32| {
-            facts.numbered(*index).enclosing == Some(holder.index)
-                && facts.numbered(*index).kind == Kind::Method
-        };
-        inside.filter(is_method).map(move |index| DefId { index, ..holder })
+        let is_member = move |index: &u32| facts.numbered(*index).enclosing == Some(holder.index);
+        inside.filter(is_member).map(move |index| DefId { index, ..holder })
     }
 }

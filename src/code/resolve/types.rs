@@ -222,6 +222,12 @@ impl<'s> Resolver<'s> {
         head: &Value<'s>,
         arguments: &[Value<'s>],
     ) -> Value<'s> {
+        // An alias that is used without its arguments passes on unknown ones, which a call may yet tell.
+        let is_outside = |head: &Value| matches!(head, Value::Outside(_) | Value::Module(_));
+        if !is_outside(head) && arguments.iter().all(|argument| matches!(argument, Value::Unknown))
+        {
+            return head.clone();
+        }
         match head {
             Value::Named(named) => Value::Named(Rc::new(Named {
                 type_arguments: arguments.to_vec(),

@@ -104,6 +104,8 @@ pub struct Outside<'s> {
     pub is_standard: bool,
     /// It may hold the project's values, as a list of them does.
     pub is_tainted: bool,
+    /// What it gives never holds the project's values, whatever it is given.
+    pub is_plain: bool,
     /// The project's type that inherits it as a member.
     pub inherited_by: Option<DefId>,
 }
@@ -114,7 +116,7 @@ pub enum OutsideRole {
     Path,
     /// A value of the type at the path, or of one that implements it.
     Instance,
-    /// A value of exactly that type, or a member of such a value.
+    /// A value that was made outside, and so is of no type of the project's, or a member of one.
     Made,
     /// A member of a value.
     Member,
@@ -156,13 +158,25 @@ impl<'s> Value<'s> {
     }
 
     pub fn either(values: impl IntoIterator<Item = Self>) -> Self {
+        Self::either_at_depth(values, 0)
+    }
+
+    /// Values of one type become one, whose type arguments are those of either.
+    fn either_at_depth(values: impl IntoIterator<Item = Self>, depth: u32) -> Self {
         let mut kept: Vec<Self> = Vec::new();
         for value in values {
             for alternative in value.alternatives() {
-                if !matches!(alternative, Self::Nothing)
-                    && !kept.iter().any(|known| known.is_same(alternative, 0))
+                if matches!(alternative, Self::Nothing)
+                    || kept.iter().any(|known| known.is_same(alternative, 0))
                 {
-                    kept.push(alternative.clone());
+                    continue;
+                }
+                let mut merged = kept
+                    .iter_mut()
+                    .filter_map(|known| Some((known.merged_with(alternative, depth)?, known)));
+                match merged.next() {
+                    Some((merged, known)) => *known = merged,
+                    None => kept.push(alternative.clone()),
                 }
             }
             if kept.len() > MAX_ALTERNATIVES {
@@ -174,6 +188,21 @@ impl<'s> Value<'s> {
             1 => kept.remove(0),
             _ => Self::Either(kept.into()),
         }
+    }
+
+    fn merged_with(&self, other: &Self, depth: u32) -> Option<Self> {
+        let (Self::Instance(a), Self::Instance(b)) = (self, other) else { return None };
+        if a.definition != b.definition {
+            return None;
+        }
+        let mut arguments = Vec::new();
+        if depth < MAX_COMPARED_DEPTH {
+            let pairs = a.arguments.iter().zip(&b.arguments);
+            arguments.extend(
+                pairs.map(|(a, b)| Self::either_at_depth(vec![a.clone(), b.clone()], depth + 1)),
+            );
+        }
+        Some(Self::instance(a.definition, arguments))
     }
 
     pub fn all(mut values: Vec<Self>) -> Self {

@@ -42,7 +42,8 @@ impl Verdict {
     /// The verdict on a use that may be either of two things.
     fn or(self, other: Self) -> Self {
         match (self, other) {
-            (Self::Resolved(_), Self::Resolved(_)) => self,
+            (Self::Resolved(_), Self::Resolved(_) | Self::Overriding) => self,
+            (Self::Overriding, Self::Resolved(_)) => other,
             (Self::Resolved(_) | Self::Possible, _) | (_, Self::Resolved(_) | Self::Possible) => {
                 Self::Possible
             }
@@ -263,7 +264,7 @@ impl<'s> Resolver<'s> {
             }
             Value::Outside(outside) => self.judge_outside(targets, outside, site),
             Value::Module(Module::Namespace(path, Origin::Import)) => {
-                self.judge(targets, &Self::outside_path(path.to_vec(), false), behind)
+                self.judge(targets, &self.outside_path(path.to_vec(), false), behind)
             }
             Value::Module(Module::Namespace(..)) => site.if_unknown,
             Value::Module(module) => self
@@ -289,7 +290,9 @@ impl<'s> Resolver<'s> {
         {
             let chosen =
                 self.choose(named, Arguments { file: self.home, list, env: &Env::default() });
-            (bounds, is_misfit) = (chosen.bounds, chosen.is_misfit);
+            // A prelude declares only some of a method's overloads.
+            is_misfit = chosen.is_misfit && !chosen.bounds[0].definition.file.is_prelude();
+            bounds = chosen.bounds;
         }
         let verdicts: Vec<_> = bounds
             .iter()

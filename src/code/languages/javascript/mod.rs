@@ -21,6 +21,7 @@ const SCOPING: Scoping = Scoping {
     prelude: Some(&prelude::TYPESCRIPT),
     root_type: Some("Object"),
     standard_names: STANDARD_NAMES,
+    plain_names: "Buffer Date Math Number RegExp String URL crypto document fetch fs os path",
     ..Scoping::SCRIPTS
 };
 

@@ -31,6 +31,8 @@ pub const STRUCTURE: &[Rule] = &[
     // Members of the types in it belong to no definition.
     closure("type_annotation type_arguments type_parameters as_expression satisfies_expression")
         .unless("^:object"),
+    // An interface that can be called builds on the type of that function.
+    inherit("call_signature", ".").when("..:interface_body"),
     wrapper("ambient_declaration"),
     word("nested_identifier").when("..:internal_module,module"),
     path("nested_identifier", "object", "property"),
@@ -46,11 +48,19 @@ pub const STRUCTURE: &[Rule] = &[
 ];
 
 pub const TYPES: &[Rule] = &[
+    // The grammar hangs a `!` on the whole of `a && !b.c`.
+    same(
+        "non_null_expression",
+        "^:unary_expression/argument|^:binary_expression/right:unary_expression/argument|^:binary_expression/right|^",
+    ),
+    builtin("template_literal_type index_type_query", "String"),
+    implied("lookup_type", "^", "__index").when("$=number"),
     same(
         "type_annotation parenthesized_type readonly_type optional_type literal_type satisfies_expression",
         "^",
     ),
     same("union_type", "*"),
+    same("conditional_type", "consequence+alternative"),
     all_of("intersection_type implements_clause", "*"),
     applied("extends_clause", "value", "type_arguments/*").when("type_arguments"),
     same("extends_clause", "value"),
@@ -61,7 +71,7 @@ pub const TYPES: &[Rule] = &[
     as_value("type_query", "^"),
     as_value("this_type", ".").in_types(),
     class_of("constructor_type", "type"),
-    function("function_type").parameters("parameters/*").types("return_type"),
+    function("function_type call_signature").parameters("parameters/*").types("return_type"),
     tuple("tuple_type", "*").when("^^"),
     same("required_parameter optional_parameter", "type"),
     builtin("object_type", "Record")

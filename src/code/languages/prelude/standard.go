@@ -1,15 +1,15 @@
 package prelude
 
-// Index and Range stand for the operators and loops of the built-in collections.
+// The names with two underscores stand for the operators and loops of the built-in collections.
 type slice[T any] struct{}
-func (s slice[T]) Index() T
-func (s slice[T]) Range() (int, T)
+func (s slice[T]) __index() T
+func (s slice[T]) __range() (int, T)
 type mapping[K, V any] struct{}
-func (m mapping[K, V]) Index() V
-func (m mapping[K, V]) Range() (K, V)
+func (m mapping[K, V]) __index() V
+func (m mapping[K, V]) __range() (K, V)
 type channel[T any] struct{}
-func (c channel[T]) Index() T
-func (c channel[T]) Range() (T, T)
+func (c channel[T]) __index() T
+func (c channel[T]) __range() (T, T)
 type iter_Seq[T any] = channel[T]
 type iter_Seq2[K, V any] = mapping[K, V]
 
