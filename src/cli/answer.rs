@@ -66,7 +66,7 @@ pub fn ask<Q: Question>(question: &Q, json: bool, Limit { limit }: Limit) -> Res
     }
     output.out.flush()?;
     if total > limit {
-        shell::note(&format!("showing {limit} of {}", count(total, Q::UNIT)));
+        shell::note(&format!("showing {limit} of {}", count(total, question.unit())));
     }
     remarks.notes.iter().for_each(|note| shell::note(note));
     match remarks.summary {

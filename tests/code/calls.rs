@@ -17,7 +17,8 @@ use crate::common::Sandbox;
 const FAMILIES: [&str; 5] = ["imports", "renames", "inheritance", "receivers", "constructors"];
 
 /// The families whose construct a language lacks.
-const LACKING: [(&str, &[&str]); 5] = [
+const LACKING: &[(&str, &[&str])] = &[
+    ("java", &["renames"]),
     ("bash", &["renames", "inheritance", "receivers", "constructors"]),
     ("c", &["renames", "inheritance", "constructors"]),
     ("elixir", &["inheritance", "receivers", "constructors"]),

@@ -80,7 +80,7 @@ fn a_name_from_another_package_is_no_method_of_this_one() {
     let sandbox = Sandbox::new()
         .with("a.py", "import shutil\nclass A:\n    def copy(self): pass\nshutil.copy()\n");
     assert_eq!(sandbox.column("definition --at a.py:4:8", "id"), [""; 0]);
-    sandbox.ok("definition --at a.py:4:8").says("shutil is imported from shutil");
+    sandbox.ok("definition --at a.py:4:8").says("copy comes from outside the project: shutil.copy");
 }
 
 #[test]

@@ -109,7 +109,11 @@ fn each_tool_answers_as_the_cli_does() {
         for (command, arguments) in questions.clone() {
             let answer = server.call(command.split(' ').next().unwrap(), arguments).unwrap();
             let run = sandbox.grove(command);
-            assert_eq!(answer, run.all().replace("note: ", "").trim_end(), "{command}");
+            // A result ends with the summary, which a command prints before its notes.
+            let printed = run.all().replace("note: ", "");
+            let (summary, rest): (Vec<_>, Vec<_>) =
+                printed.lines().partition(|line| line.starts_with("also: "));
+            assert_eq!(answer, [rest, summary].concat().join("\n"), "{command}");
         }
     }
 }

@@ -6,8 +6,8 @@ use crate::common::Sandbox;
 
 fn shop() -> Sandbox {
     let models = "class User:\n    def save(self):\n        log()\n\n    def rename(self):\n        self.save()\n\n\
-        class Order:\n    def save(self):\n        self.save()\n\nclass Admin(User):\n    pass\n\nLIMIT = 3\n";
-    let views = "from shop.models import User, LIMIT\nfrom shop.log import log as note\n\n\
+        class Order:\n    def save(self):\n        self.save()\n\nclass Admin(User):\n    pass\n\nLIMIT = 3\nfrom .log import log\n";
+    let views = "from shop.models import Order, LIMIT\nfrom shop.log import log as note\n\n\
         def show(user):\n    # user.save()\n    user.save()\n    Order.save('save()')\n    note(LIMIT)\n";
     Sandbox::new()
         .with("shop/models.py", models)
@@ -37,9 +37,9 @@ fn json_has_the_documented_fields() {
     assert_eq!(first("outline shop/models.py --kind method --detail 2"), symbol);
     assert_eq!(
         first("callers save"),
-        json!({"file": "shop/models.py", "line": 6, "col": 14, "in_function": "User::rename", "text": "self.save()", "source": "structural"})
+        json!({"file": "shop/models.py", "line": 6, "col": 14, "in_function": "User::rename", "text": "self.save()", "source": "structural", "certainty": "resolved", "target": id})
     );
-    let entry = json!({"id": id, "name": "save", "kind": "method", "parent": "User", "row": 2, "signature": signature, "references": ["log"]});
+    let entry = json!({"id": id, "name": "save", "kind": "method", "parent": "User", "row": 2, "signature": signature, "references": ["log"], "targets": ["python:shop/log.py#log@1"]});
     assert_eq!(
         first("map . --name User.save"),
         json!({"file": "shop/models.py", "entries": [entry]})

@@ -25,7 +25,12 @@ fn unknown_names(rule: &Rule, grammars: &[tree_sitter::Language]) -> Vec<String>
     }
     let selectors = std::cell::RefCell::new(Vec::new());
     rule.map(|selector| selectors.borrow_mut().push(*selector));
-    for (fields, kinds) in selectors.into_inner().into_iter().map(names_in_selector) {
+    // The defaults of `define` and `call` are for the grammars that have those fields.
+    let is_own = |selector: &&str| {
+        !["body", "parameters/*", "type_parameters/*", "arguments/*"].contains(selector)
+    };
+    for (fields, kinds) in selectors.into_inner().into_iter().filter(is_own).map(names_in_selector)
+    {
         let lacks_field = |field: &&str| {
             grammars.iter().all(|grammar| grammar.field_id_for_name(field).is_none())
         };

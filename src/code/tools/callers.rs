@@ -55,7 +55,6 @@ impl Question for Callers {
         `line:col [caller] code` under each file. Imports, renames and receivers' types are resolved; \
         a row that cannot be is marked (possible) or (textual). The last line counts every other \
         occurrence of the name.";
-    const UNIT: &str = "row";
     const NARROW: &str = "narrow with dir or a qualified name";
     type Row = Site;
 
@@ -94,8 +93,12 @@ impl Question for Callers {
         Ok(remarks)
     }
 
+    fn unit(&self) -> &'static str {
+        if self.all { "occurrence" } else { "call" }
+    }
+
     fn nothing(&self) -> String {
-        format!("no {} of {}", if self.all { "occurrences" } else { "calls" }, self.name)
+        format!("no {}s of {}", self.unit(), self.name)
     }
 }
 

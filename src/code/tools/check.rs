@@ -32,7 +32,6 @@ pub struct Fault {
 impl Question for Check {
     const NAME: &str = "check";
     const DESCRIPTION: &str = "Report a file's syntax errors as `line:col`. Use it after an edit.";
-    const UNIT: &str = "syntax error";
     const NARROW: &str = "fix the first, which often causes the rest";
     type Row = Fault;
 
@@ -73,6 +72,10 @@ impl Question for Check {
         faults.sort_by_key(|fault| fault.start_byte);
         Group::unless_empty(&source.path, faults).map(emit).transpose()?;
         Ok(Remarks::default())
+    }
+
+    fn unit(&self) -> &'static str {
+        "syntax error"
     }
 
     fn nothing(&self) -> String {

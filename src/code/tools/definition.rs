@@ -38,7 +38,6 @@ impl Question for FindDefinition {
     const NAME: &str = "definition";
     const DESCRIPTION: &str = "Find where a name is defined, best first, as `id signature`. With \
         `at` it resolves one use; where it cannot, the rows are marked (possible).";
-    const UNIT: &str = "definition";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
@@ -52,6 +51,10 @@ impl Question for FindDefinition {
         };
         Group::unless_empty("", candidates).map(emit).transpose()?;
         Ok(remarks)
+    }
+
+    fn unit(&self) -> &'static str {
+        "definition"
     }
 
     fn nothing(&self) -> String {

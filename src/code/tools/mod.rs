@@ -34,8 +34,6 @@ pub trait Question: DeserializeOwned + JsonSchema {
     const NAME: &str;
     /// What an agent reads to choose the tool.
     const DESCRIPTION: &str;
-    /// What a row is called.
-    const UNIT: &str;
     /// How to ask for fewer rows.
     const NARROW: &str;
     /// In JSON the rows stay in their groups.
@@ -44,6 +42,9 @@ pub trait Question: DeserializeOwned + JsonSchema {
 
     /// Hands the rows to `emit` as they are found, so that no answer has to fit in memory.
     fn answer(&self, project: &Project, emit: Emit<Self::Row>) -> Result<Remarks>;
+
+    /// What a row is called.
+    fn unit(&self) -> &'static str;
 
     /// What to say when there are no rows.
     fn nothing(&self) -> String;

@@ -34,7 +34,6 @@ impl Question for Outline {
     const NAME: &str = "outline";
     const DESCRIPTION: &str = "List a file's definitions, nested, as `line signature`. Use it \
         instead of reading the file, then `source` for the one you need.";
-    const UNIT: &str = "definition";
     const NARROW: &str = "narrow with kind or detail=0";
     type Row = Entry;
 
@@ -63,6 +62,10 @@ impl Question for Outline {
             gaps.add_broken(&source.path, error.line);
         }
         Ok(Remarks::of(&gaps))
+    }
+
+    fn unit(&self) -> &'static str {
+        "definition"
     }
 
     fn nothing(&self) -> String {

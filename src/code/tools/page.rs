@@ -138,7 +138,7 @@ impl<'a> Page<'a> {
             text += "the files have changed since the page before, so rows may be missing or repeated: start again with offset=0\n";
         }
         let (next, total) =
-            (self.offset.saturating_add(self.kept.len()), count(self.total, Q::UNIT));
+            (self.offset.saturating_add(self.kept.len()), count(self.total, question.unit()));
         match self.kept.last() {
             _ if self.total == 0 => text += &line_within(&question.nothing(), ENDING_BYTES / 2),
             None => text += &format!("the offset is past the end: there are {total}\n"),

@@ -170,7 +170,6 @@ impl Question for ShowSource {
     const NAME: &str = "source";
     const DESCRIPTION: &str = "Show one definition's text with its decorators and doc comment, by \
         `id` or by `file` and `name`. Use it instead of reading the file.";
-    const UNIT: &str = "line";
     const NARROW: &str = "ask for one of its members";
     type Row = Line;
 
@@ -189,6 +188,10 @@ impl Question for ShowSource {
         let others = (!other_candidates.is_empty())
             .then(|| format!("also in this file: {}", some_of(&other_candidates)));
         Ok(Remarks::of_notes(Vec::from_iter(others)))
+    }
+
+    fn unit(&self) -> &'static str {
+        "line"
     }
 
     fn nothing(&self) -> String {

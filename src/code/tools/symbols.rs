@@ -35,7 +35,6 @@ impl Question for Symbols {
     const NAME: &str = "symbols";
     const DESCRIPTION: &str = "Find definitions across a folder by name, part of a name or kind, \
         as `Parent.name@line signature` under each file. `file#Parent.name@line` is an id for `source`.";
-    const UNIT: &str = "symbol";
     const NARROW: &str = "narrow with dir, name or kind";
     type Row = Symbol;
 
@@ -63,6 +62,10 @@ impl Question for Symbols {
             project.scan(&listing, filter.wanted(), visit, emit)?
         };
         Ok(Remarks::of(&gaps))
+    }
+
+    fn unit(&self) -> &'static str {
+        "symbol"
     }
 
     fn nothing(&self) -> String {

@@ -65,7 +65,6 @@ impl Question for MapFolder {
     const NAME: &str = "map";
     const DESCRIPTION: &str = "Map a folder: each file's definitions as `line signature -> names \
         it calls`. A large folder gives an overview. Use it to learn how unfamiliar code fits together.";
-    const UNIT: &str = "definition";
     const NARROW: &str = "narrow with dir, name or kind";
     const IS_GROUPED: bool = true;
     type Row = Entry;
@@ -88,6 +87,10 @@ impl Question for MapFolder {
         Ok(Remarks::of(&project.scan(&listing, filter.wanted(), visit, emit)?))
     }
 
+    fn unit(&self) -> &'static str {
+        "definition"
+    }
+
     fn nothing(&self) -> String {
         "no such definitions".into()
     }
@@ -105,7 +108,7 @@ impl Question for MapFolder {
         }
         let ending = format!(
             "cut to an overview of {} in {}: `path (definitions) largest`, where a folder stands for its unlisted files. For details {}, or page through all with offset=0.\n",
-            count(files.iter().map(|file| file.definitions).sum(), Self::UNIT),
+            count(files.iter().map(|file| file.definitions).sum(), self.unit()),
             count(files.len(), "file"),
             Self::NARROW,
         );
