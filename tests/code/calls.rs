@@ -65,7 +65,9 @@ fn rows(sandbox: &Sandbox, name: &str) -> BTreeSet<String> {
             row["certainty"].as_str().unwrap()
         )
     };
-    sandbox.rows(&format!("callers {name}")).iter().map(row).collect()
+    // A manifest may hold the name too, but its rows have no text.
+    let rows = sandbox.rows(&format!("callers {name}"));
+    rows.iter().filter(|row| row["text"].is_string()).map(row).collect()
 }
 
 #[rstest]

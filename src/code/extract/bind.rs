@@ -115,7 +115,14 @@ impl<'a> Walker<'a> {
             Pattern::Variant => self.lower_any(&rule.owner, at, Mode::Value).unwrap_or_default(),
             _ => value,
         };
-        for (index, part) in parts.iter().enumerate() {
+        // Commas tell the positions, since JavaScript's `[, second]` leaves one empty.
+        let commas: Vec<_> = node
+            .children(&mut node.walk())
+            .filter(|child| child.kind() == ",")
+            .map(|comma| comma.start_byte())
+            .collect();
+        for (position, part) in parts.iter().enumerate() {
+            let index = position.max(commas.partition_point(|comma| *comma < part.start_byte()));
             let taken = match pattern {
                 _ if !self.wants_semantics() => value,
                 Pattern::Positions if parts.len() > 1 || rule.is(Flag::Distinct) => {
