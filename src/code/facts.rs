@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use super::semantics::{ExprId, Semantics, Shape};
+use super::semantics::{ExprId, Mark, Semantics, Shape};
 
 /// Bounds the length of a qualified name, so that deep nesting costs linear time.
 const MAX_QUALIFIERS: usize = 8;
@@ -75,6 +75,8 @@ pub enum Spelling {
     Named,
     /// A keyword stands in place of the name, as in `super(…)`.
     Implicit,
+    /// It may as well name a variable, as a call without brackets may.
+    Bare,
     /// It only looks like a call, in code that could not be parsed.
     Textual,
 }
@@ -234,6 +236,16 @@ impl<'a> Facts<'a> {
 }
 
 impl<'a> Definition<'a> {
+    /// Whether it is used as a member of a type that it does not belong to.
+    pub(super) fn is_extension(&self) -> bool {
+        self.shape.owner != ExprId::UNKNOWN && self.owner.is_none()
+    }
+
+    /// Whether it is an extension in whose body the receiver is a variable, and not `this`.
+    pub(super) fn names_its_receiver(&self) -> bool {
+        self.is_extension() && self.shape.is(Mark::Static)
+    }
+
     /// The last segment of a name that is a path, such as a module's or a shell function's.
     pub(super) fn simple_name(&self) -> &'a str {
         if self.name.bytes().any(|byte| matches!(byte, b'.' | b':' | b'\\')) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::memo::Memo;
 use crate::code::{Language, Listing, SourceFile};
@@ -27,6 +27,7 @@ pub struct Layout {
     pub others: Listing,
     by_file_name: OnceLock<FxHashMap<OsString, Vec<FileId>>>,
     folders: Memo<PathBuf, Arc<[FileId]>>,
+    manifest_folders: Memo<&'static str, Arc<FxHashSet<PathBuf>>>,
 }
 
 impl Layout {
@@ -36,7 +37,13 @@ impl Layout {
         listing.files.sort_by(|a, b| a.absolute.cmp(&b.absolute));
         listing.files.dedup_by(|a, b| a.absolute.as_os_str() == b.absolute.as_os_str());
         let others = listing.split_off(|file| file.language.is_none());
-        Self { sources: listing, others, by_file_name: OnceLock::new(), folders: Memo::default() }
+        Self {
+            sources: listing,
+            others,
+            by_file_name: OnceLock::new(),
+            folders: Memo::default(),
+            manifest_folders: Memo::default(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -91,6 +98,17 @@ impl Layout {
             .files
             .iter()
             .filter(move |file| file.path.ends_with(name) && file.absolute.ends_with(name))
+    }
+
+    /// The nearest folder around a file that holds a manifest whose name ends in this way.
+    pub fn folder_with_manifest(&self, id: FileId, ending: &'static str) -> Option<&Path> {
+        let folders = self.manifest_folders.get_or_compute(ending, || {
+            let manifests = self.others.files.iter().filter(|file| file.path.ends_with(ending));
+            Arc::new(
+                manifests.filter_map(|file| Some(file.absolute.parent()?.to_owned())).collect(),
+            )
+        });
+        self.folders_around(id).find(|folder| folders.contains(*folder))
     }
 
     pub fn has_sources_under(&self, folder: &Path) -> bool {

@@ -178,6 +178,8 @@ pub enum Mark {
 
     /// Its last parameter takes any number of arguments.
     Variadic,
+    /// A method that subtypes can override, in a language where not all can.
+    Virtual,
     /// Its receiver is written as its first parameter.
     Receiver,
     /// A function without a body.

@@ -296,10 +296,25 @@ impl<'a> Walker<'a> {
             } else if !is(Flag::Optional)
                 && rule.is_none_or(|rule| rule.value.first(inner).is_none())
             {
-                shape.required_parameters = types.len().min(u8::MAX.into()) as u8;
+                let count = u8::try_from(patterns.len().max(1)).unwrap_or(u8::MAX);
+                shape.required_parameters = shape.required_parameters.saturating_add(count);
             }
         }
         shape.parameters = self.facts.semantics.add_list(&types);
+    }
+
+    /// Binds the parameter that a closure has without listing it, as Kotlin's `it`.
+    pub(super) fn bind_unwritten_parameter(&mut self, name: &'static str, closure: At) {
+        let value = self.passed_by(closure).map_or(ExprId::UNKNOWN, |(call, argument)| {
+            self.add(Expr::Passed { call, argument, parameter: 0 })
+        });
+        let binding = self.binding_after(closure.node, value, Binder::Inferred);
+        self.locals.push(Local {
+            name,
+            declared_at: binding.from,
+            repeat: Span::default(),
+            binding,
+        });
     }
 
     /// Without a collection's name, the written type is that of all the arguments together.

@@ -167,7 +167,14 @@ impl<'l, 'a> Variables<'l, 'a> {
                 // The receiver is a parameter in Python, and says more only if it has a type.
                 (Binder::Inferred, _) if is_self => return None,
                 (_, Space::Type) => scoping.is_dynamic && has_begun,
-                (_, Space::Callee) if scoping.keeps_functions_apart => false,
+                _ if scoping.has_implicit_self && yields_to_member(facts, first, byte) => false,
+                // Kotlin calls a variable too, if it holds a function.
+                (_, Space::Callee) if scoping.keeps_functions_apart => {
+                    let held = facts.semantics.expr(first.binding.value);
+                    !scoping.is_dynamic
+                        && has_begun
+                        && matches!(held, Expr::Function { .. } | Expr::Name { .. })
+                }
                 _ => has_begun || scoping.hoists_locals,
             };
             if is_visible {
@@ -266,4 +273,21 @@ fn is_in_inner_type(facts: &Facts, byte: u32, scope: Span) -> bool {
     facts
         .outward(facts.enclosing_at(byte))
         .any(|outer| outer.kind.is_type() && scope.contains(outer.place.byte))
+}
+
+/// Whether a local is a parameter in a type's header, and the type's member of that name is meant:
+/// the one that the parameter itself declares, or in a method any.
+fn yields_to_member(facts: &Facts, local: &Local, byte: u32) -> bool {
+    let around = facts.enclosing_at(local.binding.scope.start);
+    let is_its_scope = |index: &u32| {
+        let definition = facts.numbered(*index);
+        definition.kind.is_type()
+            && definition.span.end == local.binding.scope.end
+            && local.binding.scope.contains(definition.place.byte)
+    };
+    let Some(holder) = around.filter(is_its_scope) else { return false };
+    facts.children_named(Some(holder), local.name).iter().any(|member| {
+        facts.numbered(*member).place.byte == local.declared_at
+            || facts.function_around(facts.enclosing_at(byte)).is_some()
+    })
 }

@@ -6,6 +6,7 @@ use super::select::{At, Selector};
 use super::table::{FoundName, Rule};
 use super::walker::Walker;
 use super::{lexical, text_of};
+use crate::code::languages::Modules;
 use crate::code::languages::rules::{Action, Flag, Form, Role};
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
@@ -78,7 +79,7 @@ impl<'a> Walker<'a> {
         self.table.rules(Role::Lowering, at.node.kind_id()).find(|rule| {
             let is_for_values = rule.is(Flag::InValues) || rule.is(Flag::Unbound);
             let fits = if mode == Mode::Value { !rule.is(Flag::InTypes) } else { !is_for_values };
-            fits && rule.applies(at)
+            fits && !rule.is(Flag::Bare) && rule.applies(at)
         })
     }
 
@@ -122,6 +123,10 @@ impl<'a> Walker<'a> {
                 let Some(name) = self.table.names_in(at).pop() else { return ExprId::UNKNOWN };
                 self.qualified_name(name, at, mode.space())
             }
+            // C++ nests `a::b::c` to the right, so no node holds the qualifier `a::b`.
+            Some(_) if mode != Mode::Value && self.follows_scope(at.node) => {
+                self.spelt_path(text_of(at.node, self.text), at.node.start_byte(), Space::Type)
+            }
             Some(_) => {
                 self.word_expr(text_of(at.node, self.text), at.node.start_byte(), mode.space())
             }
@@ -139,6 +144,11 @@ impl<'a> Walker<'a> {
             }
         };
         self.in_mode(named, mode)
+    }
+
+    fn follows_scope(&self, name: Node) -> bool {
+        self.language.scoping.modules == Modules::Headers
+            && self.text.get(..name.start_byte()).is_some_and(|before| before.ends_with("::"))
     }
 
     /// Where a type is written, its name stands for a value of it.
@@ -162,7 +172,12 @@ impl<'a> Walker<'a> {
             Some(qualifier) if found.is_scoped || space == Space::Type => {
                 self.lower(qualifier, at, Mode::Head)
             }
+            Some(qualifier) if !found.implied.is_empty() => {
+                let of = self.lower(qualifier, at, Mode::Value);
+                self.add(Expr::Implied { of, methods: found.implied })
+            }
             Some(qualifier) => self.lower(qualifier, at, Mode::Value),
+            None if self.follows_scope(found.node) => self.add(Expr::Module { path: "" }),
             // No rule says what the receiver is, but the name must not pass for one that has none.
             None if lexical::follows_accessor(self.text, start, self.language.accessors) => {
                 ExprId::UNKNOWN
@@ -187,6 +202,9 @@ impl<'a> Walker<'a> {
     }
 
     fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
+        if let Some(value) = self.lower_any(&rule.value, at, Mode::Value) {
+            return self.add(Expr::TypeOf(value));
+        }
         if !rule.types.is_empty() {
             return self.lower_any(&rule.types, at, Mode::Head).unwrap_or_default();
         }

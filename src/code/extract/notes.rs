@@ -65,6 +65,12 @@ impl<'a> Walker<'a> {
                     shape.bases = self.facts.semantics.add_list(&bases);
                 }
             }
+            Note::Extends => {
+                let owner = self.lower_any(&rule.types, at, Mode::Type).unwrap_or_default();
+                for found in &mut self.facts.definitions[first_defined..] {
+                    found.shape.owner = owner;
+                }
+            }
             Note::Branch => self.scope.branch = span,
             Note::Repeat if self.scope.repeat == Span::default() => self.scope.repeat = span,
             Note::Repeat => {}

@@ -10,17 +10,20 @@
 //! | `^+$` | the first and the last |
 //! | `@name` | the node itself, if it is in that field of its parent (only before any other step) |
 //! | `a+b` | the first child in each of these fields |
+//! | `<`, `>` | the sibling before or after, even a keyword (slow, so not for calls) |
 //! | `.`, `..` | the node itself, or its parent (only before any other step) |
 //!
 //! A step may end in a filter on the kind, `:a,b`, on any other kind, `:!a,b`, or on the text, `=a,b`. Steps are joined by
-//! `/`. Of several paths joined by `|`, the first that finds anything counts. In a text, `¦` stands for `|` and `∕` for `/`.
+//! `/`. Of several paths joined by `|`, the first that finds anything counts, and of those joined by `&` all do.
+//! In a text, `¦` stands for `|` and `∕` for `/`.
 
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 
 use tree_sitter::{Language, Node};
 
-pub struct Selector(Vec<Vec<Step>>);
+/// The alternatives, each of which is one or more paths.
+pub struct Selector(Vec<Vec<Vec<Step>>>);
 
 struct Step {
     axis: Axis,
@@ -40,6 +43,8 @@ enum Axis {
     Nth(usize),
     Last,
     Ends,
+    Before,
+    After,
     Here,
     Parent,
 }
@@ -63,7 +68,8 @@ impl Selector {
     pub fn compile(selector: &'static str, grammar: &Language) -> Self {
         let path =
             |path: &'static str| path.split('/').map(|step| Step::compile(step, grammar)).collect();
-        Self(selector.split_terminator('|').map(path).collect())
+        let paths = |paths: &'static str| paths.split('&').map(path).collect();
+        Self(selector.split_terminator('|').map(paths).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,7 +77,9 @@ impl Selector {
     }
 
     pub fn first<'tree>(&self, at: At<'_, 'tree>) -> Option<Node<'tree>> {
-        self.0.iter().find_map(|path| follow(path, at, &mut ControlFlow::Break).break_value())
+        self.0
+            .iter()
+            .find_map(|paths| follow_each(paths, at, &mut ControlFlow::Break).break_value())
     }
 
     pub fn all<'tree>(&self, at: At<'_, 'tree>) -> Vec<Node<'tree>> {
@@ -81,7 +89,7 @@ impl Selector {
     /// `None` if it finds more than `limit` nodes.
     pub fn at_most<'tree>(&self, limit: usize, at: At<'_, 'tree>) -> Option<Vec<Node<'tree>>> {
         let mut nodes = Vec::new();
-        for path in &self.0 {
+        for paths in &self.0 {
             let mut keep = |node| {
                 nodes.push(node);
                 if nodes.len() > limit {
@@ -90,7 +98,7 @@ impl Selector {
                     ControlFlow::Continue(())
                 }
             };
-            follow(path, at, &mut keep).continue_value()?;
+            follow_each(paths, at, &mut keep).continue_value()?;
             if !nodes.is_empty() {
                 break;
             }
@@ -99,9 +107,9 @@ impl Selector {
     }
 
     pub fn for_each<'tree>(&self, at: At<'_, 'tree>, mut each: impl FnMut(Node<'tree>)) {
-        for path in &self.0 {
+        for paths in &self.0 {
             let mut has_found = false;
-            let _ = follow(path, at, &mut |node| {
+            let _ = follow_each(paths, at, &mut |node| {
                 has_found = true;
                 each(node);
                 ControlFlow::Continue(())
@@ -114,6 +122,21 @@ impl Selector {
 }
 
 type Flow<'tree> = ControlFlow<Node<'tree>>;
+
+fn follow_each<'tree>(
+    paths: &[Vec<Step>],
+    at: At<'_, 'tree>,
+    found: &mut dyn FnMut(Node<'tree>) -> Flow<'tree>,
+) -> Flow<'tree> {
+    paths.iter().try_for_each(|path| follow(path, at, found))
+}
+
+fn sibling<'tree>(
+    node: Node<'tree>,
+    next: fn(&Node<'tree>) -> Option<Node<'tree>>,
+) -> Option<Node<'tree>> {
+    std::iter::successors(next(&node), next).find(|sibling| !sibling.is_extra())
+}
 
 fn follow<'tree>(
     path: &[Step],
@@ -173,6 +196,8 @@ fn follow<'tree>(
             let children: Vec<_> = node.children(&mut node.walk()).filter(is_plain).collect();
             children.first().into_iter().chain(children.last()).copied().try_for_each(enter)
         }
+        Axis::Before => sibling(node, Node::prev_sibling).into_iter().try_for_each(enter),
+        Axis::After => sibling(node, Node::next_sibling).into_iter().try_for_each(enter),
         Axis::Here => go_on(at),
         Axis::Parent => match at.ancestors.split_last() {
             Some((parent, ancestors)) => go_on(At { node: *parent, ancestors, text: at.text }),
@@ -196,6 +221,8 @@ impl Step {
             "^" => Axis::Nth(0),
             "^^" => Axis::Nth(1),
             "$" => Axis::Last,
+            "<" => Axis::Before,
+            ">" => Axis::After,
             "." => Axis::Here,
             ".." => Axis::Parent,
             "^+$" => Axis::Ends,
@@ -230,7 +257,7 @@ impl Step {
 #[cfg(test)]
 pub fn names_in_selector(selector: &'static str) -> (Vec<&'static str>, Vec<&'static str>) {
     let (mut fields, mut kinds) = (Vec::new(), Vec::new());
-    for step in selector.split(['|', '/']) {
+    for step in selector.split(['|', '&', '/']) {
         let (axis, filter, _) = Step::split(step);
         let names = axis.split('+').map(|field| field.trim_matches(['@', '*']));
         fields.extend(names.filter(|field| field.starts_with(char::is_alphabetic)));

@@ -39,6 +39,8 @@ pub struct FoundName<'tree> {
     /// The qualifier is a type or a module.
     pub is_scoped: bool,
     pub is_callable: bool,
+    /// The methods that the qualifier passes through.
+    pub implied: &'static str,
 }
 
 impl Table {
@@ -139,6 +141,7 @@ impl Table {
                 };
                 if let Some(qualifier) = rule.owner.first(at) {
                     (inner.qualifier, inner.is_scoped) = (Some(qualifier), rule.is(Flag::Scoped));
+                    inner.implied = rule.text;
                 }
                 rule.name.for_each(at, |node| {
                     self.descend(FoundName { node, ..inner }, at, depth + 1, names)
@@ -158,7 +161,7 @@ impl Table {
 
 impl<'tree> FoundName<'tree> {
     fn bare(node: Node<'tree>) -> Self {
-        Self { node, qualifier: None, is_scoped: false, is_callable: false }
+        Self { node, qualifier: None, is_scoped: false, is_callable: false, implied: "" }
     }
 }
 

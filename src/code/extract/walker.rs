@@ -254,11 +254,16 @@ impl<'a> Walker<'a> {
         if self.wants_semantics() && rule.items.first(at).is_some() {
             let passed_by = self.passed_by(at);
             self.bind_parameters(&rule.items, at, passed_by, &mut Shape::default());
+        } else if self.wants_semantics() && !rule.text.is_empty() {
+            self.bind_unwritten_parameter(rule.text, at);
         }
         self.bind_type_parameters(&rule.generics, at);
     }
 
     fn call(&mut self, rule: &Rule, at: At) -> Option<()> {
+        if rule.is(Flag::Bare) && !self.wants_semantics() {
+            return None;
+        }
         let node = self.table.names(&rule.name, at).pop()?.node;
         let name = text_of(node, self.text);
         if rule.is(Flag::Capitalized) && !name.starts_with(char::is_uppercase) {
@@ -272,11 +277,15 @@ impl<'a> Walker<'a> {
             true if is_own_rule() => self.lower_at(at, Mode::Value),
             true => self.lower_call(rule, at),
         };
-        let spelling = if rule.is(Flag::Implicit) { Spelling::Implicit } else { Spelling::Named };
+        let spelling = match rule {
+            _ if rule.is(Flag::Implicit) => Spelling::Implicit,
+            _ if rule.is(Flag::Bare) => Spelling::Bare,
+            _ => Spelling::Named,
+        };
         let place = self.lines.place(node.start_byte());
         let call = Call { name, place, enclosing: self.scope.enclosing, spelling, expr };
-        if rule.is(Flag::Unbound) { &mut self.bare_calls } else { &mut self.facts.calls }
-            .push(call);
+        let may_be_variable = rule.is(Flag::Unbound) || rule.is(Flag::Bare);
+        if may_be_variable { &mut self.bare_calls } else { &mut self.facts.calls }.push(call);
         Some(())
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Walker<'a> {
     }
 
     /// A name with the qualifiers that can be read off the text before it.
-    fn spelt_path(&mut self, name: &'a str, start: usize, space: Space) -> ExprId {
+    pub(super) fn spelt_path(&mut self, name: &'a str, start: usize, space: Space) -> ExprId {
         if !self.wants_semantics() {
             return ExprId::UNKNOWN;
         }

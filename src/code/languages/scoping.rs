@@ -40,6 +40,16 @@ pub struct Scoping {
     pub has_relative_imports: bool,
     /// The words that start an import which holds for all files in and below its folder.
     pub global_import: Option<&'static str>,
+    /// The end of the manifest's name in a folder whose files are compiled apart from all others.
+    pub project_file: Option<&'static str>,
+    /// The end of a type's name that an attribute may leave out.
+    pub attribute_suffix: Option<&'static str>,
+    /// Each package statement continues the one before it, and an import hides the package's names.
+    pub nests_packages: bool,
+    /// Of two bases that have a member, the later one gives it.
+    pub prefers_later_bases: bool,
+    /// A lambda after a call's brackets passes over the parameters that have defaults.
+    pub has_trailing_lambdas: bool,
     /// An argument may be converted to a type that it does not inherit from.
     pub has_conversions: bool,
     /// A base only lends its members: a call of one of them never runs the type's own. An
@@ -109,6 +119,11 @@ impl Scoping {
         opens_outer_namespaces: false,
         has_relative_imports: false,
         global_import: None,
+        project_file: None,
+        attribute_suffix: None,
+        nests_packages: false,
+        prefers_later_bases: false,
+        has_trailing_lambdas: false,
         has_conversions: false,
         embeds_bases: false,
         plain_names: "",
@@ -141,6 +156,11 @@ impl Scoping {
 
     pub fn is_plain(&self, name: &str) -> bool {
         self.plain_names.split_ascii_whitespace().any(|plain| plain == name || plain == "*")
+    }
+
+    /// Whether types inherit from nothing but interfaces.
+    pub fn has_only_traits(&self) -> bool {
+        self.has_traits && !self.has_implicit_self
     }
 
     /// Whether definitions are found by their paths, and not through the files that hold them.

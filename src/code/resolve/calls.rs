@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::value::{Bound, Env, Module, Named, Outside, OutsideRole, Typed, Value};
 use crate::code::Kind;
-use crate::code::languages::Scoping;
+use crate::code::languages::{Modules, Scoping};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -35,6 +36,9 @@ impl<'s> Resolver<'s> {
                     .collect();
                 Value::either(results)
             }
+            Value::Type(typed) if self.definition(typed.definition).shape.is(Mark::Static) => self
+                .method_that_calls(typed)
+                .map_or(Value::Nothing, |method| self.result_of(&method, arguments)),
             Value::Type(_) => self.construct(callee, arguments),
             Value::Instance(typed) => {
                 let method = self.scoping(typed.definition.file).call_method;
@@ -65,6 +69,12 @@ impl<'s> Resolver<'s> {
                 .unwrap_or(Value::Unknown),
             other => other.or_unknown(),
         })
+    }
+
+    /// What runs when one of Scala's objects is called.
+    pub(super) fn method_that_calls(&mut self, object: &Rc<Typed<'s>>) -> Option<Value<'s>> {
+        let name = self.scoping(object.definition.file).call_method?;
+        self.find_member(&Value::Type(object.clone()), name, Space::Callee)
     }
 
     /// The function type that a named type builds on, as in Go's `type Handler func()`.
@@ -201,6 +211,14 @@ impl<'s> Resolver<'s> {
         else {
             return Value::Unknown;
         };
+        let semantics = self.semantics(file);
+        if semantics
+            .list(arguments)
+            .get(argument)
+            .is_some_and(|given| semantics.expr(*given) == Expr::Unplaced)
+        {
+            return Value::Unknown;
+        }
         let arguments = Arguments { file, list: arguments, env };
         self.value(file, callee, env).map_alternatives(|callee| {
             let functions = if let Value::Type(typed) = callee {
@@ -237,11 +255,15 @@ impl<'s> Resolver<'s> {
     ) -> Value<'s> {
         let id = function.definition;
         let position = position.wrapping_sub(self.receiver_arguments(named, id));
-        let Some(written) =
-            self.semantics(id.file).list(self.definition(id).shape.parameters).get(position)
-        else {
-            return Value::Unknown;
-        };
+        let semantics = self.semantics(id.file);
+        let parameters = semantics.list(self.definition(id).shape.parameters);
+        let mut candidates = parameters.get(position..).unwrap_or_default().to_vec();
+        if self.scoping(arguments.file).has_trailing_lambdas && candidates.len() > 1 {
+            candidates.retain(|written| matches!(semantics.expr(*written), Expr::Function { .. }));
+        } else {
+            candidates.truncate(1);
+        }
+        let [written] = &candidates[..] else { return Value::Unknown };
         let mut env = function.env.clone();
         self.bind_type_parameters(id, &named.type_arguments, &mut env);
         self.infer(named, id, arguments, false, &mut env);
@@ -291,6 +313,7 @@ impl<'s> Resolver<'s> {
     /// What the methods give that an operator or a loop calls, as `Expr::Implied` describes.
     pub(super) fn implied(&mut self, operand: &Value<'s>, methods: &'s str) -> Value<'s> {
         let mut value = operand.clone();
+        let has_pointers = self.scoping(self.home).modules == Modules::Headers;
         for method in methods.split('.') {
             let (name, is_optional) =
                 method.strip_suffix('?').map_or((method, false), |name| (name, true));
@@ -304,7 +327,19 @@ impl<'s> Resolver<'s> {
                     other => other,
                 };
                 match self.find_member(value, name, Space::Callee) {
+                    // A pointer to a class looks like the class, but has the built-in operators.
+                    Some(method)
+                        if has_pointers
+                            && definition_of(value).is_some_and(|id| !id.file.is_prelude()) =>
+                    {
+                        Value::either([value.clone(), self.result_without_arguments(&method)])
+                    }
                     Some(method) => self.result_without_arguments(&method),
+                    None if has_pointers
+                        && matches!(value, Value::Outside(outside) if outside.is_tainted) =>
+                    {
+                        Value::Unknown
+                    }
                     None if is_optional => value.clone(),
                     None => {
                         let method = self.undeclared_member(value, name, Space::Callee);

@@ -75,7 +75,10 @@ impl<'s> Resolver<'s> {
             };
             return match receiver {
                 // In `Trait::method(x)` the arguments choose the implementation.
-                _ if site.is_direct && scoping.has_traits && receiver.is_some_and(is_interface) => {
+                _ if site.is_direct
+                    && scoping.has_only_traits()
+                    && receiver.is_some_and(is_interface) =>
+                {
                     Verdict::Possible
                 }
                 _ if site.is_direct => Verdict::Elsewhere,
@@ -100,10 +103,10 @@ impl<'s> Resolver<'s> {
             && receiver.is_some_and(is_interface)
             && !is_root
             && !target.outside.is_empty()
-            && !scoping.has_traits;
+            && !scoping.has_only_traits();
         let may_be_unknown_ancestor = target.is_open
             && (receiver.is_some_and(is_interface)
-                || !scoping.has_traits && !holder.file.is_prelude())
+                || !scoping.has_only_traits() && !holder.file.is_prelude())
             && !self.inherits_from(holder, target.owner);
         if may_be_unknown_ancestor || may_be_outside_ancestor {
             Verdict::Possible
@@ -215,6 +218,10 @@ impl<'s> Resolver<'s> {
                     || hierarchy.is_open
                     || is_named_ancestor && self.definition(class).kind == Kind::Interface
             }
+            // The path may be that of a constant, on which an extension is called.
+            (None, OutsideRole::Path) if self.definition(target).is_extension() => {
+                site.has_receiver
+            }
             (None, OutsideRole::Path) => scoping.has_traits && is_named_ancestor,
             (None, OutsideRole::Made) => false,
             _ if is_named_ancestor => return Verdict::Resolved(None),
@@ -222,7 +229,7 @@ impl<'s> Resolver<'s> {
                 !callee.is_standard
                     || receiver.is_none() && self.implements_a_standard_interface(target, hierarchy)
             }
-            _ if scoping.has_traits => false,
+            _ if scoping.has_only_traits() => false,
             // A standard type extends none from a package, and a standard class that the prelude
             // declares is extended by no other that a project would use in its place.
             _ => {

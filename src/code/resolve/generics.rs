@@ -131,8 +131,15 @@ impl<'s> Resolver<'s> {
                 let given = self.result_without_arguments(value);
                 self.unify(file, result, &given, env, depth + 1);
             }
+            (Expr::Applied { head, arguments }, _)
+                if let Some(position) =
+                    self.result_among_arguments(file, head, arguments.len()) =>
+            {
+                let given = self.result_without_arguments(value);
+                self.unify(file, semantics.list(arguments)[position], &given, env, depth + 1);
+            }
             (Expr::Applied { head, arguments }, _) => {
-                let generic = self.instance_named_by(file, head, &Env::default());
+                let generic = self.instance_named_by(file, head, arguments.len(), &Env::default());
                 self.unify_arguments(file, &generic, arguments, value, env, depth);
             }
             (Expr::Builtin { name, arguments }, _) => {
@@ -141,6 +148,28 @@ impl<'s> Resolver<'s> {
             }
             _ => {}
         }
+    }
+
+    /// Which type argument is the result, for a named function type such as C#'s `Func<A, R>`.
+    fn result_among_arguments(
+        &mut self,
+        file: FileId,
+        head: ExprId,
+        arity: usize,
+    ) -> Option<usize> {
+        let meaning = self.meaning(file, head, &Env::default());
+        let Value::Named(named) = self.with_arity(&meaning, arity) else { return None };
+        let alias = named.bounds.first()?.definition;
+        let semantics = self.semantics(alias.file);
+        let Expr::Function { result, .. } = semantics.expr(self.definition(alias).shape.value)
+        else {
+            return None;
+        };
+        let Expr::TypeParameter { name, .. } = semantics.expr(semantics.seen_through(result))
+        else {
+            return None;
+        };
+        self.type_parameter_names(alias).take(arity).position(|parameter| parameter == name)
     }
 
     fn unify_each<'v>(

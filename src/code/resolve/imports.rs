@@ -1,7 +1,6 @@
 //! Following imports, and what a module hands out under a name.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
 use super::value::{Env, Module, Origin, Value};
@@ -10,7 +9,6 @@ use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::modules::{Destination, python_submodule};
-use crate::code::name::segments;
 use crate::code::semantics::{Import, Space};
 use crate::code::snapshot::DefId;
 
@@ -169,7 +167,7 @@ impl<'s> Resolver<'s> {
         self.through_wildcards(file, positions, name, space)
     }
 
-    fn through_wildcards(
+    pub(super) fn through_wildcards(
         &mut self,
         file: FileId,
         positions: Vec<usize>,
@@ -197,7 +195,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// Several imports of one name bring overloads together, or else any of them may hold.
-    fn merged(&self, file: FileId, values: Vec<Value<'s>>) -> Option<Value<'s>> {
+    pub(super) fn merged(&self, file: FileId, values: Vec<Value<'s>>) -> Option<Value<'s>> {
         if values.len() < 2 || !self.scoping(file).has_overloads {
             return if values.is_empty() { None } else { Some(Value::either(values)) };
         }
@@ -368,22 +366,5 @@ impl<'s> Resolver<'s> {
                 .is_some_and(|first| self.semantics(*first).package_at(u32::MAX) == name);
             if is_named { Some(Value::Module(Module::Folder(folder))) } else { None }
         })
-    }
-
-    /// A path in an import of a language with namespaces. It may start with a name in scope.
-    fn imported_path(&mut self, file: FileId, path: &'s str, byte: u32) -> Value<'s> {
-        let mut names = segments(path).map(str::trim).peekable();
-        let mut value = Value::Module(Module::Namespace(Rc::new([]), Origin::Import));
-        if self.scoping(file).has_relative_imports
-            && let Some(first) = names.peek()
-            && let found @ Value::Named(_) = self.look_up(file, first, Space::Type, byte)
-        {
-            (value, _) = (found, names.next());
-        }
-        for name in names {
-            let settled = self.settle(&value);
-            value = self.member(&settled, name, Space::Type);
-        }
-        value
     }
 }

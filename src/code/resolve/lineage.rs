@@ -35,7 +35,12 @@ impl<'s> Resolver<'s> {
                 self.facts(id.file).children_named(definition.enclosing, definition.name);
             namesakes.iter().map(|index| DefId { index: *index, ..id }).collect()
         };
-        parts.retain(|part| self.is_reopenable(*part));
+        let arity = |id: DefId| self.definition(id).shape.type_parameters.len();
+        parts.retain(|part| {
+            self.is_reopenable(*part)
+                && self.are_compiled_together(part.file, id.file)
+                && (!scoping.has_overloads || arity(*part) == arity(id))
+        });
         if parts.contains(&id) { parts } else { vec![id] }
     }
 
@@ -75,6 +80,9 @@ impl<'s> Resolver<'s> {
                 }
             }
             self.unfinished_types.pop();
+        }
+        if self.scoping(typed.definition.file).prefers_later_bases {
+            bases.reverse();
         }
         bases
     }
@@ -211,9 +219,9 @@ impl<'s> Resolver<'s> {
     pub(super) fn without_type_arguments(&mut self, file: FileId, written: ExprId) -> Value<'s> {
         let semantics = self.semantics(file);
         if let Expr::Instance(inner) = semantics.expr(written)
-            && let Expr::Applied { head, .. } = semantics.expr(inner)
+            && let Expr::Applied { head, arguments } = semantics.expr(inner)
         {
-            return self.instance_named_by(file, head, &Env::default());
+            return self.instance_named_by(file, head, arguments.len(), &Env::default());
         }
         self.value(file, written, &Env::default())
     }

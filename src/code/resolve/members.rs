@@ -93,7 +93,7 @@ impl<'s> Resolver<'s> {
         let (file, scoping) = (typed.definition.file, self.scoping(typed.definition.file));
         let lineage = self.lineage(typed);
         if let Some(found) = self.member_in_lineage(of, typed, &lineage, name, space) {
-            return Some(found);
+            return Some(self.with_extensions(found, of, name, space));
         }
         if matches!(of, Value::Type(_)) && scoping.constructing_method == Some(name) {
             return Some(of.clone());
@@ -114,12 +114,42 @@ impl<'s> Resolver<'s> {
         // What a value of a trait has, its bounds say.
         // In a script, the root only says that a value of it may be anything.
         if scoping.is_dynamic
-            || scoping.has_traits && self.definition(typed.definition).kind == Kind::Interface
+            || scoping.has_only_traits()
+                && self.definition(typed.definition).kind == Kind::Interface
         {
             return None;
         }
         let root = self.root_type(file)?;
         self.member_in_lineage(of, typed, &[root], name, space)
+    }
+
+    /// An extension takes the calls whose arguments suit no member.
+    fn with_extensions(
+        &mut self,
+        members: Value<'s>,
+        of: &Value<'s>,
+        name: &'s str,
+        space: Space,
+    ) -> Value<'s> {
+        if space == Space::Callee
+            && self.scoping(self.home).has_overloads
+            && let Value::Named(named) = &members
+            && let Some(Value::Named(added)) = self.extension_member(of, name, space)
+        {
+            let mut all = Named::clone(named);
+            all.bounds.retain(|member| self.definition(member.definition).kind.is_callable());
+            let known = all.bounds.len();
+            for bound in &added.bounds {
+                let is_hidden = all.bounds[..known]
+                    .iter()
+                    .any(|member| self.have_same_parameters(member.definition, bound.definition));
+                if !is_hidden {
+                    all.bounds.push(bound.clone());
+                }
+            }
+            return Value::Named(Rc::new(all));
+        }
+        members
     }
 
     fn find_member_or_unknown(
@@ -251,9 +281,14 @@ impl<'s> Resolver<'s> {
         // In C++ the body of a method may stand elsewhere.
         let has_bodies_elsewhere =
             scoping.modules == Modules::Headers && members.iter().any(is_declaration);
+        let has_overloads_elsewhere = scoping.has_traits && scoping.has_overloads;
         let is_poor_fit = space == Space::Value
             && members.iter().all(|member| self.definition(*member).kind.is_callable());
-        if members.is_empty() || has_bodies_elsewhere || is_poor_fit && scoping.is_dynamic {
+        if members.is_empty()
+            || has_bodies_elsewhere
+            || has_overloads_elsewhere
+            || is_poor_fit && scoping.is_dynamic
+        {
             members.extend(self.attached(holder, name, space));
         }
         let mut members = self.best_for(space, members);
@@ -262,7 +297,9 @@ impl<'s> Resolver<'s> {
             members.retain(|member| is_static(member) == is_through_type);
         }
         // A type's own method comes before one that it has for a trait's sake.
-        if scoping.has_traits && members.iter().any(|member| !self.is_in_implementation(*member)) {
+        if scoping.has_only_traits()
+            && members.iter().any(|member| !self.is_in_implementation(*member))
+        {
             members.retain(|member| !self.is_in_implementation(*member));
         }
         members
@@ -281,7 +318,8 @@ impl<'s> Resolver<'s> {
         let here = self.attached_in_file(holder, name, space);
         let is_settled =
             here.iter().any(|member| !self.is_in_implementation(*member)) && !scoping.has_overloads;
-        let may_be_elsewhere = scoping.has_extensions || scoping.embeds_bases;
+        let may_be_elsewhere =
+            scoping.has_extensions || scoping.embeds_bases || scoping.modules == Modules::Headers;
         if is_settled
             || !may_be_elsewhere
             || holder.file.is_prelude()
@@ -350,14 +388,17 @@ impl<'s> Resolver<'s> {
         space: Space,
     ) -> Option<Value<'s>> {
         let file = self.home;
-        if !self.scoping(file).has_extensions || space != Space::Callee {
+        let scoping = self.scoping(file);
+        let may_be_added =
+            space == Space::Callee || space == Space::Value && scoping.has_implicit_self;
+        if !scoping.has_extensions || !may_be_added {
             return None;
         }
         let probe = self.probe_for_definition(file, name, space);
         let candidates =
             self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?;
         let (mut bounds, mut is_in_doubt) = (Vec::new(), false);
-        for candidate in candidates {
+        for candidate in self.extensions_in_view(candidates, space) {
             for (file, target) in self.extended_by(candidate) {
                 match self.accepts_as_receiver(file, target, of) {
                     Some(true) => {
@@ -398,7 +439,7 @@ impl<'s> Resolver<'s> {
             return vec![(method.file, definition.shape.owner)];
         }
         let Some(holder) = self.enclosing(method) else { return Vec::new() };
-        if !self.scoping(method.file).has_traits || definition.shape.is(Mark::Declaration) {
+        if !self.scoping(method.file).has_only_traits() || definition.shape.is(Mark::Declaration) {
             return Vec::new();
         }
         // A trait's default method comes with each `impl` of the trait, which mostly stands beside it.
@@ -449,7 +490,9 @@ impl<'s> Resolver<'s> {
                 true
             }
             // Outside the project, one type may inherit from another.
-            (_, Value::Outside(given)) => self.scoping(file).has_traits && !given.path.is_empty(),
+            (_, Value::Outside(given)) => {
+                self.scoping(file).has_only_traits() && !given.path.is_empty()
+            }
             (_, Value::Instance(typed) | Value::Type(typed)) => {
                 self.lineage(typed).iter().all(|ancestor| definition_of(ancestor).is_some())
             }

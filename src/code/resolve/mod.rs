@@ -22,6 +22,7 @@ mod crates;
 mod dispatch;
 mod generics;
 mod imports;
+mod in_view;
 mod lineage;
 mod members;
 mod namespaces;

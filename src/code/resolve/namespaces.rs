@@ -29,9 +29,19 @@ impl<'s> Resolver<'s> {
                 path.extend(semantics.spelled_path(definition.shape.owner).into_iter().rev());
             }
         }
-        path.extend(segments(semantics.package_at(self.definition(id).span.start)).rev());
+        path.extend(self.package_path(id.file, self.definition(id).span.start).into_iter().rev());
         path.reverse();
         path
+    }
+
+    /// The names of the package that a byte lies in.
+    pub(super) fn package_path(&self, file: FileId, byte: u32) -> Vec<&'s str> {
+        let semantics = self.semantics(file);
+        if !self.scoping(file).nests_packages {
+            return segments(semantics.package_at(byte)).collect();
+        }
+        let before = semantics.packages.iter().filter(|package| package.byte <= byte);
+        before.flat_map(|package| segments(package.name)).collect()
     }
 
     /// What a name at the top level of a file means.
@@ -42,7 +52,7 @@ impl<'s> Resolver<'s> {
         space: Space,
         byte: u32,
     ) -> Option<Value<'s>> {
-        let package: Vec<_> = segments(self.semantics(file).package_at(byte)).collect();
+        let package = self.package_path(file, byte);
         let own = self.children(file, None, name, space);
         // What a C file defines itself needs no search, but what it only declares does.
         let is_defined = own.iter().any(|id| !self.definition(*id).shape.is(Mark::Declaration));
@@ -52,7 +62,15 @@ impl<'s> Resolver<'s> {
         if is_defined && !may_have_more && self.semantics(file).packages.len() < 2 {
             return Value::named(own);
         }
+        let hides_package = self.scoping(file).nests_packages;
         (self.imported_by_name(file, None, name, space))
+            .or_else(|| {
+                if hides_package && own.is_empty() {
+                    self.imported_by_wildcard(file, None, name, space)
+                } else {
+                    None
+                }
+            })
             .or_else(|| self.in_open_namespaces(file, &package, 0, name, space))
             .or_else(|| self.imported_by_wildcard(file, None, name, space))
             .or_else(|| self.in_namespace(file, &[], name, space))
@@ -69,8 +87,10 @@ impl<'s> Resolver<'s> {
         name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
+        let scoping = self.scoping(file);
+        let is_nested = scoping.nests_packages && self.semantics(file).packages.len() > 1;
         let shortest =
-            if self.scoping(file).opens_outer_namespaces { outer + 1 } else { path.len().max(1) };
+            if scoping.opens_outer_namespaces || is_nested { outer + 1 } else { path.len().max(1) };
         (shortest..=path.len())
             .rev()
             .find_map(|length| self.in_namespace(file, &path[..length], name, space))
@@ -105,6 +125,11 @@ impl<'s> Resolver<'s> {
         };
         found.retain(|id| id.file == file || !is_private(id) || has_headers && is_header(id.file));
         let mut found = self.best_for(space, found);
+        if found.iter().any(|id| self.are_compiled_together(id.file, file))
+            && space != Space::Callee
+        {
+            found.retain(|id| self.are_compiled_together(id.file, file));
+        }
         let bodies =
             found.iter().filter(|id| !self.definition(**id).shape.is(Mark::Declaration)).count();
         if bodies > 1 && found.iter().any(|id| id.file != found[0].file) {
@@ -194,35 +219,16 @@ impl<'s> Resolver<'s> {
         name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
-        let words = self.scoping(file).global_import?;
-        let layout = &self.snapshot.layout;
-        let holders = self.snapshot.few_files_holding(
-            self.snapshot.language(file).family(),
-            Probe::default().with(words),
-        )?;
-        for holder in
-            holders.iter().filter(|holder| layout.path(file).starts_with(layout.folder(**holder)))
-        {
-            for (position, import) in self
-                .semantics(*holder)
-                .imports
-                .iter()
-                .enumerate()
-                .filter(|(_, import)| import.is_export)
-            {
-                let found = match self.import_value(*holder, position, Space::Type) {
-                    Some(module) if import.name == Import::ALL => {
-                        let module = self.settle(&module);
-                        self.find_member(&module, name, space)
-                    }
-                    value if import.name == name => value,
-                    _ => None,
-                };
-                if found.is_some() {
-                    return found;
-                }
+        let mut values = Vec::new();
+        for (holder, position) in self.global_imports(file) {
+            let import = &self.semantics(holder).imports[position];
+            if import.name == name {
+                return self.import_value(holder, position, Space::Type);
+            }
+            if import.name == Import::ALL {
+                values.extend(self.through_wildcards(holder, vec![position], name, space));
             }
         }
-        None
+        self.merged(file, values)
     }
 }

@@ -6,6 +6,7 @@ use super::calls::Arguments;
 use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::value::{Bound, Env, Named, Value};
+use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::DefId;
@@ -51,6 +52,17 @@ impl<'s> Resolver<'s> {
                     && (count <= shape.parameters.len() || shape.is(Mark::Variadic))
         };
         let mut bounds: Vec<_> = named.bounds.iter().filter(takes_them).cloned().collect();
+        // In C++ only the declaration has the defaults.
+        if self.scoping(arguments.file).modules == Modules::Headers {
+            for other in &named.bounds {
+                let id = other.definition;
+                if bounds.iter().all(|bound| bound.definition != id)
+                    && bounds.iter().any(|bound| self.have_same_parameters(bound.definition, id))
+                {
+                    bounds.push(other.clone());
+                }
+            }
+        }
         let is_misfit = bounds.is_empty();
         if is_misfit {
             bounds.clone_from(&named.bounds);
@@ -159,14 +171,15 @@ impl<'s> Resolver<'s> {
 
     /// How many of a call's arguments stand for the receiver, as in `Base.save(self)`.
     pub(super) fn receiver_arguments(&self, named: &Named<'s>, function: DefId) -> usize {
-        let shape = self.definition(function).shape;
-        let is_extension =
-            shape.owner != ExprId::UNKNOWN && self.definition(function).owner.is_none();
-        usize::from(
-            named.is_through_type
-                && shape.is(Mark::Receiver)
-                && (is_extension || !shape.is(Mark::Static)),
-        )
+        let definition = self.definition(function);
+        let is_given = if definition.is_extension() {
+            // It is called like any function where it is found in the class that holds it.
+            let holder = self.facts(function.file).parent(definition);
+            named.receiver.is_some_and(|receiver| holder == Some(self.definition(receiver).name))
+        } else {
+            named.is_through_type && !definition.shape.is(Mark::Static)
+        };
+        usize::from(is_given && definition.shape.is(Mark::Receiver))
     }
 
     /// Whether one method takes the place of the other in a type that has both. A type parameter

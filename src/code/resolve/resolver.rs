@@ -207,10 +207,11 @@ impl<'s> Resolver<'s> {
                 self.result_of(&callee, Arguments { file, list: arguments, env })
             }
             Expr::New { of, arguments } => {
-                let of = self.value(file, of, env);
+                let of = self.meaning(file, of, env);
+                let of = self.settle(&self.with_arity(&of, 0));
                 self.construct(&of, Arguments { file, list: arguments, env })
             }
-            Expr::Instance(inner) => self.instance_named_by(file, inner, env),
+            Expr::Instance(inner) => self.instance_named_by(file, inner, 0, env),
             Expr::TypeOf(inner) => self.value(file, inner, env).map_alternatives(Self::type_of),
             Expr::Applied { head, arguments } => {
                 let (head, arguments) =

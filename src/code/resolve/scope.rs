@@ -29,12 +29,16 @@ impl<'s> Resolver<'s> {
         // What the name is if a base that cannot be read has it.
         let mut inherited = None;
         let mut is_in_function = false;
+        // A lambda may be run on a receiver that has a method of the name.
+        let mut may_be_hidden = false;
         for index in facts.indexes_outward(innermost).map(Some).chain([None]) {
             let start = index.map_or(0, |index| facts.numbered(index).place.byte);
             while let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start) {
                 if let Some(found) = self.in_receiver(file, receiver, name, space, &mut inherited) {
-                    return found;
+                    return Self::perhaps_hidden(found, may_be_hidden);
                 }
+                may_be_hidden |=
+                    space == Space::Callee && matches!(inherited, Some(Value::Unknown));
             }
             let Some(index) = index else { break };
             let (id, definition) = (DefId { file, index }, facts.numbered(index));
@@ -50,7 +54,7 @@ impl<'s> Resolver<'s> {
             };
             if let Some(found) = found.or_else(|| self.imported_in(file, Some(index), name, space))
             {
-                return found;
+                return Self::perhaps_hidden(found, may_be_hidden);
             }
             // A Rust module sees nothing of the one around it.
             if definition.kind == Kind::Module && scoping.modules == Modules::Rust {
@@ -69,10 +73,25 @@ impl<'s> Resolver<'s> {
             self.guarded(Lookup::Name(file, None, name, space), has_one_package, at_top_level),
             inherited,
         ) {
-            (Some(found), _) => found,
+            (Some(found), _) => Self::perhaps_hidden(found, may_be_hidden),
             (None, Some(inherited)) if space == Space::Callee => inherited,
+            (None, _) if self.may_be_parameter_of_extended(file, name, byte) => Value::Unknown,
             (None, _) => self.unbound(file, name),
         }
+    }
+
+    fn perhaps_hidden(found: Value<'s>, may_be_hidden: bool) -> Value<'s> {
+        if may_be_hidden { Value::either([found, Value::Overridable]) } else { found }
+    }
+
+    /// A Swift extension uses the type parameters of its type without declaring them.
+    fn may_be_parameter_of_extended(&self, file: FileId, name: &str, byte: u32) -> bool {
+        let semantics = self.semantics(file);
+        self.scoping(file).has_implicit_self
+            && semantics.extension_at(byte).is_some_and(|extension| {
+                let mut header = semantics.list(extension.bases).iter().chain([&extension.target]);
+                header.all(|written| semantics.final_name(*written) != Some(name))
+            })
     }
 
     fn unbound(&self, file: FileId, name: &'s str) -> Value<'s> {
@@ -117,6 +136,7 @@ impl<'s> Resolver<'s> {
         let own = match definition.shape.owner {
             _ if definition.kind.is_type() => Value::instance(self.first_part(id), Vec::new()),
             ExprId::UNKNOWN => return None,
+            _ if definition.names_its_receiver() => return None,
             owner => self.value(id.file, owner, &Env::default()),
         };
         self.implicit_member(&own, name, space, inherited)
@@ -297,6 +317,13 @@ impl<'s> Resolver<'s> {
             Space::Type if kind == Kind::Module => Fit::Partial,
             Space::Type if scoping.is_dynamic || kind == Kind::Constant => Fit::Poor,
             Space::Type => Fit::None,
+            // C's `struct stat` has nothing to do with the function `stat`.
+            _ if kind.is_type()
+                && scoping.modules == Modules::Headers
+                && scoping.constructors.is_empty() =>
+            {
+                Fit::Poor
+            }
             _ if kind == Kind::Macro && apart => Fit::None,
             _ if kind == Kind::Module && apart => Fit::None,
             _ if matches!(kind, Kind::Interface | Kind::Type | Kind::Module) => Fit::Poor,

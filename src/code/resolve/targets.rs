@@ -10,6 +10,7 @@ use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
 use super::value::{Env, Typed, Value};
+use crate::code::languages::Modules;
 use crate::code::name::Name;
 use crate::code::semantics::{ExprId, Mark, Space};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -27,6 +28,7 @@ pub struct Targets<'a> {
     pub constructed: Vec<DefId>,
     /// A constructor is asked for by its own name, so making a subtype that inherits it counts.
     pub counts_subtypes: bool,
+    pub has_function: bool,
     /// The last qualifier of a name that the project does not define.
     pub(super) outside: Option<(&'a str, OutsideQualifier)>,
 }
@@ -53,6 +55,7 @@ impl<'a> Targets<'a> {
             families: FxHashSet::default(),
             constructed: Vec::new(),
             counts_subtypes: false,
+            has_function: asked.iter().any(|id| snapshot.definition(*id).kind.is_callable()),
             outside: None,
         };
         for id in asked {
@@ -81,6 +84,15 @@ impl<'a> Targets<'a> {
             self.families.insert((language.family(), false));
         } else if is_member || language.scoping.is_dynamic && definition.kind == Kind::Function {
             self.members.push((id, OnceLock::new()));
+            // Scala calls an object's `apply` by the object's name.
+            if language.scoping.call_method == Some(definition.name)
+                && let Some(index) = definition.enclosing
+            {
+                let holder = DefId { index, ..id };
+                self.constructed.extend(
+                    Some(holder).filter(|id| snapshot.definition(*id).shape.is(Mark::Static)),
+                );
+            }
         }
     }
 
@@ -168,6 +180,16 @@ impl<'s> Resolver<'s> {
                 _ => hierarchy.is_open = true,
             }
         }
+        // In C++ a method only hides one that is not virtual.
+        let is_virtual = |id: &DefId| self.definition(*id).shape.is(Mark::Virtual);
+        if scoping.modules == Modules::Headers
+            && !hierarchy.is_open
+            && hierarchy.outside.is_empty()
+            && !is_virtual(&member)
+            && !hierarchy.overridden.iter().any(is_virtual)
+        {
+            hierarchy.overridden.clear();
+        }
         hierarchy
     }
 
@@ -178,7 +200,7 @@ impl<'s> Resolver<'s> {
         let added = extension
             .map(|extension| self.values(file, extension.bases, &Env::default()))
             .unwrap_or_default();
-        if self.scoping(file).has_traits && !self.scoping(file).has_implicit_self {
+        if self.scoping(file).has_only_traits() {
             return added;
         }
         let mut ancestors = match (owner, self.anonymous_class_at(file, byte)) {

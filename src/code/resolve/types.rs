@@ -140,13 +140,38 @@ impl<'s> Resolver<'s> {
         &mut self,
         file: FileId,
         name: ExprId,
+        arity: usize,
         env: &Env<'s>,
     ) -> Value<'s> {
         let meaning = self.meaning(file, name, env);
         if matches!(self.semantics(file).expr(name), Expr::TypeParameter { .. }) {
             return meaning;
         }
-        self.instance_of(file, &meaning)
+        self.instance_of(file, &self.with_arity(&meaning, arity))
+    }
+
+    /// Of types that share a name, those with this many type parameters. Scala's objects, which
+    /// are static, come last.
+    pub(super) fn with_arity(&self, meaning: &Value<'s>, arity: usize) -> Value<'s> {
+        let Value::Named(named) = meaning else { return meaning.clone() };
+        let is_type = |bound: &Bound| self.definition(bound.definition).kind.is_type();
+        if named.bounds.len() < 2
+            || !named.bounds.iter().all(is_type)
+            || !self.scoping(named.bounds[0].definition.file).has_overloads
+        {
+            return meaning.clone();
+        }
+        let rank = |bound: &Bound| {
+            let shape = self.definition(bound.definition).shape;
+            (
+                !shape.is(Mark::Static),
+                shape.type_parameters.len() == arity.max(named.type_arguments.len()),
+            )
+        };
+        let mut named = Named::clone(named);
+        let best = named.bounds.iter().map(rank).max();
+        named.bounds.retain(|bound| Some(rank(bound)) == best);
+        Value::Named(Rc::new(named))
     }
 
     pub(super) fn instance_of(&mut self, file: FileId, meaning: &Value<'s>) -> Value<'s> {
@@ -263,7 +288,7 @@ impl<'s> Resolver<'s> {
             if nature_of(definition) == Nature::Type || is_mixin {
                 return Value::instance(self.first_part(DefId { file, index }), Vec::new());
             }
-            if definition.shape.owner != ExprId::UNKNOWN {
+            if definition.shape.owner != ExprId::UNKNOWN && !definition.names_its_receiver() {
                 return self.value(file, definition.shape.owner, env);
             }
         }

@@ -5,6 +5,8 @@ use super::resolver::Resolver;
 use super::targets::Targets;
 use super::types::{Nature, nature_of};
 use super::value::{Bound, Env, Module, Named, Origin, Value};
+use crate::code::facts::Spelling;
+use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -63,6 +65,18 @@ impl<'s> Resolver<'s> {
         let mut site = Site { arguments: Some(arguments), ..self.site(targets, self.home, callee) };
         // Without a definition, every call that is spelt so counts, even one of a parameter.
         if targets.is_empty() && targets.outside.is_none() && call.name == targets.name {
+            site.if_unknown = Verdict::Possible;
+        }
+        // C#'s `new(…)` and Swift's `.init(…)` leave the type to their context.
+        let semantics = self.semantics(self.home);
+        let lacks_type = match semantics.expr(callee) {
+            Expr::Unknown | Expr::TypeOf(_) => call.spelling == Spelling::Implicit,
+            Expr::Member { of: ExprId::UNKNOWN, name, .. } => {
+                self.scoping(self.home).constructors.contains(&name)
+            }
+            _ => false,
+        };
+        if lacks_type && !targets.constructed.is_empty() {
             site.if_unknown = Verdict::Possible;
         }
         let meaning = self.callee_meaning(callee);
@@ -141,6 +155,13 @@ impl<'s> Resolver<'s> {
             Expr::This { .. } if !self.scoping(self.home).is_dynamic => {
                 return Self::type_of(&meaning);
             }
+            Expr::Name { name, space: Space::Type, byte } => {
+                let class = self.attribute_named(name, byte, &meaning).unwrap_or(meaning);
+                return self.with_arity(&class, 0);
+            }
+            Expr::Applied { .. } if self.scoping(self.home).call_method.is_none() => {
+                return self.with_arity(&meaning, 0);
+            }
             _ => return meaning,
         };
         match (facts.function_around(facts.enclosing_at(byte)), &meaning) {
@@ -182,7 +203,14 @@ impl<'s> Resolver<'s> {
                     semantics.expr(of),
                     Expr::Local { .. } | Expr::This { .. } | Expr::Call { .. } | Expr::New { .. }
                 );
-                let may_be_module = scoping.is_dynamic || !is_value && language.name != "c";
+                let may_be_module = match semantics.expr(of) {
+                    Expr::Name { space, .. } | Expr::Member { space, .. }
+                        if scoping.modules == Modules::Headers =>
+                    {
+                        space == Space::Type
+                    }
+                    _ => scoping.is_dynamic || !is_value && scoping.modules != Modules::Headers,
+                };
                 name == targets.name && (has_members || has_others && may_be_module)
             }
             Expr::Super { byte } => {
@@ -248,7 +276,13 @@ impl<'s> Resolver<'s> {
                 Verdict::Resolved(Some(typed.definition))
             }
             Value::Type(typed) if site.arguments.is_some() => {
-                let by_constructor = match self.constructors(typed) {
+                let is_object = self.definition(typed.definition).shape.is(Mark::Static);
+                let makers = if is_object {
+                    self.method_that_calls(typed)
+                } else {
+                    self.constructors(typed)
+                };
+                let by_constructor = match makers {
                     Some(constructors) if !targets.constructed.is_empty() => {
                         self.judge(targets, &constructors, Site { is_direct: true, ..behind })
                     }
@@ -319,7 +353,7 @@ impl<'s> Resolver<'s> {
         let has_rival = verdicts
             .iter()
             .any(|(id, verdict)| !matches!(verdict, Verdict::Resolved(_)) && is_rival(*id));
-        if has_rival { Verdict::Possible } else { resolved }
+        if has_rival || is_misfit { Verdict::Possible } else { resolved }
     }
 
     fn judge_definition(

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::filter::Filter;
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::extract::{Details, Word};
+use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
 use crate::code::source::line_at;
 use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol};
@@ -81,7 +82,10 @@ impl Question for Symbols {
 fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<Symbol> {
     let defined: FxHashSet<_> = facts.definitions.iter().map(|found| found.place.byte).collect();
     let symbol = |Word { name, place, enclosing, .. }: &Word| {
-        let is_call = facts.calls.binary_search_by_key(&place.byte, |call| call.place.byte).is_ok();
+        let is_call = facts
+            .calls
+            .binary_search_by_key(&place.byte, |call| call.place.byte)
+            .is_ok_and(|index| facts.calls[index].spelling != Spelling::Bare);
         let kind = if is_call { Kind::Call } else { Kind::Reference };
         let is_listed = (is_call || filter.has_name()) && filter.admits_word(kind, name);
         let anchor = Anchor { name, mark: None, line: Some(place.line) };

@@ -39,8 +39,12 @@ enum Renamer {
 impl Aliases {
     pub fn at_first(snapshot: &Snapshot, targets: &Targets) -> Self {
         let types = targets.constructed.iter().map(|id| snapshot.definition(*id).simple_name());
+        let attributes = targets.constructed.iter().filter_map(|id| {
+            let suffix = snapshot.language(id.file).scoping.attribute_suffix?;
+            snapshot.definition(*id).name.strip_suffix(suffix).filter(|name| !name.is_empty())
+        });
         Self {
-            names: types.chain([targets.name]).map(str::to_owned).collect(),
+            names: types.chain(attributes).chain([targets.name]).map(str::to_owned).collect(),
             exporters: FxHashSet::default(),
         }
     }

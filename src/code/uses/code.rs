@@ -108,6 +108,9 @@ impl Reading<'_, '_> {
         let targets = self.search.targets;
         let mut accounted = Vec::new();
         for call in &self.facts.calls {
+            if call.spelling == Spelling::Bare && !self.may_be_bare_call(call) {
+                continue;
+            }
             // A shell function's qualifiers are part of its name.
             let is_spelt_so = call.name.ends_with(targets.name)
                 && segments(call.name).next_back() == Some(targets.name);
@@ -138,6 +141,19 @@ impl Reading<'_, '_> {
             }
         }
         accounted
+    }
+
+    /// A variable that is given the result of such a call is no other name for the function.
+    fn may_be_bare_call(&self, call: &Call) -> bool {
+        let targets = self.search.targets;
+        if matches!(self.facts.semantics.expr(call.expr), Expr::New { .. }) {
+            return !targets.constructed.is_empty();
+        }
+        let is_imported =
+            || self.facts.semantics.imports.iter().any(|import| import.name == call.name);
+        targets.has_function
+            && targets.constructed.is_empty()
+            && (call.name == targets.name || is_imported())
     }
 
     fn may_call_by_another_name(&self, call: &Call, is_alias: impl Fn(&str) -> bool) -> bool {

@@ -10,6 +10,7 @@ pub enum Note {
     Export,
     Return,
     Inherit,
+    Extends,
     Bound,
     TypeVariable,
     OwnSelf,
@@ -62,6 +63,11 @@ pub const fn returns(nodes: &'static str, value: &'static str) -> Rule {
 /// Adds bases to the type around, as a mixin's inclusion does.
 pub const fn inherit(nodes: &'static str, types: &'static str) -> Rule {
     note(nodes, Note::Inherit, "").types(types)
+}
+
+/// What the same node defines is an extension, which is used as a member of `types`.
+pub const fn extends(nodes: &'static str, types: &'static str) -> Rule {
+    note(nodes, Note::Extends, "").types(types)
 }
 
 /// Adds bounds to a type parameter that is declared elsewhere, as a `where` clause does.
@@ -145,7 +151,7 @@ impl Rule {
         Self { text: methods, ..self }
     }
 
-    /// The name of an export that spells none.
+    /// The name of an export that spells none, or of the parameter of a closure that lists none.
     pub const fn called(self, name: &'static str) -> Self {
         Self { text: name, ..self }
     }

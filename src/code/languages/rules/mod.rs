@@ -126,6 +126,7 @@ pub enum Flag {
     OfMacro,
     Implicit,
     Piped,
+    Bare,
     InTypes,
     InValues,
     Optional,

@@ -97,7 +97,8 @@ pub const fn through(nodes: &'static str, name: &'static str) -> Rule {
     rule(nodes, Action::Through, name)
 }
 
-/// A name with a qualifier, which as a value or a type is a member of that.
+/// A name with a qualifier, which as a value or a type is a member of that. With
+/// `implying`, the qualifier first passes through those methods.
 pub const fn path(nodes: &'static str, qualifier: &'static str, name: &'static str) -> Rule {
     through(nodes, name).owner(qualifier)
 }
@@ -174,7 +175,7 @@ impl Rule {
         self.with(Flag::Scoped)
     }
 
-    /// The call names a type, and makes a value of it.
+    /// The call names a type, and makes a value of it. With `value`, it is the type of that.
     pub const fn constructs(self) -> Self {
         self.with(Flag::Constructs)
     }
@@ -187,6 +188,11 @@ impl Rule {
     /// The call has a keyword in place of a name, as `super(…)` has.
     pub const fn implicit(self) -> Self {
         self.with(Flag::Implicit)
+    }
+
+    /// It is only a call if the name turns out to be a function's, or with `constructs` a type's.
+    pub const fn bare(self) -> Self {
+        self.with(Flag::Bare)
     }
 
     /// The call gets more arguments than are written in it.

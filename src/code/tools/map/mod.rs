@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::filter::Filter;
 use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks, Row};
+use crate::code::facts::Spelling;
 use crate::code::resolve::Resolver;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Call, Facts, Kind, Project, SourceFile, Symbol, Wanted};
@@ -157,7 +158,7 @@ fn entries(
         }));
     }
     let (mut names, mut targets) = (FxHashSet::default(), FxHashSet::default());
-    for call in &facts.calls {
+    for call in facts.calls.iter().filter(|call| call.spelling != Spelling::Bare) {
         let Some(Some(entry)) = call.enclosing.and_then(|index| entries.get_mut(index as usize))
         else {
             continue;
