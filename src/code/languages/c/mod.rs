@@ -1,16 +1,20 @@
 //! C, and C++, whose grammar extends it.
 
 mod code;
+mod cpp;
 mod macros;
 pub mod preprocessor;
 
-use super::Language;
 use super::rules::*;
+use super::{Language, Modules, Scoping, prelude};
 use crate::code::Kind::*;
+use crate::code::semantics::Import;
 use preprocessor::{Dialect, simplify};
 
 pub static C: Language = Language {
     accessors: &[".", "->"],
+    scoping: Scoping { modules: Modules::Headers, selves: &[], supers: &[], ..Scoping::PLAIN },
+    imports_in_text: Some(includes),
     dialect: Some(|path, text| is_cpp_header(path, text).then_some(&CPP)),
     simplify: Some(|text| Some(simplify(text, Dialect::C))),
     excuses: macros::may_be_macro,
@@ -19,13 +23,24 @@ pub static C: Language = Language {
 
 pub static CPP: Language = Language {
     accessors: &[".", "->", "::"],
+    scoping: Scoping {
+        modules: Modules::Headers,
+        supers: &[],
+        opens_outer_namespaces: true,
+        has_relative_imports: true,
+        has_conversions: true,
+        prelude: Some(&prelude::CPP),
+        standard_names: "std",
+        ..Scoping::CLASSES
+    },
+    imports_in_text: Some(includes),
     simplify: Some(|text| Some(simplify(text, Dialect::Cpp))),
     excuses: macros::may_be_macro,
     ..Language::new(
         "cpp",
         &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "inl"],
         || tree_sitter_cpp::LANGUAGE.into(),
-        &[CPP_RULES, RULES],
+        &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, RULES],
     )
 };
 
@@ -41,25 +56,57 @@ fn is_cpp_header(path: &str, text: &str) -> bool {
     path.ends_with(".h") && text.lines().map(str::trim).any(is_cpp)
 }
 
-const BASES: &str = "*:base_class_clause/*";
+/// The parser does not get to see them.
+fn includes<'a>(text: &'a str, imports: &mut Vec<Import<'a>>) {
+    for start in memchr::memmem::find_iter(text.as_bytes(), "include") {
+        let line = text[start..].lines().next().unwrap_or_default();
+        let is_directive = text[..start].trim_end_matches([' ', '\t']).ends_with('#');
+        if is_directive && let Some(header) = line.split(['"', '<', '>']).nth(1) {
+            imports.push(Import::at(
+                (start..start + line.len()).into(),
+                Import::INCLUDE,
+                header,
+                None,
+            ));
+        }
+    }
+}
+
+/// Pointers and arrays are not told from what they hold.
+const TYPE: &str = "type:!placeholder_type_specifier";
 
 const RULES: &[Rule] = &[
     // A loop macro with one argument, `for_each(x) {}`, reads as a definition of `x`.
     call("function_definition", "type").when("declarator:parenthesized_declarator/^:identifier"),
-    define("function_definition", Function).name("declarator").unless("declarator:identifier"),
-    define("struct_specifier union_specifier", Struct).when("body").types(BASES),
+    define("function_definition", Function)
+        .name("declarator")
+        .unless("declarator:identifier")
+        .types("type")
+        .parameters(PARAMETERS),
+    define("struct_specifier union_specifier", Struct).when("body"),
     define("enum_specifier", Enum).when("body"),
     define("enumerator", Constant).even_local(),
-    define("type_definition", Type).name("declarator*"),
-    define("field_declaration", Field).name("declarator*"),
-    define("declaration", Constant).name("declarator*").when("*=constexpr").dotted(),
-    define("declaration", Variable).name("declarator*").dotted(),
+    // The fields of a struct without a name lie in the type that names it.
+    define("type_definition", Type)
+        .name("declarator*")
+        .when("type/body")
+        .unless("type/name")
+        .distinct(),
+    define("type_definition", Type).name("declarator*").types("type"),
+    define("field_declaration", Field).name("declarator*").types("type"),
+    define("declaration", Constant).name("declarator*").when("*=constexpr").dotted().types("type"),
+    define("declaration", Variable).name("declarator*").dotted().types("type"),
     define("preproc_def preproc_function_def", Macro),
+    mark("function_definition declaration", Mark::FilePrivate)
+        .when("..:translation_unit,declaration_list")
+        .also("*=static"),
+    mark("preproc_def preproc_function_def", Mark::FilePrivate),
     call("call_expression", "function"),
     text("preproc_arg").when("..:preproc_def,preproc_function_def"),
     closure("compound_statement for_statement"),
-    bind("parameter_declaration optional_parameter_declaration", "declarator"),
+    parameter("parameter_declaration", "declarator").types(TYPE).unless(".=void"),
     comment("comment"),
+    quoted("string_literal"),
     statement("declaration type_definition field_declaration").when("type/body"),
     word("identifier field_identifier type_identifier"),
     // `typedef unsigned char uint8_t;`
@@ -74,32 +121,13 @@ const RULES: &[Rule] = &[
     through("parenthesized_declarator reference_declarator", "$"),
     through("attributed_declarator", "^"),
     through("parenthesized_expression", "^:pointer_expression/argument"),
-    through("field_expression", "field"),
+    path("field_expression", "argument", "field"),
+    same("struct_specifier union_specifier", "name"),
+    same("type_descriptor", "type"),
+    same("parenthesized_expression", "^"),
+    same("pointer_expression subscript_expression", "argument"),
+    cast("cast_expression", "type"),
+    builtin("primitive_type sized_type_specifier", "primitive"),
 ];
 
-const CPP_RULES: &[Rule] = &[
-    define("class_specifier", Class).when("body").types(BASES),
-    define("namespace_definition", Module),
-    define("alias_declaration", Type).types("type/type"),
-    define("concept_definition", Interface),
-    define("field_declaration", Constant).name("declarator*").when("*=constexpr"),
-    call("new_expression", "type"),
-    // `Lock lock(mutex);` calls a constructor.
-    call("init_declarator", "../type:type_identifier,qualified_identifier,template_type")
-        .when("value:argument_list,initializer_list")
-        .unless("*=="),
-    call("compound_literal_expression", "type:type_identifier,qualified_identifier,template_type"),
-    call("function_declarator", "../type:type_identifier,qualified_identifier,template_type")
-        .when("..:declaration/..:compound_statement"),
-    // A friend's declaration defines nothing.
-    closure("friend_declaration").unless("*:function_definition"),
-    closure("lambda_expression"),
-    bind("for_range_loop", "declarator"),
-    annotation("attribute_declaration"),
-    wrapper("template_declaration"),
-    word("namespace_identifier nested_namespace_specifier destructor_name operator_name"),
-    path("qualified_identifier", "scope", "name"),
-    through("template_function template_method template_type", "name"),
-    through("operator_cast", "type").callable(),
-    through("dependent_name", "^"),
-];
+const PARAMETERS: &str = "declarator/parameters/*|declarator/declarator/parameters/*|declarator/declarator/declarator/parameters/*";

@@ -50,11 +50,12 @@ pub fn simplify(text: &str) -> Vec<u8> {
                     simple[end] = b'\n';
                 }
             }
-            // It reads `f<T>(x)` as two comparisons.
-            "<" if before.ends_with(is_word_char) => {
+            // It reads `f<T>(x)` as two comparisons. `f!!(x)` is a call whose result is unknown.
+            "<" if before.ends_with(is_word_char) && !ends_in_type(before, is_in_class_head) => {
                 end += type_arguments_length(after).unwrap_or(0);
                 if end > start + 1 {
                     simple[start..end].fill(b' ');
+                    simple[start..start + 2].fill(b'!');
                 }
             }
             // It lacks Kotlin 2.2's `$$"…"` and `is A if b ->`.
@@ -81,6 +82,15 @@ fn annotation_length(text: &str) -> usize {
     text.len() - rest.len() + if rest.starts_with('(') { arguments_length(rest) } else { 0 }
 }
 
+/// Whether the name at the end of the text stands where a type is declared or written.
+fn ends_in_type(text: &str, is_in_class_head: bool) -> bool {
+    let before = text.trim_end_matches(|c| is_word_char(c) || c == '.').trim_end();
+    before.ends_with(':') && !before.ends_with("?:")
+        || [" is", " as", " as?"].iter().any(|word| before.ends_with(word))
+        || is_in_class_head && !before.ends_with(['=', '(']) && !before.ends_with(" by")
+        || before.ends_with(") ->")
+}
+
 /// The length of the rest of the type arguments of a call.
 fn type_arguments_length(text: &str) -> Option<usize> {
     let mut depth = 1;
@@ -92,7 +102,8 @@ fn type_arguments_length(text: &str) -> Option<usize> {
         depth += i32::from(byte == b'<') - i32::from(byte == b'>');
         depth == 0
     })?;
-    (text[length..].starts_with('(') || text[length..].starts_with(" {")).then_some(length)
+    let call = &text[length..];
+    (call.starts_with('(') && !call.starts_with("()") || call.starts_with(" {")).then_some(length)
 }
 
 /// The length of the condition after an `if`, if that guards a branch of `when`.

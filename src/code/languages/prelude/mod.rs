@@ -7,7 +7,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Language, go, java, javascript, python, rust};
+use super::{Language, c, csharp, go, java, javascript, kotlin, python, rust, scala, swift};
 use crate::code::extract::Depth;
 use crate::code::{Cancellation, Facts, Source};
 
@@ -18,14 +18,20 @@ pub struct Prelude {
     facts: OnceLock<Facts<'static>>,
 }
 
+pub static CPP: Prelude = Prelude::new(&c::CPP, include_str!("standard.hpp"));
+pub static CSHARP: Prelude = Prelude::new(&csharp::CSHARP, include_str!("standard.cs"));
 pub static GO: Prelude = Prelude::new(&go::GO, include_str!("standard.go"));
 pub static JAVA: Prelude = Prelude::new(&java::JAVA, include_str!("standard.java"));
+pub static KOTLIN: Prelude = Prelude::new(&kotlin::KOTLIN, include_str!("standard.kt"));
 pub static PYTHON: Prelude = Prelude::new(&python::PYTHON, include_str!("standard.pyi"));
 pub static RUST: Prelude = Prelude::new(&rust::RUST, include_str!("standard.rs"));
+pub static SCALA: Prelude = Prelude::new(&scala::SCALA, include_str!("standard.scala"));
+pub static SWIFT: Prelude = Prelude::new(&swift::SWIFT, include_str!("standard.swift"));
 pub static TYPESCRIPT: Prelude =
     Prelude::new(&javascript::TYPESCRIPT, include_str!("standard.d.ts"));
 
-pub static PRELUDES: [&Prelude; 5] = [&GO, &JAVA, &PYTHON, &RUST, &TYPESCRIPT];
+pub static PRELUDES: [&Prelude; 10] =
+    [&CPP, &CSHARP, &GO, &JAVA, &KOTLIN, &PYTHON, &RUST, &SCALA, &SWIFT, &TYPESCRIPT];
 
 impl Prelude {
     const fn new(language: &'static Language, text: &'static str) -> Self {
