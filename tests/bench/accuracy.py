@@ -27,6 +27,7 @@ Site = tuple[str, int, str]
 VERBOSE: bool = "-v" in sys.argv
 JEDI_SAMPLE: int = int(os.environ.get("JEDI_SAMPLE", 300))
 SEED: int = int(os.environ.get("SEED", 3))
+METHOD_MARKERS: set[str] = {"property", "staticmethod", "classmethod"}
 
 # What Universal Ctags lists that is no definition by grove's rules.
 CTAGS_OTHER_KINDS: set[str] = {"package", "packageName", "local", "alias", "heredoc", "unknown", "implementation", "library", "test"}
@@ -79,12 +80,21 @@ def python_definitions(node: ast.AST, is_local: bool = False) -> Iterator[tuple[
         yield from python_definitions(child, is_local)
 
 
+def python_callees(node: ast.AST) -> list[ast.expr]:
+    """What a node calls. A bare decorator is called too, unless it only marks a kind of method."""
+    if isinstance(node, ast.Call):
+        return [node.func]
+    decorators: list[ast.expr] = getattr(node, "decorator_list", [])
+    return [decorator for decorator in decorators if not (isinstance(decorator, ast.Name) and decorator.id in METHOD_MARKERS)]
+
+
 def python_calls(tree: ast.AST) -> Iterator[tuple[int, int, str]]:
     """The line, the byte column from 0, and the name."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute):
-            name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
-            yield node.func.end_lineno or 0, (node.func.end_col_offset or 0) - len(name.encode()), name
+        for callee in python_callees(node):
+            if isinstance(callee, ast.Name | ast.Attribute):
+                name = callee.id if isinstance(callee, ast.Name) else callee.attr
+                yield callee.end_lineno or 0, (callee.end_col_offset or 0) - len(name.encode()), name
 
 
 def against_ast(folder: Path) -> None:

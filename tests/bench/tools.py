@@ -3,7 +3,7 @@
     tools.py CORPUS…
 
 Peers: GROVE_05 with GROVE_05_HOME (a home folder that has its grammars), CODEGRAPH, AST_GREP, RG, CTAGS.
-The name and the file that are asked about are picked by rule, so that nothing can be tuned to them.
+The names and the file that are asked about are picked by rule, so that nothing can be tuned to them.
 """
 
 from __future__ import annotations
@@ -43,20 +43,23 @@ class Corpus:
     def forget(self) -> None:
         shutil.rmtree(self.cache, ignore_errors=True)
 
-    def subjects(self) -> tuple[str, str, str]:
-        """A typical name, a file of about 300 lines, and a definition in it.
+    def subjects(self) -> tuple[str, str, str, str]:
+        """A typical name, the commonest method name, a file of about 300 lines, and a definition in it.
 
         Of the functions that are defined in the corpus and called from five files or more, the
-        typical one is called from the median number of files."""
+        typical one is called from the median number of files. The commonest method name is the public
+        one whose definitions, times the files that call it, are the most."""
         files = json.loads(self.grove("map", ".", "--json").output())
         defined = {entry["name"] for file in files for entry in file["entries"] if entry["kind"] in ("function", "method")}
         spread = Counter(name for file in files for name in {r for entry in file["entries"] for r in entry.get("references", [])})
         ranked = sorted((count, name) for name, count in spread.items() if name in defined and count >= 5)
+        methods = Counter(entry["name"] for file in files for entry in file["entries"] if entry["kind"] == "method")
+        _, commonest = max((methods[name] * count, name) for count, name in ranked if not name.startswith("_"))
         language = Counter(Path(file["file"]).suffix for file in files).most_common(1)[0][0]
         candidates = [file for file in files if file["file"].endswith(language) and any(e["kind"] == "function" for e in file["entries"])]
         sample = min(candidates, key=lambda file: abs((self.folder / file["file"]).read_bytes().count(b"\n") - 300))
         function = next(entry["name"] for entry in sample["entries"] if entry["kind"] == "function")
-        return ranked[len(ranked) // 2][1], sample["file"], function
+        return ranked[len(ranked) // 2][1], commonest, sample["file"], function
 
 
 def compare(corpus: Corpus, name: str, file: str, function: str) -> Iterator[list[str]]:
@@ -84,7 +87,7 @@ def compare(corpus: Corpus, name: str, file: str, function: str) -> Iterator[lis
             yield [job, ms(old), *cells, f"{label} {ms(warm['rival'])}" if rival else "-"]
 
 
-def codegraph(corpus: Corpus, name: str, scratch: Path) -> None:
+def codegraph(corpus: Corpus, name: str, commonest: str, scratch: Path) -> None:
     if not CODEGRAPH:
         return
     # It writes its index into the project, so it gets a copy.
@@ -94,12 +97,16 @@ def codegraph(corpus: Corpus, name: str, scratch: Path) -> None:
     pairs: list[tuple[str, Callable[[], float], Callable[[], float] | None]] = [
         ("first full scan", copy.grove("symbols", ".", "--name-contains", name, cold=True), index),
         ("warm `callers`", copy.grove("callers", name), copy.other(CODEGRAPH, "callers", name)),
+        (f"warm `callers {commonest}`", copy.grove("callers", commonest), copy.other(CODEGRAPH, "callers", commonest)),
     ]
     results = [(job, race({"ours": ours, "theirs": theirs})) for job, ours, theirs in pairs]
     table("Beside CodeGraph, in ms", ["Job", "grove", "CodeGraph"], [[job, ms(t["ours"]), against(t["theirs"], t["ours"])] for job, t in results])
+    # With no index, CodeGraph has to build one before it can answer.
+    peak = max(index.peak_mb(), Command([CODEGRAPH, "callers", commonest], copy.folder).peak_mb())
+    print(f"\nCodeGraph's peak memory, to index and answer `callers {commonest}`: {peak:.0f} MB.")
 
 
-def memory(corpus: Corpus, name: str, file: str) -> None:
+def memory(corpus: Corpus, name: str, commonest: str, file: str) -> None:
     peak = max(corpus.grove(*words, cold=True).peak_mb() for words in (["map", ".", "--json"], ["symbols", ".", "--refs"]))
     with Server(corpus.grove("serve")) as server:
         calls = [server.timer("callers", {"name": name}), server.timer("outline", {"file": file}), server.timer("definition", {"name": name})]
@@ -110,18 +117,19 @@ def memory(corpus: Corpus, name: str, file: str) -> None:
             if done in (100, 500, 1000):
                 sizes.append(f"{server.resident_mb():.0f}")
     print(f"\nPeak memory of a full scan: {peak:.0f} MB. A server after 100, 500 and 1,000 calls: {', '.join(sizes)} MB.")
+    print(f"Peak memory of `callers {commonest}` with an empty cache: {corpus.grove('callers', commonest, cold=True).peak_mb():.0f} MB.")
 
 
 def main() -> None:
     for folder in [Path(argument).resolve() for argument in sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as scratch:
             corpus = Corpus(folder, Path(scratch, "cache"))
-            name, file, function = corpus.subjects()
+            name, commonest, file, function = corpus.subjects()
             floor = race({"find": corpus.other("find", ".", "-size", "+1G")})["find"]
             title = f"{folder.name}: `{name}`, and `{file}`; a `stat` walk takes {ms(floor)} ms"
             table(title, ["Job", "grove 0.5", "Empty cache", "Warm CLI", "Warm MCP", "Another peer"], compare(corpus, name, file, function))
-            codegraph(corpus, name, Path(scratch))
-            memory(corpus, name, file)
+            codegraph(corpus, name, commonest, Path(scratch))
+            memory(corpus, name, commonest, file)
 
 
 if __name__ == "__main__":
