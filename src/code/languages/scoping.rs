@@ -50,6 +50,8 @@ pub struct Scoping {
     pub prefers_later_bases: bool,
     /// A lambda after a call's brackets passes over the parameters that have defaults.
     pub has_trailing_lambdas: bool,
+    /// What marks a definition that converts a receiver to another type.
+    pub conversion_words: &'static [&'static str],
     /// An argument may be converted to a type that it does not inherit from.
     pub has_conversions: bool,
     /// A base only lends its members: a call of one of them never runs the type's own. An
@@ -124,6 +126,7 @@ impl Scoping {
         nests_packages: false,
         prefers_later_bases: false,
         has_trailing_lambdas: false,
+        conversion_words: &[],
         has_conversions: false,
         embeds_bases: false,
         plain_names: "",

@@ -210,6 +210,11 @@ impl<'s> Resolver<'s> {
             hierarchy.outside.iter().any(|(name, _)| Some(&name.as_str()) == receiver);
         let is_possible = match (callee.inherited_by, callee.role) {
             _ if site.is_direct => false,
+            _ if site.has_receiver
+                && hierarchy.owner.is_some_and(|owner| self.is_converted_to(owner)) =>
+            {
+                true
+            }
             (Some(class), _) if hierarchy.ancestors.contains(&class) && is_named_ancestor => {
                 return Verdict::Resolved(None);
             }

@@ -158,6 +158,21 @@ impl<'s> Resolver<'s> {
         if seen.is_empty() { namesakes } else { seen }
     }
 
+    /// Whether the project defines a conversion that may lend the type's methods to other values.
+    pub(super) fn is_converted_to(&self, class: DefId) -> bool {
+        let (name, family) =
+            (self.definition(class).name, self.snapshot.language(class.file).family());
+        self.scoping(self.home).conversion_words.iter().any(|words| {
+            let files =
+                self.snapshot.few_files_holding(family, Probe::default().with(words).with(name));
+            files.is_none_or(|files| {
+                let mut definitions = files.iter().flat_map(|file| &self.facts(*file).definitions);
+                definitions
+                    .any(|found| found.signature.contains(words) && found.signature.contains(name))
+            })
+        })
+    }
+
     /// The class that an attribute means by a name which is no type's.
     pub(super) fn attribute_named(
         &mut self,

@@ -323,7 +323,7 @@ impl<'s> Resolver<'s> {
         if is_settled
             || !may_be_elsewhere
             || holder.file.is_prelude()
-            || space == Space::Type && !scoping.has_traits
+            || space == Space::Type && !scoping.has_traits && scoping.modules != Modules::Headers
         {
             return here;
         }
@@ -467,7 +467,9 @@ impl<'s> Resolver<'s> {
         let is_generic =
             matches!(semantics.expr(semantics.seen_through(target)), Expr::TypeParameter { .. });
         let target = self.without_type_arguments(file, target);
-        if is_generic && !target.is_known() {
+        let is_root = definition_of(&target).is_some()
+            && definition_of(&target) == self.root_type(file).as_ref().and_then(definition_of);
+        if is_generic && !target.is_known() || is_root {
             return Some(true);
         }
         let is_certain = match (&target, value) {
@@ -494,7 +496,14 @@ impl<'s> Resolver<'s> {
                 self.scoping(file).has_only_traits() && !given.path.is_empty()
             }
             (_, Value::Instance(typed) | Value::Type(typed)) => {
-                self.lineage(typed).iter().all(|ancestor| definition_of(ancestor).is_some())
+                // A prelude leaves out most of the interfaces that its types have.
+                let is_class = definition_of(&target)
+                    .is_some_and(|id| self.definition(id).kind != Kind::Interface);
+                let trusts_prelude = is_class || self.scoping(file).has_only_traits();
+                let is_complete = |id: DefId| trusts_prelude || !id.file.is_prelude();
+                self.lineage(typed)
+                    .iter()
+                    .all(|ancestor| definition_of(ancestor).is_some_and(is_complete))
             }
             _ => true,
         };
