@@ -13,6 +13,7 @@ pub static SCALA: Language = Language {
         has_relative_imports: true,
         nests_packages: true,
         prefers_later_bases: true,
+        conversion_words: &["implicit def", "Conversion"],
         has_conversions: true,
         has_extensions: true,
         hoists_locals: true,

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::TYPE;
+use super::{PROTOTYPE, TYPE};
 use crate::code::Kind::{self, *};
 use crate::code::extract::{field_text, text_of};
 use crate::code::languages::rules::*;
@@ -18,6 +18,7 @@ const fn declare(nodes: &'static str, kind: Kind) -> Rule {
 }
 
 pub const STRUCTURE: &[Rule] = &[
+    pass("declaration").when("..:compound_statement").also(PROTOTYPE),
     declare("class_specifier", Class).when("body").types(BASES),
     declare("struct_specifier union_specifier", Struct).when("body").types(BASES),
     define("namespace_definition", Module),

@@ -72,10 +72,14 @@ fn includes<'a>(text: &'a str, imports: &mut Vec<Import<'a>>) {
     }
 }
 
+const PROTOTYPE: &str = "declarator:function_declarator/declarator:identifier\
+    |declarator:pointer_declarator/declarator:function_declarator/declarator:identifier";
 /// Pointers and arrays are not told from what they hold.
 const TYPE: &str = "type:!placeholder_type_specifier";
 
 const RULES: &[Rule] = &[
+    // A prototype in a function is no variable that could hide the function.
+    pass("declaration").when("..:compound_statement").also(PROTOTYPE),
     // A loop macro with one argument, `for_each(x) {}`, reads as a definition of `x`.
     call("function_definition", "type").when("declarator:parenthesized_declarator/^:identifier"),
     define("function_definition", Function)

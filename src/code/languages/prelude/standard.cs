@@ -50,3 +50,11 @@ interface IReadOnlyDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> { V this[K
 interface IDictionary<K, V> : IReadOnlyDictionary<K, V> {}
 class Dictionary<K, V> : IDictionary<K, V> {}
 class ConcurrentDictionary<K, V> : IDictionary<K, V> {}
+
+// Web applications are set up through extensions of these.
+interface IServiceCollection {}
+interface IHostApplicationBuilder { IServiceCollection Services { get; } }
+class WebApplicationBuilder : IHostApplicationBuilder { WebApplication Build(); }
+interface IApplicationBuilder {}
+interface IEndpointRouteBuilder {}
+class WebApplication : IApplicationBuilder, IEndpointRouteBuilder { static WebApplicationBuilder CreateBuilder(params object[] options); }

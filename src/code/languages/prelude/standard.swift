@@ -1,5 +1,4 @@
 // `each` stands for what a loop takes out.
-struct String {}
 class Sequence<T> {
   func each() -> T {}
   var first: T
@@ -14,6 +13,7 @@ class Collection<T>: Sequence<T> {}
 class Array<T>: Collection<T> {
   subscript(index: Int) -> T {}
 }
+class String: Collection<Character> {}
 class Set<T>: Collection<T> {}
 class Dictionary<K, V>: Collection<(K, V)> {
   subscript(key: K) -> V {}
