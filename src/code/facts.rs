@@ -77,6 +77,10 @@ pub enum Spelling {
     Implicit,
     /// It may as well name a variable, as a call without brackets may.
     Bare,
+    /// It is assigned to, which calls the setter: `a.b = 1` calls `b=`.
+    Assigned,
+    /// It is read and assigned to, as in `a.b += 1`.
+    Updated,
     /// It only looks like a call, in code that could not be parsed.
     Textual,
 }

@@ -188,6 +188,8 @@ pub enum Mark {
     Structural,
     /// A type that other definitions of its name add to.
     Partial,
+    /// A method that is another name for the one which is its value.
+    Alias,
     /// A class whose fields are also its items, in order.
     Tuple,
     /// A type that has no subtypes. In a prelude, all its members are declared.

@@ -155,7 +155,11 @@ impl<'a> Walker<'a> {
 
     /// Notes a local variable, or an attribute of `self`.
     pub(super) fn bind_name(&mut self, name: FoundName, at: At, binding: Binding) {
+        let scoping = &self.language.scoping;
         match name.qualifier {
+            None if scoping.is_attribute(text_of(name.node, self.text)) => {
+                self.add_attribute(name, at, Shape::of_value(binding.value, false));
+            }
             None if self.wants_semantics() => {
                 let (text, declared_at) =
                     (text_of(name.node, self.text), name.node.start_byte() as u32);
@@ -165,12 +169,11 @@ impl<'a> Walker<'a> {
                     repeat: self.scope.repeat,
                     binding,
                 });
-                if self.is_detailed()
-                    && matches!(
-                        binding.binder,
-                        Binder::Typed | Binder::Inferred | Binder::TypeParameter
-                    )
-                {
+                let may_declare = match binding.binder {
+                    Binder::Typed | Binder::Inferred | Binder::TypeParameter => true,
+                    binder => binder == Binder::Assignment && scoping.declares_by_assignment,
+                };
+                if self.is_detailed() && may_declare {
                     self.variables.push(self.unlisted(Kind::Variable, name, at));
                 }
             }
@@ -191,6 +194,9 @@ impl<'a> Walker<'a> {
             self.facts.outward(self.scope.enclosing).find(|outer| outer.kind == Kind::Method);
         if let Some(&Definition { enclosing, owner, shape: of_method, .. }) = method {
             shape.owner = of_method.owner;
+            if self.language.scoping.sends_to_self && of_method.is(Mark::Static) {
+                shape.mark(Mark::Static);
+            }
             self.facts.attributes.push(Definition {
                 enclosing,
                 owner,
@@ -201,7 +207,7 @@ impl<'a> Walker<'a> {
     }
 
     /// A definition that no outline shows.
-    fn unlisted(&self, kind: Kind, name: FoundName, at: At) -> Definition<'a> {
+    pub(super) fn unlisted(&self, kind: Kind, name: FoundName, at: At) -> Definition<'a> {
         let definition = self.definition(kind, name.node, at.node);
         Definition { signature: line_at(self.text, definition.place.byte), ..definition }
     }

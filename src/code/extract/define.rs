@@ -40,8 +40,11 @@ impl<'a> Walker<'a> {
         if kind.is_value() && self.scope.context == Context::Function && !rule.is(Flag::EvenLocal) {
             for name in names.into_iter().filter(|name| !name.is_callable || rule.is(Flag::Dotted))
             {
-                let binding =
-                    self.binding_after(at.node, value_of(name), Binder::variable(is_typed));
+                let binder = match rule.is(Flag::Assigning) {
+                    true => Binder::Assignment,
+                    false => Binder::variable(is_typed),
+                };
+                let binding = self.binding_after(at.node, value_of(name), binder);
                 self.bind_name(name, at, binding);
             }
             return Some(());
@@ -79,11 +82,17 @@ impl<'a> Walker<'a> {
         {
             definition.shape.mark(Mark::Declaration);
         }
-        if outer_scope.context == Context::Function && !rule.is(Flag::OfOuterType) {
+        if outer_scope.is_static {
+            definition.shape.mark(Mark::Static);
+        }
+        if rule.is(Flag::Keyed) {
+            definition.shape.mark(Mark::Local);
+        } else if outer_scope.context == Context::Function && !rule.is(Flag::OfOuterType) {
             definition.shape.mark(Mark::Local);
             self.bind_local_definition(&definition, index, name, at);
         }
-        self.scope = Scope { enclosing: Some(index), extension: None, ..outer_scope };
+        self.scope =
+            Scope { enclosing: Some(index), extension: None, is_static: false, ..outer_scope };
         self.scope.open_block(definition.span);
         self.scope.context = match kind {
             _ if kind.is_callable() => Context::Function,

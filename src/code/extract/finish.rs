@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::walker::{Header, Trivia, Walker};
 use super::{Details, locals};
-use crate::code::semantics::{Expr, ExprId, ExprList, Semantics};
+use crate::code::facts::Spelling;
+use crate::code::semantics::{Expr, ExprId, ExprList, Semantics, Space};
 use crate::code::source::{MAX_EXCERPT, excerpt};
 use crate::code::{Call, Facts, Span};
 
@@ -56,6 +57,7 @@ impl<'a> Walker<'a> {
         }
         locals::settle(&mut self.facts, &self.locals, &self.language.scoping);
         let Facts { definitions, semantics, .. } = &mut self.facts;
+        self.bare_names.iter().for_each(|call| settle_bare_name(*call, semantics));
         if !self.awaited_definitions.is_empty() {
             let defined: FxHashMap<_, _> =
                 definitions.iter().map(|found| found.place.byte).zip(0..).collect();
@@ -77,17 +79,34 @@ impl<'a> Walker<'a> {
         if !self.bare_calls.is_empty() {
             let bound: FxHashSet<_> = self.locals.iter().map(|local| local.declared_at).collect();
             let is_variable = |call: &Call| {
-                let Expr::Call { callee, .. } = semantics.expr(call.expr) else { return false };
-                matches!(semantics.expr(callee), Expr::Local { .. })
-                    || bound.contains(&call.place.byte)
+                let name = match semantics.expr(call.expr) {
+                    Expr::Call { callee, .. } => semantics.expr(callee),
+                    variable => variable,
+                };
+                matches!(name, Expr::Local { .. }) || bound.contains(&call.place.byte)
             };
             calls.extend(self.bare_calls.drain(..).filter(|call| !is_variable(call)));
         }
         let defined: FxHashSet<_> =
             definitions.iter().map(|definition| definition.place.byte).collect();
-        calls.retain(|call| !defined.contains(&call.place.byte));
+        // A definition that only hands its arguments on has the name of what it calls.
+        calls.retain(|call| {
+            call.spelling == Spelling::Implicit || !defined.contains(&call.place.byte)
+        });
         calls.sort_by_key(|call| (call.place.byte, call.spelling));
         calls.dedup_by_key(|call| call.place.byte);
+    }
+}
+
+/// A name without brackets is the variable that has it, and failing that a call.
+fn settle_bare_name(call: ExprId, semantics: &mut Semantics) {
+    let Expr::Call { callee, .. } = semantics.expr(call) else { return };
+    match semantics.expr(callee) {
+        variable @ Expr::Local { .. } => semantics.replace(call, variable),
+        Expr::Name { name, byte, .. } => {
+            semantics.replace(callee, Expr::Name { name, space: Space::Callee, byte })
+        }
+        _ => {}
     }
 }
 

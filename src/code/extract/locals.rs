@@ -17,6 +17,7 @@ const MAX_VALUES: usize = 12;
 const MAX_LOOKBACK: usize = 256;
 
 /// One binding of a local name.
+#[derive(Clone, Copy)]
 pub struct Local<'a> {
     pub name: &'a str,
     pub declared_at: u32,
@@ -68,6 +69,13 @@ struct Variable<'l, 'a> {
 struct Variables<'l, 'a>(FxHashMap<&'a str, Vec<Variable<'l, 'a>>>);
 
 pub fn settle<'a>(facts: &mut Facts<'a>, locals: &[Local<'a>], scoping: &Scoping) {
+    let declared;
+    let locals = if scoping.declares_by_assignment {
+        declared = with_assignments_declared(locals, facts);
+        &declared
+    } else {
+        locals
+    };
     let mut variables = Variables::of(locals);
     for local in locals.iter().filter(|local| !local.binding.binder.declares()) {
         variables.amend(local, facts);
@@ -95,6 +103,34 @@ pub fn settle<'a>(facts: &mut Facts<'a>, locals: &[Local<'a>], scoping: &Scoping
         };
         facts.semantics.replace(id, meaning);
     }
+}
+
+/// Makes each assignment a binding of the variable that is already there, or else of a new one.
+fn with_assignments_declared<'a>(locals: &[Local<'a>], facts: &Facts) -> Vec<Local<'a>> {
+    let mut scopes = FxHashMap::<&str, Vec<Span>>::default();
+    let mut declared = locals.to_vec();
+    for Local { name, declared_at, binding, .. } in &mut declared {
+        let open = scopes.entry(name).or_default();
+        while open.pop_if(|scope| scope.end <= *declared_at).is_some() {}
+        if binding.binder == Binder::Assignment {
+            binding.binder = Binder::Inferred;
+            let outer = open.last().filter(|scope| {
+                scope.contains(*declared_at) && !is_sealed_off(facts, *declared_at, **scope)
+            });
+            binding.scope = outer.copied().unwrap_or(binding.scope);
+        }
+        if open.last() != Some(&binding.scope) {
+            open.push(binding.scope);
+        }
+    }
+    declared
+}
+
+/// Whether `byte` lies in a method or a type that is defined within `scope`. Where assignments
+/// declare, those start without variables.
+fn is_sealed_off(facts: &Facts, byte: u32, scope: Span) -> bool {
+    let innermost = facts.outward(facts.enclosing_at(byte)).find(|outer| !outer.kind.is_value());
+    innermost.is_some_and(|outer| scope.start < outer.span.start || outer.span.end < scope.end)
 }
 
 impl<'l, 'a> Variables<'l, 'a> {
@@ -165,9 +201,23 @@ impl<'l, 'a> Variables<'l, 'a> {
                 (Binder::TypeParameter | Binder::Definition, _) => true,
                 (Binder::OwnSelf, _) => !is_in_inner_type(facts, byte, variable.scope),
                 // The receiver is a parameter in Python, and says more only if it has a type.
-                (Binder::Inferred, _) if is_self => return None,
-                (_, Space::Type) => scoping.is_dynamic && has_begun,
-                _ if scoping.has_implicit_self && yields_to_member(facts, first, byte) => false,
+                (Binder::Inferred, _) if is_self && first.binding.value == ExprId::UNKNOWN => {
+                    return None;
+                }
+                _ if scoping.declares_by_assignment
+                    && is_sealed_off(facts, byte, variable.scope) =>
+                {
+                    false
+                }
+                (_, Space::Type) => {
+                    scoping.is_dynamic && !scoping.keeps_functions_apart && has_begun
+                }
+                _ if scoping.has_implicit_self
+                    && !scoping.is_dynamic
+                    && yields_to_member(facts, first, byte) =>
+                {
+                    false
+                }
                 // Kotlin calls a variable too, if it holds a function.
                 (_, Space::Callee) if scoping.keeps_functions_apart => {
                     let held = facts.semantics.expr(first.binding.value);

@@ -64,6 +64,7 @@ impl<'a> Walker<'a> {
         let id = match rule {
             Some(rule) => match rule.action {
                 Action::Lower(form) => self.lower_form(form, rule, at, mode),
+                _ if rule.is(Flag::Unbound) => self.lower_bare_name(at.node),
                 _ => self.lower_call(rule, at),
             },
             None => self.lower_name(at, mode),
@@ -161,13 +162,22 @@ impl<'a> Walker<'a> {
         self.add(Expr::Name { name, space, byte: byte as u32 })
     }
 
+    /// A name and where it starts. In Ruby and Elixir it may be written as a symbol, `:name`.
+    pub(super) fn called_name(&self, node: Node) -> (&'a str, usize) {
+        let written = text_of(node, self.text);
+        match written.strip_prefix(':') {
+            Some(name) if name.starts_with(lexical::is_word_char) => (name, node.start_byte() + 1),
+            _ => (written, node.start_byte()),
+        }
+    }
+
     pub(super) fn qualified_name<'tree>(
         &mut self,
         found: FoundName<'tree>,
         at: At<'_, 'tree>,
         space: Space,
     ) -> ExprId {
-        let (name, start) = (text_of(found.node, self.text), found.node.start_byte());
+        let (name, start) = self.called_name(found.node);
         let of = match found.qualifier {
             Some(qualifier) if found.is_scoped || space == Space::Type => {
                 self.lower(qualifier, at, Mode::Head)
@@ -191,7 +201,8 @@ impl<'a> Walker<'a> {
         let callee = self.lower_callee(rule, at);
         let mut arguments = self.lower_all(&rule.items, at, Mode::Value);
         if rule.is(Flag::Piped) {
-            arguments.insert(0, self.add(Expr::Unplaced));
+            let piped = self.lower_any(&rule.value, at, Mode::Value);
+            arguments.insert(0, piped.unwrap_or_else(|| self.add(Expr::Unplaced)));
         }
         let arguments = self.facts.semantics.add_list(&arguments);
         if rule.is(Flag::Constructs) {
@@ -201,8 +212,19 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
-        if let Some(value) = self.lower_any(&rule.value, at, Mode::Value) {
+    /// The name is a value's for now, so that a variable can take it.
+    fn lower_bare_name(&mut self, node: Node) -> ExprId {
+        let callee = self.word_expr(text_of(node, self.text), node.start_byte(), Space::Value);
+        let call = self.add(Expr::Call { callee, arguments: ExprList::default() });
+        self.bare_names.push(call);
+        call
+    }
+
+    pub(super) fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
+        if matches!(rule.action, Action::Call)
+            && !rule.is(Flag::Piped)
+            && let Some(value) = self.lower_any(&rule.value, at, Mode::Value)
+        {
             return self.add(Expr::TypeOf(value));
         }
         if !rule.types.is_empty() {
@@ -277,7 +299,8 @@ impl<'a> Walker<'a> {
                 .first(at)
                 .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
             Form::Spelled => {
-                let path = self.lower_spelled(at.node, mode.space());
+                let space = if rule.is(Flag::Callable) { Space::Callee } else { mode.space() };
+                let path = self.lower_spelled(at.node, space);
                 return self.in_mode(path, mode);
             }
             Form::Embedded => return self.lower_embedded(rule, at, mode).unwrap_or_default(),

@@ -7,9 +7,9 @@ use super::select::At;
 use super::table::Rule;
 use super::text_of;
 use super::walker::Walker;
-use crate::code::Span;
 use crate::code::languages::rules::{Action, Note, ReadImports, Role};
-use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Package};
+use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Mark, Package};
+use crate::code::{Definition, Kind, Span};
 
 impl<'a> Walker<'a> {
     /// `first_defined` is the index of the first definition that the node has made, if any.
@@ -45,6 +45,12 @@ impl<'a> Walker<'a> {
             Note::Bound => self.amend(rule, at, Binder::Bound),
             Note::TypeVariable => drop(self.bind_type_parameter(rule, at)),
             Note::OwnSelf => self.bind_own_self(rule, at),
+            Note::AnySelf => {
+                let value = self.add(Expr::Nothing);
+                self.facts.semantics.receivers.push(ImplicitReceiver { span, value });
+            }
+            Note::Statics => self.scope.is_static = true,
+            Note::Alias => self.add_alias(rule, at, first_defined),
             Note::Export => {
                 let name = rule.name.first(at).map_or(rule.text, |name| text_of(name, self.text));
                 let value = self.lower_any(&rule.value, at, Mode::Value).unwrap_or_default();
@@ -60,6 +66,9 @@ impl<'a> Walker<'a> {
                 if let Some(index) = self.scope.enclosing {
                     // A mixin comes before the bases that the header names.
                     let mut bases = self.lower_all(&rule.types, at, Mode::Type);
+                    for mixin in self.lower_all(&rule.value, at, Mode::Type) {
+                        bases.push(self.add(Expr::TypeOf(mixin)));
+                    }
                     let shape = &mut self.facts.definitions[index as usize].shape;
                     bases.extend(self.facts.semantics.list(shape.bases));
                     shape.bases = self.facts.semantics.add_list(&bases);
@@ -106,11 +115,25 @@ impl<'a> Walker<'a> {
         }
     }
 
+    fn add_alias(&mut self, rule: &Rule, at: At, first_defined: usize) {
+        let defined = self.facts.definitions.get(first_defined).map(|found| found.shape);
+        let mut shape = defined.unwrap_or_default();
+        shape.value = self.lower_callee(rule, at);
+        shape.mark(Mark::Alias);
+        if let Some(definition) = self.facts.definitions.get_mut(first_defined) {
+            definition.shape = shape;
+        }
+        for name in self.table.names(&rule.value, at) {
+            let alias = Definition { shape, ..self.unlisted(Kind::Method, name, at) };
+            self.facts.attributes.push(alias);
+        }
+    }
+
     fn bind_own_self(&mut self, rule: &Rule, at: At) {
         let Some(name) = self.language.scoping.selves.first() else { return };
         let (value, _) = self.type_or_value(rule, at).unwrap_or((ExprId::UNKNOWN, false));
         let scope: Span = at.node.byte_range().into();
-        if self.language.scoping.has_implicit_self {
+        if self.language.scoping.has_implicit_self || self.language.scoping.has_namespaces() {
             self.facts.semantics.receivers.push(ImplicitReceiver { span: scope, value });
         }
         let binding =

@@ -34,6 +34,8 @@ pub struct Walker<'a> {
     pub(super) words: Vec<Word<'a>>,
     /// Names that are calls unless they are variables.
     pub(super) bare_calls: Vec<Call<'a>>,
+    /// The expressions of such names, each a call until it turns out to be a variable.
+    pub(super) bare_names: Vec<ExprId>,
     /// What each function without a written type returns, by its index.
     pub(super) results: FxHashMap<u32, Vec<ExprId>>,
     /// Placeholders for the definitions at these bytes, each with what it is if there is none.
@@ -69,6 +71,8 @@ pub struct Scope<'a> {
     /// The outermost loop in the function around, or an empty span.
     pub repeat: Span,
     pub inferring: Option<Inferring>,
+    /// A member that is defined here belongs to the type itself.
+    pub is_static: bool,
     pub syntax: Syntax,
 }
 
@@ -123,6 +127,7 @@ impl<'a> Walker<'a> {
             branch: block,
             repeat: Span::default(),
             inferring: None,
+            is_static: false,
             syntax: Syntax::Parsed,
         };
         Self {
@@ -140,6 +145,7 @@ impl<'a> Walker<'a> {
             variables: Vec::new(),
             words: Vec::new(),
             bare_calls: Vec::new(),
+            bare_names: Vec::new(),
             results: FxHashMap::default(),
             awaited_definitions: Vec::new(),
             lowered_calls: FxHashMap::default(),
@@ -265,7 +271,7 @@ impl<'a> Walker<'a> {
             return None;
         }
         let node = self.table.names(&rule.name, at).pop()?.node;
-        let name = text_of(node, self.text);
+        let (name, start) = self.called_name(node);
         if rule.is(Flag::Capitalized) && !name.starts_with(char::is_uppercase) {
             return None;
         }
@@ -277,12 +283,15 @@ impl<'a> Walker<'a> {
             true if is_own_rule() => self.lower_at(at, Mode::Value),
             true => self.lower_call(rule, at),
         };
-        let spelling = match rule {
-            _ if rule.is(Flag::Implicit) => Spelling::Implicit,
-            _ if rule.is(Flag::Bare) => Spelling::Bare,
-            _ => Spelling::Named,
-        };
-        let place = self.lines.place(node.start_byte());
+        let spellings = [
+            (Flag::Implicit, Spelling::Implicit),
+            (Flag::Bare, Spelling::Bare),
+            (Flag::Assigning, Spelling::Assigned),
+            (Flag::Updating, Spelling::Updated),
+        ];
+        let flagged = spellings.into_iter().find(|(flag, _)| rule.is(*flag));
+        let spelling = flagged.map_or(Spelling::Named, |(_, spelling)| spelling);
+        let place = self.lines.place(start);
         let call = Call { name, place, enclosing: self.scope.enclosing, spelling, expr };
         let may_be_variable = rule.is(Flag::Unbound) || rule.is(Flag::Bare);
         if may_be_variable { &mut self.bare_calls } else { &mut self.facts.calls }.push(call);

@@ -64,6 +64,17 @@ pub struct Scoping {
     pub has_uniform_branches: bool,
     /// A local variable is seen in all of its scope, even before the line that binds it.
     pub hoists_locals: bool,
+    /// The first assignment to a name declares it, and one in a closure changes the outer variable.
+    pub declares_by_assignment: bool,
+    /// Classes and modules are objects with methods of their own, and a bare call goes to `self`.
+    pub sends_to_self: bool,
+    /// A module is only the text that defines it: its path brings no other module into scope.
+    pub has_closed_modules: bool,
+    /// An included file is part of the module that includes it, and any module may add methods to
+    /// another's function.
+    pub includes_files: bool,
+    /// The names of functions and types may be written in any letter case.
+    pub ignores_case: bool,
     /// A type may be defined in several places, each of which adds to it.
     pub reopens_types: bool,
     /// Code anywhere may add methods to a type, without being part of its definition.
@@ -92,6 +103,8 @@ pub enum Modules {
     Go,
     /// `require` gives what a file returns, and any other name is global.
     Lua,
+    /// Functions are global, and a script has those of the files that it reads in.
+    Shell,
     /// Names are global, apart from those that `#include` brings in.
     Headers,
     /// Definitions have paths such as `a.b.C`, whatever file they are in.
@@ -132,6 +145,11 @@ impl Scoping {
         plain_names: "",
         has_uniform_branches: false,
         hoists_locals: false,
+        declares_by_assignment: false,
+        sends_to_self: false,
+        has_closed_modules: false,
+        includes_files: false,
+        ignores_case: false,
         reopens_types: false,
         has_extensions: false,
         has_traits: false,
@@ -164,6 +182,17 @@ impl Scoping {
     /// Whether types inherit from nothing but interfaces.
     pub fn has_only_traits(&self) -> bool {
         self.has_traits && !self.has_implicit_self
+    }
+
+    /// Whether a name is that of an attribute of `self`, which needs no receiver.
+    pub fn is_attribute(&self, name: &str) -> bool {
+        self.sends_to_self && name.starts_with('@')
+    }
+
+    /// Whether a type or module that the project lacks can be told from one that it has, although
+    /// no compiler has checked its name.
+    pub fn has_dynamic_namespaces(&self) -> bool {
+        self.is_dynamic && self.has_namespaces()
     }
 
     /// Whether definitions are found by their paths, and not through the files that hold them.

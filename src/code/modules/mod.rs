@@ -55,7 +55,8 @@ impl ModuleFinder {
             Modules::Rust if scoping.is_standard(module) => Destination::Standard,
             Modules::Rust => self.crates.find(layout, from, module),
             Modules::Lua => find_required(layout, from, module),
-            Modules::Headers => find_included(layout, from, module),
+            Modules::Headers | Modules::Shell => find_included(layout, from, module),
+            Modules::Namespaces if scoping.includes_files => find_included(layout, from, module),
             Modules::Namespaces => Destination::Unknown,
         })
     }

@@ -99,6 +99,10 @@ fn through_qualifier<'s>(
         let member = [Space::Callee, Space::Value, Space::Type]
             .into_iter()
             .find_map(|space| resolver.find_member(&holder, name.last, space));
+        // Ruby's `Cart.new` is the class itself.
+        if let Some(Value::Type(class)) = &member {
+            found.push(class.definition);
+        }
         found.extend(member.iter().flat_map(definitions_in).filter(|id| !id.file.is_prelude()));
     }
     found.sort();

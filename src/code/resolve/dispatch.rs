@@ -108,7 +108,10 @@ impl<'s> Resolver<'s> {
             && (receiver.is_some_and(is_interface)
                 || !scoping.has_only_traits() && !holder.file.is_prelude())
             && !self.inherits_from(holder, target.owner);
-        if may_be_unknown_ancestor || may_be_outside_ancestor {
+        if may_be_unknown_ancestor
+            || may_be_outside_ancestor
+            || self.is_mixed_in_before(target, holder, receiver)
+        {
             Verdict::Possible
         } else {
             Verdict::Elsewhere
@@ -209,6 +212,7 @@ impl<'s> Resolver<'s> {
         let is_named_ancestor =
             hierarchy.outside.iter().any(|(name, _)| Some(&name.as_str()) == receiver);
         let is_possible = match (callee.inherited_by, callee.role) {
+            _ if self.may_be_added_to(callee, target, hierarchy) => true,
             _ if site.is_direct => false,
             _ if site.has_receiver
                 && hierarchy.owner.is_some_and(|owner| self.is_converted_to(owner)) =>

@@ -93,6 +93,9 @@ impl<'s> Resolver<'s> {
     pub(super) fn module_defined_by(&mut self, id: DefId) -> Value<'s> {
         match self.scoping(id.file).modules {
             Modules::Rust => self.rust_module(id),
+            _ if self.scoping(id.file).sends_to_self => {
+                Self::type_of(&Value::instance(self.first_part(id), Vec::new()))
+            }
             Modules::Namespaces | Modules::Headers => {
                 Value::Module(Module::Namespace(self.path_of(id).into(), Origin::Project))
             }
@@ -185,6 +188,7 @@ impl<'s> Resolver<'s> {
                 Value::Type(typed) if scoping.modules == Modules::Rust => Value::named(
                     self.children(typed.definition.file, Some(typed.definition.index), name, space),
                 ),
+                _ if scoping.includes_files && !self.is_exported(file, name) => None,
                 _ => self.find_member(&module, name, space),
             });
             if !values.is_empty() && !(scoping.has_overloads && space == Space::Callee) {

@@ -30,6 +30,13 @@ impl<'s> Resolver<'s> {
     /// Only the imports above count, so that none waits for another in a cycle.
     fn start_of_import(&mut self, file: FileId, name: &'s str, byte: u32) -> Option<Value<'s>> {
         let facts = self.facts(file);
+        if self.scoping(file).is_dynamic {
+            // What is not found is a path of just that name.
+            return Some(self.look_up(file, name, Space::Type, byte)).filter(|found| match found {
+                Value::Module(Module::Namespace(path, _)) => path.len() > 1,
+                other => matches!(other, Value::Named(_)),
+            });
+        }
         let mut namespace = None;
         for index in facts.indexes_outward(facts.enclosing_at(byte)) {
             let members = [Space::Type, Space::Value]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
 use super::types::{Nature, nature_of};
-use super::value::{Env, Typed, Value};
+use super::value::{Env, Module, Typed, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -137,11 +137,24 @@ impl<'s> Resolver<'s> {
                 }
                 below.pop();
             }
+            Value::Type(mixin) if self.scoping(mixin.definition.file).sends_to_self => {
+                ancestors.push((level, value.clone()))
+            }
+            Value::Module(module) if let Some(table) = self.table_behind(module) => {
+                self.add_lineage(&table, below, ancestors)
+            }
             Value::Outside(_) | Value::Written(_) | Value::Module(_) => {
                 ancestors.push((level, value.clone()))
             }
             _ => ancestors.push((level, Value::Unknown)),
         }
+    }
+
+    /// The table that a Lua module returns, if it has methods.
+    pub(super) fn table_behind(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
+        let whole = self.whole_export(module)?;
+        let table = self.settle(&whole);
+        definition_of(&table).filter(|id| self.has_attached_members(*id)).map(|_| table)
     }
 
     /// The lineages of the interfaces that code elsewhere implements for a type.

@@ -92,11 +92,14 @@ impl<'s> Resolver<'s> {
     ) -> Option<Value<'s>> {
         let (file, scoping) = (typed.definition.file, self.scoping(typed.definition.file));
         let lineage = self.lineage(typed);
-        if let Some(found) = self.member_in_lineage(of, typed, &lineage, name, space) {
-            return Some(self.with_extensions(found, of, name, space));
-        }
+        let found = self.member_in_lineage(of, typed, &lineage, name, space);
+        let found = found.map(|found| self.with_extensions(found, of, name, space));
         if matches!(of, Value::Type(_)) && scoping.constructing_method == Some(name) {
-            return Some(of.clone());
+            // A class that has a method of that name most likely goes on to construct itself.
+            return Some(Value::either(found.into_iter().chain([of.clone()])));
+        }
+        if let Some(found) = found.or_else(|| self.beside_the_members(of, typed, name, space)) {
+            return Some(found);
         }
         // A trait adds no fields, so looking for its implementations would be in vain.
         if space != Space::Value || matches!(of, Value::Type(_)) {
@@ -198,7 +201,13 @@ impl<'s> Resolver<'s> {
             self.scoping(typed.definition.file).has_overloads && space == Space::Callee;
         let mut bounds: Vec<Bound> = Vec::new();
         for ancestor in lineage {
-            let Value::Instance(holder) = ancestor else {
+            let (holder, is_through_type) = match (ancestor, of) {
+                (Value::Instance(holder), _) => (Some(holder), matches!(of, Value::Type(_))),
+                // A mixin of the type itself lends it the methods that a value would get.
+                (Value::Type(mixin), Value::Type(_)) => (Some(mixin), false),
+                _ => (None, false),
+            };
+            let Some(holder) = holder else {
                 let is_own_value = matches!(ancestor, Value::Written(_) | Value::Module(_));
                 if is_own_value
                     && bounds.is_empty()
@@ -209,9 +218,7 @@ impl<'s> Resolver<'s> {
                 continue;
             };
             let known = bounds.len();
-            for member in
-                self.own_members(holder.definition, name, space, matches!(of, Value::Type(_)))
-            {
+            for member in self.own_members(holder.definition, name, space, is_through_type) {
                 let is_hidden = member.file != typed.definition.file
                     && self.definition(member).shape.is(Mark::FilePrivate);
                 if !is_hidden
@@ -293,7 +300,12 @@ impl<'s> Resolver<'s> {
         }
         let mut members = self.best_for(space, members);
         let is_static = |member: &DefId| self.definition(*member).shape.is(Mark::Static);
-        if scoping.is_dynamic && members.iter().any(|member| is_static(member) == is_through_type) {
+        let are_apart =
+            scoping.sends_to_self && (space == Space::Callee || scoping.is_attribute(name));
+        if are_apart
+            || scoping.is_dynamic
+                && members.iter().any(|member| is_static(member) == is_through_type)
+        {
             members.retain(|member| is_static(member) == is_through_type);
         }
         // A type's own method comes before one that it has for a trait's sake.

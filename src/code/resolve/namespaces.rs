@@ -31,7 +31,7 @@ impl<'s> Resolver<'s> {
         }
         path.extend(self.package_path(id.file, self.definition(id).span.start).into_iter().rev());
         path.reverse();
-        path
+        [self.module_around(id.file), path].concat()
     }
 
     /// The names of the package that a byte lies in.
@@ -158,6 +158,7 @@ impl<'s> Resolver<'s> {
         match path.last() {
             // In C++, `void a::f() {}` lies in no `namespace a`.
             Some(namespace) if scoping.modules == Modules::Headers => probe = probe.with(namespace),
+            Some(_) if scoping.includes_files => {}
             Some(namespace) => probe = probe.with_introduced(namespace),
             None => {}
         }
@@ -166,7 +167,11 @@ impl<'s> Resolver<'s> {
             let definition = self.definition(*id);
             let is_in_namespace =
                 self.enclosing(*id).is_none_or(|outer| !self.definition(outer).kind.is_callable());
-            if !is_in_namespace || definition.shape.is(Mark::Local) {
+            // Ruby's `def cart.total` belongs to one value, which has no path.
+            let is_of_a_value = definition.owner.is_some()
+                && scoping.is_dynamic
+                && self.semantics(id.file).spelled_path(definition.shape.owner).is_empty();
+            if !is_in_namespace || is_of_a_value || definition.shape.is(Mark::Local) {
                 return false;
             }
             let full_path = self.path_of(*id);

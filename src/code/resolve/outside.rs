@@ -77,7 +77,8 @@ impl<'s> Resolver<'s> {
         name: &'s str,
         arguments: Vec<Value<'s>>,
     ) -> Value<'s> {
-        if let Some(declared) = self.prelude_type(file, name) {
+        if let Some(declared) = self.prelude_type(file, name).or_else(|| self.reopened(file, name))
+        {
             return Value::instance(declared, arguments);
         }
         let is_tainted = arguments.iter().any(|argument| self.may_hold_project_values(argument));
@@ -106,7 +107,7 @@ impl<'s> Resolver<'s> {
                 .map_or(Value::Unknown, |first| Value::instance(*first, Vec::new()));
         }
         let is_standard = self.scoping(file).is_standard(path[0]);
-        if origin == Origin::Unbound && !is_standard && self.may_define_type(file, name) {
+        if origin == Origin::Unbound && !is_standard && self.may_define_type(file, path) {
             return Value::Unknown;
         }
         let outside = self.outside(file, path.to_vec(), is_standard, Space::Type);
@@ -114,12 +115,15 @@ impl<'s> Resolver<'s> {
     }
 
     /// A type that the project defines somewhere may be in scope in a way that grove does not see.
-    fn may_define_type(&self, file: FileId, name: &str) -> bool {
+    fn may_define_type(&self, file: FileId, path: &[&'s str]) -> bool {
+        let Some(name) = path.last() else { return true };
         let probe = self.probe_for_definition(file, name, Space::Type);
         let found = self.snapshot.definitions(name, self.snapshot.language(file).family(), probe);
-        found.is_none_or(|found| {
-            found.iter().any(|id| !self.best_for(Space::Type, vec![*id]).is_empty())
-        })
+        let may_be_it = |id: &DefId| {
+            !self.best_for(Space::Type, vec![*id]).is_empty()
+                && (!self.scoping(file).is_dynamic || self.path_of(*id).ends_with(path))
+        };
+        found.is_none_or(|found| found.iter().any(may_be_it))
     }
 
     pub(super) fn declared_member_of_outside(
@@ -153,6 +157,11 @@ impl<'s> Resolver<'s> {
             Value::Outside(outside) => Some(self.member_of_outside(outside, name, space)),
             Value::Module(Module::Namespace(path, origin)) => {
                 Some(self.beyond_the_namespace(path, *origin, name, space))
+            }
+            // A project may reopen a module of which it defines only a part.
+            Value::Type(typed) if self.is_nested_name(typed.definition.file, name, space) => {
+                let path = self.path_of(typed.definition);
+                Some(self.beyond_the_namespace(&path, Origin::Project, name, space))
             }
             Value::Instance(typed) | Value::Type(typed) => {
                 if let Some(found) =
@@ -256,8 +265,15 @@ impl<'s> Resolver<'s> {
         if is_standard && let Some(declared) = self.declared_at(file, &path, space) {
             return declared;
         }
+        let is_foreign = || {
+            origin == Origin::Unbound
+                && self.scoping(file).is_dynamic
+                && !self.may_define_type(file, &path[..path.len() - 1])
+        };
         match origin {
-            _ if space == Space::Callee && (is_standard || origin == Origin::Import) => {
+            _ if space == Space::Callee
+                && (is_standard || origin == Origin::Import || is_foreign()) =>
+            {
                 self.outside_path(path, is_standard)
             }
             _ if space == Space::Callee => Value::Unknown,
@@ -275,7 +291,15 @@ impl<'s> Resolver<'s> {
         arguments: Option<Arguments<'_, 's>>,
     ) -> Value<'s> {
         let scoping = self.scoping(self.home);
-        if callee.is_tainted || scoping.is_dynamic && !callee.is_standard {
+        if let [class @ .., method] = &callee.path[..]
+            && callee.role == OutsideRole::Path
+            && scoping.constructing_method == Some(method)
+        {
+            return self.made_outside(class, callee);
+        }
+        // Without a prelude, nothing says what a script's standard library hands back.
+        let is_known = callee.is_standard && !scoping.has_namespaces();
+        if callee.is_tainted || scoping.is_dynamic && !is_known {
             return Value::Unknown;
         }
         if !callee.is_plain

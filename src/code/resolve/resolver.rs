@@ -184,9 +184,7 @@ impl<'s> Resolver<'s> {
                 Some(value) if value.is_known() => value.clone(),
                 _ => Value::all(self.values(file, bounds, env)),
             },
-            Expr::This { byte } => {
-                env.receiver.clone().unwrap_or_else(|| self.own_instance(file, byte, env))
-            }
+            Expr::This { byte } => Value::all(self.selves(file, byte, env)),
             Expr::Super { byte } => self.own_bases(file, byte, env),
             Expr::Defined(index) => Value::of_bounds(vec![Bound {
                 definition: DefId { file, index },
@@ -195,6 +193,7 @@ impl<'s> Resolver<'s> {
             Expr::Module { path } => self.module(file, path, 0),
             Expr::Member { of, name, space } => {
                 if let Expr::Super { byte } = self.semantics(file).expr(of)
+                    && !self.scoping(file).has_dynamic_namespaces()
                     && let Some(inherited) = self.inherited_member(file, byte, name, space, env)
                 {
                     return inherited;
@@ -203,8 +202,11 @@ impl<'s> Resolver<'s> {
                 self.member(&of, name, space)
             }
             Expr::Call { callee, arguments } => {
-                let callee = self.value(file, callee, env);
-                self.result_of(&callee, Arguments { file, list: arguments, env })
+                let callee = self.meaning(file, callee, env);
+                self.attribute_read_by(&callee).unwrap_or_else(|| {
+                    let callee = self.settle(&callee);
+                    self.result_of(&callee, Arguments { file, list: arguments, env })
+                })
             }
             Expr::New { of, arguments } => {
                 let of = self.meaning(file, of, env);

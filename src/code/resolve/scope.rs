@@ -24,8 +24,12 @@ impl<'s> Resolver<'s> {
         {
             return module;
         }
+        if scoping.sends_to_self && space == Space::Callee || scoping.is_attribute(name) {
+            return self.sent_to_self(file, name, space, byte);
+        }
         let innermost = facts.enclosing_at(byte);
-        let mut receivers = facts.semantics.receivers_at(byte).peekable();
+        let receivers = facts.semantics.receivers_at(byte);
+        let mut receivers = receivers.filter(|_| scoping.has_implicit_self).peekable();
         // What the name is if a base that cannot be read has it.
         let mut inherited = None;
         let mut is_in_function = false;
@@ -56,11 +60,13 @@ impl<'s> Resolver<'s> {
             {
                 return Self::perhaps_hidden(found, may_be_hidden);
             }
-            // A Rust module sees nothing of the one around it.
-            if definition.kind == Kind::Module && scoping.modules == Modules::Rust {
+            // A Rust module sees nothing of the one around it, and a Julia module only its modules.
+            let sees_no_further =
+                scoping.modules == Modules::Rust || scoping.includes_files && space != Space::Type;
+            if definition.kind == Kind::Module && sees_no_further {
                 return self
                     .beyond_the_file(file, name, space)
-                    .unwrap_or_else(|| self.unbound(file, name));
+                    .unwrap_or_else(|| self.unbound(file, name, space));
             }
             is_in_function |= definition.kind.is_callable();
         }
@@ -76,7 +82,7 @@ impl<'s> Resolver<'s> {
             (Some(found), _) => Self::perhaps_hidden(found, may_be_hidden),
             (None, Some(inherited)) if space == Space::Callee => inherited,
             (None, _) if self.may_be_parameter_of_extended(file, name, byte) => Value::Unknown,
-            (None, _) => self.unbound(file, name),
+            (None, _) => self.unbound(file, name, space),
         }
     }
 
@@ -94,8 +100,11 @@ impl<'s> Resolver<'s> {
             })
     }
 
-    fn unbound(&self, file: FileId, name: &'s str) -> Value<'s> {
-        if self.scoping(file).has_namespaces() {
+    fn unbound(&self, file: FileId, name: &'s str, space: Space) -> Value<'s> {
+        let scoping = self.scoping(file);
+        // Ruby's variables never come here, so its values are constants.
+        let may_be_variable = scoping.is_dynamic && space == Space::Value && !scoping.sends_to_self;
+        if scoping.has_namespaces() && !may_be_variable {
             return Value::Module(Module::Namespace(Rc::new([name]), Origin::Unbound));
         }
         Value::Unknown
@@ -164,7 +173,7 @@ impl<'s> Resolver<'s> {
         inherited: &mut Option<Value<'s>>,
     ) -> Option<Value<'s>> {
         let scoping = self.scoping(id.file);
-        if !scoping.has_namespaces() {
+        if !scoping.has_namespaces() || scoping.has_closed_modules {
             return self.defined_or_imported(id.file, Some(id.index), name, space);
         }
         let run = |this: &mut Self| {
@@ -189,6 +198,10 @@ impl<'s> Resolver<'s> {
         byte: u32,
     ) -> Option<Value<'s>> {
         match self.scoping(file).modules {
+            Modules::Shell => self.in_scripts(file, name, space),
+            Modules::Namespaces if let Some(found) = self.in_includer(file, name, space) => {
+                Some(found)
+            }
             Modules::Namespaces | Modules::Headers if !file.is_prelude() => {
                 self.in_namespaced_file(file, name, space, byte)
             }
@@ -239,7 +252,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn imported_in(
+    pub(super) fn imported_in(
         &mut self,
         file: FileId,
         enclosing: Option<u32>,
@@ -281,7 +294,14 @@ impl<'s> Resolver<'s> {
             let definition = facts.numbered(*index);
             // A method at the top level is one of an object literal.
             let is_stray = enclosing.is_none() && definition.kind == Kind::Method;
-            definition.owner.is_none() && !definition.shape.is(Mark::Local) && !is_stray
+            // The module `A.B` lies in `A`, wherever it is written.
+            let is_deeper = definition.kind == Kind::Module
+                && definition.name != name
+                && self.scoping(file).has_namespaces();
+            definition.owner.is_none()
+                && !definition.shape.is(Mark::Local)
+                && !is_stray
+                && !is_deeper
         };
         let indexes: Vec<_> =
             facts.children_named(enclosing, name).iter().copied().filter(belongs).collect();
@@ -323,6 +343,10 @@ impl<'s> Resolver<'s> {
                 && scoping.constructors.is_empty() =>
             {
                 Fit::Poor
+            }
+            _ if apart && scoping.is_dynamic => {
+                let is_called = kind.is_callable() || definition.shape.is(Mark::Getter);
+                if is_called == (space == Space::Callee) { Fit::Full } else { Fit::None }
             }
             _ if kind == Kind::Macro && apart => Fit::None,
             _ if kind == Kind::Module && apart => Fit::None,

@@ -100,6 +100,10 @@ impl<'a> Targets<'a> {
         self.definitions.contains(&id)
     }
 
+    pub(super) fn definitions(&self) -> impl Iterator<Item = DefId> {
+        self.definitions.iter().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.definitions.is_empty()
     }
@@ -139,7 +143,10 @@ impl<'s> Resolver<'s> {
         }
         let holder = self.enclosing(member)?;
         let kind = self.definition(holder).kind;
-        let is_mixin = kind == Kind::Module && definition.kind == Kind::Method;
+        // An Elixir module that implements a protocol has that as its base.
+        let has_bases = !self.definition(holder).shape.bases.is_empty();
+        let is_mixin = kind == Kind::Module
+            && (matches!(definition.kind, Kind::Method | Kind::Field) || has_bases);
         if definition.shape.is(Mark::Local) || !(kind.is_type() || is_mixin) {
             return None;
         }
@@ -176,7 +183,7 @@ impl<'s> Resolver<'s> {
                 Value::Outside(outside) => hierarchy.outside.extend(
                     outside.path.last().map(|name| (name.to_string(), outside.is_standard)),
                 ),
-                Value::Written(_) => {}
+                Value::Written(_) | Value::Type(_) => {}
                 _ => hierarchy.is_open = true,
             }
         }

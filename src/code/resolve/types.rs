@@ -23,6 +23,7 @@ pub(super) enum Nature {
 
 pub(super) fn nature_of(definition: &Definition) -> Nature {
     match definition.kind {
+        _ if definition.shape.is(Mark::Alias) => Nature::Holder,
         Kind::Module => Nature::Module,
         Kind::Type if definition.shape.is(Mark::Typed) => Nature::Alias,
         kind if kind.is_type() => Nature::Type,
@@ -304,6 +305,9 @@ impl<'s> Resolver<'s> {
             return Value::Unknown;
         };
         let mut bases = self.bases(&own);
+        if self.scoping(file).has_dynamic_namespaces() {
+            bases = self.bases_for_super(file, byte, bases);
+        }
         bases.extend(self.root_type(file).filter(|_| bases.is_empty()));
         Value::all(bases)
     }

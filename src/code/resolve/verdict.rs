@@ -10,7 +10,7 @@ use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
-use crate::code::{Call, Kind};
+use crate::code::{Call, Definition, Kind};
 
 /// What lies behind more aliases than this is possible.
 const MAX_ALIASES: u32 = 24;
@@ -42,7 +42,7 @@ pub(super) struct Site<'s> {
 
 impl Verdict {
     /// The verdict on a use that may be either of two things.
-    fn or(self, other: Self) -> Self {
+    pub(super) fn or(self, other: Self) -> Self {
         match (self, other) {
             (Self::Resolved(_), Self::Resolved(_) | Self::Overriding) => self,
             (Self::Overriding, Self::Resolved(_)) => other,
@@ -79,8 +79,12 @@ impl<'s> Resolver<'s> {
         if lacks_type && !targets.constructed.is_empty() {
             site.if_unknown = Verdict::Possible;
         }
+        if let Some(verdict) = self.judge_spelling(targets, call, site) {
+            return verdict;
+        }
         let meaning = self.callee_meaning(callee);
-        self.judge(targets, &meaning, site)
+        let verdict = self.judge(targets, &meaning, site);
+        self.among_methods(targets, call, verdict)
     }
 
     /// For a use that is no call.
@@ -165,7 +169,7 @@ impl<'s> Resolver<'s> {
             _ => return meaning,
         };
         match (facts.function_around(facts.enclosing_at(byte)), &meaning) {
-            (Some(method), _) if !method.shape.is(Mark::Constructor) => {
+            (Some(method), _) if self.is_overriding_by_name(method) => {
                 self.member(&meaning, method.name, Space::Callee)
             }
             (_, Value::All(bases)) => {
@@ -174,6 +178,11 @@ impl<'s> Resolver<'s> {
             }
             _ => Self::type_of(&meaning),
         }
+    }
+
+    /// Ruby's constructor is a method like any other.
+    fn is_overriding_by_name(&self, method: &Definition) -> bool {
+        !method.shape.is(Mark::Constructor) || self.scoping(self.home).sends_to_self
     }
 
     fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> Site<'s> {
@@ -218,7 +227,7 @@ impl<'s> Resolver<'s> {
                 let facts = self.facts(file);
                 has_members
                     && facts.function_around(facts.enclosing_at(byte)).is_some_and(|method| {
-                        method.name == targets.name && !method.shape.is(Mark::Constructor)
+                        method.name == targets.name && self.is_overriding_by_name(method)
                     })
             }
             _ => false,
@@ -238,6 +247,11 @@ impl<'s> Resolver<'s> {
             Expr::Super { .. } => true,
             Expr::Name { .. } | Expr::Member { .. } | Expr::Applied { .. } => {
                 match self.meaning(file, receiver, &Env::default()) {
+                    // The argument chooses among the implementations of an Elixir protocol.
+                    _ if self.scoping(file).has_closed_modules => false,
+                    meaning if self.scoping(file).modules == Modules::Lua => {
+                        self.is_table(&meaning)
+                    }
                     Value::Named(named) => named
                         .bounds
                         .iter()
@@ -249,7 +263,12 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn judge(&mut self, targets: &Targets, meaning: &Value<'s>, site: Site<'s>) -> Verdict {
+    pub(super) fn judge(
+        &mut self,
+        targets: &Targets,
+        meaning: &Value<'s>,
+        site: Site<'s>,
+    ) -> Verdict {
         if site.aliases > MAX_ALIASES {
             return Verdict::Possible;
         }
@@ -385,6 +404,7 @@ impl<'s> Resolver<'s> {
             verdict = self.judge_dispatch(targets, id, named.receiver, site);
         }
         let is_alias = nature == Nature::Alias
+            || definition.shape.is(Mark::Alias)
             || nature == Nature::Holder
                 && !definition.shape.is(Mark::Typed)
                 && !definition.kind.is_callable();

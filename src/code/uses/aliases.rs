@@ -44,7 +44,12 @@ impl Aliases {
             snapshot.definition(*id).name.strip_suffix(suffix).filter(|name| !name.is_empty())
         });
         Self {
-            names: types.chain(attributes).chain([targets.name]).map(str::to_owned).collect(),
+            names: types
+                .chain(attributes)
+                .chain([targets.name])
+                .chain(targets.assigned_name())
+                .map(str::to_owned)
+                .collect(),
             exporters: FxHashSet::default(),
         }
     }
@@ -226,6 +231,7 @@ fn renames<'a>(facts: &Facts<'a>, with_subtypes: bool) -> Vec<Rename<'a>> {
     for definition in facts.definitions.iter().chain(&facts.attributes) {
         let value = definition.shape.value;
         if definition.kind == Kind::Type
+            || definition.shape.is(Mark::Alias)
             || definition.kind.is_value()
                 && !definition.shape.is(Mark::Typed)
                 && !matches!(semantics.expr(value), Expr::Instance(_))

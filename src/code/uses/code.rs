@@ -39,7 +39,11 @@ impl<'s> Search<'s> {
             Ok(content) => content,
             Err(skip) => return SourceResult { skip: Some(skip), ..result },
         };
-        let holds = |name: &String| Wanted::Name(name).occurs_in(&content.text);
+        let holds = |name: &String| {
+            Wanted::Name(name).occurs_in(&content.text)
+                || self.snapshot.language(id).scoping.ignores_case
+                    && Wanted::NameInAnyCase(name).occurs_in(&content.text)
+        };
         if !aliases.has_exporters() && aliases.names.len() < 16 && !aliases.names.iter().any(holds)
         {
             return result;
@@ -113,6 +117,7 @@ impl Reading<'_, '_> {
             }
             // A shell function's qualifiers are part of its name.
             let is_spelt_so = call.name.ends_with(targets.name)
+                && (call.spelling != Spelling::Implicit || self.facts.named(call.name).is_empty())
                 && segments(call.name).next_back() == Some(targets.name);
             if is_spelt_so {
                 accounted.push(call.place.byte + (call.name.len() - targets.name.len()) as u32);
@@ -169,11 +174,21 @@ impl Reading<'_, '_> {
             return true;
         }
         let scoping = &self.search.snapshot.language(self.id).scoping;
+        if scoping.ignores_case && call.name.eq_ignore_ascii_case(self.search.targets.name) {
+            return true;
+        }
         let makes_own_type = [scoping.constructors, scoping.own_types, scoping.selves]
             .iter()
             .any(|names| names.contains(&call.name));
-        !self.search.targets.constructed.is_empty()
-            && (makes_own_type || scoping.constructing_method == Some(call.name))
+        // In `Cart.new` it is the class's name that says what is made.
+        let is_construction = scoping.constructing_method == Some(call.name)
+            && semantics
+                .spelled_path(callee)
+                .iter()
+                .rev()
+                .nth(1)
+                .is_none_or(|class| is_alias(class));
+        !self.search.targets.constructed.is_empty() && (makes_own_type || is_construction)
     }
 
     fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
@@ -263,7 +278,8 @@ impl Reading<'_, '_> {
                 naming.map(|(position, _)| self.resolver.judge_import(targets, position)),
             );
         }
-        match word {
+        // A symbol such as `:save` may name a method of anything.
+        match word.filter(|word| !word.name.starts_with(':')) {
             Some(word) => {
                 (Role::Reference, Some(self.resolver.judge_expression(targets, word.expr)))
             }

@@ -14,6 +14,9 @@ pub enum Note {
     Bound,
     TypeVariable,
     OwnSelf,
+    AnySelf,
+    Statics,
+    Alias,
     Branch,
     Repeat,
     Package,
@@ -60,7 +63,8 @@ pub const fn returns(nodes: &'static str, value: &'static str) -> Rule {
     note(nodes, Note::Return, "").value(value)
 }
 
-/// Adds bases to the type around, as a mixin's inclusion does.
+/// Adds bases to the type around, as a mixin's inclusion does. Those that `value` selects lend
+/// their methods to the type itself.
 pub const fn inherit(nodes: &'static str, types: &'static str) -> Rule {
     note(nodes, Note::Inherit, "").types(types)
 }
@@ -83,6 +87,22 @@ pub const fn type_variable(nodes: &'static str, name: &'static str) -> Rule {
 /// Within the node, `this` is of `types` or is `value`, and is not the type around. Without one it is unknown.
 pub const fn own_self(nodes: &'static str) -> Rule {
     note(nodes, Note::OwnSelf, "")
+}
+
+/// Code that whoever is handed it may run with another `this`.
+pub const fn any_self(nodes: &'static str) -> Rule {
+    note(nodes, Note::AnySelf, "")
+}
+
+/// The members that are defined within the node belong to the type itself.
+pub const fn statics(nodes: &'static str) -> Rule {
+    note(nodes, Note::Statics, "")
+}
+
+/// What the node defines is another name for a method, which may have an `owner`. Where the node
+/// defines nothing, `value` selects the new name.
+pub const fn alias(nodes: &'static str, method: &'static str) -> Rule {
+    note(nodes, Note::Alias, method)
 }
 
 /// Code that may not run, though the variables that it binds outlive it.

@@ -133,6 +133,9 @@ pub enum Flag {
     Rest,
     Receiver,
     Extending,
+    Assigning,
+    Updating,
+    Keyed,
 }
 
 const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {

@@ -195,7 +195,23 @@ impl Rule {
         self.with(Flag::Bare)
     }
 
-    /// The call gets more arguments than are written in it.
+    /// The call is the target of an assignment. For a value, the node assigns to a variable that
+    /// is declared elsewhere.
+    pub const fn assigning(self) -> Self {
+        self.with(Flag::Assigning)
+    }
+
+    /// The call is the target of an assignment that reads it first.
+    pub const fn updating(self) -> Self {
+        self.with(Flag::Updating)
+    }
+
+    /// A function that is an entry of a table, so that no bare name means it.
+    pub const fn keyed(self) -> Self {
+        self.with(Flag::Keyed)
+    }
+
+    /// The call gets more arguments than are written in it: what `value` selects, or any number.
     pub const fn piped(self) -> Self {
         self.with(Flag::Piped)
     }

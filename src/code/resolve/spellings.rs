@@ -1,0 +1,69 @@
+//! Calls that spell a name differently: in another letter case, or as an assignment.
+
+use super::resolver::Resolver;
+use super::targets::Targets;
+use super::value::{Env, Value};
+use super::verdict::{Site, Verdict};
+use crate::code::facts::Spelling;
+use crate::code::semantics::Expr;
+use crate::code::{Call, Kind};
+
+impl<'a> Targets<'a> {
+    /// What an assignment spells to call the setter that is asked for: `total` for `total=`.
+    pub fn assigned_name(&self) -> Option<&'a str> {
+        let ends_in_word = |name: &&str| name.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        self.name.strip_suffix('=').filter(ends_in_word)
+    }
+}
+
+impl<'s> Resolver<'s> {
+    /// `None` if the call means just what it spells.
+    pub(super) fn judge_spelling(
+        &mut self,
+        targets: &Targets,
+        call: &Call,
+        site: Site<'s>,
+    ) -> Option<Verdict> {
+        let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
+            && targets.assigned_name() == Some(call.name);
+        let is_in_other_case = self.scoping(self.home).ignores_case
+            && call.name != targets.name
+            && call.name.eq_ignore_ascii_case(targets.name);
+        if is_setter || is_in_other_case && self.target_of(call).is_none() {
+            return self.judge_respelt(targets, call, site);
+        }
+        // Only an attribute has its getter and its setter under one name.
+        let is_only_method = |id| self.definition(id).kind != Kind::Field;
+        let is_not_read = call.spelling == Spelling::Assigned
+            && !targets.is_empty()
+            && targets.definitions().all(is_only_method);
+        is_not_read.then_some(Verdict::Elsewhere)
+    }
+
+    /// The verdict on a call if it spelt the name as the targets do.
+    fn judge_respelt(
+        &mut self,
+        targets: &Targets,
+        call: &Call,
+        mut site: Site<'s>,
+    ) -> Option<Verdict> {
+        let (file, semantics) = (self.home, self.semantics(self.home));
+        let is_construction = matches!(semantics.expr(call.expr), Expr::New { .. });
+        let mut definitions = targets.definitions().map(|id| self.definition(id));
+        let target = definitions.find(|found| {
+            let fits =
+                if is_construction { found.kind.is_type() } else { found.kind.is_callable() };
+            fits && found.name == targets.name && site.has_receiver == (found.kind == Kind::Method)
+        })?;
+        let meaning = match semantics.expr(self.callee_of(call)?.0) {
+            Expr::Name { space, byte, .. } => self.look_up(file, target.name, space, byte),
+            Expr::Member { of, space, .. } => {
+                let of = self.value(file, of, &Env::default());
+                self.member(&of, target.name, space)
+            }
+            _ => Value::Unknown,
+        };
+        site.if_unknown = if is_construction { Verdict::Elsewhere } else { Verdict::Possible };
+        Some(self.judge(targets, &meaning, site))
+    }
+}
