@@ -21,7 +21,7 @@ const LACKING: &[(&str, &[&str])] = &[
     ("java", &["renames"]),
     ("bash", &["renames", "inheritance", "receivers", "constructors"]),
     ("c", &["renames", "inheritance", "constructors"]),
-    ("elixir", &["inheritance", "receivers", "constructors"]),
+    ("elixir", &["receivers", "constructors"]),
     ("julia", &["inheritance", "receivers"]),
     ("lua", &["constructors"]),
 ];

@@ -1,14 +1,23 @@
 use tree_sitter::{Node, Tree};
 
-use super::Language;
 use super::lint::{Faults, stray_closers};
 use super::repair::patched;
 use super::rules::*;
+use super::{Language, Modules, Scoping};
 use crate::code::Kind::*;
+use crate::code::extract::field_text;
+use crate::code::semantics::Import;
 
 pub static BASH: Language = Language {
     interpreters: &["bash", "sh", "dash", "ksh"],
     accessors: &[],
+    scoping: Scoping {
+        modules: Modules::Shell,
+        selves: &[],
+        supers: &[],
+        keeps_functions_apart: true,
+        ..Scoping::SCRIPTS
+    },
     repair: Some(|text| {
         patched(
             text,
@@ -45,8 +54,26 @@ const RULES: &[Rule] = &[
     // In `A=1 command` the variable is the command's.
     define("variable_assignment", Variable).unless("..:command,c_style_for_statement"),
     call("command", "name/^:word"),
+    call("word", ".")
+        .when("@argument/../name=trap,time,coproc")
+        .also("../argument:word")
+        .unless(".=EXIT,ERR,INT,TERM,HUP,DEBUG,RETURN,-"),
+    import("command", includes).when("name=source,."),
+    quoted("string_content raw_string heredoc_content"),
     bind("for_statement", "variable"),
     comment("comment"),
     statement("declaration_command"),
     word("word variable_name"),
 ];
+
+/// Only the end of a path is known if it starts with a variable or a command.
+fn includes<'a>(command: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
+    let Some(written) = field_text(command, "argument", text) else { return };
+    let path = match written.rfind(['$', ')', '}', '`']) {
+        Some(computed) => written[computed..].split_once('/').map_or("", |(_, rest)| rest),
+        None => written,
+    };
+    if !path.is_empty() {
+        imports.push(Import::new(command, Import::INCLUDE, path.replace(['"', '\''], ""), None));
+    }
+}
