@@ -73,6 +73,8 @@ pub struct Call<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Spelling {
     Named,
+    /// The name is that of a local variable, which holds something of another name.
+    Renamed,
     /// A keyword stands in place of the name, as in `super(…)`.
     Implicit,
     /// It may as well name a variable, as a call without brackets may.
@@ -252,7 +254,7 @@ impl<'a> Definition<'a> {
 
     /// The last segment of a name that is a path, such as a module's or a shell function's.
     pub(super) fn simple_name(&self) -> &'a str {
-        if self.name.bytes().any(|byte| matches!(byte, b'.' | b':' | b'\\')) {
+        if self.shape.is(Mark::PathName) {
             return super::name::segments(self.name).next_back().unwrap_or(self.name);
         }
         self.name

@@ -24,15 +24,15 @@ self_cell!(
 );
 
 impl CurrentEntries {
-    /// `keys` are those of `files`.
-    pub fn of(segments: Vec<Segment>, files: &[SourceFile], keys: &[u64]) -> Self {
+    /// `stamps` holds the stamp for each of the keys.
+    pub fn of(segments: Vec<Segment>, keys: &[u64], stamps: &[Option<u64>]) -> Self {
         Self::new(segments, |segments| {
             let index = Index::of(segments);
-            let current = |(file, key): (&SourceFile, &u64)| {
+            let current = |(key, stamp): (&u64, &Option<u64>)| {
                 let (segment, entry) = index.entries.get(key)?;
-                if Some(entry.stamp) == file.stamp { Some((*segment, *entry)) } else { None }
+                if Some(entry.stamp) == *stamp { Some((*segment, *entry)) } else { None }
             };
-            files.par_iter().zip(keys).with_min_len(FILES_PER_TASK).map(current).collect()
+            keys.par_iter().zip(stamps).with_min_len(FILES_PER_TASK).map(current).collect()
         })
     }
 

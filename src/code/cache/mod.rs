@@ -19,6 +19,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::extract::Depth;
+use super::languages::PRELUDES;
 use super::source::Refusal;
 use super::{Listing, Project, Skip, Source, SourceFile};
 use crate::platform;
@@ -57,12 +58,17 @@ impl Store {
         let folder = self.folder(&listing.root);
         let segments = folder.as_deref().map(Segment::open_all).unwrap_or_default();
         let files = &listing.files;
-        let keys: Vec<_> = files.par_iter().with_min_len(FILES_PER_TASK).map(index::key).collect();
+        let mut keys: Vec<_> =
+            files.par_iter().with_min_len(FILES_PER_TASK).map(index::key).collect();
+        let mut stamps: Vec<_> = files.iter().map(|file| file.stamp).collect();
+        // The preludes follow the files. They only change with the build, which has its own folder.
+        keys.extend(0..PRELUDES.len() as u64);
+        stamps.resize(keys.len(), Some(0));
         OpenStore {
             store: self,
             project,
             folder,
-            entries: CurrentEntries::of(segments, files, &keys),
+            entries: CurrentEntries::of(segments, &keys, &stamps),
             fresh_words: files.iter().map(|_| OnceLock::new()).collect(),
             keys,
             is_whole: listing.is_whole,
@@ -112,7 +118,7 @@ impl OpenStore<'_> {
         let read = || {
             let Ok(content) = file.content() else { return WordFilter::default() };
             let words = WordFilter::of(&content.text);
-            self.learn(file, words.clone(), Content::Unparsed);
+            self.learn(position, file.stamp, words.clone(), Content::Unparsed);
             words
         };
         probe.is_empty() || probe.passes(&self.fresh_words[position].get_or_init(read).0)
@@ -151,18 +157,40 @@ impl OpenStore<'_> {
         let built =
             content.into_source(file, self.project).and_then(|source| (self.store.build)(&source));
         match &built {
-            Ok(bytes) => self.learn(file, words, Content::Record(bytes.clone())),
-            Err(Skip::Refused(refusal)) => self.learn(file, words, Content::Refused(*refusal)),
+            Ok(bytes) => self.learn(position, file.stamp, words, Content::Record(bytes.clone())),
+            Err(Skip::Refused(refusal)) => {
+                self.learn(position, file.stamp, words, Content::Refused(*refusal))
+            }
             Err(_) => {}
         }
         built.map(Some)
     }
 
-    fn learn(&self, file: &SourceFile, words: WordFilter, content: Content<Vec<u8>>) {
-        let (Some(stamp), Some(_)) = (file.stamp, &self.folder) else { return };
+    /// The record of the prelude with this number.
+    pub fn prelude_record(&self, number: usize) -> Vec<u8> {
+        let position = self.fresh_words.len() + number;
+        if let Some((segment, Entry { content: Content::Record(location), .. })) =
+            self.entries.get(position)
+            && let Some(bytes) = segment.record(*location)
+        {
+            return bytes;
+        }
+        let Ok(bytes) = (self.store.build)(&PRELUDES[number].source()) else { return Vec::new() };
+        self.learn(position, Some(0), WordFilter::default(), Content::Record(bytes.clone()));
+        bytes
+    }
+
+    fn learn(
+        &self,
+        position: usize,
+        stamp: Option<u64>,
+        words: WordFilter,
+        content: Content<Vec<u8>>,
+    ) {
+        let (Some(stamp), Some(_)) = (stamp, &self.folder) else { return };
         let bytes =
             words.0.len() + if let Content::Record(bytes) = &content { bytes.len() } else { 0 };
-        let learnt = Learnt { key: index::key(file), stamp, words, content };
+        let learnt = Learnt { key: self.keys[position], stamp, words, content };
         self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).push(learnt);
         if self.unsaved_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > UNSAVED_BYTES {
             self.save();

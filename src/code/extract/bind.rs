@@ -64,9 +64,10 @@ impl<'a> Walker<'a> {
     /// was a type.
     pub(super) fn given_value(&mut self, rule: &Rule, at: At) -> (ExprId, bool) {
         match self.type_or_value(rule, at) {
-            Some((of, false)) if !rule.text.is_empty() => {
-                (self.add(Expr::Implied { of, methods: rule.text }), false)
-            }
+            Some((of, false)) if !rule.text.is_empty() => (
+                self.add(Expr::Implied { of, methods: rule.text, arguments: ExprList::default() }),
+                false,
+            ),
             Some(given) => given,
             // A variable that is declared without a value holds only what it is assigned later.
             None if !rule.value.is_empty() && self.wants_semantics() => {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::walker::{Header, Trivia, Walker};
 use super::{Details, locals};
 use crate::code::facts::Spelling;
-use crate::code::semantics::{Expr, ExprId, ExprList, Semantics, Space};
+use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Semantics, Space};
 use crate::code::source::{MAX_EXCERPT, excerpt};
 use crate::code::{Call, Facts, Span};
 
@@ -22,6 +22,9 @@ impl<'a> Walker<'a> {
     pub fn finish(mut self) -> Details<'a> {
         let runs = leading_runs(self.text, &self.trivia);
         for (definition, header) in self.facts.definitions.iter_mut().zip(&self.headers) {
+            if definition.name.contains(['.', ':', '\\']) {
+                definition.shape.mark(Mark::PathName);
+            }
             definition.signature =
                 signature(self.text, header.own, definition.place.byte, &self.trivia);
             let start = definition.span.start;
@@ -68,6 +71,14 @@ impl<'a> Walker<'a> {
                 semantics.replace(*placeholder, meaning);
             }
         }
+        let renames = |(_, expr): &(ExprId, Expr)| match *expr {
+            Expr::Entry { name, value } if !matches!(semantics.expr(value), Expr::Instance(_)) => {
+                semantics.final_name(value).is_some_and(|held| held != name)
+            }
+            _ => false,
+        };
+        semantics.renaming_entries =
+            semantics.expressions().filter(renames).map(|(id, _)| id).collect();
         for found in definitions.iter_mut().filter(|found| found.shape.type_parameters.is_empty()) {
             found.shape.type_parameters = type_variables_in(found.shape.bases, semantics);
         }
@@ -95,6 +106,11 @@ impl<'a> Walker<'a> {
         });
         calls.sort_by_key(|call| (call.place.byte, call.spelling));
         calls.dedup_by_key(|call| call.place.byte);
+        for call in calls.iter_mut().filter(|call| call.spelling == Spelling::Named) {
+            if semantics.callee_name(call.expr).is_some_and(|name| name != call.name) {
+                call.spelling = Spelling::Renamed;
+            }
+        }
     }
 }
 

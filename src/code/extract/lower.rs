@@ -184,7 +184,11 @@ impl<'a> Walker<'a> {
             }
             Some(qualifier) if !found.implied.is_empty() => {
                 let of = self.lower(qualifier, at, Mode::Value);
-                self.add(Expr::Implied { of, methods: found.implied })
+                self.add(Expr::Implied {
+                    of,
+                    methods: found.implied,
+                    arguments: ExprList::default(),
+                })
             }
             Some(qualifier) => self.lower(qualifier, at, Mode::Value),
             None if self.follows_scope(found.node) => self.add(Expr::Module { path: "" }),
@@ -262,7 +266,11 @@ impl<'a> Walker<'a> {
             Form::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
             Form::AsValue => return inner(Mode::Value),
             Form::TypeOf => Expr::TypeOf(inner(part)),
-            Form::Implied => Expr::Implied { of: inner(part), methods: rule.text },
+            Form::Implied => Expr::Implied {
+                of: inner(part),
+                methods: rule.text,
+                arguments: self.lower_list(&rule.items, at, Mode::Value),
+            },
             Form::Item => {
                 let of = inner(part);
                 let index =

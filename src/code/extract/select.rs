@@ -15,7 +15,7 @@
 //!
 //! A step may end in a filter on the kind, `:a,b`, on any other kind, `:!a,b`, or on the text, `=a,b`. Steps are joined by
 //! `/`. Of several paths joined by `|`, the first that finds anything counts, and of those joined by `&` all do.
-//! In a text, `¦` stands for `|` and `∕` for `/`.
+//! In a text, `¦` stands for `|`, `∕` for `/` and `⅋` for `&`.
 
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
@@ -239,7 +239,7 @@ impl Step {
         };
         let texts = texts
             .split_terminator(',')
-            .map(|text| text.replace('¦', "|").replace('∕', "/"))
+            .map(|text| text.replace('¦', "|").replace('∕', "/").replace('⅋', "&"))
             .collect();
         let (kinds, is_negated) =
             kinds.strip_prefix('!').map_or((kinds, false), |kinds| (kinds, true));

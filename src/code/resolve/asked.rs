@@ -147,10 +147,9 @@ impl OutsideQualifier {
                 .into_iter()
                 .map(|id| snapshot.language(id));
             languages.any(|language| {
-                language
-                    .scoping
-                    .prelude
-                    .is_some_and(|prelude| !prelude.facts().named(qualifier).is_empty())
+                language.scoping.prelude.is_some_and(|prelude| {
+                    !snapshot.facts(FileId::of_prelude(prelude)).named(qualifier).is_empty()
+                })
             })
         };
         if !holders.iter().any(holds) && !is_builtin() {

@@ -311,7 +311,22 @@ impl<'s> Resolver<'s> {
     }
 
     /// What the methods give that an operator or a loop calls, as `Expr::Implied` describes.
-    pub(super) fn implied(&mut self, operand: &Value<'s>, methods: &'s str) -> Value<'s> {
+    pub(super) fn implied(
+        &mut self,
+        operand: &Value<'s>,
+        methods: &'s str,
+        arguments: Arguments<'_, 's>,
+    ) -> Value<'s> {
+        // In Python, indexing a class gives it type arguments.
+        if let Value::Type(typed) = operand
+            && !arguments.list.is_empty()
+            && self.type_parameter_names(typed.definition).next().is_some()
+        {
+            let meanings: Vec<_> = self.values(arguments.file, arguments.list, arguments.env);
+            let types: Vec<_> =
+                meanings.iter().map(|meaning| self.instance_of(arguments.file, meaning)).collect();
+            return self.applied(arguments.file, operand, &types);
+        }
         let mut value = operand.clone();
         let has_pointers = self.scoping(self.home).modules == Modules::Headers;
         for method in methods.split('.') {
@@ -334,7 +349,10 @@ impl<'s> Resolver<'s> {
                     {
                         Value::either([value.clone(), self.result_without_arguments(&method)])
                     }
-                    Some(method) => self.result_without_arguments(&method),
+                    Some(method) => {
+                        let method = self.settle(&method);
+                        self.result_of(&method, arguments)
+                    }
                     None if has_pointers
                         && matches!(value, Value::Outside(outside) if outside.is_tainted) =>
                     {
@@ -365,7 +383,11 @@ impl<'s> Resolver<'s> {
                 let field = Value::named(fields.nth(index));
                 field.map_or(Value::Unknown, |field| self.settle(&field))
             }
-            (_, Some(methods)) => self.implied(of, methods),
+            (_, Some(methods)) => self.implied(
+                of,
+                methods,
+                Arguments { file, list: ExprList::default(), env: &Env::default() },
+            ),
             (Value::Outside(outside), None) if outside.is_tainted => Value::Unknown,
             (Value::Outside(_), None) => of.clone(),
             (Value::Instance(typed), None) if !scoping.embeds_bases => {

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::lineage::definition_of;
 use super::resolver::{Lookup, Resolver};
 use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Named, Typed, Value, Written};
+use super::value::{Bound, Env, Named, OutsideRole, Typed, Value, Written};
 use crate::code::Kind;
+use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Extension, Mark, Space};
@@ -328,8 +329,7 @@ impl<'s> Resolver<'s> {
     fn attached(&mut self, holder: DefId, name: &'s str, space: Space) -> Vec<DefId> {
         let (language, scoping) = (self.snapshot.language(holder.file), self.scoping(holder.file));
         let here = self.attached_in_file(holder, name, space);
-        let is_settled =
-            here.iter().any(|member| !self.is_in_implementation(*member)) && !scoping.has_overloads;
+        let is_settled = !here.is_empty() && !scoping.has_overloads;
         let may_be_elsewhere =
             scoping.has_extensions || scoping.embeds_bases || scoping.modules == Modules::Headers;
         if is_settled
@@ -407,6 +407,24 @@ impl<'s> Resolver<'s> {
             return None;
         }
         let probe = self.probe_for_definition(file, name, space);
+        // The last name of a path is a type only if an implementation somewhere spells it.
+        if let Value::Outside(outside) = of
+            && outside.role == OutsideRole::Path
+            && let Some(last) = outside.path.last()
+            && self.scoping(file).has_only_traits()
+        {
+            let holders = self.snapshot.few_files_holding(
+                self.snapshot.language(file).family(),
+                probe.clone().with_introduced(last),
+            );
+            if holders.is_some_and(|holders| holders.is_empty()) {
+                return None;
+            }
+        }
+        // Only a trait of the project's can add a method to a type that is not.
+        if self.scoping(file).has_only_traits() && !self.is_in_some_trait(name, probe.clone()) {
+            return None;
+        }
         let candidates =
             self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?;
         let (mut bounds, mut is_in_doubt) = (Vec::new(), false);
@@ -442,6 +460,19 @@ impl<'s> Resolver<'s> {
             (false, false) => Some(Value::of_bounds(bounds)),
             (true, false) => None,
         }
+    }
+
+    fn is_in_some_trait(&self, name: &str, probe: Probe) -> bool {
+        let namesakes = self.snapshot.definitions(
+            name,
+            self.snapshot.language(self.home).family(),
+            probe.with("trait"),
+        );
+        let is_in_trait = |id: &DefId| {
+            self.enclosing(*id)
+                .is_some_and(|holder| self.definition(holder).kind == Kind::Interface)
+        };
+        namesakes.is_none_or(|namesakes| namesakes.iter().any(is_in_trait))
     }
 
     /// The written types that a method is added to.

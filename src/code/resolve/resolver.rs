@@ -236,8 +236,10 @@ impl<'s> Resolver<'s> {
             Expr::Passed { call, argument, parameter } => {
                 self.passed(file, call, argument.into(), parameter.into(), env)
             }
-            Expr::Implied { of, methods } => {
-                self.value(file, of, env).map_alternatives(|of| self.implied(of, methods))
+            Expr::Implied { of, methods, arguments } => {
+                let arguments = Arguments { file, list: arguments, env };
+                self.value(file, of, env)
+                    .map_alternatives(|of| self.implied(of, methods, arguments))
             }
             Expr::Payload { of, variant, index } => {
                 let (of, variant) = (self.value(file, of, env), self.meaning(file, variant, env));

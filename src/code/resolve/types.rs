@@ -199,7 +199,13 @@ impl<'s> Resolver<'s> {
                     ..Outside::clone(outside)
                 }))
             }
-            // A type that a call computes may be any.
+            // A type that a call computes may be any, unless the standard library made it alone.
+            Value::Outside(outside) if outside.is_standard && !outside.is_tainted => {
+                Value::Outside(Rc::new(Outside {
+                    role: OutsideRole::Instance,
+                    ..Outside::clone(outside)
+                }))
+            }
             Value::Outside(_) => Value::Unknown,
             other => other.clone(),
         })

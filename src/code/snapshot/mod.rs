@@ -47,6 +47,7 @@ pub struct Snapshot<'p> {
     pub scope: PathBuf,
     store: OpenStore<'p>,
     loaded: Vec<OnceLock<Box<Loaded>>>,
+    preludes: [OnceLock<Box<Loaded>>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
     /// The definitions of the names that were searched for in all files, and in some.
     complete_searches: Memo<String, Arc<[DefId]>>,
@@ -76,6 +77,7 @@ impl<'p> Snapshot<'p> {
             loaded: layout.ids().map(|_| OnceLock::new()).collect(),
             layout,
             modules: ModuleFinder::default(),
+            preludes: Default::default(),
             loaded_bytes: AtomicUsize::new(0),
             complete_searches: Memo::default(),
             searches: Memo::default(),
@@ -98,7 +100,7 @@ impl<'p> Snapshot<'p> {
 
     pub fn language(&self, file: FileId) -> &'static Language {
         match file.prelude() {
-            Some(prelude) => prelude.language,
+            Some(number) => PRELUDES[number].language(),
             None => self.layout.language(file),
         }
     }
@@ -106,8 +108,10 @@ impl<'p> Snapshot<'p> {
     /// The facts of a file, which are kept until the question is answered. Those of a file that
     /// cannot be read are empty.
     pub fn facts(&self, file: FileId) -> &Facts<'_> {
-        if let Some(prelude) = file.prelude() {
-            return prelude.facts();
+        if let Some(number) = file.prelude() {
+            return self.preludes[number]
+                .get_or_init(|| decode(self.store.prelude_record(number)))
+                .borrow_dependent();
         }
         let load =
             || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(|| decode(Vec::new()));
@@ -165,8 +169,10 @@ impl FileId {
         Self(u32::MAX - position.expect("every prelude is listed") as u32)
     }
 
-    fn prelude(self) -> Option<&'static Prelude> {
-        PRELUDES.get((u32::MAX - self.0) as usize).copied()
+    /// Its position among the preludes.
+    fn prelude(self) -> Option<usize> {
+        let number = (u32::MAX - self.0) as usize;
+        if number < PRELUDES.len() { Some(number) } else { None }
     }
 
     pub fn is_prelude(self) -> bool {

@@ -242,10 +242,8 @@ fn renames<'a>(facts: &Facts<'a>, with_subtypes: bool) -> Vec<Rename<'a>> {
             add(definition.name, *base, Renamer::Subtype(*base));
         }
     }
-    for (_, expr) in semantics.expressions() {
-        if let Expr::Entry { name, value } = expr
-            && !matches!(semantics.expr(value), Expr::Instance(_))
-        {
+    for entry in &semantics.renaming_entries {
+        if let Expr::Entry { name, value } = semantics.expr(*entry) {
             add(name, value, Renamer::Value(value));
         }
     }

@@ -162,33 +162,31 @@ impl Reading<'_, '_> {
     }
 
     fn may_call_by_another_name(&self, call: &Call, is_alias: impl Fn(&str) -> bool) -> bool {
-        let semantics = &self.facts.semantics;
-        let (Expr::Call { callee, .. } | Expr::New { of: callee, .. }) = semantics.expr(call.expr)
-        else {
-            return false;
-        };
+        let holds_alias = || self.facts.semantics.callee_name(call.expr).is_some_and(&is_alias);
         if call.spelling == Spelling::Implicit
             || is_alias(call.name)
-            || semantics.final_name(callee).is_some_and(&is_alias)
+            || call.spelling == Spelling::Renamed && holds_alias()
         {
             return true;
         }
+        
         let scoping = &self.search.snapshot.language(self.id).scoping;
         if scoping.ignores_case && call.name.eq_ignore_ascii_case(self.search.targets.name) {
             return true;
+        }
+        if self.search.targets.constructed.is_empty() {
+            return false;
         }
         let makes_own_type = [scoping.constructors, scoping.own_types, scoping.selves]
             .iter()
             .any(|names| names.contains(&call.name));
         // In `Cart.new` it is the class's name that says what is made.
-        let is_construction = scoping.constructing_method == Some(call.name)
-            && semantics
-                .spelled_path(callee)
-                .iter()
-                .rev()
-                .nth(1)
-                .is_none_or(|class| is_alias(class));
-        !self.search.targets.constructed.is_empty() && (makes_own_type || is_construction)
+        let names_class = || {
+            let semantics = &self.facts.semantics;
+            let Expr::Call { callee, .. } = semantics.expr(call.expr) else { return false };
+            semantics.spelled_path(callee).into_iter().rev().nth(1).is_none_or(&is_alias)
+        };
+        makes_own_type || scoping.constructing_method == Some(call.name) && names_class()
     }
 
     fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {

@@ -165,7 +165,7 @@ pub const VALUES: &[Rule] = &[
     same("sequence_expression", "$"),
     same("assignment_expression", "right"),
     same("ternary_expression", "consequence+alternative"),
-    same("binary_expression", "right").when("operator=&&"),
+    same("binary_expression", "right").when("operator=⅋⅋"),
     same("binary_expression", "left+right").when("operator=¦¦,??"),
     implied("await_expression", "^", "__awaited?"),
     implied("subscript_expression", "object", "__index"),

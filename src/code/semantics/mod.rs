@@ -10,142 +10,19 @@
 //!
 //! the last call is `Call(Member(Call(Member(Local(Instance(Name "Cart")), "order")), "cancel"))`.
 
+mod expr;
+
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use super::Span;
+use expr::ExprTable;
+pub use expr::{Expr, ExprId, ExprList, Space};
 
 const MAX_PATH: usize = 16;
 /// How many inner spans may lie between a byte and the start of a span around it.
 const MAX_LOOKBACK: usize = 64;
-
-/// The position of an expression among those of its file.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct ExprId(u32);
-
-impl ExprId {
-    pub const UNKNOWN: Self = Self(0);
-}
-
-/// Several expressions of one file, which [`Semantics::list`] gives.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct ExprList {
-    start: u32,
-    length: u32,
-}
-
-/// What a name is used as. Some languages let a type, a function and a variable share one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Space {
-    Value,
-    Callee,
-    /// A type, or the module or type before a `::`.
-    Type,
-    Macro,
-    /// The name of a constructor, which in some languages is that of its type too.
-    Constructor,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Expr<'a> {
-    Unknown,
-    /// `null`, `None` or `nil`, on which nothing is called.
-    Nothing,
-    /// A name that is no local variable. Its meaning depends on the byte where it stands.
-    Name {
-        name: &'a str,
-        space: Space,
-        byte: u32,
-    },
-    Local {
-        declared_at: u32,
-        value: ExprId,
-    },
-    TypeParameter {
-        name: &'a str,
-        bounds: ExprList,
-    },
-    This {
-        byte: u32,
-    },
-    Super {
-        byte: u32,
-    },
-    /// The definition at this position in the file's list.
-    Defined(u32),
-    /// The result of `require("path")` or `import("path")`.
-    Module {
-        path: &'a str,
-    },
-    Member {
-        of: ExprId,
-        name: &'a str,
-        space: Space,
-    },
-    Call {
-        callee: ExprId,
-        arguments: ExprList,
-    },
-    New {
-        of: ExprId,
-        arguments: ExprList,
-    },
-    /// An argument that stands for any number of them, or that is passed by name.
-    Unplaced,
-    /// A value of the type that the inner expression names.
-    Instance(ExprId),
-    /// The type of a value, as a value: Python's `type(x)` and `type[X]`.
-    TypeOf(ExprId),
-    /// A generic type or function with its type arguments.
-    Applied {
-        head: ExprId,
-        arguments: ExprList,
-    },
-    /// A value of a type that the language spells with signs or literals, such as `[]T`.
-    Builtin {
-        name: &'a str,
-        arguments: ExprList,
-    },
-    Tuple(ExprList),
-    Item {
-        of: ExprId,
-        index: u32,
-    },
-    /// One of these.
-    Either(ExprList),
-    /// All of these at once, as for a type parameter with several bounds.
-    All(ExprList),
-    /// An object literal or an object type. Its items are entries.
-    Record(ExprList),
-    Entry {
-        name: &'a str,
-        value: ExprId,
-    },
-    /// A function without a name, or the type of one.
-    Function {
-        parameters: ExprList,
-        result: ExprId,
-    },
-    /// What a call passes to a parameter of the function that is one of its arguments.
-    Passed {
-        call: ExprId,
-        argument: u16,
-        parameter: u16,
-    },
-    /// The result of the methods that an operator or a loop calls. They are joined by dots, and
-    /// one that ends in `?` is passed over where the value lacks it.
-    Implied {
-        of: ExprId,
-        methods: &'a str,
-    },
-    /// A field of an enum's variant, as a pattern takes it out.
-    Payload {
-        of: ExprId,
-        variant: ExprId,
-        index: u16,
-    },
-}
 
 /// What the resolver needs of a definition.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -159,7 +36,7 @@ pub struct Shape {
     /// The type of each parameter, the receiver aside.
     pub parameters: ExprList,
     pub required_parameters: u8,
-    marks: u16,
+    marks: u32,
 }
 
 /// Something that holds for a definition.
@@ -190,6 +67,8 @@ pub enum Mark {
     Partial,
     /// A method that is another name for the one which is its value.
     Alias,
+    /// Its name has several segments.
+    PathName,
     /// A class whose fields are also its items, in order.
     Tuple,
     /// A type that has no subtypes. In a prelude, all its members are declared.
@@ -206,11 +85,11 @@ impl Shape {
     }
 
     pub fn is(&self, mark: Mark) -> bool {
-        self.marks & 1 << mark as u16 != 0
+        self.marks & 1 << mark as u32 != 0
     }
 
     pub fn mark(&mut self, mark: Mark) {
-        self.marks |= 1 << mark as u16;
+        self.marks |= 1 << mark as u32;
     }
 }
 
@@ -288,12 +167,13 @@ pub struct Package<'a> {
     pub byte: u32,
 }
 
-/// Each list but the first two is in file order.
+/// Each list is in file order.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Semantics<'a> {
     #[serde(borrow)]
-    expressions: Vec<Expr<'a>>,
-    lists: Vec<ExprId>,
+    table: ExprTable<'a>,
+    /// The entries of object literals that give something another name, as in `{clean: tidy}`.
+    pub renaming_entries: Vec<ExprId>,
     #[serde(borrow)]
     pub imports: Vec<Import<'a>>,
     #[serde(borrow)]
@@ -308,39 +188,28 @@ pub struct Semantics<'a> {
 
 impl<'a> Semantics<'a> {
     pub fn expr(&self, id: ExprId) -> Expr<'a> {
-        let index = (id.0 as usize).wrapping_sub(1);
-        self.expressions.get(index).copied().unwrap_or(Expr::Unknown)
+        self.table.get(id)
     }
 
     pub fn list(&self, list: ExprList) -> &[ExprId] {
-        self.lists.get(list.start as usize..(list.start + list.length) as usize).unwrap_or_default()
+        self.table.list(list)
     }
 
+    /// The expressions of a file that is being extracted.
     pub fn expressions(&self) -> impl Iterator<Item = (ExprId, Expr<'a>)> {
-        (1..).map(ExprId).zip(self.expressions.iter().copied())
+        self.table.added()
     }
 
     pub fn add(&mut self, expr: Expr<'a>) -> ExprId {
-        if matches!(expr, Expr::Unknown) {
-            return ExprId::UNKNOWN;
-        }
-        self.expressions.push(expr);
-        ExprId(self.expressions.len() as u32)
+        self.table.add(expr)
     }
 
     pub fn replace(&mut self, id: ExprId, expr: Expr<'a>) {
-        if let Some(old) = self.expressions.get_mut((id.0 as usize).wrapping_sub(1)) {
-            *old = expr;
-        }
+        self.table.replace(id, expr);
     }
 
     pub fn add_list(&mut self, items: &[ExprId]) -> ExprList {
-        if items.is_empty() {
-            return ExprList::default();
-        }
-        let start = self.lists.len() as u32;
-        self.lists.extend(items);
-        ExprList { start, length: items.len() as u32 }
+        self.table.add_list(items)
     }
 
     /// One of the items. With none it is unknown.
@@ -360,6 +229,14 @@ impl<'a> Semantics<'a> {
     pub fn final_name(&self, id: ExprId) -> Option<&'a str> {
         match self.expr(self.seen_through(id)) {
             Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The final name of what a call calls.
+    pub fn callee_name(&self, call: ExprId) -> Option<&'a str> {
+        match self.expr(call) {
+            Expr::Call { callee, .. } | Expr::New { of: callee, .. } => self.final_name(callee),
             _ => None,
         }
     }
@@ -422,14 +299,4 @@ impl<'a> Semantics<'a> {
 fn around<T>(items: &[T], byte: u32, span: fn(&T) -> Span) -> impl Iterator<Item = &T> {
     let before = items.partition_point(|item| span(item).start <= byte);
     items[..before].iter().rev().take(MAX_LOOKBACK).filter(move |item| span(item).contains(byte))
-}
-
-impl ExprList {
-    pub fn len(self) -> usize {
-        self.length as usize
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.length == 0
-    }
 }

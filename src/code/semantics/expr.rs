@@ -1,0 +1,224 @@
+//! Expressions, and the table that holds those of one file.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The position of an expression among those of its file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExprId(u32);
+
+impl ExprId {
+    pub const UNKNOWN: Self = Self(0);
+}
+
+/// Several expressions of one file, which [`Semantics::list`] gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExprList {
+    start: u32,
+    length: u32,
+}
+
+/// What a name is used as. Some languages let a type, a function and a variable share one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Space {
+    Value,
+    Callee,
+    /// A type, or the module or type before a `::`.
+    Type,
+    Macro,
+    /// The name of a constructor, which in some languages is that of its type too.
+    Constructor,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expr<'a> {
+    Unknown,
+    /// `null`, `None` or `nil`, on which nothing is called.
+    Nothing,
+    /// A name that is no local variable. Its meaning depends on the byte where it stands.
+    Name {
+        name: &'a str,
+        space: Space,
+        byte: u32,
+    },
+    Local {
+        declared_at: u32,
+        value: ExprId,
+    },
+    TypeParameter {
+        name: &'a str,
+        bounds: ExprList,
+    },
+    This {
+        byte: u32,
+    },
+    Super {
+        byte: u32,
+    },
+    /// The definition at this position in the file's list.
+    Defined(u32),
+    /// The result of `require("path")` or `import("path")`.
+    Module {
+        path: &'a str,
+    },
+    Member {
+        of: ExprId,
+        name: &'a str,
+        space: Space,
+    },
+    Call {
+        callee: ExprId,
+        arguments: ExprList,
+    },
+    New {
+        of: ExprId,
+        arguments: ExprList,
+    },
+    /// An argument that stands for any number of them, or that is passed by name.
+    Unplaced,
+    /// A value of the type that the inner expression names.
+    Instance(ExprId),
+    /// The type of a value, as a value: Python's `type(x)` and `type[X]`.
+    TypeOf(ExprId),
+    /// A generic type or function with its type arguments.
+    Applied {
+        head: ExprId,
+        arguments: ExprList,
+    },
+    /// A value of a type that the language spells with signs or literals, such as `[]T`.
+    Builtin {
+        name: &'a str,
+        arguments: ExprList,
+    },
+    Tuple(ExprList),
+    Item {
+        of: ExprId,
+        index: u32,
+    },
+    /// One of these.
+    Either(ExprList),
+    /// All of these at once, as for a type parameter with several bounds.
+    All(ExprList),
+    /// An object literal or an object type. Its items are entries.
+    Record(ExprList),
+    Entry {
+        name: &'a str,
+        value: ExprId,
+    },
+    /// A function without a name, or the type of one.
+    Function {
+        parameters: ExprList,
+        result: ExprId,
+    },
+    /// What a call passes to a parameter of the function that is one of its arguments.
+    Passed {
+        call: ExprId,
+        argument: u16,
+        parameter: u16,
+    },
+    /// The result of the methods that an operator or a loop calls. They are joined by dots, and
+    /// one that ends in `?` is passed over where the value lacks it. Each gets the arguments.
+    Implied {
+        of: ExprId,
+        methods: &'a str,
+        arguments: ExprList,
+    },
+    /// A field of an enum's variant, as a pattern takes it out.
+    Payload {
+        of: ExprId,
+        variant: ExprId,
+        index: u16,
+    },
+}
+
+impl ExprList {
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+}
+
+/// A question needs few of a file's expressions, so those from a record are decoded one at a time.
+#[derive(Debug, Default)]
+pub struct ExprTable<'a> {
+    /// Those that the extractor has added.
+    added: Vec<Expr<'a>>,
+    encoded: &'a [u8],
+    /// Where each of the encoded ones starts.
+    starts: Vec<u32>,
+    lists: Vec<ExprId>,
+}
+
+impl<'a> ExprTable<'a> {
+    pub fn get(&self, id: ExprId) -> Expr<'a> {
+        let index = (id.0 as usize).wrapping_sub(1);
+        match self.starts.get(index).and_then(|start| self.encoded.get(*start as usize..)) {
+            Some(bytes) => postcard::from_bytes(bytes).unwrap_or(Expr::Unknown),
+            None => self.added.get(index).copied().unwrap_or(Expr::Unknown),
+        }
+    }
+
+    pub fn list(&self, list: ExprList) -> &[ExprId] {
+        self.lists.get(list.start as usize..(list.start + list.length) as usize).unwrap_or_default()
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = (ExprId, Expr<'a>)> {
+        (1..).map(ExprId).zip(self.added.iter().copied())
+    }
+
+    pub fn add(&mut self, expr: Expr<'a>) -> ExprId {
+        if matches!(expr, Expr::Unknown) {
+            return ExprId::UNKNOWN;
+        }
+        self.added.push(expr);
+        ExprId(self.added.len() as u32)
+    }
+
+    pub fn replace(&mut self, id: ExprId, expr: Expr<'a>) {
+        if let Some(old) = self.added.get_mut((id.0 as usize).wrapping_sub(1)) {
+            *old = expr;
+        }
+    }
+
+    pub fn add_list(&mut self, items: &[ExprId]) -> ExprList {
+        if items.is_empty() {
+            return ExprList::default();
+        }
+        let start = self.lists.len() as u32;
+        self.lists.extend(items);
+        ExprList { start, length: items.len() as u32 }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct EncodedTable<'a> {
+    encoded: &'a [u8],
+    lengths: Vec<u32>,
+    lists: Vec<ExprId>,
+}
+
+impl Serialize for ExprTable<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut encoded, mut lengths) = (Vec::new(), Vec::with_capacity(self.added.len()));
+        for expr in &self.added {
+            let start = encoded.len();
+            encoded = postcard::to_extend(expr, encoded).map_err(serde::ser::Error::custom)?;
+            lengths.push((encoded.len() - start) as u32);
+        }
+        EncodedTable { encoded: &encoded, lengths, lists: self.lists.clone() }.serialize(serializer)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for ExprTable<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let EncodedTable { encoded, lengths: mut starts, lists } =
+            EncodedTable::deserialize(deserializer)?;
+        let mut end = 0;
+        for slot in &mut starts {
+            (*slot, end) = (end, end + *slot);
+        }
+        Ok(Self { added: Vec::new(), encoded, starts, lists })
+    }
+}
