@@ -7,15 +7,11 @@ use super::table::{FoundName, Rule};
 use super::walker::Walker;
 use super::{lexical, text_of};
 use crate::code::languages::Modules;
-use crate::code::languages::rules::{Action, Flag, Form, Role};
-use crate::code::name::segments;
+use crate::code::languages::rules::{Action, Flag, Role};
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
 
 /// What lies deeper in an expression is unknown. Lowering recurses, so this bounds its stack.
 const MAX_DEPTH: u32 = 96;
-/// A collection with more items than this holds unknown ones.
-const MAX_ITEMS: usize = 16;
-const MAX_ENTRIES: usize = 512;
 
 /// What is written in a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +24,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    fn space(self) -> Space {
+    pub(super) fn space(self) -> Space {
         if self == Self::Value { Space::Value } else { Space::Type }
     }
 }
@@ -153,7 +149,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Where a type is written, its name stands for a value of it.
-    fn in_mode(&mut self, named: ExprId, mode: Mode) -> ExprId {
+    pub(super) fn in_mode(&mut self, named: ExprId, mode: Mode) -> ExprId {
         if mode == Mode::Type { self.add(Expr::Instance(named)) } else { named }
     }
 
@@ -254,164 +250,5 @@ impl<'a> Walker<'a> {
         };
         let arguments = self.lower_list(&rule.generics, at, Mode::Type);
         if arguments.is_empty() { head } else { self.add(Expr::Applied { head, arguments }) }
-    }
-
-    fn lower_form(&mut self, form: Form, rule: &Rule, at: At, mode: Mode) -> ExprId {
-        // The parts of a type are types, even where the type itself is meant.
-        let part = if mode == Mode::Head { Mode::Type } else { mode };
-        let mut inner = |mode| self.lower_any(&rule.name, at, mode).unwrap_or_default();
-        let expr = match form {
-            Form::Same => return inner(mode),
-            Form::Cast => return inner(Mode::Type),
-            Form::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
-            Form::AsValue => return inner(Mode::Value),
-            Form::TypeOf => Expr::TypeOf(inner(part)),
-            Form::Implied => Expr::Implied {
-                of: inner(part),
-                methods: rule.text,
-                arguments: self.lower_list(&rule.items, at, Mode::Value),
-            },
-            Form::Item => {
-                let of = inner(part);
-                let index =
-                    rule.value.first(at).and_then(|number| text_of(number, at.text).parse().ok());
-                index.map_or(Expr::Unknown, |index| Expr::Item { of, index })
-            }
-            Form::Applied => {
-                let head = inner(Mode::Head);
-                let arguments = self.lower_list(&rule.items, at, Mode::Type);
-                let applied = self.add(Expr::Applied { head, arguments });
-                return self.in_mode(applied, mode);
-            }
-            Form::All => Expr::All(self.lower_list(&rule.name, at, part)),
-            Form::Tuple if !rule.items.is_empty() => match self.parameter_types(&rule.items, at) {
-                items if items.len() == 1 => return self.facts.semantics.list(items)[0],
-                items => Expr::Tuple(items),
-            },
-            Form::Tuple => match self.lower_few(&rule.name, at, part).as_deref() {
-                Some([only]) => return *only,
-                Some(items) => Expr::Tuple(self.facts.semantics.add_list(items)),
-                None => Expr::Unknown,
-            },
-            Form::Builtin => return self.lower_builtin(rule, at, part),
-            Form::Function => {
-                let parameters = self.parameter_types(&rule.items, at);
-                let (result, _) = self.type_or_value(rule, at).unwrap_or_default();
-                Expr::Function { parameters, result }
-            }
-            Form::Record => self.lower_record(rule, at, part),
-            Form::Entry => return self.lower_entry(rule, at),
-            Form::Defined => return self.defined_at(rule.name.first(at), ExprId::UNKNOWN),
-            Form::Module => rule
-                .name
-                .first(at)
-                .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
-            Form::Spelled => {
-                let space = if rule.is(Flag::Callable) { Space::Callee } else { mode.space() };
-                let path = self.lower_spelled(at.node, space);
-                return self.in_mode(path, mode);
-            }
-            Form::Embedded => return self.lower_embedded(rule, at, mode).unwrap_or_default(),
-            Form::Super => Expr::Super { byte: at.node.start_byte() as u32 },
-            Form::Unplaced => Expr::Unplaced,
-            Form::Nothing => Expr::Nothing,
-            Form::Opaque => Expr::Unknown,
-        };
-        self.add(expr)
-    }
-
-    /// `None` for a long list, which is data whose types matter to no call.
-    fn lower_few(&mut self, selector: &Selector, at: At, mode: Mode) -> Option<Vec<ExprId>> {
-        let nodes = selector.at_most(MAX_ITEMS, at)?;
-        Some(nodes.into_iter().map(|node| self.lower(node, at, mode)).collect())
-    }
-
-    fn lower_builtin(&mut self, rule: &Rule, at: At, mode: Mode) -> ExprId {
-        let name = rule.text;
-        if rule.items.is_empty() && rule.value.is_empty() {
-            let plain = Expr::Builtin { name, arguments: ExprList::default() };
-            return *self
-                .plain_builtins
-                .entry(name)
-                .or_insert_with(|| self.facts.semantics.add(plain));
-        }
-        let arguments = if rule.items.is_empty() {
-            let mut items = self.lower_few(&rule.value, at, mode).unwrap_or_default();
-            items.dedup();
-            vec![self.facts.semantics.add_either(&items)]
-        } else {
-            self.lower_all(&rule.items, at, mode)
-        };
-        let arguments = self.facts.semantics.add_list(&arguments);
-        self.add(Expr::Builtin { name, arguments })
-    }
-
-    fn lower_record(&mut self, rule: &Rule, at: At, mode: Mode) -> Expr<'a> {
-        // Each of its methods asks for it again, as the meaning of `this`.
-        let key = (at.node.start_byte() as u32, at.node.end_byte() as u32, at.node.kind_id());
-        if let Some(known) = self.lowered_records.get(&key) {
-            return *known;
-        }
-        let nodes = rule.name.at_most(MAX_ENTRIES, at).unwrap_or_default();
-        let mut entries: Vec<_> =
-            nodes.into_iter().map(|node| self.lower(node, at, mode)).collect();
-        entries.retain(|entry| *entry != ExprId::UNKNOWN);
-        let record = Expr::Record(self.facts.semantics.add_list(&entries));
-        self.lowered_records.insert(key, record);
-        record
-    }
-
-    fn lower_entry(&mut self, rule: &Rule, at: At) -> ExprId {
-        let Some(name) = self.table.names(&rule.name, at).pop() else { return ExprId::UNKNOWN };
-        let value = match self.type_or_value(rule, at) {
-            Some((value, _)) => value,
-            None if rule.value.is_empty() && rule.types.is_empty() => ExprId::UNKNOWN,
-            None => return ExprId::UNKNOWN,
-        };
-        let value = self.defined_at(Some(name.node), value);
-        self.add(Expr::Entry { name: text_of(name.node, self.text), value })
-    }
-
-    /// Stands for the definition of the name at a node, which the walk may not have come to yet.
-    fn defined_at(&mut self, name: Option<Node>, otherwise: ExprId) -> ExprId {
-        let Some(name) = name else { return otherwise };
-        let placeholder = self.add(Expr::Nothing);
-        self.awaited_definitions.push((placeholder, name.start_byte() as u32, otherwise));
-        placeholder
-    }
-
-    fn lower_spelled(&mut self, node: Node, space: Space) -> ExprId {
-        let text = text_of(node, self.text);
-        let names: Vec<_> = segments(text).map(str::trim).take(MAX_ITEMS).collect();
-        // A path that starts with a separator starts at the root of all namespaces.
-        let mut path = if text.starts_with(['\\', ':']) {
-            Some(self.add(Expr::Module { path: "" }))
-        } else {
-            None
-        };
-        for (position, name) in names.iter().enumerate() {
-            let space = if position + 1 < names.len() { Space::Type } else { space };
-            path = Some(match path {
-                Some(of) => self.add(Expr::Member { of, name, space }),
-                None => self.word_expr(name, node.start_byte(), space),
-            });
-        }
-        path.unwrap_or_default()
-    }
-
-    fn lower_embedded(&mut self, rule: &Rule, at: At, mode: Mode) -> Option<ExprId> {
-        let code = rule.name.first(at)?;
-        let text = text_of(code, self.text);
-        if text.chars().all(|c| lexical::is_word_char(c) || c == '.') {
-            let path = self.lower_spelled(code, mode.space());
-            return Some(self.in_mode(path, mode));
-        }
-        let tree = self.parse_part(code.range(), text.as_bytes())?;
-        let statement = tree.root_node().named_child(0)?;
-        Some(self.lower(
-            statement.named_child(0)?,
-            At { node: statement, ancestors: &[], text: self.text },
-            mode,
-        ))
     }
 }

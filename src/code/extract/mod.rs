@@ -3,6 +3,7 @@
 mod bind;
 mod define;
 mod finish;
+mod forms;
 pub(super) mod lexical;
 mod lines;
 mod locals;

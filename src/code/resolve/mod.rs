@@ -6,37 +6,45 @@
 //!
 //! | file | finds |
 //! | --- | --- |
-//! | `resolver`, `types` | the value of an expression, and of a definition |
+//! | `value`, `resolver`, `types` | the value of an expression, and of a definition |
 //! | `scope` | what a bare name means where it stands |
-//! | `imports`, `namespaces`, `crates` | what a module has under a name |
+//! | `imports`, `exports` | what an import binds, and what a module has under a name |
+//! | `namespaces`, `crates`, `includes` | the same by paths, by Rust's `mod`, and by included files |
 //! | `members`, `lineage` | what a value has under a name, and what a type inherits from |
-//! | `includes` | what a file has from those that it includes, or that include it |
+//! | `extensions`, `in_view` | members that are added from elsewhere, and which of them a file sees |
 //! | `objects` | what a class has as an object of its own, and what `self` is there |
 //! | `calls`, `overloads`, `generics` | what a call gives |
+//! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
 //! | `outside` | what can be said of things that the project does not define |
 //! | `asked`, `targets` | which definitions a question means, and what they override |
-//! | `verdict`, `dispatch` | whether a use binds to them, or may reach them when it runs |
-//! | `spellings` | the same for a call that spells the name differently |
+//! | `site`, `judge`, `verdict` | whether a use binds to them |
+//! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
 //! | `position`, `rank` | the answers of `definition` |
 
 mod asked;
 mod calls;
 mod crates;
 mod dispatch;
+mod exports;
+mod extensions;
 mod generics;
 mod imports;
 mod in_view;
 mod includes;
+mod judge;
+mod lambdas;
 mod lineage;
 mod members;
 mod namespaces;
 mod objects;
+mod operators;
 mod outside;
 mod overloads;
 mod position;
 mod rank;
 mod resolver;
 mod scope;
+mod site;
 mod spellings;
 mod targets;
 mod types;

@@ -1,9 +1,10 @@
 //! Calls that spell a name differently: in another letter case, or as an assignment.
 
 use super::resolver::Resolver;
+use super::site::Site;
 use super::targets::Targets;
 use super::value::{Env, Value};
-use super::verdict::{Site, Verdict};
+use super::verdict::Verdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::Expr;
 use crate::code::{Call, Kind};

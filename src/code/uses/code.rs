@@ -169,7 +169,7 @@ impl Reading<'_, '_> {
         {
             return true;
         }
-        
+
         let scoping = &self.search.snapshot.language(self.id).scoping;
         if scoping.ignores_case && call.name.eq_ignore_ascii_case(self.search.targets.name) {
             return true;
