@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::extract::lexical::trailing_word;
 use super::{Definition, Facts, Id, Language, SourceFile};
 use crate::error::{Error, Result};
 
@@ -30,7 +31,11 @@ impl<'a> Name<'a> {
         }
         let mut qualifiers: Vec<_> = segments(path).collect();
         match qualifiers.pop() {
-            Some(last) => Ok(Self { last, qualifiers, id }),
+            Some(last) => Ok(Self {
+                last,
+                qualifiers: qualifiers.into_iter().map(plain_qualifier).collect(),
+                id,
+            }),
             None => Err(Error::new("the name is empty").hint("give a name such as User.save")),
         }
     }
@@ -56,7 +61,7 @@ impl<'a> Name<'a> {
                 && anchor.mark.is_none_or(|mark| found.mark == Some(mark));
         }
         let mut wanted = self.qualifiers.iter().rev();
-        for name in facts.lineage(found).flat_map(|(name, _)| segments(name).rev()).skip(1) {
+        for name in qualifiers_of(facts, found) {
             match wanted.next() {
                 Some(qualifier) if *qualifier != name => return false,
                 Some(_) => {}
@@ -76,4 +81,20 @@ fn are_in_path<'q>(mut innermost_first: impl Iterator<Item = &'q &'q str>, file:
     let file = file.to_string_lossy();
     let mut modules = file.rsplit(['/', '\\', '.', '-']);
     innermost_first.all(|qualifier| *qualifier == "crate" || modules.any(|name| name == *qualifier))
+}
+
+/// The names around a definition, innermost first.
+pub fn qualifiers_of<'f>(
+    facts: &Facts<'f>,
+    found: &Definition<'f>,
+) -> impl Iterator<Item = &'f str> {
+    facts.lineage(found).flat_map(|(name, _)| segments(name).rev()).skip(1).map(plain_qualifier)
+}
+
+/// A type that has no name, such as Rust's `[Item]`, goes by its last word.
+fn plain_qualifier(name: &str) -> &str {
+    match name.strip_suffix([']', ')']).map(trailing_word) {
+        Some(word) if !word.is_empty() && name.starts_with(['[', '(', '&']) => word,
+        _ => name,
+    }
 }

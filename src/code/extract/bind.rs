@@ -340,6 +340,7 @@ impl<'a> Walker<'a> {
             let parent = [at.node];
             let inner = At { node, ancestors: &parent, text: at.text };
             match self.table.rule(Role::Declaring, inner) {
+                Some(rule) if rule.is(Flag::Receiver) => {}
                 Some(rule) => {
                     let written =
                         self.lower_any(&rule.types, inner, Mode::Type).unwrap_or_default();

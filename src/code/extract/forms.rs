@@ -53,6 +53,13 @@ impl<'a> Walker<'a> {
                 None => Expr::Unknown,
             },
             Form::Builtin => return self.lower_builtin(rule, at, part),
+            Form::Suffixed => {
+                let number = text_of(at.node, self.text);
+                let letters: &[char] =
+                    if number.starts_with("0x") { &['i', 'u'] } else { &['i', 'u', 'f'] };
+                let name = number.find(letters).map_or("", |start| &number[start..]);
+                Expr::Builtin { name, arguments: ExprList::default() }
+            }
             Form::Function => {
                 let parameters = self.parameter_types(&rule.items, at);
                 let (result, _) = self.type_or_value(rule, at).unwrap_or_default();

@@ -90,7 +90,11 @@ pub fn settle<'a>(facts: &mut Facts<'a>, locals: &[Local<'a>], scoping: &Scoping
         let local = variables.meaning(name, space, byte, scoping, facts);
         let meaning = match local {
             Some(meaning) => meaning,
-            None if scoping.selves.contains(&name) && space != Space::Type => Expr::This { byte },
+            None if scoping.selves.contains(&name)
+                && (space != Space::Type || scoping.is_dynamic) =>
+            {
+                Expr::This { byte }
+            }
             None if scoping.own_types.contains(&name) => {
                 Expr::TypeOf(facts.semantics.add(Expr::This { byte }))
             }

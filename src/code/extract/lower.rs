@@ -41,6 +41,12 @@ impl<'a> Walker<'a> {
         from: At<'_, 'tree>,
         mode: Mode,
     ) -> ExprId {
+        if from.ancestors.last() == Some(&node) {
+            return self.lower_at(
+                At { node, ancestors: &from.ancestors[..from.ancestors.len() - 1], ..from },
+                mode,
+            );
+        }
         self.lower_at(At { node, ancestors: &[from.node], text: from.text }, mode)
     }
 

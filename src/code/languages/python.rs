@@ -19,6 +19,8 @@ pub static PYTHON: Language = Language {
         supers: &[],
         constructors: &["__init__", "__new__"],
         call_method: Some("__call__"),
+        missing_member_method: Some("__getattr__"),
+        vague_modules: &["typing", "typing_extensions"],
         item_methods: Some(ITERATION),
         hoists_locals: true,
         has_class_scope: true,
@@ -169,6 +171,7 @@ const LOCALS: &[Rule] = &[
 const TYPES: &[Rule] = &[
     same("type parenthesized_expression", "^"),
     same("union_type", "*"),
+    same("attribute member_type", "$").when("$=Self").in_types(),
     same("binary_operator", "left+right").when("operator=¦").in_types(),
     embedded("string", "*:string_content").in_types(),
     same("generic_type", "$/*").when("^=Union,Optional"),

@@ -94,6 +94,7 @@ const STRUCTURE: &[Rule] = &[
     word("'default' 'union' crate super"),
     path("scoped_identifier scoped_type_identifier", "path", "name").scoped(),
     path("field_expression", "value", "field"),
+    path("field_initializer", "../../name", "field"),
     through("generic_function", "function"),
     through("generic_type reference_type pointer_type", "type"),
     through("dynamic_type", "trait"),
@@ -138,6 +139,15 @@ const TYPES: &[Rule] = &[
 ];
 
 const VALUES: &[Rule] = &[
+    // The place that takes a default value says of which type it is.
+    call("call_expression", "function")
+        .when("function=Default::default")
+        .also("..:field_initializer")
+        .owner(".."),
+    call("call_expression", "function")
+        .when("function=Default::default")
+        .owner("..:base_field_initializer/../../name|..:let_declaration/type")
+        .scoped(),
     call("call_expression", "function").generics("function/type_arguments/*:!lifetime"),
     nothing("macro_invocation").when("macro=panic,unreachable,todo,unimplemented,bail"),
     builtin("macro_invocation", "Vec").when("macro=vec"),
@@ -168,7 +178,7 @@ const VALUES: &[Rule] = &[
     builtin("range_expression", "Iter").arguments("^"),
     builtin("string_literal raw_string_literal", "str"),
     builtin("boolean_literal", "bool"),
-    builtin("integer_literal", "usize"),
+    suffixed("integer_literal float_literal"),
 ];
 
 fn extern_crate<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {

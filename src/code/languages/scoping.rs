@@ -17,6 +17,10 @@ pub struct Scoping {
     pub constructing_method: Option<&'static str>,
     /// The method that runs when a value is called.
     pub call_method: Option<&'static str>,
+    /// The method that gives each member which a value lacks, as Python's `__getattr__`.
+    pub missing_member_method: Option<&'static str>,
+    /// The standard modules whose types only describe other types, so that a value of one may be anything.
+    pub vague_modules: &'static [&'static str],
     /// The method whose result gets the members that a value lacks, as for Rust's smart pointers.
     pub deref_method: Option<&'static str>,
     /// The methods that give the items which a pattern takes from something other than a tuple.
@@ -123,6 +127,8 @@ impl Scoping {
         constructors: &[],
         constructing_method: None,
         call_method: None,
+        missing_member_method: None,
+        vague_modules: &[],
         deref_method: None,
         item_methods: None,
         has_implicit_self: false,

@@ -6,7 +6,7 @@ use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::modules::Destination;
-use crate::code::name::{Name, segments};
+use crate::code::name::{Name, qualifiers_of};
 use crate::code::semantics::Space;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Wanted};
@@ -36,11 +36,8 @@ impl Asked {
         if let (Some(qualifier), None) = (name.qualifiers.last(), name.id) {
             // A parent says more than an export, and that says more than a folder somewhere above.
             let is_member = |id: &DefId| {
-                let mut around = snapshot
-                    .facts(id.file)
-                    .lineage(snapshot.definition(*id))
-                    .flat_map(|(name, _)| segments(name).rev());
-                around.nth(1) == Some(qualifier)
+                qualifiers_of(snapshot.facts(id.file), snapshot.definition(*id)).next()
+                    == Some(qualifier)
             };
             let members: Vec<_> = definitions.iter().copied().filter(is_member).collect();
             let exact = if members.is_empty() {

@@ -136,23 +136,19 @@ impl<'s> Resolver<'s> {
             return None;
         }
         let probe = self.probe_for_definition(file, name, space);
-        // The last name of a path is a type only if an implementation somewhere spells it.
-        if let Value::Outside(outside) = of
-            && outside.role == OutsideRole::Path
-            && let Some(last) = outside.path.last()
-            && self.scoping(file).has_only_traits()
-        {
-            let holders = self.snapshot.few_files_holding(
-                self.snapshot.language(file).family(),
-                probe.clone().with_introduced(last),
-            );
-            if holders.is_some_and(|holders| holders.is_empty()) {
+        // A standard trait that takes one of the project's types, as `From` does, has other
+        // implementations for the same type that cannot be seen.
+        let mut has_hidden_rivals = false;
+        if scoping.has_only_traits() {
+            let is_static = matches!(of, Value::Type(_))
+                || matches!(of, Value::Outside(outside) if outside.role == OutsideRole::Path);
+            if is_static && !self.may_be_implemented_for(of, &probe) {
                 return None;
             }
-        }
-        // Only a trait of the project's can add a method to a type that is not.
-        if self.scoping(file).has_only_traits() && !self.is_in_some_trait(name, probe.clone()) {
-            return None;
+            has_hidden_rivals = !self.is_in_some_trait(name, probe.clone());
+            if has_hidden_rivals && !is_static {
+                return None;
+            }
         }
         let candidates =
             self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?;
@@ -180,8 +176,26 @@ impl<'s> Resolver<'s> {
                 Expr::TypeParameter { .. }
             )
         };
+        if has_hidden_rivals {
+            let found = bounds
+                .into_iter()
+                .filter(|bound| !is_blanket(bound))
+                .map(|bound| Value::of_bounds(vec![bound]));
+            let found = Value::either(found);
+            return if found.is_known() {
+                Some(Value::either([found, Value::Unknown]))
+            } else {
+                None
+            };
+        }
         if !bounds.iter().all(is_blanket) {
             bounds.retain(|bound| !is_blanket(bound));
+            // Type arguments choose among such implementations, and those are not compared.
+            if scoping.has_only_traits() {
+                return Some(Value::either(
+                    bounds.into_iter().map(|bound| Value::of_bounds(vec![bound])),
+                ));
+            }
             return Some(Value::of_bounds(bounds));
         }
         match (bounds.is_empty(), is_in_doubt) {
@@ -189,6 +203,22 @@ impl<'s> Resolver<'s> {
             (false, false) => Some(Value::of_bounds(bounds)),
             (true, false) => None,
         }
+    }
+
+    /// A quick test, which spares parsing every file that has a function of the name.
+    fn may_be_implemented_for(&self, of: &Value<'s>, function: &Probe) -> bool {
+        let type_name = match of {
+            Value::Outside(outside) => outside.path.last().copied(),
+            Value::Type(typed) if !typed.definition.file.is_prelude() => {
+                Some(self.definition(typed.definition).name)
+            }
+            _ => None,
+        };
+        let Some(type_name) = type_name else { return true };
+        let family = self.snapshot.language(self.home).family();
+        self.snapshot
+            .few_files_holding(family, function.clone().with_introduced(type_name))
+            .is_none_or(|holders| !holders.is_empty())
     }
 
     fn is_in_some_trait(&self, name: &str, probe: Probe) -> bool {
@@ -250,7 +280,9 @@ impl<'s> Resolver<'s> {
             {
                 return Some(true);
             }
-            (Value::Tuple(_), Value::Tuple(_)) => return Some(true),
+            (Value::Tuple(wanted), Value::Tuple(given)) => {
+                return Some(wanted.len() == given.len());
+            }
             (Value::Outside(wanted), Value::Outside(given))
                 if given.path.last() == wanted.path.last() =>
             {

@@ -7,10 +7,10 @@ use super::targets::Targets;
 use super::types::{Nature, nature_of};
 use super::value::{Bound, Env, Module, Named, Origin, Value};
 use super::verdict::Verdict;
-use crate::code::Call;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
+use crate::code::{Call, Kind};
 
 /// What lies behind more aliases than this is possible.
 const MAX_ALIASES: u32 = 24;
@@ -228,7 +228,17 @@ impl<'s> Resolver<'s> {
             };
         }
         if targets.contains(id) {
-            return Verdict::Resolved(Some(id));
+            // In `Trait::method(…)` the types around the call choose an implementation.
+            let names_trait = site.is_direct
+                && self.scoping(self.home).has_only_traits()
+                && named
+                    .receiver
+                    .is_some_and(|holder| self.definition(holder).kind == Kind::Interface);
+            return if names_trait && site.arguments.is_some() {
+                Verdict::Possible
+            } else {
+                Verdict::Resolved(Some(id))
+            };
         }
         if targets.is_empty() && id.file.is_prelude() {
             return self.judge_prelude(targets, id, named.receiver);

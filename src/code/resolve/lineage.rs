@@ -47,7 +47,9 @@ impl<'s> Resolver<'s> {
     fn is_reopenable(&self, id: DefId) -> bool {
         let definition = self.definition(id);
         let is_type = matches!(nature_of(definition), Nature::Type | Nature::Module);
-        is_type && (self.scoping(id.file).is_dynamic || definition.shape.is(Mark::Partial))
+        is_type
+            && !definition.shape.is(Mark::Local)
+            && (self.scoping(id.file).is_dynamic || definition.shape.is(Mark::Partial))
     }
 
     /// The part that stands for the whole type.

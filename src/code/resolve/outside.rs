@@ -6,6 +6,7 @@ use super::calls::Arguments;
 use super::resolver::Resolver;
 use super::value::{Module, Origin, Outside, OutsideRole, Value};
 use crate::code::Kind;
+use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -83,7 +84,7 @@ impl<'s> Resolver<'s> {
         }
         let is_tainted = arguments.iter().any(|argument| self.may_hold_project_values(argument));
         Value::Outside(Rc::new(Outside {
-            path: vec![name],
+            path: if name.is_empty() { Vec::new() } else { vec![name] },
             role: OutsideRole::Made,
             is_standard: true,
             is_plain: self.scoping(file).is_plain(name),
@@ -112,6 +113,21 @@ impl<'s> Resolver<'s> {
         }
         let outside = self.outside(file, path.to_vec(), is_standard, Space::Type);
         self.instance_of(file, &outside)
+    }
+
+    /// A type that a script uses without importing it is declared for all files, or is the platform's.
+    pub(super) fn global_type(&mut self, file: FileId, name: &'s str) -> Option<Value<'s>> {
+        let family = self.snapshot.language(file).family();
+        let namesakes =
+            self.snapshot.definitions(name, family, Probe::default().with_introduced(name))?;
+        if namesakes.is_empty() {
+            return Some(self.outside_path(vec![name], true));
+        }
+        let is_global = |id: &DefId| {
+            self.semantics(id.file).imports.is_empty()
+                && self.snapshot.layout.file(id.file).path.ends_with(".d.ts")
+        };
+        Value::named(self.best_for(Space::Type, namesakes.into_iter().filter(is_global).collect()))
     }
 
     /// A type that the project defines somewhere may be in scope in a way that grove does not see.
@@ -175,6 +191,11 @@ impl<'s> Resolver<'s> {
                 if lineage.iter().any(|ancestor| matches!(ancestor, Value::Unknown)) {
                     return Some(Value::Unknown);
                 }
+                if let Some(catch_all) = self.scoping(typed.definition.file).missing_member_method
+                    && let Some(method) = self.find_member(of, catch_all, Space::Callee)
+                {
+                    return Some(self.result_without_arguments(&method));
+                }
                 let base = lineage.iter().find_map(|ancestor| self.as_outside(ancestor))?;
                 let inherited_by =
                     if typed.definition.file.is_prelude() { None } else { Some(typed.definition) };
@@ -196,7 +217,23 @@ impl<'s> Resolver<'s> {
                     .collect();
                 if members.is_empty() { None } else { Some(Value::either(members)) }
             }
+            // Every function of JavaScript has these.
+            Value::Named(_) | Value::Written(_)
+                if self.is_function(of) && ["call", "apply", "bind"].contains(&name) =>
+            {
+                let function = self.builtin(self.home, "Function", vec![Value::Unknown]);
+                Some(self.member(&function, name, space))
+            }
             Value::Named(_) | Value::Written(_) | Value::Module(_) => None,
+        }
+    }
+
+    fn is_function(&self, settled: &Value<'s>) -> bool {
+        match settled {
+            Value::Written(written) => {
+                matches!(self.semantics(written.file).expr(written.expr), Expr::Function { .. })
+            }
+            other => matches!(other, Value::Named(_)),
         }
     }
 
@@ -233,6 +270,16 @@ impl<'s> Resolver<'s> {
     fn member_of_outside(&self, of: &Outside<'s>, name: &'s str, space: Space) -> Value<'s> {
         let may_be_anything =
             of.is_tainted || !of.is_standard && self.scoping(self.home).is_dynamic;
+        // A wrapper such as `Guard<Order>` or `Draft<Order>` may have the members of what it wraps.
+        let scoping = self.scoping(self.home);
+        let may_forward = scoping.is_dynamic || scoping.deref_method.is_some();
+        if may_forward
+            && of.is_tainted
+            && of.role == OutsideRole::Instance
+            && of.inherited_by.is_none()
+        {
+            return Value::Unknown;
+        }
         let role = match of.role {
             OutsideRole::Path => OutsideRole::Path,
             _ if space != Space::Callee && may_be_anything => return Value::Unknown,

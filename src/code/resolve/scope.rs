@@ -225,6 +225,13 @@ impl<'s> Resolver<'s> {
             _ if self.scoping(file).is_standard(name) => {
                 Some(self.outside(file, vec![name], true, space))
             }
+            Modules::Node
+                if space == Space::Type
+                    && !self.scoping(file).is_unchecked
+                    && !file.is_prelude() =>
+            {
+                self.global_type(file, name)
+            }
             Modules::Lua => self.in_namespace(file, &[], name, space),
             _ => None,
         }

@@ -193,6 +193,14 @@ impl<'s> Resolver<'s> {
                 Some(whole) => self.instance_of(file, &whole),
                 None => Value::Unknown,
             },
+            Value::Outside(outside)
+                if outside
+                    .path
+                    .first()
+                    .is_some_and(|module| self.scoping(file).vague_modules.contains(module)) =>
+            {
+                Value::Unknown
+            }
             Value::Outside(outside) if outside.role == OutsideRole::Path => {
                 Value::Outside(Rc::new(Outside {
                     role: OutsideRole::Instance,

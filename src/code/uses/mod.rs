@@ -93,8 +93,16 @@ pub fn find<'s>(
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
     let search = Search { snapshot, targets, lists_all };
-    let mut files = search.in_sources(gaps)?;
-    files.extend(search.in_other_files(gaps)?);
+    // Neither search keeps every core busy, so they run side by side.
+    let (in_sources, in_others) = std::thread::scope(|scope| {
+        let in_others = scope.spawn(|| search.in_other_files());
+        (search.in_sources(gaps), in_others.join())
+    });
+    let (others, other_gaps) =
+        in_others.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let mut files = in_sources?;
+    files.extend(others);
+    gaps.merge(other_gaps);
     files.sort_by(|a, b| a.file.absolute.cmp(&b.file.absolute));
     if !lists_all {
         text::keep_a_few(&mut files);

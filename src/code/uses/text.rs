@@ -54,7 +54,7 @@ impl TextKind {
 }
 
 impl<'s> Search<'s> {
-    pub(super) fn in_other_files(&self, gaps: &mut Gaps) -> Result<Vec<FileUses<'s>>> {
+    pub(super) fn in_other_files(&self) -> Result<(Vec<FileUses<'s>>, Gaps)> {
         let (store, probe) = (self.snapshot.open_texts(), Wanted::Name(self.targets.name).probe());
         let cancellation = &self.snapshot.project.cancellation;
         let search = |(position, file): (usize, &'s SourceFile)| {
@@ -73,14 +73,14 @@ impl<'s> Search<'s> {
         let files = self.snapshot.layout.others.files.par_iter().enumerate();
         let results: Vec<_> = files.with_min_len(16).with_max_len(512).filter_map(search).collect();
         cancellation.check()?;
-        let mut found = Vec::new();
+        let (mut found, mut gaps) = (Vec::new(), Gaps::default());
         for result in results {
             match result {
                 Ok(uses) => found.push(uses),
                 Err((file, skip)) => gaps.add_skipped(&file.path, &skip),
             }
         }
-        Ok(found)
+        Ok((found, gaps))
     }
 
     pub(super) fn in_text(&self, file: &'s SourceFile, text: &str) -> FileUses<'s> {

@@ -15,6 +15,7 @@ use crate::code::extract::field_text;
 const SCOPING: Scoping = Scoping {
     modules: Modules::Node,
     constructors: &["constructor"],
+    missing_member_method: Some("__member"),
     item_methods: Some("__item"),
     hoists_locals: true,
     reopens_types: true,

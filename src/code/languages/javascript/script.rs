@@ -167,6 +167,7 @@ pub const VALUES: &[Rule] = &[
     same("ternary_expression", "consequence+alternative"),
     same("binary_expression", "right").when("operator=⅋⅋"),
     same("binary_expression", "left+right").when("operator=¦¦,??"),
+    builtin("binary_expression unary_expression update_expression", "Number"),
     implied("await_expression", "^", "__awaited?"),
     implied("subscript_expression", "object", "__index"),
     unplaced("spread_element"),

@@ -44,6 +44,7 @@ pub const STRUCTURE: &[Rule] = &[
         .rest(""),
     parameter("required_parameter", "pattern").types("type").value("value"),
     parameter("optional_parameter", "pattern").types("type").optional(),
+    type_variable("infer_type mapped_type_clause", "^"),
     type_parameter("type_parameter", "name").types("constraint/^"),
 ];
 
@@ -74,10 +75,7 @@ pub const TYPES: &[Rule] = &[
     function("function_type call_signature").parameters("parameters/*").types("return_type"),
     tuple("tuple_type", "*").when("^^"),
     same("required_parameter optional_parameter", "type"),
-    builtin("object_type", "Record")
-        .when("^:index_signature")
-        .unless("^^")
-        .arguments("^/index_type+type"),
+    builtin("object_type", "Record").when("^:index_signature").unless("^^").arguments("^/^&^/type"),
     record("object_type", "*"),
     entry("property_signature", "name").types("type"),
     entry("method_signature", "name"),

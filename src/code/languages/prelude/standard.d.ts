@@ -10,8 +10,8 @@ type ReadonlySet<T> = Set<T>;
 type ReadonlyMap<K, V> = Map<K, V>;
 type PromiseLike<T> = Promise<T>;
 
-// The names with two underscores stand for loops, indexing and `await`.
-declare class Record<K, V> { __index(): V }
+// The names with two underscores stand for loops, indexing, `await` and any other member.
+declare class Record<K, V> { __index(): V; __member(): V }
 declare class Iterable<T> { __item(): T }
 declare class AsyncIterable<T> extends Iterable<T> {}
 declare class IterableIterator<T> extends Iterable<T> { next(): { value: T } }

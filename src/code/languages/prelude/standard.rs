@@ -46,6 +46,10 @@ trait Iterator<Item>: IntoIterator<Item> {
 struct Iter<T>;
 impl<T> Iterator<T> for Iter<T> { fn next(&mut self) -> Option<T>; }
 impl<T> Iter<T> { fn peek(&mut self) -> Option<T>; fn next_back(&mut self) -> Option<T>; }
+struct Peekable<I>;
+impl<T, I: Iterator<T>> Peekable<I> { fn deref(&self) -> Iter<T>; }
+type Rev<I> = Peekable<I>;
+type Fuse<I> = Peekable<I>;
 type IntoIter<T> = Iter<T>;
 type IterMut<T> = Iter<T>;
 
@@ -76,7 +80,8 @@ enum Poll<T> { Pending, Ready(T) }
 // It stands for slices and arrays too.
 struct Vec<T>;
 impl<T> Vec<T> {
-    fn new() -> Self; fn with_capacity(capacity: usize) -> Self; fn len(&self) -> usize; fn is_empty(&self) -> bool; fn push(&mut self, item: T);
+    fn new() -> Self; fn with_capacity(capacity: usize) -> Self; fn with_hasher<H>(hasher: H) -> Self;
+    fn from_iter<I: IntoIterator<T>>(items: I) -> Self; fn len(&self) -> usize; fn is_empty(&self) -> bool; fn push(&mut self, item: T);
     fn index(&self, at: usize) -> T; fn remove(&mut self, at: usize) -> T; fn swap_remove(&mut self, at: usize) -> T;
     fn get(&self, at: usize) -> Option<T>; fn get_mut(&mut self, at: usize) -> Option<T>; fn pop(&mut self) -> Option<T>;
     fn first(&self) -> Option<T>; fn last(&self) -> Option<T>; fn first_mut(&mut self) -> Option<T>; fn last_mut(&mut self) -> Option<T>;
@@ -95,6 +100,7 @@ type BTreeSet<T> = Vec<T>;
 
 struct HashMap<K, V>;
 impl<K, V> HashMap<K, V> {
+    fn with_capacity(capacity: usize) -> Self; fn with_hasher<H>(hasher: H) -> Self;
     fn new() -> Self; fn index(&self, key: K) -> V; fn entry(&mut self, key: K) -> MapEntry<V>;
     fn get(&self, key: K) -> Option<V>; fn get_mut(&mut self, key: K) -> Option<V>; fn remove(&mut self, key: K) -> Option<V>; fn insert(&mut self, key: K, value: V) -> Option<V>;
     fn keys(&self) -> Iter<K>; fn values(&self) -> Iter<V>; fn values_mut(&mut self) -> Iter<V>; fn into_values(self) -> Iter<V>;

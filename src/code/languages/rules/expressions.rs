@@ -14,6 +14,7 @@ pub enum Form {
     AsValue,
     Applied,
     Builtin,
+    Suffixed,
     Implied,
     Item,
     Function,
@@ -78,6 +79,11 @@ pub const fn applied(nodes: &'static str, head: &'static str, arguments: &'stati
 /// Its type arguments are what `arguments` selects, or else one: any of what `value` selects.
 pub const fn builtin(nodes: &'static str, name: &'static str) -> Rule {
     Rule { text: name, ..form(nodes, Form::Builtin, "") }
+}
+
+/// A number whose suffix is its type, as in `1u8`. Without one, its type is some built-in one.
+pub const fn suffixed(nodes: &'static str) -> Rule {
+    form(nodes, Form::Suffixed, "")
 }
 
 /// What these methods give for the operand, as `Expr::Implied` describes.
