@@ -182,3 +182,13 @@ proptest! {
         prop_assert_eq!(rows + counted, all.len());
     }
 }
+
+#[test]
+fn a_request_file_shows_no_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("login.bru", "password: hunter2\n");
+    sandbox.write("login.http", "password=hunter2\n");
+    let rows = sandbox.rows("callers password --all");
+    assert_eq!(rows.len(), 2);
+    assert!(rows.iter().all(|row| row["text"].is_null()));
+}

@@ -50,6 +50,8 @@ impl<'a> Walker<'a> {
         if let Some(read) = self.language.imports_in_text {
             read(self.text, &mut semantics.imports);
         }
+        semantics.overwritten.sort_unstable();
+        semantics.overwritten.dedup();
         for (index, results) in &self.results {
             let shape = &mut definitions[*index as usize].shape;
             shape.value = if results.len() > MAX_RESULTS {
@@ -107,7 +109,7 @@ impl<'a> Walker<'a> {
         calls.sort_by_key(|call| (call.place.byte, call.spelling));
         calls.dedup_by_key(|call| call.place.byte);
         for call in calls.iter_mut().filter(|call| call.spelling == Spelling::Named) {
-            if semantics.callee_name(call.expr).is_some_and(|name| name != call.name) {
+            if semantics.may_call(call.expr, |name| name != call.name) {
                 call.spelling = Spelling::Renamed;
             }
         }

@@ -34,6 +34,8 @@ pub enum Binder {
     Inferred,
     /// Another value for a variable that is declared elsewhere.
     Assignment,
+    /// A function may give the variable of the code around it any value.
+    Shared,
     /// A test that tells a variable's type for a while.
     Narrowing,
     TypeParameter,
@@ -51,7 +53,7 @@ impl Binder {
     }
 
     fn declares(self) -> bool {
-        !matches!(self, Self::Assignment | Self::Narrowing | Self::Bound)
+        !matches!(self, Self::Assignment | Self::Shared | Self::Narrowing | Self::Bound)
     }
 }
 
@@ -165,13 +167,14 @@ impl<'l, 'a> Variables<'l, 'a> {
 
     /// Adds an assignment, a narrowing or a bound to the variable that it is about.
     fn amend(&mut self, local: &'l Local<'a>, facts: &mut Facts<'a>) {
-        let Binding { value, binder, from, .. } = local.binding;
+        let Binding { value, binder, from, scope, .. } = local.binding;
         let variable = self.0.get_mut(local.name).and_then(|namesakes| {
-            let position = outward(namesakes, local.declared_at).next()?;
+            let position = outward(namesakes, local.declared_at)
+                .find(|position| binder != Binder::Shared || namesakes[*position].scope != scope)?;
             Some(&mut namesakes[position])
         });
         match (variable, binder) {
-            (Some(variable), Binder::Assignment) => variable.assigned.push(value),
+            (Some(variable), Binder::Assignment | Binder::Shared) => variable.assigned.push(value),
             (Some(variable), Binder::Narrowing) => {
                 let position =
                     variable.bindings.partition_point(|other| other.binding.from <= from);
@@ -180,7 +183,9 @@ impl<'l, 'a> Variables<'l, 'a> {
             (Some(variable), _) => {
                 add_bound(&mut facts.semantics, variable.bindings[0].binding.value, value)
             }
-            (None, Binder::Assignment) => assign_to_top_level(facts, local.name, value),
+            (None, Binder::Assignment | Binder::Shared) => {
+                assign_to_top_level(facts, local.name, value)
+            }
             (None, _) => {}
         }
     }
@@ -223,7 +228,9 @@ impl<'l, 'a> Variables<'l, 'a> {
                     false
                 }
                 // Kotlin calls a variable too, if it holds a function.
-                (_, Space::Callee) if scoping.keeps_functions_apart => {
+                (_, Space::Callee)
+                    if scoping.keeps_functions_apart && !scoping.locals_hide_functions =>
+                {
                     let held = facts.semantics.expr(first.binding.value);
                     !scoping.is_dynamic
                         && has_begun
@@ -232,7 +239,7 @@ impl<'l, 'a> Variables<'l, 'a> {
                 _ => has_begun || scoping.hoists_locals,
             };
             if is_visible {
-                return Some(variable.meaning_at(byte, scoping, &mut facts.semantics));
+                return Some(variable.meaning_at(byte, scoping, facts));
             }
         }
         None
@@ -247,7 +254,10 @@ fn outward(namesakes: &[Variable], byte: u32) -> impl Iterator<Item = usize> {
 }
 
 impl<'a> Variable<'_, 'a> {
-    fn meaning_at(&self, byte: u32, scoping: &Scoping, semantics: &mut Semantics<'a>) -> Expr<'a> {
+    fn meaning_at(&self, byte: u32, scoping: &Scoping, facts: &mut Facts<'a>) -> Expr<'a> {
+        // An inner function may run after any of the lines below it.
+        let runs_later = scoping.hoists_locals && is_sealed_off(facts, byte, self.scope);
+        let semantics = &mut facts.semantics;
         let (before, after) = self
             .bindings
             .split_at(self.bindings.partition_point(|local| local.binding.from <= byte));
@@ -269,7 +279,7 @@ impl<'a> Variable<'_, 'a> {
         };
         reaching.extend(after.iter().take(MAX_LOOKBACK).filter(|local| {
             local.binding.binder != Binder::Narrowing
-                && (before.is_empty() || is_in_same_loop(local))
+                && (before.is_empty() || runs_later || is_in_same_loop(local))
         }));
         let nearest = reaching.first().copied().unwrap_or(self.bindings[0]);
         let declared_at = if nearest.binding.binder.declares() {

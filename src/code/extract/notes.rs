@@ -41,6 +41,11 @@ impl<'a> Walker<'a> {
         match note {
             Note::Bind => self.bind(rule, at),
             Note::Assign => self.amend(rule, at, Binder::Assignment),
+            Note::Share => self.amend(rule, at, Binder::Shared),
+            Note::Overwrite => {
+                let name = rule.name.first(at).map_or(rule.text, |name| text_of(name, self.text));
+                self.facts.semantics.overwritten.push(name);
+            }
             Note::Narrow => self.amend(rule, at, Binder::Narrowing),
             Note::Bound => self.amend(rule, at, Binder::Bound),
             Note::TypeVariable => drop(self.bind_type_parameter(rule, at)),
@@ -136,14 +141,24 @@ impl<'a> Walker<'a> {
         if self.language.scoping.has_implicit_self || self.language.scoping.has_namespaces() {
             self.facts.semantics.receivers.push(ImplicitReceiver { span: scope, value });
         }
-        let binding =
-            Binding { value, binder: Binder::OwnSelf, from: scope.start, scope, branch: scope };
-        self.locals.push(Local {
+        let mut names = vec![(*name, value)];
+        if self.language.scoping.is_dynamic {
+            for name in self.language.scoping.own_types {
+                names.push((name, self.add(Expr::TypeOf(value))));
+            }
+        }
+        self.locals.extend(names.into_iter().map(|(name, value)| Local {
             name,
             declared_at: scope.start,
             repeat: Span::default(),
-            binding,
-        });
+            binding: Binding {
+                value,
+                binder: Binder::OwnSelf,
+                from: scope.start,
+                scope,
+                branch: scope,
+            },
+        }));
     }
 
     /// Spans with nothing but blanks between them are joined, which keeps the list short.

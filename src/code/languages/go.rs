@@ -75,6 +75,10 @@ const LOCALS: &[Rule] = &[
     type_variable("type_elem", "^").when("../../../../@receiver|../../../../../@receiver"),
     bind("parameter_declaration", "name*").when("../@receiver|../@result").types("type"),
     bind("short_var_declaration", "left").value("right"),
+    // No assignment changes a type, but one may change which function a variable calls.
+    assign("assignment_statement", "left/^:identifier", "right/^")
+        .when("right/^:identifier")
+        .unless("left/^^"),
     bind("receive_statement", "left").when("*=:=").value("right"),
     bind("range_clause", "left").value("right").implying("__range"),
     bind("type_switch_statement", "alias/*").value("value"),

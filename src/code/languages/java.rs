@@ -95,7 +95,11 @@ const LOCALS: &[Rule] = &[
     bind("resource", "name").when("type=var").value("value"),
     bind("enhanced_for_statement resource", "name").types("type").value("value"),
     bind("catch_formal_parameter", "name").types("*:catch_type/*"),
-    bind("instanceof_expression", "name").types("right"),
+    bind("if_statement", "condition/^/name")
+        .when("condition/^:instanceof_expression")
+        .types("condition/^/right")
+        .body("consequence"),
+    bind("instanceof_expression", "name").types("right").unless("../..:if_statement"),
     bind("type_pattern record_pattern_component", "$:identifier").types("^"),
     own_self("class_body").when("..:object_creation_expression").types("../type"),
     own_self("class_body").when("..:enum_constant").types("../../../name"),

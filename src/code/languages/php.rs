@@ -93,6 +93,9 @@ const LOCALS: &[Rule] = &[
         .value("."),
     bind("reference_assignment_expression", "left:variable_name,member_access_expression"),
     bind("foreach_statement", "^^").body("body"),
+    // The variable outlives its loop.
+    narrow("foreach_statement", "^^", ""),
+    share("anonymous_function_use_clause", "*:by_ref"),
     bind("catch_clause", "name").types("type/*").body("body"),
     bind("global_declaration", "*:variable_name"),
     bind("static_variable_declaration", "name"),

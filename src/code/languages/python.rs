@@ -24,6 +24,7 @@ pub static PYTHON: Language = Language {
         item_methods: Some(ITERATION),
         hoists_locals: true,
         has_class_scope: true,
+        has_mixin_classes: true,
         prelude: Some(&prelude::PYTHON),
         empty_bases: &["object", "ABC", "Generic", "Protocol"],
         standard_names: STANDARD_NAMES,
@@ -119,6 +120,12 @@ const LOCALS: &[Rule] = &[
     type_variable("expression_statement", "^/left")
         .when("^/right/function=TypeVar|^/right/function/attribute=TypeVar")
         .types("^/right/arguments/*:keyword_argument/value:identifier,attribute,string,subscript"),
+    share("global_statement nonlocal_statement", "*"),
+    overwrite("assignment", "left/attribute")
+        .when("left:attribute")
+        .unless("left/object=self|right:none"),
+    add_item("assignment").when("left:subscript"),
+    add_item("call").when("function/attribute=append,extend,insert,add"),
     bind("named_expression", "name").value("value"),
     bind("for_statement for_in_clause", "left").value("right").implying(ITERATION),
     bind("as_pattern", "alias/*")

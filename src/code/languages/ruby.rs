@@ -59,6 +59,7 @@ const STRUCTURE: &[Rule] = &[
     mark("call", Mark::Getter).when(IS_READER),
     // A block, such as that of a test, defines its methods for some class of its own.
     mark("method", Mark::FilePrivate).when("../..:block,do_block"),
+    mark("class", Mark::Prepending).when("body/*:call/method=prepend"),
     mark("singleton_method", Mark::Static),
     mark("assignment operator_assignment", Mark::Static).when("../..:class,module"),
     mark("assignment operator_assignment", Mark::FilePrivate).when("left:instance_variable"),
@@ -105,6 +106,7 @@ const LOCALS: &[Rule] = &[
     assign("as_pattern", "name", "."),
     assign("keyword_pattern", "value:identifier", ".").when("value"),
     assign("keyword_pattern", "key", "."),
+    overwrite("assignment", "left:call/method").when("left:call").unless("right:nil"),
     ignored(PATTERNS).name("*"),
     branch("then else do rescue when in_clause conditional binary"),
     branch("if_modifier unless_modifier while_modifier until_modifier rescue_modifier"),

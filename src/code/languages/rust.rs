@@ -16,6 +16,7 @@ pub static RUST: Language = Language {
         supers: &[],
         deref_method: Some("deref"),
         keeps_functions_apart: true,
+        locals_hide_functions: true,
         has_extensions: true,
         has_traits: true,
         has_uniform_branches: true,

@@ -30,6 +30,8 @@ pub struct Scoping {
     pub has_implicit_self: bool,
     /// A variable does not hide a function of the same name.
     pub keeps_functions_apart: bool,
+    /// A local variable does hide one, even where fields and modules are kept apart from functions.
+    pub locals_hide_functions: bool,
     /// Functions of one name are different functions, among which the arguments choose.
     pub has_overloads: bool,
     /// A variable may hold a value of any type, a class or a module included.
@@ -52,6 +54,8 @@ pub struct Scoping {
     pub nests_packages: bool,
     /// Of two bases that have a member, the later one gives it.
     pub prefers_later_bases: bool,
+    /// A class may be listed among the bases of another to override the methods of the next one.
+    pub has_mixin_classes: bool,
     /// A lambda after a call's brackets passes over the parameters that have defaults.
     pub has_trailing_lambdas: bool,
     /// What marks a definition that converts a receiver to another type.
@@ -133,6 +137,7 @@ impl Scoping {
         item_methods: None,
         has_implicit_self: false,
         keeps_functions_apart: false,
+        locals_hide_functions: false,
         has_overloads: false,
         is_dynamic: false,
         is_unchecked: false,
@@ -144,6 +149,7 @@ impl Scoping {
         attribute_suffix: None,
         nests_packages: false,
         prefers_later_bases: false,
+        has_mixin_classes: false,
         has_trailing_lambdas: false,
         conversion_words: &[],
         has_conversions: false,

@@ -10,6 +10,7 @@ use super::targets::{Hierarchy, Targets};
 use super::value::{Outside, OutsideRole, Typed};
 use super::verdict::Verdict;
 use crate::code::Kind;
+use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::DefId;
@@ -86,6 +87,8 @@ impl<'s> Resolver<'s> {
                 Some(receiver)
                     if !may_be_target(receiver)
                         && (target.is_open
+                            || is_interface(holder)
+                                && self.definition(receiver).shape.is(Mark::Delegating)
                             || is_interface(receiver) && !target.outside.is_empty()) =>
                 {
                     Verdict::Possible
@@ -111,7 +114,7 @@ impl<'s> Resolver<'s> {
             && !self.inherits_from(holder, target.owner);
         if may_be_unknown_ancestor
             || may_be_outside_ancestor
-            || self.is_mixed_in_before(target, holder, receiver)
+            || self.is_mixed_in_before(target, bound, holder, receiver)
         {
             Verdict::Possible
         } else {
@@ -136,7 +139,7 @@ impl<'s> Resolver<'s> {
             return if scoping.embeds_bases { Verdict::Resolved(None) } else { Verdict::Possible };
         }
         // A type that builds on the owner may add the methods that this lacks.
-        match self.direct_subtypes(owner) {
+        match self.direct_subtypes(owner, Probe::default()) {
             Some(subtypes)
                 if !subtypes.iter().any(|subtype| self.has_methods_of(*subtype, interface)) =>
             {
@@ -146,7 +149,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn inherits_from(&mut self, class: DefId, ancestor: Option<DefId>) -> bool {
+    pub(super) fn inherits_from(&mut self, class: DefId, ancestor: Option<DefId>) -> bool {
         let lineage = self.lineage(&Rc::new(Typed { definition: class, arguments: Vec::new() }));
         ancestor.is_some() && lineage.iter().any(|found| definition_of(found) == ancestor)
     }

@@ -135,6 +135,12 @@ impl<'s> Resolver<'s> {
         if !scoping.has_extensions || !may_be_added {
             return None;
         }
+        // An import may have renamed the extension, but never a trait's method.
+        let mut imports = self.semantics(file).imports.iter().filter(|_| !scoping.has_traits);
+        let name = imports
+            .find(|import| import.name == name)
+            .and_then(|import| import.item)
+            .unwrap_or(name);
         let probe = self.probe_for_definition(file, name, space);
         // A standard trait that takes one of the project's types, as `From` does, has other
         // implementations for the same type that cannot be seen.

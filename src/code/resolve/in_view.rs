@@ -145,7 +145,7 @@ impl<'s> Resolver<'s> {
             let namespace = &holder[..holder.len().saturating_sub(usize::from(is_static))];
             let opens = |import: &&Import| {
                 let module: Vec<_> = segments(&import.module).collect();
-                [Import::ALL, name].contains(&import.name)
+                (import.name == Import::ALL || import.item.unwrap_or(import.name) == name)
                     && (holder.ends_with(&module) || namespace.ends_with(&module))
             };
             // One that lies in an ordinary class is seen in its subclasses.

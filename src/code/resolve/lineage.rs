@@ -266,13 +266,12 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    /// The types that name `base` among their own bases.
-    pub(super) fn direct_subtypes(&mut self, base: DefId) -> Option<Vec<DefId>> {
+    /// The types that name `base` among their own bases, in the files that also pass the probe.
+    pub(super) fn direct_subtypes(&mut self, base: DefId, probe: Probe) -> Option<Vec<DefId>> {
         let name = self.definition(base).simple_name();
-        let files = self.snapshot.few_files_holding(
-            self.snapshot.language(base.file).family(),
-            Probe::default().with(name),
-        )?;
+        let files = self
+            .snapshot
+            .few_files_holding(self.snapshot.language(base.file).family(), probe.with(name))?;
         let mut subtypes = Vec::new();
         for file in files.iter().copied() {
             let facts = self.facts(file);

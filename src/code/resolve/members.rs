@@ -70,11 +70,18 @@ impl<'s> Resolver<'s> {
     fn entry(&mut self, record: &Written<'s>, name: &str) -> Option<Value<'s>> {
         let semantics = self.semantics(record.file);
         let Expr::Record(entries) = semantics.expr(record.expr) else { return None };
+        let mut may_be_replaced = self.scoping(record.file).is_unchecked
+            && (semantics.overwrites(name) || self.semantics(self.home).overwrites(name));
         for entry in semantics.list(entries).iter().rev() {
             match semantics.expr(*entry) {
                 Expr::Entry { name: key, value } if key == name => {
-                    return Some(self.meaning(record.file, value, &record.env));
+                    return Some(
+                        self.meaning(record.file, value, &record.env)
+                            .overridable_if(may_be_replaced),
+                    );
                 }
+                // What is spread into the literal further down may have the name too.
+                Expr::Unplaced => may_be_replaced = true,
                 _ => {}
             }
         }

@@ -42,6 +42,7 @@ mod outside;
 mod overloads;
 mod position;
 mod rank;
+mod replaced;
 mod resolver;
 mod scope;
 mod site;

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::targets::Hierarchy;
 use super::value::{Env, Outside, OutsideRole, Typed, Value};
@@ -74,7 +73,8 @@ impl<'s> Resolver<'s> {
         let is_static =
             self.scoping(file).sends_to_self && self.is_in_static_method(file, byte) == Some(true);
         let reached = |base: Value<'s>| match base {
-            Value::Type(mixin) => is_static.then_some(Value::Instance(mixin)),
+            Value::Type(mixin) if is_static => Some(Value::Instance(mixin)),
+            Value::Type(_) => None,
             Value::Instance(typed) => match self.definition(typed.definition).kind {
                 Kind::Interface => None,
                 Kind::Module if is_static => None,
@@ -161,7 +161,11 @@ impl<'s> Resolver<'s> {
     ) -> bool {
         let (scoping, definition) = (self.scoping(method.file), self.definition(method));
         if !scoping.sends_to_self {
-            let is_standard_table = |owner| scoping.is_dynamic && scoping.is_standard(owner);
+            let is_standard_table = |owner| {
+                scoping.is_dynamic
+                    && (scoping.is_standard(owner)
+                        || self.prelude_type(method.file, owner).is_some())
+            };
             return definition.owner.is_some_and(is_standard_table);
         }
         let Some(owner) = hierarchy.owner else { return callee.role != OutsideRole::Path };
@@ -169,30 +173,6 @@ impl<'s> Resolver<'s> {
             self.definition(owner).kind == Kind::Module && !definition.shape.is(Mark::Static);
         is_mixin && callee.inherited_by.is_some()
             || matches!(self.path_of(owner)[..], [name] if scoping.is_standard(name))
-    }
-
-    /// Whether some type of `receiver` takes the target's method in place of that of `holder`,
-    /// although the target's own type knows nothing of either.
-    pub(super) fn is_mixed_in_before(
-        &mut self,
-        target: &Hierarchy,
-        holder: DefId,
-        receiver: Option<DefId>,
-    ) -> bool {
-        let is_mixin = |id| matches!(self.definition(id).kind, Kind::Interface | Kind::Module);
-        let Some(owner) = target.owner.filter(|owner| is_mixin(*owner) || is_mixin(holder)) else {
-            return false;
-        };
-        if !self.scoping(owner.file).has_dynamic_namespaces() {
-            return false;
-        }
-        let Some(subtypes) = self.direct_subtypes(owner) else { return true };
-        subtypes.into_iter().any(|subtype| {
-            let typed = Typed { definition: self.first_part(subtype), arguments: Vec::new() };
-            let lineage = self.lineage(&Rc::new(typed));
-            let position = |id| lineage.iter().position(|found| definition_of(found) == Some(id));
-            position(owner) < position(holder) && receiver.and_then(position).is_some()
-        })
     }
 
     /// Whether a name means a Lua table with methods itself, and not a value that has them from it.

@@ -62,7 +62,7 @@ impl<'s> Resolver<'s> {
         if file == prelude { None } else { self.defined_or_imported(prelude, None, name, space) }
     }
 
-    fn prelude_type(&self, file: FileId, name: &str) -> Option<DefId> {
+    pub(super) fn prelude_type(&self, file: FileId, name: &str) -> Option<DefId> {
         let prelude = FileId::of_prelude(self.scoping(file).prelude?);
         self.children(prelude, None, name, Space::Type).first().copied()
     }

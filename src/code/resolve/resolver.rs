@@ -222,7 +222,8 @@ impl<'s> Resolver<'s> {
             }
             Expr::Builtin { name, arguments } => {
                 let arguments = self.type_arguments(file, arguments, env);
-                self.builtin(file, name, arguments)
+                let items = arguments.into_iter().map(|items| self.as_items(file, items)).collect();
+                self.builtin(file, name, items)
             }
             Expr::Tuple(items) => Value::Tuple(self.values(file, items, env).into()),
             Expr::Item { of, index } => {

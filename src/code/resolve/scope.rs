@@ -39,7 +39,7 @@ impl<'s> Resolver<'s> {
             let start = index.map_or(0, |index| facts.numbered(index).place.byte);
             while let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start) {
                 if let Some(found) = self.in_receiver(file, receiver, name, space, &mut inherited) {
-                    return Self::perhaps_hidden(found, may_be_hidden);
+                    return found.overridable_if(may_be_hidden);
                 }
                 may_be_hidden |=
                     space == Space::Callee && matches!(inherited, Some(Value::Unknown));
@@ -58,7 +58,7 @@ impl<'s> Resolver<'s> {
             };
             if let Some(found) = found.or_else(|| self.imported_in(file, Some(index), name, space))
             {
-                return Self::perhaps_hidden(found, may_be_hidden);
+                return found.overridable_if(may_be_hidden);
             }
             // A Rust module sees nothing of the one around it, and a Julia module only its modules.
             let sees_no_further =
@@ -79,15 +79,11 @@ impl<'s> Resolver<'s> {
             self.guarded(Lookup::Name(file, None, name, space), has_one_package, at_top_level),
             inherited,
         ) {
-            (Some(found), _) => Self::perhaps_hidden(found, may_be_hidden),
+            (Some(found), _) => found.overridable_if(may_be_hidden),
             (None, Some(inherited)) if space == Space::Callee => inherited,
             (None, _) if self.may_be_parameter_of_extended(file, name, byte) => Value::Unknown,
             (None, _) => self.unbound(file, name, space),
         }
-    }
-
-    fn perhaps_hidden(found: Value<'s>, may_be_hidden: bool) -> Value<'s> {
-        if may_be_hidden { Value::either([found, Value::Overridable]) } else { found }
     }
 
     /// A Swift extension uses the type parameters of its type without declaring them.

@@ -38,7 +38,7 @@ impl<'s> Resolver<'s> {
         let is_not_read = call.spelling == Spelling::Assigned
             && !targets.is_empty()
             && targets.definitions().all(is_only_method);
-        is_not_read.then_some(Verdict::Elsewhere)
+        if is_not_read { Some(Verdict::Elsewhere) } else { None }
     }
 
     /// The verdict on a call if it spelt the name as the targets do.

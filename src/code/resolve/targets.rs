@@ -1,7 +1,7 @@
 //! The definitions whose uses are wanted, with what they override.
 
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,9 @@ use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
 use super::value::{Env, Typed, Value};
+use crate::code::cache::Probe;
 use crate::code::languages::Modules;
+use crate::code::memo::Memo;
 use crate::code::name::Name;
 use crate::code::semantics::{ExprId, Mark, Space};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -44,6 +46,14 @@ pub(super) struct Hierarchy {
     pub outside: Vec<(String, bool)>,
     /// Some ancestor is unknown, so it may override anything.
     pub is_open: bool,
+    /// The owner's direct subtypes in the files that pass each probe, unless those are too many.
+    pub subtypes: Memo<Probe, Option<Arc<[Subtype]>>>,
+}
+
+pub(super) struct Subtype {
+    pub definition: DefId,
+    /// It and its ancestors, in the order in which members are looked up.
+    pub lineage: Vec<DefId>,
 }
 
 impl<'a> Targets<'a> {

@@ -9,6 +9,9 @@ use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::DefId;
 use crate::code::{Definition, Kind};
 
+/// A variable without a type that is assigned in more places than this is unknown.
+const MAX_ASSIGNMENTS: usize = 64;
+
 /// What using a definition's name gives.
 #[derive(PartialEq)]
 pub(super) enum Nature {
@@ -61,6 +64,9 @@ impl<'s> Resolver<'s> {
                 && (definition.shape.is(Mark::Typed) || definition.shape.is(Mark::Getter))
         };
         let typed = others.iter().find(is_typed).copied();
+        if typed.is_none() && others.len() > MAX_ASSIGNMENTS {
+            return Value::Unknown;
+        }
         for bound in typed.map_or(others, |typed| vec![typed]) {
             values.push(self.held_by(bound, &named.type_arguments));
         }
@@ -98,20 +104,6 @@ impl<'s> Resolver<'s> {
         }
         let value = self.value(id.file, definition.shape.value, &bound.env);
         self.as_inherited(id, value)
-    }
-
-    /// A subclass may put something else in the place of a member that has no written type.
-    pub(super) fn as_inherited(&self, member: DefId, value: Value<'s>) -> Value<'s> {
-        let definition = self.definition(member);
-        let is_replaceable = self.scoping(member.file).is_unchecked
-            && matches!(definition.kind, Kind::Field | Kind::Method)
-            && !definition.shape.is(Mark::Typed)
-            && !self.facts(member.file).is_attribute(member.index);
-        if is_replaceable && value.is_known() {
-            Value::either([value, Value::Overridable])
-        } else {
-            value
-        }
     }
 
     /// A value of the type that an alias stands for.

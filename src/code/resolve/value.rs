@@ -228,6 +228,10 @@ impl<'s> Value<'s> {
         }
     }
 
+    pub fn overridable_if(self, may_be_replaced: bool) -> Self {
+        if may_be_replaced { Self::either([self, Self::Overridable]) } else { self }
+    }
+
     pub fn is_known(&self) -> bool {
         !matches!(self, Self::Unknown | Self::Nothing | Self::Overridable)
     }

@@ -21,6 +21,9 @@ use expr::ExprTable;
 pub use expr::{Expr, ExprId, ExprList, Space};
 
 const MAX_PATH: usize = 16;
+/// How many alternatives, and how many levels of them, are searched for final names.
+const MAX_CHOICES: usize = 12;
+const MAX_NESTED_CHOICES: u32 = 3;
 /// How many inner spans may lie between a byte and the start of a span around it.
 const MAX_LOOKBACK: usize = 64;
 
@@ -73,6 +76,10 @@ pub enum Mark {
     Tuple,
     /// A type that has no subtypes. In a prelude, all its members are declared.
     Final,
+    /// A type that hands the calls of an interface's methods on to a value which it holds.
+    Delegating,
+    /// A class with a mixin whose methods come before its own.
+    Prepending,
 }
 
 impl Shape {
@@ -182,11 +189,17 @@ pub struct Semantics<'a> {
     pub receivers: Vec<ImplicitReceiver>,
     #[serde(borrow)]
     pub packages: Vec<Package<'a>>,
+    /// The members that it assigns to from outside their types. This list alone is in name order.
+    #[serde(borrow)]
+    pub overwritten: Vec<&'a str>,
     /// Comments, and the text in strings.
     pub prose: Vec<Span>,
 }
 
 impl<'a> Semantics<'a> {
+    /// Stands for the items of any collection among the members that are overwritten.
+    pub const ITEMS: &'static str = "[]";
+
     pub fn expr(&self, id: ExprId) -> Expr<'a> {
         self.table.get(id)
     }
@@ -233,12 +246,35 @@ impl<'a> Semantics<'a> {
         }
     }
 
-    /// The final name of what a call calls.
-    pub fn callee_name(&self, call: ExprId) -> Option<&'a str> {
-        match self.expr(call) {
-            Expr::Call { callee, .. } | Expr::New { of: callee, .. } => self.final_name(callee),
-            _ => None,
+    /// Visits the final name of each thing that an expression may be: `a` and `b` for `x ? a : b`.
+    pub fn for_each_final_name(&self, id: ExprId, visit: &mut dyn FnMut(&'a str)) {
+        self.visit_final_names(id, MAX_NESTED_CHOICES, visit);
+    }
+
+    fn visit_final_names(&self, id: ExprId, depth: u32, visit: &mut dyn FnMut(&'a str)) {
+        match self.expr(self.seen_through(id)) {
+            Expr::Name { name, .. } | Expr::Member { name, .. } => visit(name),
+            Expr::Either(items) if depth > 0 => {
+                for item in self.list(items).iter().take(MAX_CHOICES) {
+                    self.visit_final_names(*item, depth - 1, visit);
+                }
+            }
+            _ => {}
         }
+    }
+
+    /// Whether one of the things that a call may call has a final name that is wanted.
+    pub fn may_call(&self, call: ExprId, is_wanted: impl Fn(&str) -> bool) -> bool {
+        let mut is_found = false;
+        if let Expr::Call { callee, .. } | Expr::New { of: callee, .. } = self.expr(call) {
+            self.for_each_final_name(callee, &mut |name| is_found |= is_wanted(name));
+        }
+        is_found
+    }
+
+    /// Whether the file assigns to a member of this name from outside its type.
+    pub fn overwrites(&self, member: &str) -> bool {
+        self.overwritten.binary_search(&member).is_ok()
     }
 
     /// The expression behind local variables and type arguments.

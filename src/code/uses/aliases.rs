@@ -214,16 +214,16 @@ fn renames<'a>(facts: &Facts<'a>, with_subtypes: bool) -> Vec<Rename<'a>> {
     let semantics = &facts.semantics;
     let mut found = Vec::new();
     let mut add = |to, expr, by| {
-        let from = match semantics.expr(expr) {
-            Expr::Defined(index) => Some(facts.numbered(index).name),
-            _ => semantics.final_name(expr),
+        let mut add_from = |from| {
+            // An anonymous default export is itself named `default`.
+            if from != to || to == Import::DEFAULT {
+                found.push(Rename { from, to, by });
+            }
         };
-        // An anonymous default export is itself named `default`.
-        found.extend(from.filter(|from| *from != to || to == Import::DEFAULT).map(|from| Rename {
-            from,
-            to,
-            by,
-        }));
+        match semantics.expr(expr) {
+            Expr::Defined(index) => add_from(facts.numbered(index).name),
+            _ => semantics.for_each_final_name(expr, &mut add_from),
+        }
     };
     for export in &semantics.exports {
         add(export.name, export.value, Renamer::Value(export.value));

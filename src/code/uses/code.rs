@@ -162,7 +162,7 @@ impl Reading<'_, '_> {
     }
 
     fn may_call_by_another_name(&self, call: &Call, is_alias: impl Fn(&str) -> bool) -> bool {
-        let holds_alias = || self.facts.semantics.callee_name(call.expr).is_some_and(&is_alias);
+        let holds_alias = || self.facts.semantics.may_call(call.expr, &is_alias);
         if call.spelling == Spelling::Implicit
             || is_alias(call.name)
             || call.spelling == Spelling::Renamed && holds_alias()

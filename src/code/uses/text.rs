@@ -15,8 +15,9 @@ const PROSE_EXTENSIONS: &str =
     "adoc asciidoc man markdown md mdc org po pot rdoc rst rtf tex text textile txt";
 const PROSE_NAMES: &str = "AUTHORS CHANGELOG CHANGES CONTRIBUTING COPYING CREDITS HISTORY LICENSE MAINTAINERS NEWS NOTICE README TODO";
 /// Such a file may hold a password beside the name, so none of its text is shown.
-const DATA_EXTENSIONS: &str = "cfg cnf conf config csproj csv dat env geojson har hcl ini json json5 jsonc jsonl lock log map ndjson \
-    neon plist properties props resx settings snap sum svg tf toml tsv xcconfig xlf xml yaml yml";
+const DATA_EXTENSIONS: &str = "bru cfg cnf conf config csproj csv dat edn env geojson har hcl hocon http ini json json5 jsonc jsonl lock \
+    log map ndjson neon pbxproj plist properties props pubxml resx ron service settings snap sum svg tf toml tsv xcconfig \
+    xlf xml yaml yml";
 /// Of the files without an extension, only these are known to be code.
 const CODE_NAMES: &str = "BUILD Justfile Kbuild Kconfig Makefile WORKSPACE justfile";
 

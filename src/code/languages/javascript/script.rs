@@ -131,6 +131,9 @@ pub const LOCALS: &[Rule] = &[
     bind("for_in_statement", "left"),
     bind("catch_clause", "parameter"),
     assign("assignment_expression augmented_assignment_expression", "left:identifier,object_pattern,array_pattern", "right"),
+    overwrite("assignment_expression", "left/property").unless("left/object:this|right:null,undefined"),
+    add_item("assignment_expression").when("left:subscript_expression"),
+    add_item("call_expression").when("function/property=push,unshift,splice"),
     narrow("if_statement", "condition/^/left", "condition/^/right").when("condition/^/operator=instanceof").body("consequence"),
     returns("return_statement", "^"),
     own_self("method_definition").when("..:object").value(".."),
@@ -148,6 +151,10 @@ pub const LOCALS: &[Rule] = &[
 pub const VALUES: &[Rule] = &[
     module("call_expression", "arguments/^:string/^").when("function=require,import"),
     same("call_expression", "function/object").when("function/property=bind"),
+    call("member_expression", "object").when("@function/property=call,apply").bare(),
+    call("call_expression", "function/index")
+        .owner("function/object")
+        .when("function/index:string"),
     call("call_expression", "function").when("function:super").implicit(),
     call("call_expression", "function").generics("type_arguments/*"),
     call("new_expression", "constructor").generics("type_arguments/*").constructs(),

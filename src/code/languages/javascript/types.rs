@@ -9,6 +9,7 @@ pub const STRUCTURE: &[Rule] = &[
     define("function_signature", Function).types("return_type"),
     define("interface_declaration", Interface).types("*:extends_type_clause/type*"),
     define("type_alias_declaration", Type).types("value"),
+    define("import_alias", Constant).name("^").value("$"),
     define("enum_declaration", Enum),
     define("enum_assignment", Constant).even_local(),
     define("property_identifier", Constant).name(".").when("..:enum_body"),

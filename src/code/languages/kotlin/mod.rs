@@ -65,6 +65,7 @@ const STRUCTURE: &[Rule] = &[
     mark("function_declaration property_declaration class_declaration object_declaration", Mark::FilePrivate)
         .when("..:source_file")
         .also("*:modifiers/*=private"),
+    mark("class_declaration object_declaration", Mark::Delegating).when("*:delegation_specifiers/*/*:explicit_delegation"),
     package("package_header", "^"),
     import("import", imports),
     closure("lambda_literal").parameters("*:lambda_parameters/*").called("it"),

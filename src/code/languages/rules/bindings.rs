@@ -1,11 +1,14 @@
 //! Rules for local names, and for what else a node says beside defining or calling something.
 
 use super::{Action, Flag, Mark, Rule, rule};
+use crate::code::semantics::Semantics;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Note {
     Bind,
     Assign,
+    Share,
+    Overwrite,
     Narrow,
     Export,
     Return,
@@ -46,6 +49,21 @@ pub const fn bind(nodes: &'static str, pattern: &'static str) -> Rule {
 /// Gives another value to a variable that is declared elsewhere.
 pub const fn assign(nodes: &'static str, name: &'static str, value: &'static str) -> Rule {
     note(nodes, Note::Assign, name).value(value)
+}
+
+/// The function around may assign to this variable of the code around it.
+pub const fn share(nodes: &'static str, name: &'static str) -> Rule {
+    note(nodes, Note::Share, name)
+}
+
+/// Assigns to the member with this name, of a value other than `this`.
+pub const fn overwrite(nodes: &'static str, member: &'static str) -> Rule {
+    note(nodes, Note::Overwrite, member)
+}
+
+/// Puts an item into a collection that is already there.
+pub const fn add_item(nodes: &'static str) -> Rule {
+    overwrite(nodes, "").called(Semantics::ITEMS)
 }
 
 /// A variable is known to be of `types` in what `body` selects, or else in the rest of the branch.
