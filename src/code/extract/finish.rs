@@ -52,6 +52,7 @@ impl<'a> Walker<'a> {
         }
         semantics.overwritten.sort_unstable();
         semantics.overwritten.dedup();
+        semantics.type_tests.sort_by_key(|test| test.span.start);
         for (index, results) in &self.results {
             let shape = &mut definitions[*index as usize].shape;
             shape.value = if results.len() > MAX_RESULTS {

@@ -8,7 +8,7 @@ use super::table::Rule;
 use super::text_of;
 use super::walker::Walker;
 use crate::code::languages::rules::{Action, Note, ReadImports, Role};
-use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Mark, Package};
+use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Mark, Package, TypeTest};
 use crate::code::{Definition, Kind, Span};
 
 impl<'a> Walker<'a> {
@@ -116,6 +116,10 @@ impl<'a> Walker<'a> {
         for Bound { name, value } in self.destructure_all(&rule.name, at, value) {
             if name.qualifier.is_none() {
                 self.bind_name(name, at, Binding { value, ..binding });
+            } else if binder == Binder::Narrowing {
+                let (member, span) =
+                    (text_of(name.node, self.text), Span { start: binding.from, ..binding.branch });
+                self.facts.semantics.type_tests.push(TypeTest { member, span, value });
             }
         }
     }

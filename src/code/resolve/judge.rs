@@ -39,8 +39,24 @@ impl<'s> Resolver<'s> {
             return verdict;
         }
         let meaning = self.callee_meaning(callee);
-        let verdict = self.judge(targets, &meaning, site);
+        let verdict = match self.judge(targets, &meaning, site) {
+            Verdict::Elsewhere if self.may_reach_after_test(targets, call, site) => {
+                Verdict::Possible
+            }
+            verdict => verdict,
+        };
         self.among_methods(targets, call, verdict)
+    }
+
+    /// A receiver that has been tested for a type may hold more than it is declared or given.
+    fn may_reach_after_test(&mut self, targets: &Targets, call: &Call, site: Site<'s>) -> bool {
+        let semantics = self.semantics(self.home);
+        let test = site.qualifier.and_then(|name| semantics.type_test_at(call.place.byte, name));
+        let name = self.callee_of(call).and_then(|(callee, _)| semantics.final_name(callee));
+        let (Some(test), Some(name)) = (test, name) else { return false };
+        let receiver = self.value(self.home, test.value, &Env::default());
+        let method = self.member(&receiver, name, Space::Callee);
+        self.judge(targets, &method, site).may_reach()
     }
 
     /// For a use that is no call.

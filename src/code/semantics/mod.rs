@@ -167,6 +167,14 @@ pub struct ImplicitReceiver {
     pub value: ExprId,
 }
 
+/// Code in which a member is known to be of a type, as after `assert isinstance(self.file, Buffer)`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TypeTest<'a> {
+    pub member: &'a str,
+    pub span: Span,
+    pub value: ExprId,
+}
+
 /// A statement that puts what follows it into a package or namespace.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Package<'a> {
@@ -192,6 +200,8 @@ pub struct Semantics<'a> {
     /// The members that it assigns to from outside their types. This list alone is in name order.
     #[serde(borrow)]
     pub overwritten: Vec<&'a str>,
+    #[serde(borrow)]
+    pub type_tests: Vec<TypeTest<'a>>,
     /// Comments, and the text in strings.
     pub prose: Vec<Span>,
 }
@@ -303,6 +313,11 @@ impl<'a> Semantics<'a> {
     /// Innermost first.
     pub fn receivers_at(&self, byte: u32) -> impl Iterator<Item = &ImplicitReceiver> {
         around(&self.receivers, byte, |receiver| receiver.span)
+    }
+
+    /// The innermost test that holds at `byte` for a member of this name.
+    pub fn type_test_at(&self, byte: u32, member: &str) -> Option<&TypeTest<'a>> {
+        around(&self.type_tests, byte, |test| test.span).find(|test| test.member == member)
     }
 
     /// The name of the package that `byte` lies in, or the empty string.
