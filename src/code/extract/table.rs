@@ -131,7 +131,8 @@ impl Table {
         names: &mut Vec<FoundName<'tree>>,
     ) {
         let parent = [at.node];
-        let at = At { node: found.node, ancestors: &parent, ..at };
+        let ancestors = if found.node == at.node { at.ancestors } else { &parent };
+        let at = At { node: found.node, ancestors, ..at };
         match self.rule(Role::Naming, at) {
             _ if depth > MAX_NAME_DEPTH => {}
             Some(rule) if matches!(rule.action, Action::Through) => {
