@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the map of the modules and the invariants between them.
 
+pub mod audit;
 pub mod cli;
 pub mod code;
 pub mod config;
@@ -15,4 +16,5 @@ pub mod platform;
 pub mod project;
 pub mod reconcile;
 pub mod runtime;
+pub mod team;
 pub mod text;

@@ -139,6 +139,27 @@ pub fn may_be_script(metadata: &std::fs::Metadata) -> bool {
     return metadata.is_file();
 }
 
+/// Whether a file can be run; `None` on Windows, which has no flag for it.
+pub fn is_executable(metadata: &std::fs::Metadata) -> Option<bool> {
+    if cfg!(unix) { Some(may_be_script(metadata)) } else { None }
+}
+
+/// Lets those run a file who can read it, or nobody.
+pub fn set_executable(file: &std::fs::File, is_executable: bool) -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = file.metadata()?.permissions().mode();
+        let wanted = if is_executable { mode | (mode & 0o444) >> 2 } else { mode & !0o111 };
+        if wanted != mode {
+            file.set_permissions(std::fs::Permissions::from_mode(wanted))?;
+        }
+    }
+    #[cfg(not(unix))]
+    let _ = (file, is_executable);
+    Ok(())
+}
+
 /// Reads at `offset`, safely beside other threads that read the same file.
 pub fn read_at(file: &std::fs::File, buffer: &mut [u8], offset: u64) -> std::io::Result<usize> {
     #[cfg(unix)]

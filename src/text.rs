@@ -40,15 +40,81 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Whether a reader cannot see `c`, which comes after `previous`, though a model does. The joiners
+/// and selectors that emoji and many scripts need are no such thing after a character of theirs.
+fn is_invisible(previous: char, c: char) -> bool {
+    match c {
+        '\t' | '\n' | '\r' => false,
+        '\u{200c}' | '\u{200d}' => {
+            previous.is_ascii() || matches!(previous, '\u{200b}'..='\u{200f}')
+        }
+        '\u{fe0e}' | '\u{fe0f}' => {
+            previous.is_ascii_alphabetic() || matches!(previous, ' ' | '\u{fe00}'..='\u{fe0f}')
+        }
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' => {
+            true
+        }
+        '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' => true,
+        '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => true,
+        '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}' => true,
+        _ => c.is_control(),
+    }
+}
+
+/// The characters of `text` that a reader cannot see, each with its offset.
+pub fn invisible(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let pairs = std::iter::once(' ').chain(text.chars()).zip(text.char_indices());
+    pairs.filter(|&(previous, (_, c))| is_invisible(previous, c)).map(|(_, found)| found)
+}
+
+/// `text` with each invisible character spelt out, as in `\u{200b}`.
+pub fn revealed(text: &str) -> String {
+    let (mut shown, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, c) in invisible(text) {
+        shown.push_str(&text[done..at]);
+        shown.extend(c.escape_unicode());
+        done = at + c.len_utf8();
+    }
+    shown + &text[done..]
+}
+
+/// Each item once, in the order of their first appearance. It is meant for short lists.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+/// The first few `items` joined by commas, and how many more there are.
+pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<_> = items.iter().take(most).map(AsRef::as_ref).collect();
+    match items.len().saturating_sub(most) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A name from a file must not pass for a line of the output.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
 /// Rows in aligned columns. Cells may be coloured.
-pub fn table<const N: usize>(rows: &[[impl AsRef<str>; N]]) -> String {
-    let width = |column: usize| {
-        rows.iter().map(|row| console::measure_text_width(row[column].as_ref())).max()
-    };
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
+pub fn table<Row: AsRef<[Cell]>, Cell: AsRef<str>>(rows: &[Row]) -> String {
+    let mut widths: Vec<usize> = Vec::new();
+    for row in rows {
+        widths.resize(widths.len().max(row.as_ref().len()), 0);
+        for (width, cell) in widths.iter_mut().zip(row.as_ref()) {
+            *width = console::measure_text_width(cell.as_ref()).max(*width);
+        }
+    }
     let mut out = String::new();
     for row in rows {
-        let cells = row.iter().zip(widths).map(|(cell, width)| {
+        let cells = row.as_ref().iter().zip(&widths).map(|(cell, &width)| {
             console::pad_str(cell.as_ref(), width, console::Alignment::Left, None)
         });
         out += cells.collect::<Vec<_>>().join("  ").trim_end();

@@ -13,13 +13,13 @@ use crate::reconcile::{self, Request, Server, render, saved};
 use crate::text::count;
 
 #[derive(Args)]
-struct Consent {
+pub struct Consent {
     /// Do not ask
     #[arg(short, long)]
-    yes: bool,
+    pub yes: bool,
     /// Resolve conflicts in grove's favour, after a backup under .grove/backups/
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -67,9 +67,9 @@ pub struct Destroy {
     consent: Consent,
 }
 
-struct Job {
-    root: Root,
-    request: Result<Request>,
+pub struct Job {
+    pub root: Root,
+    pub request: Result<Request>,
 }
 
 impl Apply {
@@ -112,9 +112,7 @@ impl Init {
         let request = Request { may_start: true, force: consent.force, ..choice.request() };
         let mut jobs = jobs(folders, |_| Ok(request.clone()))?;
         if dry_run {
-            let report = preview(&mut jobs);
-            projects::print(&report, Format::Text.or_json(json), false)?;
-            return Ok(projects::exit_code(&report, false));
+            return self::dry_run(jobs, json);
         }
         if let [Job { root, request: Ok(request) }] = &mut jobs[..]
             && consent.asks()
@@ -134,7 +132,7 @@ impl Destroy {
 }
 
 impl Consent {
-    fn asks(&self) -> bool {
+    pub fn asks(&self) -> bool {
         !self.yes && prompts::is_terminal()
     }
 }
@@ -143,7 +141,13 @@ fn jobs(folders: Vec<PathBuf>, request: impl Fn(&Root) -> Result<Request>) -> Re
     Ok(Root::all(folders)?.into_iter().map(|root| Job { request: request(&root), root }).collect())
 }
 
-fn carry_out(mut jobs: Vec<Job>, consent: &Consent, json: bool) -> Result<ExitCode> {
+pub fn dry_run(mut jobs: Vec<Job>, json: bool) -> Result<ExitCode> {
+    let report = preview(&mut jobs);
+    projects::print(&report, Format::Text.or_json(json), false)?;
+    Ok(projects::exit_code(&report, false))
+}
+
+pub fn carry_out(mut jobs: Vec<Job>, consent: &Consent, json: bool) -> Result<ExitCode> {
     let format = Format::Text.or_json(json);
     let mut destroys = false;
     for request in jobs.iter_mut().filter_map(|job| job.request.as_mut().ok()) {

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::projects::Root;
 use super::shell;
+use crate::config;
 use crate::config::settings::{self, EFFECTIVE_CEILING, ROLE_MULTIPLIERS, SETTINGS};
 use crate::error::Result;
 use crate::reconcile::report::Status;
@@ -18,6 +19,8 @@ use crate::text::{printable, table};
 #[derive(Args)]
 #[command(after_help = "Examples:
   grove config show
+  grove config set servers.db '{\"command\": \"db-mcp\", \"env\": {\"DB_TOKEN\": \"${DB_TOKEN}\"}}'
+  grove config set rules .grove/rules
   grove config set explore.model qwen3:8b
   grove config set groove.safety.tokenCeilingPerAgent 8M
   grove config get groove.safety.effectiveCeiling.planner")]
@@ -103,6 +106,11 @@ fn change(root: &Path, key: &str, value: Option<Value>, json: bool) -> Result<()
         }
     }
     let plan = reconcile::preview(root, &Request::default());
+    if let Err(error) = &plan
+        && config::TEAM_KEYS.iter().any(|team| key.split('.').next() == Some(team))
+    {
+        shell::warn(&format!("no plan can be made yet: {error}"));
+    }
     let is_pending =
         plan.is_ok_and(|plan| plan.summary.without_local_changes().status() != Status::UpToDate);
     if json {
@@ -182,6 +190,10 @@ fn readable(value: &Value) -> String {
         (_, Some(large @ 100_000..)) => indicatif::HumanCount(large).to_string(),
         (Value::Array(items), _) if items.is_empty() => "(none)".into(),
         (Value::Array(items), _) => items.iter().map(bare).collect::<Vec<_>>().join(", "),
+        (Value::Object(fields), _) if fields.is_empty() => "(none)".into(),
+        (Value::Object(fields), _) => {
+            printable(&fields.keys().cloned().collect::<Vec<_>>().join(", ")).into()
+        }
         _ => bare(value),
     }
 }

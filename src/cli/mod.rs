@@ -3,10 +3,12 @@
 mod agents;
 mod answer;
 mod apply;
+mod audit;
 mod completions;
 mod config;
 mod doctor;
 pub mod explore;
+mod import;
 mod plan;
 mod projects;
 mod prompts;
@@ -19,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use shell::Global;
 
-/// Structural code tools for coding agents, wired into a project with plan and apply.
+/// Plan and apply for coding agents' servers, rules and skills, with structural code tools.
 #[derive(Parser)]
 #[command(name = "grove", version, after_help = EXAMPLES)]
 struct Grove {
@@ -32,6 +34,7 @@ struct Grove {
 const EXAMPLES: &str = "Examples:
   grove plan --as mcp        see what wiring grove into this project would change
   grove apply                make those changes
+  grove audit                see where the agents' servers, rules and skills differ
   grove outline src/app.py   what a file defines
   grove callers parse        who calls a function
 
@@ -49,6 +52,10 @@ enum Command {
     Apply(apply::Apply),
     /// Remove everything that grove wrote, and restore the files byte for byte
     Destroy(apply::Destroy),
+    /// Compare the servers, rules and skills that each agent has, and write nothing
+    Audit(audit::Arguments),
+    /// Declare the servers, rules and skills that the project has, for all its agents
+    Import(import::Arguments),
     /// Tell whether the set-up really works, and how to fix what does not
     Doctor(doctor::Arguments),
     /// Read and change the settings in .grove/config.json
@@ -74,6 +81,8 @@ pub fn main() -> ExitCode {
             Command::Plan(command) => command.run(json),
             Command::Apply(command) => command.run(json),
             Command::Destroy(command) => command.run(json),
+            Command::Audit(command) => command.run(json),
+            Command::Import(command) => command.run(json),
             Command::Doctor(command) => command.run(json),
             Command::Config(command) => command.run(json),
             Command::Agents(command) => command.run(json),

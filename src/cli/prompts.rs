@@ -7,12 +7,13 @@ use console::Term;
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{MultiSelect, Select};
 
+use crate::audit::{Choices, Dispute};
 use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
 use crate::error::{Error, Result};
 use crate::reconcile::report::Summary;
 use crate::reconcile::{AgentChoice, Request};
-use crate::text::printable;
+use crate::text::{one_line, printable, some_of};
 
 pub fn is_terminal() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
@@ -85,6 +86,35 @@ pub fn settle_conflicts(request: &mut Request, summary: &Summary, root: &str) ->
         request.seen = None;
     }
     Ok(())
+}
+
+/// Asks which version to take of each resource on which agents disagree.
+pub fn settle_disputes(disputes: Vec<Dispute>, root: &str) -> Result<Choices> {
+    let mut choices = Choices::new();
+    for Dispute { key, fields, options } in disputes {
+        let place = if root == "." { String::new() } else { format!("{root}: ") };
+        let prompt =
+            format!("{place}Agents disagree on {} of the {} {}", some_of(&fields, 3), key.0, key.1);
+        let take = |paths: &Vec<String>| {
+            format!("Take the one in {}; the others are backed up", paths.join(", "))
+        };
+        let items: Vec<_> = ["Leave it out".into()]
+            .into_iter()
+            .chain(options.iter().map(take))
+            .map(|item| one_line(&item))
+            .collect();
+        let chosen = ask(|theme| {
+            Select::with_theme(theme)
+                .with_prompt(one_line(&prompt))
+                .items(items)
+                .default(0)
+                .interact_opt()
+        })?;
+        if let Some(paths) = chosen.checked_sub(1).map(|index| &options[index]) {
+            choices.insert(key, paths[0].clone());
+        }
+    }
+    Ok(choices)
 }
 
 /// Escape declines.

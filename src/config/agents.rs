@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::dialects::{self, ServerDialect};
+use super::folders::*;
 use super::gates::{self, Gate};
 use crate::error::{Error, Result};
 use crate::host::Syntax;
 use crate::host::json::Dialect;
 use crate::text::nearest;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct Agent {
     pub name: &'static str,
     pub title: &'static str,
@@ -17,7 +19,9 @@ pub struct Agent {
     pub syntax: Syntax,
     /// The key under which the config lists MCP servers.
     pub servers: &'static str,
+    /// How it spells grove's own server, and a team's.
     pub entry: EntryForm,
+    pub dialect: &'static ServerDialect,
     /// Files other than `configs` whose presence shows that the project uses this agent.
     /// Where there are any, `configs` are shared with another agent and show nothing.
     pub signs: &'static [&'static str],
@@ -44,6 +48,11 @@ pub struct Agent {
     pub gates: &'static [Gate],
     /// Whether a byte order mark stops the agent from reading its config.
     pub rejects_bom: bool,
+    /// The folders that it reads rules from, its own first.
+    pub rule_folders: &'static [RuleFolder],
+    /// The folders that it reads skills from. A copy goes to the first.
+    pub skill_folders: &'static [&'static str],
+    /// Where grove's own skill goes, in that first folder.
     pub skill: &'static str,
     /// What the user must do before the agent starts a project's server.
     pub approval: Option<&'static str>,
@@ -103,6 +112,7 @@ const USUAL: Agent = Agent {
     syntax: Syntax::Json(Dialect::CommentsAndTrailingCommas),
     servers: "mcpServers",
     entry: EntryForm::Bare,
+    dialect: &dialects::USUAL,
     signs: &[],
     former_config: None,
     instructions: AGENTS_MD,
@@ -116,6 +126,8 @@ const USUAL: Agent = Agent {
     instruction_limit: None,
     gates: &[],
     rejects_bom: false,
+    rule_folders: &[],
+    skill_folders: &[SHARED_SKILLS],
     skill: ".agents/skills/grove/SKILL.md",
     approval: None,
 };
@@ -133,6 +145,9 @@ pub static AGENTS: &[Agent] = &[
         personal_files: &["CLAUDE.local.md"],
         follows_imports: true,
         gates: gates::CLAUDE_CODE,
+        dialect: &dialects::CLAUDE_CODE,
+        rule_folders: &[CLAUDE_RULES],
+        skill_folders: &[CLAUDE_SKILLS],
         ..USUAL
     },
     Agent {
@@ -145,6 +160,8 @@ pub static AGENTS: &[Agent] = &[
         instruction_limit: Some((32 << 10, "project_doc_max_bytes")),
         approval: Some("start `codex` here and trust the project when it asks"),
         gates: gates::CODEX,
+        dialect: &dialects::CODEX,
+        skill_folders: &[SHARED_SKILLS, CODEX_SKILLS],
         ..USUAL
     },
     Agent {
@@ -158,6 +175,8 @@ pub static AGENTS: &[Agent] = &[
         follows_imports: true,
         context_files: ContextFiles::Extended,
         gates: gates::GEMINI,
+        dialect: &dialects::GEMINI,
+        skill_folders: &[SHARED_SKILLS, ".gemini/skills"],
         ..USUAL
     },
     Agent {
@@ -167,6 +186,8 @@ pub static AGENTS: &[Agent] = &[
         servers: "mcp",
         entry: EntryForm::CommandList,
         gates: gates::OPENCODE,
+        dialect: &dialects::OPENCODE,
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, ".opencode/skills"],
         ..USUAL
     },
     Agent {
@@ -180,6 +201,9 @@ pub static AGENTS: &[Agent] = &[
         follows_imports: true,
         merges_identical_files: true,
         gates: gates::COPILOT,
+        dialect: &dialects::COPILOT,
+        rule_folders: &[GITHUB_RULES, CLAUDE_RULES],
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, GITHUB_SKILLS],
         ..USUAL
     },
     Agent {
@@ -191,6 +215,9 @@ pub static AGENTS: &[Agent] = &[
         follows_imports: true,
         context_files: ContextFiles::Replaced,
         gates: gates::QWEN,
+        dialect: &dialects::QWEN,
+        rule_folders: &[QWEN_RULES],
+        skill_folders: &[SHARED_SKILLS, ".qwen/skills"],
         ..USUAL
     },
     Agent {
@@ -202,6 +229,9 @@ pub static AGENTS: &[Agent] = &[
         approval: Some("trust the workspace, and the grove server if it asks"),
         may_read: &[CLAUDE_MD],
         gates: gates::VSCODE,
+        dialect: &dialects::VSCODE,
+        rule_folders: &[GITHUB_RULES, CLAUDE_RULES],
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, GITHUB_SKILLS],
         ..USUAL
     },
     Agent {
@@ -219,6 +249,7 @@ pub static AGENTS: &[Agent] = &[
         ],
         approval: Some("trust the worktree, from the mark in the title bar"),
         gates: gates::ZED,
+        dialect: &dialects::ZED,
         ..USUAL
     },
     Agent {
@@ -229,6 +260,9 @@ pub static AGENTS: &[Agent] = &[
         approval: Some("approve the grove server; for its CLI, run `agent mcp enable grove`"),
         may_read: &[CLAUDE_MD],
         gates: gates::CURSOR,
+        dialect: &dialects::CURSOR,
+        rule_folders: &[CURSOR_RULES],
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, CODEX_SKILLS, ".cursor/skills"],
         ..USUAL
     },
     Agent {
@@ -238,6 +272,9 @@ pub static AGENTS: &[Agent] = &[
         former_config: Some(".windsurf/mcp.json"),
         may_read: &[CLAUDE_MD],
         gates: gates::WINDSURF,
+        dialect: &dialects::WINDSURF,
+        rule_folders: &[DEVIN_RULES, WINDSURF_RULES, CURSOR_RULES],
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, ".devin/skills", ".windsurf/skills"],
         ..USUAL
     },
     Agent {
@@ -247,6 +284,8 @@ pub static AGENTS: &[Agent] = &[
         servers: "amp.mcpServers",
         approval: Some("run `amp mcp approve grove`"),
         gates: gates::AMP,
+        dialect: &dialects::AMP,
+        skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS],
         ..USUAL
     },
     Agent {
@@ -256,6 +295,9 @@ pub static AGENTS: &[Agent] = &[
         skill: ".kiro/skills/grove/SKILL.md",
         approval: Some("trust the workspace"),
         gates: gates::KIRO,
+        dialect: &dialects::KIRO,
+        rule_folders: &[KIRO_RULES],
+        skill_folders: &[".kiro/skills"],
         ..USUAL
     },
     Agent {
@@ -263,6 +305,9 @@ pub static AGENTS: &[Agent] = &[
         title: "Junie",
         configs: &[".junie/mcp/mcp.json"],
         hidden_by: &[".junie/AGENTS.md"],
+        dialect: &dialects::JUNIE,
+        rule_folders: &[JUNIE_RULES],
+        skill_folders: &[SHARED_SKILLS, ".junie/skills"],
         ..USUAL
     },
     Agent {
@@ -271,11 +316,30 @@ pub static AGENTS: &[Agent] = &[
         configs: &[".roo/mcp.json"],
         syntax: STRICT,
         gates: gates::ROO,
+        dialect: &dialects::ROO,
+        rule_folders: &[ROO_RULES],
+        skill_folders: &[SHARED_SKILLS, ".roo/skills"],
         ..USUAL
     },
 ];
 
+impl PartialEq for Agent {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Agent {
+    /// Whether a rule in `folder` reaches the agent. Those that borrow Claude Code's folder take only
+    /// the scoped rules from it.
+    pub fn reads_rule(&self, folder: &RuleFolder, is_scoped: bool) -> bool {
+        match self.rule_folders.iter().position(|own| own == folder) {
+            None => false,
+            Some(_) if is_scoped => folder.form != RuleForm::Plain,
+            Some(index) => index == 0 || folder.form != RuleForm::Paths,
+        }
+    }
+
     /// The agent that every project starts with.
     pub fn first() -> &'static Self {
         &AGENTS[0]

@@ -1,12 +1,19 @@
 //! `.grove/config.json`: what a project declares, and the record of what grove wrote.
 
 pub mod agents;
+pub mod dialects;
 pub mod explore;
+pub mod folders;
 pub mod gates;
+mod merge;
 mod migrate;
 mod mode;
+mod name;
 pub mod record;
+pub mod servers;
 pub mod settings;
+
+use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use bstr::ByteSlice;
@@ -16,18 +23,27 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::git::{self, PathStatus};
 use crate::host::json::{Dialect, Document};
-use crate::host::{Fault, Member, Parsed, Syntax, lines};
-use crate::project::Tree;
+use crate::host::{Fault, Member, Parsed, Syntax, lines, nest, splice_all};
+use crate::project::{RelPath, Tree};
 use agents::Agent;
 pub use migrate::OLD_PATH;
 pub use mode::Mode;
+pub use name::Name;
 use record::Record;
+use servers::{DeclaredServer, ServerProblem};
 use settings::{SETTINGS, Setting, value_at};
 
 pub const FOLDER: &str = ".grove";
 pub const PATH: &str = ".grove/config.json";
-/// The newest format that this grove reads, and the one that it writes.
-pub const VERSION: u64 = 1;
+/// The format of a project that has only grove's own resources.
+pub const FIRST_VERSION: u64 = 1;
+/// The format with a team's resources, which a grove that knows only the first would damage.
+pub const VERSION: u64 = 2;
+pub const RECORD_KEY: &str = "managed";
+pub const RULES_KEY: &str = "rules";
+pub const SKILLS_KEY: &str = "skills";
+/// The keys that declare a team's resources.
+pub const TEAM_KEYS: [&str; 3] = [servers::KEY, RULES_KEY, SKILLS_KEY];
 /// People edit this file by hand.
 const DIALECT: Dialect = Dialect::CommentsAndTrailingCommas;
 pub const SYNTAX: Syntax = Syntax::Json(DIALECT);
@@ -38,10 +54,13 @@ pub struct Config {
     /// Where the file is, once links are followed.
     pub path: String,
     pub file: Option<Vec<u8>>,
+    /// Our side of the file, if it has conflict markers that lie only in the record.
+    pub our_side: Option<Vec<u8>>,
     /// The older `explore.json`, while all that it says is also in `values`, so that it can go.
     pub old_file: Option<Vec<u8>>,
     /// Everything but the record, in standard spelling.
     pub values: Value,
+    pub servers: BTreeMap<Name, DeclaredServer>,
     /// `None` until this grove first applies; grove 0.5 kept no record.
     pub record: Option<Record>,
     /// The settings that the file still spells as grove 0.5 did.
@@ -65,6 +84,10 @@ impl Config {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_whole(bytes).or_else(|error| merge::resolve(bytes).ok_or(error))
+    }
+
+    fn parse_whole(bytes: &[u8]) -> Result<Self> {
         let (mut values, commented) = read(PATH, bytes)?;
         if let Some(version) =
             values["version"].as_f64().filter(|version| *version > VERSION as f64)
@@ -74,26 +97,33 @@ impl Config {
             );
             return Err(Error::new(cause).hint("upgrade grove"));
         }
-        let managed = values.as_object_mut().and_then(|fields| fields.shift_remove("managed"));
+        let managed = values.as_object_mut().and_then(|fields| fields.shift_remove(RECORD_KEY));
         let record = managed.map(Record::deserialize).transpose().map_err(|cause| {
             let hint = "restore the file from version control, or set \"managed\" to {}";
             at_key(
                 PATH,
                 bytes,
-                &["managed"],
+                &[RECORD_KEY],
                 format!("the record in `managed` is damaged: {cause}"),
                 hint,
             )
         })?;
         let is_respelt = values.get_mut("explore").is_some_and(migrate::respell);
         let respelt = is_respelt.then_some("explore.steering").into_iter().collect();
+        let servers = servers::parse_all(&values[servers::KEY])
+            .map_err(|problem| locate_server_problem(bytes, &problem))?;
         let warnings = validate(PATH, bytes, &mut values, &[])?;
-        Ok(Self { values, record, respelt, commented, warnings, ..Self::default() })
+        Ok(Self { values, servers, record, respelt, commented, warnings, ..Self::default() })
     }
 
     /// Whether the project has been set up, by this grove or an older one.
     pub fn exists(&self) -> bool {
         self.file.is_some() || self.old_file.is_some()
+    }
+
+    pub fn record_or_empty(&self) -> &Record {
+        static NO_RECORD: Record = Record::new();
+        self.record.as_ref().unwrap_or(&NO_RECORD)
     }
 
     pub fn mode(&self) -> Option<Mode> {
@@ -110,6 +140,18 @@ impl Config {
 
     pub fn ignore(&self) -> Vec<String> {
         self.list("ignore").unwrap_or_default()
+    }
+
+    /// The files and folders under `rules` or `skills`.
+    pub fn sources(&self, key: &str) -> Vec<RelPath> {
+        self.list(key).unwrap_or_default().iter().filter_map(|path| RelPath::parse(path)).collect()
+    }
+
+    /// Whether any server, rule or skill is declared.
+    pub fn declares_teams_resources(&self) -> bool {
+        !self.servers.is_empty()
+            || !self.sources(RULES_KEY).is_empty()
+            || !self.sources(SKILLS_KEY).is_empty()
     }
 
     pub fn get(&self, key: &[&str]) -> Option<&Value> {
@@ -138,7 +180,7 @@ pub fn document(bytes: &[u8]) -> Parsed<Document<'_>> {
 fn read(path: &str, bytes: &[u8]) -> Result<(Value, bool)> {
     let whole = document(bytes).and_then(|document| {
         // Asking for a section finds any key that is in it twice.
-        for section in [&["explore"][..], &["groove"]] {
+        for section in [&["explore"][..], &["groove"], &[servers::KEY]] {
             document.get(section)?;
         }
         document.get(&[])
@@ -160,9 +202,36 @@ fn validate(path: &str, bytes: &[u8], values: &mut Value, section: &[&str]) -> R
     Ok(problems.into_iter().map(|problem| format!("{path}: {}", problem.message)).collect())
 }
 
+/// The position alone, since the line may hold the credential that is refused.
+fn locate_server_problem(bytes: &[u8], problem: &ServerProblem) -> Error {
+    let key: Vec<_> =
+        [servers::KEY].into_iter().chain(problem.key.iter().map(|k| &k[..])).collect();
+    let cause = format!("{} {}", key.join("."), problem.cause);
+    Fault::new(offset_of(bytes, &key), cause, &problem.hint).locate(PATH, bytes)
+}
+
+fn offset_of(bytes: &[u8], key: &[&str]) -> usize {
+    SYNTAX.get(bytes, key).ok().flatten().map_or(0, |member| member.span.start)
+}
+
+/// Gives a key of the config this value. A new key that declares a team's resources goes above the
+/// record, which is long, and below which nobody would look.
+pub fn set(bytes: &[u8], key: &[&str], value: &Value) -> Parsed<Vec<u8>> {
+    let document = document(bytes)?.with_one_line_for(record::is_one_line);
+    let splice = match (key, document.member_span(&[RECORD_KEY])?) {
+        ([first, rest @ ..], Some(record))
+            if TEAM_KEYS.contains(first) && !document.has(&[first])? =>
+        {
+            let lead = document.lead(&[RECORD_KEY], first, &nest(rest, value.clone()))?;
+            (record.start..record.start, lead)
+        }
+        _ => document.set(key, value)?,
+    };
+    Ok(splice_all(bytes, vec![splice]))
+}
+
 fn at_key(path: &str, bytes: &[u8], key: &[&str], cause: String, hint: &str) -> Error {
-    let offset = SYNTAX.get(bytes, key).ok().flatten().map_or(0, |member| member.span.start);
-    excerpt(path, bytes, Fault::new(offset, cause, hint))
+    excerpt(path, bytes, Fault::new(offset_of(bytes, key), cause, hint))
 }
 
 /// A fault with the line that it is on, unless that line has a key of the user's, which may be a secret.
@@ -172,7 +241,9 @@ fn excerpt(path: &str, bytes: &[u8], fault: Fault) -> Error {
     let line =
         bytes[lines::line_start(bytes, offset)..lines::line_stop(bytes, offset)].to_str_lossy();
     let is_ours = |key: &str| {
-        SETTINGS.iter().flat_map(Setting::path).any(|name| key.ends_with(&format!("\"{name}")))
+        let mut names =
+            SETTINGS.iter().flat_map(Setting::path).filter(|name| *name != servers::KEY);
+        names.any(|name| key.ends_with(&format!("\"{name}")))
     };
     if let Ok(text) = str::from_utf8(bytes)
         && text.is_char_boundary(offset)
@@ -195,7 +266,7 @@ mod tests {
     use super::*;
 
     const SAMPLE: &str = r#"{"version": 1, "mode": "mcp", "harnesses": ["zed"], "explore": {"tap": true},
-        "groove": {"safety": {"roleMultipliers": {"é": 2}}}, "managed": {"a": {"resources": {}}}}"#;
+        "groove": {"safety": {"roleMultipliers": {"é": 2}}}, "servers": {"a": {"url": "http://a/${B}"}}, "rules": ["r"], "managed": {"a": {"resources": {}}}}"#;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]

@@ -1,4 +1,4 @@
-//! The five ways of wiring grove into a project.
+//! The six ways of wiring grove into a project.
 
 use std::fmt;
 
@@ -17,6 +17,8 @@ pub enum Mode {
     Both,
     /// An MCP server with one tool, explore, which asks a local model
     McpLlm,
+    /// The team's own servers, rules and skills, without grove's tools
+    Team,
     /// Nothing outside .grove/
     Grammars,
 }
@@ -28,6 +30,7 @@ impl Mode {
             Self::Skill => "skill",
             Self::Both => "both",
             Self::McpLlm => "mcp-llm",
+            Self::Team => "team",
             Self::Grammars => "grammars",
         }
     }

@@ -1,12 +1,14 @@
 //! `managed`: what grove wrote, as hashes, and what removal needs to restore each file.
 //!
 //! The record is committed, so anyone may have written it. Its paths and names are only ever
-//! compared with those that the agent table leads to; nothing is opened because it says so.
+//! compared with those that the agent table leads to, or taken apart into an agent's folder and a
+//! valid name in it. Nothing else is opened because it says so.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::host::Layout;
 
@@ -30,6 +32,13 @@ pub struct Origin {
     /// A folder above the file that was there, empty, and so stays when the file goes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
+}
+
+impl Origin {
+    /// Whether grove created the file, and started it with lines that point to files of the user's.
+    pub fn has_groves_pointers(&self) -> bool {
+        self.file == FileState::Absent && !self.layout.flush
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -56,12 +65,54 @@ pub struct Written {
     /// The JSON that a setting had before grove set it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
+    /// Which of grove's own texts this is. A team's resource has neither.
+    #[serde(skip_serializing_if = "is_zero")]
     pub revision: u32,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub template: String,
+    /// The variables, headers and `cwd` that grove wrote into a server's entry. Others are the user's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    /// It was there before grove managed it, so it stays when grove leaves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
+    /// The last few hashes before this one, in a file that git ignores and other clones still have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
 }
 
 impl Written {
     pub fn covers(&self, hash: &str) -> bool {
-        self.hash == hash || self.pending.iter().any(|pending| pending == hash)
+        self.hash == hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
     }
+
+    pub fn own_too(&mut self, fields: &[String]) {
+        for field in fields {
+            if !self.fields.contains(field) {
+                self.fields.push(field.clone());
+            }
+        }
+    }
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
+/// What the name of a team's rule or skill on record starts with.
+pub const RULE_PREFIX: &str = "rule.";
+pub const SKILL_PREFIX: &str = "skill.";
+
+/// Whether the record has anything that only a config of version 2 can.
+pub fn has_teams_resources(record: &Record) -> bool {
+    let mut resources = record.values().flat_map(|file| file.resources.values());
+    resources.any(|written| written.template.is_empty())
+}
+
+/// Each of a team's resources takes one line of the config, and so does each file of a skill. Two
+/// branches then differ in whole lines, and either side of a merge is valid.
+pub fn is_one_line(value: &Value) -> bool {
+    let mut names = value["resources"].as_object().into_iter().flat_map(|names| names.keys());
+    (value["hash"].is_string() && value["template"].is_null())
+        || names.any(|name| name.starts_with(SKILL_PREFIX))
 }

@@ -12,9 +12,11 @@ pub fn examine(plan: &Plan) -> Vec<Finding> {
     let mut findings = drift(plan);
     findings.extend(plan.obstacles.iter().map(finding));
     let is_in_order = |finding: &Finding| {
-        finding.check == "entry" || matches!(finding.status, Health::Ok | Health::Info)
+        matches!(finding.check, "entry" | "leak")
+            || matches!(finding.status, Health::Ok | Health::Info)
     };
-    if plan.summary.to != Some(Mode::Grammars) && findings.iter().all(is_in_order) {
+    let has_block = !matches!(plan.summary.to, Some(Mode::Grammars | Mode::Team));
+    if has_block && findings.iter().all(is_in_order) {
         findings.push(Finding::new("instructions", Health::Ok, "each agent finds the block"));
     }
     let ignored = plan.config.ignore();
@@ -36,9 +38,14 @@ fn drift(plan: &Plan) -> Vec<Finding> {
             }
             _ => ("has a change pending", "run `grove apply`"),
         };
-        Finding::new("plan", Health::Broken, format!("{} {state}: {}", change.path, change.reason))
-            .fix(fix)
+        let (path, _) = change.place();
+        let resource = change.team.as_ref().map(|team| format!("the {} in ", team.resource));
+        let message = format!("{}{path} {state}: {}", resource.unwrap_or_default(), change.reason);
+        Finding::new("plan", Health::Broken, message).fix(fix)
     });
+    // The files of one skill would each say the same.
+    let mut changes: Vec<_> = changes.collect();
+    changes.dedup_by(|one, other| one.message == other.message);
     let notices = plan
         .summary
         .notices
@@ -57,6 +64,7 @@ fn finding(Obstacle { subject, severity, message, fix }: &Obstacle) -> Finding {
     let check = match subject {
         Subject::Instructions => "instructions",
         Subject::Entry => "entry",
+        Subject::Leak => "leak",
         Subject::File => "files",
     };
     let status = match severity {

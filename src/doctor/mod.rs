@@ -2,6 +2,7 @@
 
 mod files;
 mod program;
+mod servers;
 
 use std::path::Path;
 
@@ -71,14 +72,23 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     }
     findings.extend(files::removed_groove_keys(root));
     findings.extend(program::examine(root, mode));
+    let has_servers = mode != Mode::Grammars && !config.servers.is_empty();
+    if has_servers {
+        findings.extend(servers::examine(root, &config));
+    }
     if mode == Mode::McpLlm {
         let model =
             ExploreSettings::load(root).and_then(|settings| provider::check(root, &settings));
         findings.push(Finding::of("provider", model.map(|model| model.to_string())));
     }
-    if Server::of(mode).is_some() {
+    if Server::of(mode).is_some() || has_servers {
         findings.extend(config.agents().iter().map(|agent| {
-            let step = agent.approval.unwrap_or("no approval step is known");
+            let mut step = agent.approval.unwrap_or("no approval step is known").to_owned();
+            if has_servers {
+                step = step
+                    .replace("the grove server", "each server")
+                    .replace(" grove`", " NAME` for each server");
+            }
             Finding::new("approval", Health::Info, format!("{}: {step}", agent.title))
         }));
     }

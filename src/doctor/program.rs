@@ -22,7 +22,7 @@ const REINSTALL: &str =
     "run `cargo install --locked --force --path .` in a checkout of grove's source";
 
 pub fn examine(root: &Path, mode: Mode) -> Vec<Finding> {
-    if mode == Mode::Grammars {
+    if matches!(mode, Mode::Grammars | Mode::Team) {
         return Vec::new();
     }
     // With no server, the skill still has the agent run `grove`.

@@ -10,6 +10,7 @@ mod index;
 mod mercurial;
 mod patterns;
 mod program;
+mod project_view;
 mod repository;
 mod view;
 
@@ -17,6 +18,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+pub use project_view::ProjectView;
 pub use repository::{dangling_link_to_repository, is_second_checkout};
 pub use view::{FolderView, Markers};
 
@@ -32,15 +34,11 @@ pub enum PathStatus {
 }
 
 /// What git makes of the file at `path`, which is relative to `root`, is spelt with `/` and need
-/// not exist. Each call reads the index and the configuration, so ask only when the answer matters.
+/// not exist. Each call reads the index and the configuration, so ask a [`ProjectView`] about many.
 pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
     let root =
         dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
-    let file = root.join(path);
-    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
-        return Ok(PathStatus::Untracked);
-    };
-    Ok(FolderView::of(folder, &root)?.status(folder, name))
+    ProjectView::new(&root).status(path)
 }
 
 /// Reads a file that git can do without. Anything but a regular file counts as absent, since

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::splice;
+use super::{Splice, splice_all};
 
 /// The file without its byte order mark.
 pub fn body(bytes: &[u8]) -> &[u8] {
@@ -34,26 +34,19 @@ pub fn line_stop(bytes: &[u8], offset: usize) -> usize {
     offset + bytes[offset..].lines().next().map_or(0, <[u8]>::len)
 }
 
-/// Where the first line starts that git writes around the sides of a merge conflict.
-pub fn conflict_marker(bytes: &[u8]) -> Option<usize> {
-    let mut offset = bytes.len() - body(bytes).len();
-    for line in body(bytes).lines_with_terminator() {
-        if line.starts_with(b"<<<<<<<") || line.starts_with(b">>>>>>>") {
-            return Some(offset);
-        }
-        offset += line.len();
-    }
-    None
-}
-
 /// Appends `section` after a blank line. A file without a final line end stays without one.
 pub fn append(bytes: &[u8], section: &str) -> Vec<u8> {
+    splice_all(bytes, vec![appendix(bytes, section)])
+}
+
+/// The splice that [`append`] makes.
+pub fn appendix(bytes: &[u8], section: &str) -> Splice {
     let text = match body(bytes) {
         [] => format!("{section}\n"),
         [.., b'\n'] => format!("\n{section}\n"),
         _ => format!("\n\n{section}"),
     };
-    splice(bytes, bytes.len()..bytes.len(), &text.replace('\n', line_end(bytes)))
+    (bytes.len()..bytes.len(), text.replace('\n', line_end(bytes)))
 }
 
 /// Takes out the lines in `section`, with the blank line before them unless `flush`.

@@ -1,17 +1,20 @@
-//! Grove's marked block in a Markdown file. The file is bytes, so Latin-1 survives.
+//! Grove's marked blocks in a Markdown file. The file is bytes, so Latin-1 survives.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{Fault, Layout, Parsed, lines, refuse_utf16, splice};
+use super::{Fault, Layout, Parsed, Splice, lines, merge, refuse_utf16};
 
-pub const START: &str = "<!-- grove:start -->";
-pub const END: &str = "<!-- grove:end -->";
+/// The name of grove's own block, which its markers leave out.
+pub const OWN_BLOCK: &str = "grove";
+/// What every marker starts with.
+pub const MARKER_START: &str = "<!-- grove:";
 
 /// Where a block lies.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Block {
     /// From the start of the first marker's line to the last marker's line end.
     pub lines: Range<usize>,
@@ -19,84 +22,142 @@ pub struct Block {
     pub inside: Range<usize>,
 }
 
-pub fn find(bytes: &[u8]) -> Parsed<Option<Block>> {
+/// A line that opens or closes a block.
+pub struct Marker<'a> {
+    opens: bool,
+    name: &'a str,
+    pub line: Range<usize>,
+}
+
+/// The file's blocks, by name.
+pub fn blocks(bytes: &[u8]) -> Parsed<BTreeMap<String, Block>> {
     refuse_utf16(bytes)?;
-    let fault = |line: &Range<usize>, cause: &str| {
-        let hint = format!("leave one line `{START}` and, below it, one line `{END}`, or neither");
-        Err(Fault::new(line.start, cause, hint).or_merge_conflict(bytes))
+    let fault = |marker: &Marker<'_>, cause: &str| {
+        let (start, end) = (spelt("start", marker.name), spelt("end", marker.name));
+        let hint = format!("leave one line `{start}` and, below it, one line `{end}`, or neither");
+        Err(Fault::new(marker.line.start, cause, hint).or_merge_conflict(bytes))
     };
-    let mut open = None;
-    let mut block = None;
-    for (marker, line) in markers(bytes) {
-        match (marker, open.take()) {
-            _ if block.is_some() => return fault(&line, "a repeated grove marker"),
-            (START, None) => open = Some(line),
-            (START, Some(_)) => return fault(&line, "a repeated start marker"),
-            (_, None) => return fault(&line, "an end marker with no start marker before it"),
-            (_, Some(start)) => {
-                block = Some(Block { lines: start.start..line.end, inside: start.end..line.start });
+    let unclosed = "a start marker with no end marker on a line of its own";
+    let mut open: Option<Marker<'_>> = None;
+    let mut blocks = BTreeMap::new();
+    for marker in markers(bytes) {
+        match open.take() {
+            _ if blocks.contains_key(marker.name) => {
+                return fault(&marker, "a repeated grove marker");
+            }
+            None if marker.opens => open = Some(marker),
+            None => return fault(&marker, "an end marker with no start marker before it"),
+            Some(start) if start.name != marker.name => return fault(&start, unclosed),
+            Some(_) if marker.opens => return fault(&marker, "a repeated start marker"),
+            Some(Marker { line: start, .. }) => {
+                let (lines, inside) = (start.start..marker.line.end, start.end..marker.line.start);
+                blocks.insert(marker.name.to_owned(), Block { lines, inside });
             }
         }
     }
     match open {
-        Some(line) => fault(&line, "a start marker with no end marker on a line of its own"),
-        None => Ok(block),
+        Some(start) => fault(&start, unclosed),
+        None => Ok(blocks),
+    }
+}
+
+fn spelt(edge: &str, name: &str) -> String {
+    match name {
+        OWN_BLOCK => format!("{MARKER_START}{edge} -->"),
+        _ => format!("{MARKER_START}{edge} {name} -->"),
     }
 }
 
 /// `text` between the markers. The blank lines are where formatters want them.
-pub fn marked(text: &str) -> String {
-    format!("{START}\n\n{}\n\n{END}", text.trim())
+pub fn marked(name: &str, text: &str) -> String {
+    format!("{}\n\n{}\n\n{}", spelt("start", name), trimmed(text), spelt("end", name))
 }
 
-/// Replaces the block with one that holds `text`, or appends such a block.
-pub fn set(bytes: &[u8], text: &str) -> Parsed<Vec<u8>> {
-    if let Some(block) = find(bytes)? {
-        let eol = lines::line_end(&bytes[block.lines.clone()]);
-        return Ok(splice(bytes, block.lines, &marked(text).replace('\n', eol)));
-    }
-    let appended = lines::append(bytes, &marked(text));
-    if find(&appended)?.is_some() {
-        return Ok(appended);
-    }
-    let fence = code_blocks(&appended).pop().map_or(0, |code| code.start);
-    Err(Fault::new(
-        fence,
-        "this code fence is never closed, so it would swallow grove's block",
-        "close the fence",
-    ))
+/// Without the blank lines around it. The first line keeps its indentation, which can make it code.
+pub fn trimmed(text: &str) -> &str {
+    let first = text.len() - text.trim_ascii_start().len();
+    text[lines::line_start(text.as_bytes(), first)..].trim_ascii_end()
 }
 
-pub fn remove(bytes: &[u8], layout: &Layout) -> Parsed<Vec<u8>> {
-    Ok(match find(bytes)? {
+/// The splice that has a block hold `text`.
+pub fn replacement(bytes: &[u8], block: &Block, name: &str, text: &str) -> Splice {
+    let eol = lines::line_end(&bytes[block.lines.clone()]);
+    (block.lines.clone(), marked(name, text).replace('\n', eol))
+}
+
+pub fn append(bytes: &[u8], name: &str, text: &str) -> Parsed<Vec<u8>> {
+    let appended = lines::append(bytes, &marked(name, text));
+    let hint = "close the fence";
+    let cause = "this code fence is never closed, so it would swallow grove's block";
+    match blocks(&appended) {
+        Ok(blocks) if blocks.contains_key(name) => Ok(appended),
+        outcome => match unclosed_fence(bytes) {
+            Some(fence) => Err(Fault::new(fence, cause, hint)),
+            None => outcome.and(Err(Fault::new(bytes.len(), cause, hint))),
+        },
+    }
+}
+
+/// Where a code block starts that would go on through any text after the file's.
+pub fn unclosed_fence(bytes: &[u8]) -> Option<usize> {
+    if !has_fence(bytes) {
+        return None;
+    }
+    let longer = [bytes, b"\n\nx"].concat();
+    let last = code_blocks(&longer).pop()?;
+    if last.end == longer.len() { Some(last.start) } else { None }
+}
+
+pub fn remove(bytes: &[u8], name: &str, layout: &Layout) -> Parsed<Vec<u8>> {
+    Ok(match blocks(bytes)?.remove(name) {
         Some(block) => lines::remove(bytes, block.lines, layout.flush),
         None => bytes.to_vec(),
     })
 }
 
 /// The lines outside code that hold a marker and nothing else.
-fn markers(bytes: &[u8]) -> Vec<(&'static str, Range<usize>)> {
+pub fn markers(bytes: &[u8]) -> Vec<Marker<'_>> {
     let mut found = Vec::new();
     let mut start = lines::line_start(bytes, lines::line_stop(bytes, 0));
     for line in bytes[start..].lines_with_terminator() {
-        let text = line.trim_ascii();
-        if let Some(marker) =
-            [START, END].into_iter().find(|m| text.eq_ignore_ascii_case(m.as_bytes()))
-        {
-            found.push((marker, start..lines::line_stop(bytes, start)));
+        if let Some((opens, name)) = read_marker(line.trim_ascii()) {
+            found.push(Marker { opens, name, line: start..lines::line_stop(bytes, start) });
         }
         start += line.len();
     }
-    let is_indented = |(_, line): &(_, Range<usize>)| bytes[line.start].is_ascii_whitespace();
-    let has_fence = || bytes.contains_str("```") || bytes.contains_str("~~~");
-    if !found.is_empty() && (found.iter().any(is_indented) || has_fence()) {
+    let is_indented = |marker: &Marker<'_>| bytes[marker.line.start].is_ascii_whitespace();
+    if !found.is_empty() && (found.iter().any(is_indented) || has_fence(bytes)) {
         let code = code_blocks(bytes);
-        found.retain(|(_, line)| is_outside(&code, line));
+        found.retain(|marker| is_outside(&code, &marker.line));
     }
     found
 }
 
+/// Where the first conflict of a merge starts. One in a code block is an example.
+pub fn conflict_outside_code(bytes: &[u8]) -> Option<usize> {
+    merge::sides(bytes)?;
+    let code = code_blocks(bytes);
+    merge::markers(bytes).into_iter().find(|&at| is_outside(&code, &(at..at + 1)))
+}
+
+fn read_marker(line: &[u8]) -> Option<(bool, &str)> {
+    let (start, rest) = line.split_at_checked(MARKER_START.len())?;
+    if !start.eq_ignore_ascii_case(MARKER_START.as_bytes()) {
+        return None;
+    }
+    let words = str::from_utf8(rest).ok()?.strip_suffix(" -->")?;
+    let (edge, name) = words.split_once(' ').unwrap_or((words, OWN_BLOCK));
+    let opens = edge.eq_ignore_ascii_case("start");
+    let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    if is_name && (opens || edge.eq_ignore_ascii_case("end")) { Some((opens, name)) } else { None }
+}
+
+fn has_fence(bytes: &[u8]) -> bool {
+    bytes.contains_str("```") || bytes.contains_str("~~~")
+}
+
 /// The Markdown files that an agent with `@path` imports would read along with this one.
+/// Those in grove's blocks do not count, or where a block goes would depend on where it is.
 pub fn imports(bytes: &[u8]) -> Vec<&str> {
     let mut found = Vec::new();
     for at in bytes.find_iter("@") {
@@ -119,7 +180,11 @@ pub fn imports(bytes: &[u8]) -> Vec<&str> {
                     | Event::InlineHtml(_)
             )
         });
-        found.retain(|(at, _)| is_outside(&quoted, &(*at..at + 1)));
+        let blocks = blocks(bytes).unwrap_or_default();
+        found.retain(|(at, _)| {
+            is_outside(&quoted, &(*at..at + 1))
+                && !blocks.values().any(|block| block.lines.contains(at))
+        });
     }
     found.into_iter().map(|(_, path)| path).collect()
 }

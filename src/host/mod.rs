@@ -2,10 +2,13 @@
 //!
 //! Every edit is a splice into the original bytes, and every insertion has an exact inverse.
 
+pub mod front_matter;
 pub mod json;
 pub mod lines;
 pub mod markdown;
 pub mod meaning;
+pub mod members;
+pub mod merge;
 pub mod toml;
 
 #[cfg(test)]
@@ -24,7 +27,7 @@ use crate::error::Error;
 pub type Parsed<T> = Result<T, Fault>;
 
 /// Why a file cannot be read or edited. It never quotes the file, which may hold API keys.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
     pub offset: usize,
     pub cause: String,
@@ -37,15 +40,16 @@ impl Fault {
     }
 
     /// For a file that does not parse: the true cause, if that is an unfinished merge.
-    fn or_merge_conflict(self, bytes: &[u8]) -> Self {
-        match lines::conflict_marker(bytes) {
-            Some(offset) => Self::new(
-                offset,
-                "the file has conflict markers from a merge",
-                "resolve the merge conflict, and run `grove plan`; for grove's own lines, either side will do",
-            ),
-            None => self,
-        }
+    pub fn or_merge_conflict(self, bytes: &[u8]) -> Self {
+        merge::markers(bytes).first().map_or(self, |&offset| Self::merge_conflict(offset))
+    }
+
+    pub fn merge_conflict(offset: usize) -> Self {
+        Self::new(
+            offset,
+            "the file has conflict markers from a merge",
+            "resolve the merge conflict, and run `grove plan`; for grove's own lines, either side will do",
+        )
     }
 
     /// The error `path:line:column: cause`.
@@ -75,24 +79,48 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    pub fn get(self, bytes: &[u8], key: &[&str]) -> Parsed<Option<Member>> {
+    pub fn parse(self, bytes: &[u8]) -> Parsed<Document<'_>> {
         match self {
-            Self::Json(dialect) => json::Document::parse(bytes, dialect)?.get(key),
-            Self::Toml => toml::Document::parse(bytes)?.get(key),
+            Self::Json(dialect) => json::Document::parse(bytes, dialect).map(Document::Json),
+            Self::Toml => toml::Document::parse(bytes).map(Document::Toml),
         }
+    }
+
+    pub fn get(self, bytes: &[u8], key: &[&str]) -> Parsed<Option<Member>> {
+        self.parse(bytes)?.get(key)
     }
 
     pub fn set(self, bytes: &[u8], key: &[&str], value: &Value) -> Parsed<Vec<u8>> {
-        match self {
-            Self::Json(dialect) => json::Document::parse(bytes, dialect)?.set(key, value),
-            Self::Toml => toml::Document::parse(bytes)?.set(key, value),
-        }
+        Ok(splice_all(bytes, vec![self.parse(bytes)?.set(key, value)?]))
     }
 
     pub fn remove(self, bytes: &[u8], key: &[&str], layout: &Layout) -> Parsed<Vec<u8>> {
+        match self.parse(bytes)? {
+            Document::Json(json) => json.remove(key, layout),
+            Document::Toml(toml) => toml.remove(key, layout),
+        }
+    }
+}
+
+/// A parsed file of keys and values.
+pub enum Document<'a> {
+    Json(json::Document<'a>),
+    Toml(toml::Document<'a>),
+}
+
+impl Document<'_> {
+    pub fn get(&self, key: &[&str]) -> Parsed<Option<Member>> {
         match self {
-            Self::Json(dialect) => json::Document::parse(bytes, dialect)?.remove(key, layout),
-            Self::Toml => toml::Document::parse(bytes)?.remove(key, layout),
+            Self::Json(json) => json.get(key),
+            Self::Toml(toml) => toml.get(key),
+        }
+    }
+
+    /// The splice that gives `key` this value.
+    pub fn set(&self, key: &[&str], value: &Value) -> Parsed<Splice> {
+        match self {
+            Self::Json(json) => json.set(key, value),
+            Self::Toml(toml) => toml.set(key, value),
         }
     }
 }
@@ -126,7 +154,7 @@ pub fn refuse_utf16(bytes: &[u8]) -> Parsed<()> {
     }
 }
 
-fn utf8(bytes: &[u8]) -> Parsed<&str> {
+pub fn utf8(bytes: &[u8]) -> Parsed<&str> {
     refuse_utf16(bytes)?;
     str::from_utf8(bytes).map_err(|cause| {
         Fault::new(cause.valid_up_to(), "the text is not UTF-8", "save the file as UTF-8")
@@ -135,6 +163,22 @@ fn utf8(bytes: &[u8]) -> Parsed<&str> {
 
 pub fn splice(bytes: &[u8], range: Range<usize>, text: &str) -> Vec<u8> {
     [&bytes[..range.start], text.as_bytes(), &bytes[range.end..]].concat()
+}
+
+/// A stretch of a file, and the text that takes its place.
+pub type Splice = (Range<usize>, String);
+
+/// Makes splices that do not overlap. Insertions at one offset keep their order.
+pub fn splice_all(bytes: &[u8], mut splices: Vec<Splice>) -> Vec<u8> {
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut spliced, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    for (range, text) in splices {
+        spliced.extend(&bytes[done..range.start]);
+        spliced.extend(text.as_bytes());
+        done = range.end;
+    }
+    spliced.extend(&bytes[done..]);
+    spliced
 }
 
 /// `value` inside one object for each part of `key`.

@@ -138,8 +138,64 @@ fn check_round_trip(syntax: Syntax, before: &[u8]) -> Result<(), TestCaseError> 
     Ok(())
 }
 
+const NAMES: [&str; 4] = ["m1", "m2", "m3", "m4"];
+
+/// Takes a file through each set of members in turn, and then back to none. At each stop it must be
+/// as if those members had been added at once.
+fn check_history<C: members::Container>(
+    container: &C,
+    content: &C::Content,
+    original: &[u8],
+    history: &[[bool; 4]],
+) -> Result<(), TestCaseError> {
+    let layout = layout_of(original);
+    let step = |bytes: &[u8], from: [bool; 4], to: [bool; 4]| {
+        let involved = (0..4).filter(|&at| from[at] || to[at]);
+        let (new, doomed): (Vec<_>, Vec<_>) = involved
+            .map(|at| {
+                ((NAMES[at], if from[at] { None } else { Some(content) }), (NAMES[at], !to[at]))
+            })
+            .unzip();
+        members::remove(container, &members::add(container, bytes, &new)?, &doomed, &layout)
+    };
+    if step(original, [false; 4], [true; 4]).is_err() {
+        return Ok(());
+    }
+    let (mut bytes, mut present) = (original.to_vec(), [false; 4]);
+    for &wanted in history.iter().chain([&[false; 4]]) {
+        (bytes, present) = (step(&bytes, present, wanted).unwrap(), wanted);
+        let fresh = step(original, [false; 4], wanted).unwrap();
+        // A comment right after a member keeps its place, so a new one may go above that member.
+        if wanted == [false; 4] || !original.contains(&b'/') {
+            prop_assert_eq!(bytes.as_bstr(), fresh.as_bstr(), "from {:?}", original.as_bstr());
+        }
+    }
+    Ok(())
+}
+
+fn history() -> impl Strategy<Value = Vec<[bool; 4]>> {
+    vec(any::<[bool; 4]>(), 1..4)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn json_members_do_not_depend_on_their_history(file in json_file(), history in history()) {
+        check_history(&members::Object { syntax: JSONC, key: &["servers"] }, &json!({"a": 1}), &file, &history)?;
+    }
+
+    #[test]
+    fn toml_members_do_not_depend_on_their_history(file in toml_file(), history in history()) {
+        check_history(&members::Object { syntax: Syntax::Toml, key: &["servers"] }, &json!({"a": 1}), &file, &history)?;
+    }
+
+    #[test]
+    fn blocks_do_not_depend_on_their_history(file in markdown_file(), history in history()) {
+        // A last line that ends in a lone CR would turn the first line end after it into CRLF.
+        let file = file.trim_end_with(|c| c == '\r');
+        check_history(&members::Blocks, "text", file, &history)?;
+    }
 
     #[test]
     fn json_is_restored(file in json_file()) {
@@ -159,10 +215,12 @@ proptest! {
 
     #[test]
     fn markdown_is_restored_or_refused(before in prop_oneof![markdown_file(), damaged(markdown_file())]) {
-        let Ok(after) = markdown::set(&before, "text") else { return Ok(()) };
+        let Ok(after) = markdown::append(&before, "grove", "text") else { return Ok(()) };
         prop_assert!(after.starts_with(&before));
         let layout = Layout { flush: lines::body(&before).is_empty(), ..Layout::default() };
-        let restored = markdown::remove(&markdown::set(&after, "other\ntext").unwrap(), &layout).unwrap();
+        let block = &markdown::blocks(&after).unwrap()["grove"];
+        let replaced = splice_all(&after, vec![markdown::replacement(&after, block, "grove", "other\ntext")]);
+        let restored = markdown::remove(&replaced, "grove", &layout).unwrap();
         prop_assert_eq!(restored.as_bstr(), before.as_bstr());
     }
 
@@ -171,7 +229,9 @@ proptest! {
         file in as_saved(among_others("servers", among_others("grove", Just("{}".to_owned())))),
     ) {
         let whole = |bytes: &[u8]| serde_json::Value::from(jsonc_parser::parse_to_ast(bytes.to_str().unwrap(), &Default::default(), &Default::default()).unwrap().value.unwrap());
-        prop_assume!(!JSONC.get(&file, &KEY).unwrap().unwrap().commented);
+        if JSONC.get(&file, &KEY).unwrap().unwrap().commented {
+            return Ok(());
+        }
         let after = JSONC.remove(&file, &KEY, &layout_of(&file)).unwrap();
         prop_assert_eq!(JSONC.get(&after, &KEY), Ok(None), "{:?}", after.as_bstr());
         let mut expected = whole(&file);

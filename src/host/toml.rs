@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toml_edit::{InlineTable, Item, Key, TableLike};
 
-use super::{Fault, Layout, Member, Parsed, lines, nest, splice, utf8};
+use super::{Fault, Layout, Member, Parsed, Splice, lines, nest, splice, utf8};
 
 pub struct Document<'a> {
     bytes: &'a [u8],
@@ -44,11 +44,11 @@ impl<'a> Document<'a> {
 
     /// Gives `key` this value. A new table gets a header of its own at the end of the file, which
     /// TOML allows below any table that is not inline, one made of dotted keys included.
-    pub fn set(&self, key: &[&str], value: &Value) -> Parsed<Vec<u8>> {
+    pub fn set(&self, key: &[&str], value: &Value) -> Parsed<Splice> {
         let items = self.descend(key)?;
         let depth = items.len() - 1;
         let (item, missing) = (items[depth], &key[depth..]);
-        let (range, text) = match (item, missing, value) {
+        Ok(match (item, missing, value) {
             (Item::Value(old), [], _) if !is_dotted(item) => {
                 (old.span().unwrap_or_default(), inline(value))
             }
@@ -62,11 +62,12 @@ impl<'a> Document<'a> {
                 }
             }
             (Item::Table(_), [_, ..], Value::Object(fields)) => {
-                let header: Vec<_> = key.iter().map(|name| Key::new(*name).to_string()).collect();
-                let body: String =
-                    fields.iter().map(|(k, v)| format!("\n{}", assignment(k, v))).collect();
-                return Ok(lines::append(self.bytes, &format!("[{}]{body}", header.join("."))));
+                lines::appendix(self.bytes, &table(key, fields))
             }
+            (Item::Table(_), [], Value::Object(fields)) => match self.member_span(key)? {
+                Some(span) => (span, table(key, fields).replace('\n', lines::line_end(self.bytes))),
+                None => return Err(unusual_form(item, key)),
+            },
             (Item::Table(table), [name], _)
                 if depth > 0 && !table.is_implicit() && !table.is_dotted() =>
             {
@@ -74,8 +75,34 @@ impl<'a> Document<'a> {
                 (end..end, format!("{}{}", lines::line_end(self.bytes), assignment(name, value)))
             }
             _ => return Err(unusual_form(item, &key[..depth])),
+        })
+    }
+
+    /// Where the member at `key` lies, unless it is spread over the file or made of dotted keys.
+    pub fn member_span(&self, key: &[&str]) -> Parsed<Option<Range<usize>>> {
+        let items = self.descend(key)?;
+        let ([.., parent, item], [.., name], true) = (&items[..], key, items.len() > key.len())
+        else {
+            return Ok(None);
         };
-        Ok(splice(self.bytes, range, &text))
+        Ok(match (parent.as_inline_table(), &self.runs(item)[..]) {
+            _ if is_dotted(item) => None,
+            (Some(table), _) if table.is_dotted() => None,
+            (Some(table), _) => Some(own_span(table, name, item)),
+            (None, [run]) if run.is_header => Some(run.lines.clone()),
+            (None, _) => None,
+        })
+    }
+
+    /// The text of a new member at `key` that goes directly before one that has a [`Self::member_span`].
+    pub fn lead(&self, key: &[&str], value: &Value) -> Parsed<String> {
+        let is_inline = self.descend(key)?.last().is_some_and(|parent| parent.is_inline_table());
+        Ok(match value {
+            Value::Object(fields) if !is_inline => {
+                format!("{}\n\n", table(key, fields)).replace('\n', lines::line_end(self.bytes))
+            }
+            _ => format!("{}, ", assignment(key.last().unwrap_or(&""), value)),
+        })
     }
 
     pub fn remove(&self, key: &[&str], layout: &Layout) -> Parsed<Vec<u8>> {
@@ -90,9 +117,15 @@ impl<'a> Document<'a> {
             }
             return Ok(splice(self.bytes, self.inline_member(table, name, item), ""));
         }
+        Ok(self.runs(item).into_iter().rev().fold(self.bytes.to_vec(), |bytes, run| {
+            lines::remove(&bytes, run.lines, layout.flush || !run.is_header)
+        }))
+    }
+
+    /// An item's statements in the file's order. Adjacent ones are joined, as they came as one section.
+    fn runs(&self, item: &Item) -> Vec<Statement> {
         let mut statements = self.statements(item);
         statements.sort_by_key(|statement| statement.lines.start);
-        // Adjacent lines go as one section, as they came.
         statements.dedup_by(|next, run| {
             let adjacent = self.bytes[run.lines.end..next.lines.start].trim_ascii().is_empty();
             if adjacent {
@@ -100,9 +133,7 @@ impl<'a> Document<'a> {
             }
             adjacent
         });
-        Ok(statements.into_iter().rev().fold(self.bytes.to_vec(), |bytes, run| {
-            lines::remove(&bytes, run.lines, layout.flush || !run.is_header)
-        }))
+        statements
     }
 
     /// The root, then the items on the way to `key`, as far as they exist.
@@ -155,7 +186,7 @@ impl<'a> Document<'a> {
 
     /// A member of an inline table, with the comma that goes when it does.
     fn inline_member(&self, table: &InlineTable, name: &str, item: &Item) -> Range<usize> {
-        let own = start(table.key(name).and_then(Key::span))..item.span().unwrap_or_default().end;
+        let own = own_span(table, name, item);
         let (before, after) =
             (self.bytes[..own.start].trim_ascii_end(), self.bytes[own.end..].trim_ascii_start());
         let previous = member_ends(table).filter(|end| *end <= own.start).max();
@@ -167,6 +198,10 @@ impl<'a> Document<'a> {
             _ => own,
         }
     }
+}
+
+fn own_span(table: &InlineTable, name: &str, item: &Item) -> Range<usize> {
+    start(table.key(name).and_then(Key::span))..item.span().unwrap_or_default().end
 }
 
 fn member_ends(table: &InlineTable) -> impl Iterator<Item = usize> {
@@ -191,8 +226,15 @@ fn unusual_form(item: &Item, key: &[&str]) -> Fault {
     )
 }
 
+/// A header, and a line for each field.
+pub fn table(key: &[&str], fields: &Map<String, Value>) -> String {
+    let header: Vec<_> = key.iter().map(|name| Key::new(*name).to_string()).collect();
+    let body: String = fields.iter().map(|(k, v)| format!("\n{}", assignment(k, v))).collect();
+    format!("[{}]{body}", header.join("."))
+}
+
 /// The line `name = value`.
-pub fn assignment(name: &str, value: &Value) -> String {
+fn assignment(name: &str, value: &Value) -> String {
     format!("{} = {}", Key::new(name), inline(value))
 }
 
@@ -207,8 +249,8 @@ fn inline(value: &Value) -> String {
                 fields.iter().map(|(k, v)| assignment(k, v)).collect::<Vec<_>>().join(", ")
             )
         }
-        // JSON's strings, numbers and booleans are TOML's too.
-        _ => value.to_string(),
+        // JSON's strings, numbers and booleans are TOML's too, but for this one character.
+        _ => value.to_string().replace('\u{7f}', "\\u007f"),
     }
 }
 

@@ -1,11 +1,13 @@
 //! The project that a command is about: finding its root, and reading files inside it.
 
+mod rel_path;
 mod tree;
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::platform;
+pub use rel_path::RelPath;
 pub use tree::{MAX_FILE_BYTES, RESTORE_LINKS, Tree};
 
 /// The root of the project around the working folder.

@@ -1,5 +1,6 @@
 //! Reading a project's files without ever leaving the project.
 
+use std::fs::Metadata;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -40,16 +41,29 @@ impl Tree {
         self.root.join(path).symlink_metadata().is_ok()
     }
 
+    pub fn is_link(&self, path: &str) -> bool {
+        self.root.join(path).is_symlink()
+    }
+
     /// Where `path` leads once every link on the way is followed. The file need not exist,
     /// and neither need a folder that a link on the way points to.
     pub fn resolve(&self, path: &str) -> Result<String> {
+        self.resolve_as(path, false)
+    }
+
+    /// The same for a folder, which need not exist even if `path` is a link to it.
+    pub fn resolve_folder(&self, path: &str) -> Result<String> {
+        self.resolve_as(path, true)
+    }
+
+    fn resolve_as(&self, path: &str, is_folder: bool) -> Result<String> {
         let mut resolved = PathBuf::new();
         let mut parts = path.split('/').peekable();
         while let Some(part) = parts.next() {
             resolved.push(part);
             match self.root.join(&resolved).symlink_metadata() {
                 Ok(metadata) if metadata.is_symlink() => {
-                    let is_folder = parts.peek().is_some();
+                    let is_folder = is_folder || parts.peek().is_some();
                     resolved = self.follow(&resolved, is_folder)?;
                 }
                 Ok(_) => {}
@@ -94,6 +108,10 @@ impl Tree {
 
     /// Reads a regular file at a resolved path, or finds that there is none.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.read_with_metadata(path)?.map(|(bytes, _)| bytes))
+    }
+
+    pub fn read_with_metadata(&self, path: &str) -> Result<Option<(Vec<u8>, Metadata)>> {
         let failed = |cause| Error::io("read", path, &cause);
         // Look before opening: opening a FIFO would wait for a writer.
         let metadata = match self.root.join(path).metadata() {
@@ -112,7 +130,7 @@ impl Tree {
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
         let file = self.dir.open(path).map_err(failed)?;
         file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-        Ok(Some(bytes))
+        Ok(Some((bytes, metadata)))
     }
 
     /// The nearest folder above `path` that exists, if it is empty.

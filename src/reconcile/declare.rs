@@ -1,32 +1,44 @@
 //! The changes that a plan makes to `.grove/config.json`. They are splices, as in any host file.
 
+use bstr::ByteSlice;
 use serde_json::{Value, json};
 
 use super::apply::{self, Write};
-use super::fragment::{self, LEAVING};
+use super::describe::{self, LEAVING};
 use super::manifest::Declaration;
 use super::report::{Action, Change};
-use crate::config::record::Record;
+use super::request::Additions;
+use crate::config::record::{self, Record};
 use crate::config::settings::{self, put, value_at};
-use crate::config::{self, Config, Mode};
+use crate::config::{self, Config, Mode, servers};
 use crate::error::Result;
 use crate::host::json;
 
 /// The keys of the declaration that change, with their new values.
-pub struct Edits(Vec<(Vec<&'static str>, Value)>);
+pub struct Edits<'a>(Vec<(Vec<&'a str>, Value)>);
 
-impl Edits {
-    /// `is_busy` says that the plan changes something else, as it does after `mode` is edited by hand.
-    pub fn new(
-        config: &Config,
-        declaration: &Declaration,
-        ignore: &[String],
-        is_busy: bool,
-    ) -> Self {
+/// What a plan has worked out by the time that it comes to the config.
+pub struct Basis<'a> {
+    pub declaration: &'a Declaration,
+    pub ignore: &'a [String],
+    /// The record once the plan is carried out.
+    pub record: &'a Record,
+    /// The plan changes something else, as it does after `mode` is edited by hand.
+    pub is_busy: bool,
+}
+
+impl<'a> Edits<'a> {
+    pub fn new(config: &Config, basis: &Basis<'_>, additions: &'a Additions) -> Self {
+        let Basis { declaration, ignore, record, is_busy } = *basis;
         let stored = |key: &[&str]| config.get(key).filter(|_| config.file.is_some());
         let mut edits = Vec::new();
-        if stored(&["version"]).is_none() {
-            edits.push((vec!["version"], json!(config::VERSION)));
+        let has_team = declaration.mode == Mode::Team
+            || config.declares_teams_resources()
+            || !additions.is_empty()
+            || record::has_teams_resources(record);
+        let version = json!(if has_team { config::VERSION } else { config::FIRST_VERSION });
+        if stored(&["version"]) != Some(&version) {
+            edits.push((vec!["version"], version));
         }
         if stored(&["mode"]).is_none() || config.mode() != Some(declaration.mode) {
             edits.push((vec!["mode"], json!(declaration.mode)));
@@ -39,6 +51,18 @@ impl Edits {
         }
         if config.ignore() != ignore {
             edits.push((vec!["ignore"], json!(ignore)));
+        }
+        for (name, server) in &additions.servers {
+            edits.push((vec![servers::KEY, name], server.to_json()));
+        }
+        for (key, added) in
+            [(config::RULES_KEY, &additions.rules), (config::SKILLS_KEY, &additions.skills)]
+        {
+            if !added.is_empty() {
+                let mut listed = config.values[key].as_array().cloned().unwrap_or_default();
+                listed.extend(added.iter().map(|path| json!(path)));
+                edits.push((vec![key], listed.into()));
+            }
         }
 
         let is_entering = config.mode() != Some(Mode::McpLlm) || config.record.is_none();
@@ -79,6 +103,10 @@ impl Edits {
                 (Action::Create, "it declares the mode and records what grove wrote; commit it")
             }
             _ if !self.0.is_empty() => (Action::Update, "the declaration changes"),
+            _ if config.our_side.is_some() => (
+                Action::Update,
+                "its conflict markers lie only in the record, which is written anew",
+            ),
             _ if is_only_change => {
                 (Action::Update, "the record of what grove wrote is brought up to date")
             }
@@ -91,7 +119,7 @@ impl Edits {
             "config",
             action,
             reason,
-            fragment::unified(&before, &after),
+            describe::unified(&before, &after),
         ))
     }
 
@@ -110,17 +138,22 @@ impl Edits {
 
     /// The file with these edits and this record.
     pub fn apply(&self, config: &Config, record: &Record) -> Result<Vec<u8>> {
-        let original = config.file.as_deref().unwrap_or_default();
-        let managed = (config.record.as_ref() != Some(record)).then(|| {
+        let mut bytes = config.our_side.clone().or(config.file.clone()).unwrap_or_default();
+        let mut edits = self.0.clone();
+        // While an apply takes the last of a team's resources out, an older grove must still stay away.
+        if record::has_teams_resources(record) {
+            edits.retain(|(key, value)| *key != ["version"] || *value == config::VERSION);
+        }
+        if config.record.as_ref() != Some(record) || config.our_side.is_some() {
             let mut managed = json!(record);
             managed.sort_all_objects();
-            (vec!["managed"], managed)
-        });
-        self.0.iter().chain(&managed).try_fold(original.to_vec(), |bytes, (key, value)| {
-            config::SYNTAX
-                .set(&bytes, key, value)
-                .map_err(|fault| fault.locate(&config.path, &bytes))
-        })
+            edits.push((vec![config::RECORD_KEY], managed));
+        }
+        for (key, value) in edits {
+            bytes = config::set(&bytes, &key, &value)
+                .map_err(|fault| fault.locate(&config.path, &bytes))?;
+        }
+        Ok(bytes)
     }
 }
 
@@ -137,7 +170,10 @@ fn known_settings(values: &Value) -> String {
 
 /// A write to one of grove's own files, with a backup if it would lose a comment.
 pub fn config_write(path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Write {
-    let comments = |bytes: &[u8]| config::document(bytes).map_or(0, |document| document.comments());
+    let comments = |bytes: &[u8]| match bytes.contains_str("//") || bytes.contains_str("/*") {
+        true => config::document(bytes).map_or(0, |document| document.comments()),
+        false => 0,
+    };
     let mut backup = None;
     if before != after
         && let Some(old) = &before
@@ -157,7 +193,9 @@ pub fn has_users_settings(config: &Config) -> bool {
         || config.commented
         || fields.any(|(key, value)| match key.as_str() {
             "version" | "mode" | "harnesses" => false,
-            "ignore" | "groove" => ![Value::Null, json!([]), json!({})].contains(value),
+            "ignore" | "groove" | servers::KEY | config::RULES_KEY | config::SKILLS_KEY => {
+                ![Value::Null, json!([]), json!({})].contains(value)
+            }
             "explore" => value
                 .as_object()
                 .into_iter()

@@ -1,10 +1,11 @@
-//! What to do about one resource, from its three states. It is pure.
+//! What to do about one slot, from its three states. It is pure.
 
-use super::observe::Resource;
+use super::observe::SlotState;
 use super::report::Action;
-use super::resource::{Content, Found, parse_replaced};
+use super::slot::{Content, Found, Slot, parse_replaced};
 use super::templates::REVISION;
 use crate::host::meaning;
+use crate::team::entry;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
@@ -22,13 +23,21 @@ pub enum Reason {
     Missing,
     AlreadyThere,
     Outdated,
+    /// A file of a skill has the source's content, but not its executable bit.
+    Permissions,
+    /// `import` was told to take another agent's version.
+    Preferred,
     Unwanted,
     /// It is not wanted, and not on record either.
     Stray,
     /// An import is no longer needed for the block, but the rest of its file stays.
     Outlived,
+    /// It was adopted, and goes back to being the user's.
+    Released,
     Gone,
     Edited,
+    /// These fields should refer to variables, and hold text instead.
+    Expanded(Vec<String>),
     Foreign,
     UsersFields(Vec<String>),
     UsersComment,
@@ -36,89 +45,139 @@ pub enum Reason {
 }
 
 impl Verdict {
-    /// What happens to the resource if the plan goes ahead.
+    /// What happens to the slot if the plan goes ahead.
     pub fn action(&self) -> Option<Action> {
         match self {
             Self::InOrder | Self::Newer => None,
             Self::Do(action, _) | Self::Conflict(action, _) => Some(*action),
         }
     }
+
+    pub fn is_conflict(&self) -> bool {
+        matches!(self, Self::Conflict(..))
+    }
 }
 
-pub fn decide(resource: &Resource) -> Verdict {
-    let Resource { wanted, recorded, found, .. } = resource;
-    let not_groves = if recorded.is_some() { Reason::Edited } else { Reason::Foreign };
-    match (wanted, found) {
-        (Some(_), None) if recorded.is_some() => Verdict::Do(Action::Create, Reason::Missing),
+/// `is_leaving` says that grove is done with the slot's file, since no declared agent reads it.
+pub fn decide(state: &SlotState, is_leaving: bool) -> Verdict {
+    match (&state.wanted, &state.found) {
+        (Some(_), None) if state.recorded.is_some() => Verdict::Do(Action::Create, Reason::Missing),
         (Some(_), None) => Verdict::Do(Action::Create, Reason::Wanted),
-        (Some(wanted), Some(found)) if found.hash == wanted.hash => match recorded {
+        (Some(wanted), Some(found)) if found.hash == wanted.hash => match &state.recorded {
+            _ if found.content.is_executable() != wanted.content.is_executable() => {
+                Verdict::Do(Action::Update, Reason::Permissions)
+            }
             Some(written) if written.hash == found.hash => Verdict::InOrder,
             _ => Verdict::Do(Action::Adopt, Reason::AlreadyThere),
         },
-        (Some(_), Some(found)) if !is_groves(resource, found) => {
-            Verdict::Conflict(Action::Update, not_groves)
+        (Some(_), Some(_)) if state.is_replaced => Verdict::Do(Action::Update, Reason::Preferred),
+        (Some(_), Some(found)) if !is_groves(state, found) => {
+            Verdict::Conflict(Action::Update, not_groves(state))
         }
-        (Some(wanted), Some(found)) => match recorded {
+        (Some(wanted), Some(found)) => match &state.recorded {
             Some(written)
                 if written.revision > REVISION
                     && written.template == wanted.template
                     && written.hash == found.hash
+                    && !state.resource.is_teams()
                     && !matches!(wanted.content, Content::Value(_)) =>
             {
                 Verdict::Newer
             }
-            _ if found.has_commented_list && replaces_a_list(found, &wanted.content) => {
-                Verdict::Conflict(Action::Update, Reason::UsersComment)
-            }
-            _ => Verdict::Do(Action::Update, Reason::Outdated),
+            _ => update(found, &wanted.content),
         },
         (None, None) => Verdict::Do(Action::Forget, Reason::Gone),
-        (None, Some(found)) if is_restored(resource, found) => {
-            Verdict::Do(Action::Forget, Reason::Gone)
+        (None, Some(found)) => remove(state, found, is_leaving),
+    }
+}
+
+/// An update goes field by field, so it can lose only a comment inside a list, or the user's fields
+/// for another transport.
+fn update(found: &Found, wanted: &Content) -> Verdict {
+    if let (Content::Entry(old), Content::Entry(new)) = (&found.content, wanted) {
+        let mut fields = old.as_object().into_iter().flatten();
+        let replaces_a_list = fields.any(|(field, value)| value.is_array() && new[field] != *value);
+        let changes_transport = old["command"].is_null() != new["command"].is_null();
+        if changes_transport && !found.extra_fields.is_empty() {
+            return Verdict::Conflict(
+                Action::Update,
+                Reason::UsersFields(found.extra_fields.clone()),
+            );
         }
-        (None, Some(found)) if !is_groves(resource, found) => {
-            Verdict::Conflict(Action::Delete, not_groves)
+        if found.has_commented_list && replaces_a_list {
+            return Verdict::Conflict(Action::Update, Reason::UsersComment);
         }
-        (None, Some(found)) if !found.extra_fields.is_empty() => {
-            Verdict::Conflict(Action::Delete, Reason::UsersFields(found.extra_fields.clone()))
+    }
+    Verdict::Do(Action::Update, Reason::Outdated)
+}
+
+fn remove(state: &SlotState, found: &Found, is_leaving: bool) -> Verdict {
+    let conflict = |reason| Verdict::Conflict(Action::Delete, reason);
+    match &state.recorded {
+        None if state.is_replaced => Verdict::Do(Action::Delete, Reason::Preferred),
+        Some(written) if written.adopted && is_leaving => {
+            Verdict::Do(Action::Forget, Reason::Released)
         }
-        (None, Some(found)) if found.commented => {
-            Verdict::Conflict(Action::Delete, Reason::UsersComment)
+        _ if is_restored(state, found) => Verdict::Do(Action::Forget, Reason::Gone),
+        _ if !is_groves(state, found) => conflict(not_groves(state)),
+        // The user's own fields were there from the start, and the backup has them.
+        Some(written) if written.adopted => Verdict::Do(Action::Delete, Reason::Unwanted),
+        _ if !found.extra_fields.is_empty() => {
+            conflict(Reason::UsersFields(found.extra_fields.clone()))
         }
-        (None, Some(_)) if recorded.is_none() => Verdict::Do(Action::Delete, Reason::Stray),
-        (None, Some(_)) => Verdict::Do(Action::Delete, Reason::Unwanted),
+        _ if found.commented => conflict(Reason::UsersComment),
+        None => Verdict::Do(Action::Delete, Reason::Stray),
+        Some(_) => Verdict::Do(Action::Delete, Reason::Unwanted),
+    }
+}
+
+fn not_groves(state: &SlotState) -> Reason {
+    match expanded_fields(state) {
+        fields if !fields.is_empty() => Reason::Expanded(fields),
+        _ if state.recorded.is_some() => Reason::Edited,
+        _ => Reason::Foreign,
+    }
+}
+
+/// The fields of an entry that should refer to a variable, and in which someone has put text.
+pub fn expanded_fields(state: &SlotState) -> Vec<String> {
+    let (Slot::Entry { agent, .. }, Some(wanted), Some(found)) =
+        (&state.slot, &state.wanted, &state.found)
+    else {
+        return Vec::new();
+    };
+    let (Content::Entry(new), Content::Entry(old)) = (&wanted.content, &found.content) else {
+        return Vec::new();
+    };
+    if found.hash == wanted.hash || is_groves(state, found) {
+        return Vec::new();
+    }
+    match (entry::decode(agent, old), entry::decode(agent, new)) {
+        (Ok(old), Ok(new)) => old.text_in_place_of_variables(&new),
+        _ => Vec::new(),
     }
 }
 
 /// Whether grove may replace what it found.
-pub fn is_groves(resource: &Resource, found: &Found) -> bool {
-    let recorded = resource.recorded.as_ref();
+pub fn is_groves(state: &SlotState, found: &Found) -> bool {
+    let recorded = state.recorded.as_ref();
     recorded.is_some_and(|written| written.covers(&found.hash))
         || match found.content {
-            Content::Text(_) => found.looks_like_groves(),
+            _ if state.resource.is_teams() => false,
             // Once an entry is on record, another path to the same program is the user's doing. Another
             // mode's exact entry is not: a teammate switched modes, and git ignores this file.
             Content::Entry(_) if recorded.is_some() => found.is_some_modes(),
-            Content::Entry(_) => found.looks_like_groves(),
-            Content::Value(_) => resource
-                .kind
+            Content::Value(_) => state
+                .slot
                 .default_value()
                 .is_some_and(|value| meaning::of_value(&value) == found.hash),
+            _ => found.looks_like_groves(),
         }
 }
 
 /// Whether a setting has the value that it had before grove set it.
-fn is_restored(resource: &Resource, found: &Found) -> bool {
+fn is_restored(state: &SlotState, found: &Found) -> bool {
     let replaced =
-        resource.recorded.as_ref().and_then(|written| parse_replaced(written.replaced.as_ref()?));
+        state.recorded.as_ref().and_then(|written| parse_replaced(written.replaced.as_ref()?));
     replaced.is_some_and(|value| meaning::of_value(&value) == found.hash)
-}
-
-/// An update goes field by field, so the only comment that it can lose is one inside a list.
-fn replaces_a_list(found: &Found, wanted: &Content) -> bool {
-    let (Content::Entry(old), Content::Entry(new)) = (&found.content, wanted) else { return false };
-    old.as_object()
-        .into_iter()
-        .flatten()
-        .any(|(field, value)| value.is_array() && new[field] != *value)
 }

@@ -1,33 +1,43 @@
 //! A plan in the making: each file's changes, its writes and its record, gathered one by one.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::apply::{self, Transaction, Write};
-use super::declare::{self, Edits};
+use super::declare::{self, Basis, Edits};
+use super::describe::{Describer, LEAVING};
 use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
-use super::observe::{HostFile, Observation, Observer, Resource};
+use super::observe::{HostFile, Observation, Observer, SlotState};
 use super::prepare::{self, Site};
 use super::report::{Action, Change, Summary};
 use super::request::Request;
-use super::resource::Kind;
-use super::{fragment, shadow};
-use crate::config::record::Record;
-use crate::config::{self, Config};
+use super::shadow;
+use super::slot::Slot;
+use crate::config::agents::Agent;
+use crate::config::record::{FileRecord, Record};
+use crate::config::{self, Config, Mode};
 use crate::error::{Error, Result};
-use crate::git::{self, PathStatus};
+use crate::git::PathStatus;
 use crate::host::meaning;
 use crate::platform;
 use crate::project::{MAX_FILE_BYTES, Tree};
+use crate::team::{ResourceId, Sources};
 
 pub struct Draft<'a> {
     tree: &'a Tree,
+    sources: &'a Sources<'a>,
     request: &'a Request,
     config: &'a Config,
+    declaration: &'a Declaration,
+    files: &'a [HostFile],
+    /// The folders that grove found empty, and that may hold files of its by now.
+    found_empty: Vec<&'a str>,
     summary: Summary,
     /// What the digest is taken of.
     facts: String,
     record: Record,
+    /// The record of the files that change, while they do.
     intent: Record,
     writes: Vec<Write>,
 }
@@ -40,50 +50,92 @@ pub fn is_users(tree: &Tree, files: &[HostFile], name: &str) -> bool {
         .map_or_else(|| tree.has(name), prepare::is_users)
 }
 
+/// The file's record, if nothing about the file changes. That is so for most files of most plans.
+fn unchanged_record<'f>(file: &'f HostFile, verdicts: &[Verdict]) -> Option<&'f FileRecord> {
+    let record = file.record.as_ref()?;
+    let is_settled = |state: &SlotState| match (&state.recorded, &state.wanted) {
+        (Some(written), Some(wanted)) => {
+            written.pending.is_empty() && written.fields == wanted.fields
+        }
+        _ => false,
+    };
+    let is_unchanged = file.our_side.is_none()
+        && record.resources.len() == file.slots.len()
+        && verdicts.iter().all(|verdict| *verdict == Verdict::InOrder)
+        && file.slots.iter().all(is_settled);
+    if is_unchanged { Some(record) } else { None }
+}
+
 impl<'a> Draft<'a> {
     pub fn new(
-        tree: &'a Tree,
+        sources: &'a Sources<'a>,
         request: &'a Request,
         config: &'a Config,
-        declaration: &Declaration,
+        declaration: &'a Declaration,
         observer: &Observer<'_>,
-        seen: &Observation,
+        seen: &'a Observation,
     ) -> Self {
         let summary = Summary {
             from: config.mode(),
-            to: (!request.destroy).then_some(declaration.mode),
+            to: if request.destroy { None } else { Some(declaration.mode) },
             agents: declaration.agents.iter().map(|agent| agent.name).collect(),
-            warnings: [&config.warnings[..], &seen.strays].concat(),
+            warnings: [&config.warnings[..], &declaration.team.warnings, &seen.strays].concat(),
+            left_out: request.additions.left_out.clone(),
             ..Summary::default()
         };
         let facts = format!("{:?}", (summary.from, summary.to, &summary.agents));
         // A file that is ignored or not checked out keeps its record, for the day on which it is back.
-        let mut record = config.record.clone().unwrap_or_default();
-        record.retain(|path, _| observer.ignores(path) || seen.not_checked_out.contains(path));
+        let stays = |path: &String| observer.ignores(path) || seen.not_checked_out.contains(path);
+        let kept = sources.record.iter().filter(|(path, _)| stays(path));
+        let record: Record = kept.map(|(path, file)| (path.clone(), file.clone())).collect();
+        let mut found_empty: Vec<_> = seen
+            .files
+            .iter()
+            .filter_map(|file| file.record.as_ref()?.origin.folder.as_deref())
+            .collect();
+        found_empty.dedup();
         Self {
-            tree,
+            tree: sources.files.tree,
+            sources,
             request,
             config,
+            declaration,
+            files: &seen.files,
+            found_empty,
             summary,
             facts,
-            intent: record.clone(),
+            intent: Record::new(),
             record,
             writes: Vec::new(),
         }
     }
 
-    pub fn add_file(&mut self, file: &HostFile, files: &[HostFile]) -> Result<()> {
+    pub fn add_file(
+        &mut self,
+        file: &HostFile,
+        remarks: &BTreeMap<ResourceId, Vec<String>>,
+    ) -> Result<()> {
         let (path, is_absent) = (&file.path[..], file.content.is_none());
-        let mut verdicts: Vec<_> = file.resources.iter().map(differ::decide).collect();
+        let decide = |state: &SlotState| {
+            let is_leaving = state.wanted.is_none()
+                && (self.declaration.mode == Mode::Grammars
+                    || !self.is_read_by(file, &self.declaration.agents));
+            differ::decide(state, is_leaving)
+        };
+        let mut verdicts: Vec<_> = file.slots.iter().map(decide).collect();
+        if let Some(record) = unchanged_record(file, &verdicts) {
+            self.record.insert(path.into(), record.clone());
+            return Ok(());
+        }
         let mut site = Site::default();
-        if is_absent && file.resources[0].wanted.is_some() {
-            site = self.site(path, files);
+        if is_absent && file.is_wanted() {
+            site = self.site(path);
             if let Some(hidden) = shadow::hidden_servers(self.tree, path) {
                 verdicts[0] = Verdict::Conflict(Action::Create, Reason::WouldHide(hidden));
             }
         }
         if verdicts.iter().any(|verdict| verdict.action().is_some()) {
-            site.is_local = git::status_of(self.tree.root(), path)? == PathStatus::Ignored;
+            site.is_local = self.sources.files.git.status(path)? == PathStatus::Ignored;
         }
         let outcome = prepare::prepare(file, &verdicts, &site)
             .map_err(|fault| fault.locate(path, file.bytes().unwrap_or_default()))?;
@@ -93,38 +145,70 @@ impl<'a> Draft<'a> {
             ));
             return Err(error.hint("make it smaller"));
         }
-        let has_conflict = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Conflict(..)));
-        let backup =
-            file.bytes().filter(|_| has_conflict).map(|bytes| apply::backup_path(path, bytes));
         let is_local = is_absent && site.is_local && file.record.as_ref() == Some(&outcome.record);
+        let has_conflict = verdicts.iter().any(Verdict::is_conflict);
+        let goes =
+            !is_absent && !has_conflict && outcome.bytes.is_none() && !file.format().is_copy();
 
-        for (resource, verdict) in file.resources.iter().zip(&mut verdicts) {
-            let is_deleted = verdict.action() == Some(Action::Delete);
-            if resource.kind == Kind::Import && is_deleted && outcome.bytes.is_some() {
-                *verdict = Verdict::Do(Action::Forget, Reason::Outlived);
+        let describer = Describer {
+            declaration: self.declaration,
+            to: self.summary.to,
+            is_forced: self.request.force,
+        };
+        let (mut backup, mut pointers) = (None, &site.pointers[..]);
+        for (state, mut verdict) in file.slots.iter().zip(verdicts) {
+            if state.slot == Slot::Import
+                && verdict.action() == Some(Action::Delete)
+                && outcome.bytes.is_some()
+            {
+                verdict = Verdict::Do(Action::Forget, Reason::Outlived);
             }
-            let Some(mut change) = self.describe(path, resource, verdict, &site) else { continue };
+            if verdict == Verdict::Newer {
+                let name = &state.name;
+                self.summary.notices.push(format!(
+                    "{path}: a newer grove wrote this {name}, so it stays; upgrade grove"
+                ));
+            }
+            let remarks = remarks.get(&state.resource).map_or(&[][..], Vec::as_slice);
+            let Some(mut change) = describer.change(path, state, &verdict, pointers, remarks)
+            else {
+                continue;
+            };
+            pointers = "";
             change.is_local = is_local;
-            change.backup = backup
-                .clone()
-                .filter(|_| self.request.force && matches!(verdict, Verdict::Conflict(..)));
-            if !is_absent && !has_conflict && outcome.bytes.is_none() {
+            if let (Some(bytes), true) = (&file.content, self.needs_backup(file, state, &verdict)) {
+                let backup = backup.get_or_insert_with(|| apply::backup_path(path, bytes));
+                change.backup =
+                    if change.action == Action::Conflict { None } else { Some(backup.clone()) };
+            }
+            if goes && change.team.is_none() {
                 change.reason += "; the file holds nothing else, and goes too";
             }
             let hashes = (
-                resource.found.as_ref().map(|found| &found.hash),
-                resource.wanted.as_ref().map(|wanted| &wanted.hash),
+                state.found.as_ref().map(|found| &found.hash),
+                state.wanted.as_ref().map(|wanted| &wanted.hash),
             );
             self.add(change, &format!("{verdict:?} {hashes:?}"));
+        }
+        if file.our_side.is_some() {
+            let reason = "its conflict markers lie only in what grove wrote, which is written anew";
+            self.add(Change::new(path, "merge", Action::Update, reason, String::new()), "");
         }
 
         if outcome.bytes.is_some() && outcome.bytes != file.content {
             self.warn_of_side_effects(file, &site);
         }
+        let executable =
+            file.slots[0].wanted.as_ref().and_then(|wanted| wanted.content.is_executable());
+        let changes_mode = executable.is_some() && executable != file.is_executable;
         // Where the file is gone already, the folders that were made for it may still be there.
-        if outcome.bytes != file.content || outcome.bytes.is_none() {
-            self.writes
-                .push(Write { backup, ..Write::plain(path, file.content.clone(), outcome.bytes) });
+        if outcome.bytes != file.content || outcome.bytes.is_none() || changes_mode {
+            self.writes.push(Write {
+                backup,
+                executable,
+                is_blocked: file.is_blocked,
+                ..Write::plain(path, file.content.clone(), outcome.bytes)
+            });
         }
         self.intent.insert(path.into(), outcome.intent);
         if !outcome.record.resources.is_empty() {
@@ -133,15 +217,47 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    fn is_read_by(&self, file: &HostFile, agents: &[&Agent]) -> bool {
+        agents.iter().any(|agent| match file.format().is_copy() {
+            true => self.sources.folders.is_read_by(&file.path, agent),
+            false => agent.configs.iter().any(|name| file.names.contains(name)),
+        })
+    }
+
+    /// Whether the change may cost something that exists nowhere else.
+    fn needs_backup(&self, file: &HostFile, state: &SlotState, verdict: &Verdict) -> bool {
+        let (Some(found), team) = (&state.found, &self.declaration.team) else {
+            return verdict.is_conflict();
+        };
+        match verdict {
+            Verdict::Conflict(..) | Verdict::Do(_, Reason::Preferred) => true,
+            _ if !state.resource.is_teams() => false,
+            Verdict::Do(Action::Update, _) if state.slot.is_copy() => {
+                !found.extra_fields.is_empty()
+            }
+            Verdict::Do(Action::Update, _) => found.commented,
+            Verdict::Do(Action::Delete, _) if state.is_adopted() => true,
+            // Only the record says that these are copies: the user may take the first for a source, and
+            // the second is no declared agent's.
+            Verdict::Do(Action::Delete, _) if state.slot.is_copy() => {
+                let is_doubtful = team.listed.iter().any(|folder| folder.holds(&file.path))
+                    || !(self.is_read_by(file, &self.config.agents())
+                        || self.is_read_by(file, &self.declaration.agents));
+                is_doubtful && !team.has_source_of(&state.resource, &found.hash)
+            }
+            _ => false,
+        }
+    }
+
     /// What writing to this file does that its diff does not show.
     fn warn_of_side_effects(&mut self, file: &HostFile, site: &Site) {
         let (path, warnings) = (&file.path, &mut self.summary.warnings);
-        if platform::is_hard_linked(&self.tree.root().join(path)) {
+        if file.content.is_some() && platform::is_hard_linked(&self.tree.root().join(path)) {
             warnings.push(format!(
                 "{path} is a hard link, and its other names keep the old content; make them symbolic links to keep them alike"
             ));
         }
-        if !file.is_wanted() || !matches!(file.resources[0].kind, Kind::Setting(_)) {
+        if !file.is_wanted() || !matches!(file.format(), Slot::Setting(_)) {
             return;
         }
         if file.content.is_none() {
@@ -162,14 +278,11 @@ impl<'a> Draft<'a> {
 
     /// Adds the config's own changes, which come last because it records all the others.
     /// Returns the summary, its digest and the writes.
-    pub fn finish(
-        mut self,
-        declaration: &Declaration,
-        ignore: &[String],
-    ) -> Result<(Summary, String, Transaction)> {
-        let config = self.config;
+    pub fn finish(mut self, ignore: &[String]) -> Result<(Summary, String, Transaction)> {
+        let (config, declaration) = (self.config, self.declaration);
         let is_busy = self.summary.changes.iter().any(|change| !change.is_local);
-        let edits = Edits::new(config, declaration, ignore, is_busy);
+        let basis = Basis { declaration, ignore, record: &self.record, is_busy };
+        let edits = Edits::new(config, &basis, &self.request.additions);
         let stays =
             !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
         let after = stays.then(|| edits.apply(config, &self.record)).transpose()?;
@@ -184,7 +297,7 @@ impl<'a> Draft<'a> {
             let reason = if stays {
                 "its settings migrate to `explore` in .grove/config.json"
             } else {
-                fragment::LEAVING
+                LEAVING
             };
             self.add(
                 Change::new(config::OLD_PATH, "config", Action::Delete, reason, String::new()),
@@ -196,12 +309,16 @@ impl<'a> Draft<'a> {
         if self.request.destroy {
             self.say_what_stays(stays);
         }
+        let mut all = self.record;
+        all.append(&mut self.intent);
+        let mut keep_folders: Vec<_> =
+            all.values().filter_map(|file| file.origin.folder.clone()).collect();
+        keep_folders.extend(declaration.team.listed.iter().map(ToString::to_string));
+        keep_folders.dedup();
         let transaction = Transaction {
-            intent: (!self.writes.is_empty())
-                .then(|| edits.apply(config, &self.intent))
-                .transpose()?,
-            managed: self.intent.keys().cloned().chain([config.path.clone()]).collect(),
-            keep_folders: self.intent.into_values().filter_map(|file| file.origin.folder).collect(),
+            intent: if self.writes.is_empty() { None } else { Some(edits.apply(config, &all)?) },
+            managed: all.into_keys().chain([config.path.clone()]).collect(),
+            keep_folders,
             writes: self.writes,
             config: write,
         };
@@ -213,57 +330,13 @@ impl<'a> Draft<'a> {
         self.summary.changes.push(change);
     }
 
-    fn site(&self, path: &str, files: &[HostFile]) -> Site {
-        let hidden = shadow::hidden_by(path, |name| is_users(self.tree, files, name));
+    fn site(&self, path: &str) -> Site {
+        let hidden = shadow::hidden_by(path, |name| is_users(self.tree, self.files, name));
         let pointers = hidden.map(|(_, pointer)| pointer + "\n").collect::<Vec<_>>().join("\n");
-        // A folder that grove found empty may hold another of its files by now.
-        let mut found_empty =
-            files.iter().filter_map(|file| file.record.as_ref()?.origin.folder.clone());
-        let inherited = found_empty.find(|folder| Path::new(path).starts_with(folder));
-        Site {
-            pointers,
-            empty_folder: self.tree.empty_folder_above(path).or(inherited),
-            is_local: false,
-        }
-    }
-
-    fn describe(
-        &mut self,
-        path: &str,
-        resource: &Resource,
-        verdict: &Verdict,
-        site: &Site,
-    ) -> Option<Change> {
-        let (kind, name) = (&resource.kind, resource.kind.name());
-        let (action, reason) = match verdict {
-            Verdict::Do(action, reason) | Verdict::Conflict(action, reason) => (*action, reason),
-            Verdict::InOrder => return None,
-            Verdict::Newer => {
-                self.summary.notices.push(format!(
-                    "{path}: a newer grove wrote this {name}, so it stays; upgrade grove"
-                ));
-                return None;
-            }
-        };
-        let diff = match action {
-            Action::Adopt | Action::Forget => String::new(),
-            _ => fragment::diff(resource, &site.pointers),
-        };
-        let change = Change::new(
-            path,
-            &name,
-            action,
-            fragment::explain(reason, kind, self.summary.to),
-            diff,
-        );
-        Some(match verdict {
-            Verdict::Conflict(..) if !self.request.force => Change {
-                action: Action::Conflict,
-                ways_out: fragment::ways_out(reason, kind, path),
-                ..change
-            },
-            _ => change,
-        })
+        let inherited = self.found_empty.iter().find(|folder| Path::new(path).starts_with(folder));
+        let empty_folder =
+            self.tree.empty_folder_above(path).or(inherited.map(ToString::to_string));
+        Site { pointers, empty_folder, is_local: false }
     }
 
     fn config_write(

@@ -1,15 +1,18 @@
 //! From the name by which an agent reads a file to the file itself, through links of every form.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::config;
 use crate::config::agents::{AGENTS, BLOCK_FILES};
 use crate::error::{Error, Result};
 use crate::host::lines;
+use crate::host::markdown::{self, Block};
 use crate::platform;
 use crate::project::{RESTORE_LINKS, Tree};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Located {
     /// Where the file is, or will be, once links are followed.
     pub path: String,
@@ -17,6 +20,34 @@ pub struct Located {
     /// Without support for links, git checks one out as a file that holds its target's name.
     /// Grove follows that, and agents do not.
     pub is_behind_text_link: bool,
+    blocks: OnceCell<BTreeMap<String, Block>>,
+    imports: OnceCell<Vec<String>>,
+}
+
+impl Located {
+    pub fn new(path: String, content: Option<Vec<u8>>) -> Self {
+        Self { path, content, ..Self::default() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.content.as_deref().unwrap_or_default()
+    }
+
+    /// Grove's blocks in an instruction file; none if its markers are broken.
+    pub fn blocks(&self) -> &BTreeMap<String, Block> {
+        self.blocks.get_or_init(|| markdown::blocks(self.bytes()).unwrap_or_default())
+    }
+
+    pub fn block(&self, name: &str) -> Option<&Block> {
+        self.blocks().get(name)
+    }
+
+    /// The files that an instruction file brings in with `@`, from the project's root.
+    pub fn imports(&self) -> &[String] {
+        self.imports.get_or_init(|| {
+            markdown::imports(self.bytes()).iter().filter_map(|to| beside(&self.path, to)).collect()
+        })
+    }
 }
 
 pub fn locate(tree: &Tree, name: &str) -> Result<Located> {
@@ -42,7 +73,8 @@ fn read(tree: &Tree, name: &str) -> Result<Located> {
         let error = Error::new(format!("{name}: this link leads into .grove"));
         return Err(error.hint("replace it with a file"));
     }
-    Ok(Located { content: tree.read(&path)?, path, is_behind_text_link: false })
+    let content = tree.read(&path)?;
+    Ok(Located::new(path, content))
 }
 
 /// Whether both are instruction files, both are configs or both are skills in the agent table.

@@ -1,4 +1,4 @@
-//! Wiring grove into a project, the way Terraform would.
+//! Wiring grove's tools and a team's own resources into a project, the way Terraform would.
 //!
 //! ```text
 //! declaration ─ placement ─ manifest ─┐
@@ -11,9 +11,9 @@
 mod apply;
 mod declare;
 mod delivery;
+mod describe;
 mod differ;
 mod draft;
-mod fragment;
 mod locate;
 mod manifest;
 mod observe;
@@ -24,19 +24,24 @@ mod prepare;
 pub mod render;
 pub mod report;
 mod request;
-mod resource;
 pub mod saved;
 mod server;
 mod settings;
 mod shadow;
+mod slot;
 mod templates;
 mod workflow;
 
-pub use delivery::{Obstacle, Severity, Subject};
+pub use delivery::{Obstacle, Severity, Subject, restriction_on};
+pub use locate::Located;
 pub use manifest::GROOVE_CONFIG;
+pub use outlook::Outlook;
 pub use plan::Plan;
-pub use request::{AgentChoice, Request};
+pub use request::{Additions, AgentChoice, Request};
 pub use server::Server;
 pub use settings::{Effective, Source, set_settings};
+pub use shadow::{hidden_servers, is_only_pointers, points_to};
 pub use templates::tools_named_by_block;
-pub use workflow::{Registration, agents_of_new_project, converge, explore_registration, preview};
+pub use workflow::{
+    Registration, agents_of_new_project, converge, explore_registration, open, preview,
+};

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::apply::Write;
 use super::locate::{self, Located};
 use crate::config::agents::{Agent, ContextFiles};
+use crate::host::Syntax;
 use crate::host::json::Dialect;
-use crate::host::{Syntax, markdown};
 use crate::platform;
 use crate::project::Tree;
 
@@ -25,7 +25,12 @@ pub struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(tree: &'a Tree, writes: &'a [Write]) -> Self {
+    /// The project as it is.
+    pub fn now(tree: &'a Tree) -> Self {
+        Self::after(tree, &[])
+    }
+
+    pub(super) fn after(tree: &'a Tree, writes: &'a [Write]) -> Self {
         Self { tree, writes, read: RefCell::default() }
     }
 
@@ -37,7 +42,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn load(&self, name: &str) -> Located {
-        let mut file = Located { path: name.into(), content: None, is_behind_text_link: false };
+        let mut file = Located::new(name.into(), None);
         if let Some(in_home) = name.strip_prefix("~/") {
             file.content = platform::read_in_home(in_home);
         } else if let Ok(located) = locate::locate(self.tree, name) {
@@ -97,6 +102,14 @@ impl<'a> Outlook<'a> {
         names
     }
 
+    /// Where all of the agent's instruction files are, whether or not they exist.
+    pub fn paths_read_by(&self, agent: &Agent) -> Vec<String> {
+        self.with_imports(agent, self.first_files(agent))
+            .iter()
+            .map(|file| file.path.clone())
+            .collect()
+    }
+
     /// The files of these names and, if the agent follows imports, those that they bring in.
     /// Each is listed once.
     pub fn with_imports(&self, agent: &Agent, mut names: Vec<String>) -> Vec<Rc<Located>> {
@@ -108,8 +121,7 @@ impl<'a> Outlook<'a> {
                     continue;
                 }
                 if agent.follows_imports {
-                    let imports = markdown::imports(file.content.as_deref().unwrap_or_default());
-                    names.extend(imports.iter().filter_map(|to| locate::beside(&file.path, to)));
+                    names.extend_from_slice(file.imports());
                 }
                 files.push(file);
             }
@@ -122,8 +134,4 @@ impl<'a> Outlook<'a> {
 pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     items.iter().filter_map(Value::as_str)
-}
-
-pub fn block_in(file: &Located) -> Option<markdown::Block> {
-    markdown::find(file.content.as_ref()?).ok()?
 }

@@ -3,16 +3,17 @@
 use super::apply::Transaction;
 use super::delivery::{self, Obstacle, Severity};
 use super::draft::{Draft, is_users};
-use super::manifest::{self, Declaration};
-use super::observe::{HostFile, Observer};
+use super::manifest::{self, Declaration, Manifest};
+use super::observe::{self, HostFile, Observer};
 use super::outlook::Outlook;
 use super::placement;
 use super::report::Summary;
-use super::request::{AgentChoice, Request};
+use super::request::{Additions, AgentChoice, Request};
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::{self, Config, Mode, settings};
 use crate::error::{Error, Result};
 use crate::project::Tree;
+use crate::team::{AgentFolders, ProjectFiles, Sources, Team};
 
 pub struct Plan {
     pub summary: Summary,
@@ -22,7 +23,7 @@ pub struct Plan {
     pub agents: Vec<&'static Agent>,
     /// The files as they were observed.
     pub(super) files: Vec<HostFile>,
-    /// What will keep an agent from getting the server or the block once, after the plan.
+    /// What will keep an agent from getting each resource once, after the plan.
     pub obstacles: Vec<Obstacle>,
     /// A sentence on each thing that may be grove's, and that the plan leaves where it is.
     pub strays: Vec<String>,
@@ -38,30 +39,34 @@ impl Plan {
         }
         let mut ignore = config.ignore();
         ignore.extend(request.keep.iter().cloned());
-        let observer = Observer::new(tree, &config, &ignore);
-        let declaration = declaration(tree, &config, &observer, request)?;
+        let (project, folders) = (ProjectFiles::new(tree), AgentFolders::new(tree));
+        let sources =
+            Sources { files: &project, folders: &folders, record: config.record_or_empty() };
+        let observer = Observer::new(&project, &config, &ignore, &request.additions.replaces);
+        let declaration = declaration(&sources, &config, &observer, request)?;
 
-        let placement = placement::place(tree, &observer, &declaration);
-        let mut claims = manifest::compile(&declaration, &placement);
+        let placement = placement::place(&sources, &observer, &declaration)?;
+        let Manifest { mut claims, remarks } = manifest::compile(&declaration, &placement)?;
         let has_written = config.mode().is_some_and(|mode| mode != Mode::Grammars)
             || config.record.as_ref().is_some_and(|record| !record.is_empty());
         // A project that starts in or stays in `grammars` has asked grove to leave its files alone.
         let may_remove = has_written || request.destroy || declaration.mode != Mode::Grammars;
         let declared = [config.agents(), declaration.agents.clone()].concat();
         claims.extend(manifest::leftovers(&declared, may_remove));
+        claims.extend(observe::copies_on_record(&folders, sources.record));
         let seen = observer.observe(claims)?;
 
-        let mut draft = Draft::new(tree, request, &config, &declaration, &observer, &seen);
+        let mut draft = Draft::new(&sources, request, &config, &declaration, &observer, &seen);
         for file in &seen.files {
-            draft.add_file(file, &seen.files)?;
+            draft.add_file(file, &remarks)?;
         }
         for (path, name) in observer.unexplained(&seen) {
             draft.forget(path, name);
         }
-        let (mut summary, digest, transaction) = draft.finish(&declaration, &ignore)?;
+        let (mut summary, digest, transaction) = draft.finish(&ignore)?;
 
-        let outlook = Outlook::new(tree, &transaction.writes);
-        let obstacles = delivery::obstacles(&outlook, &declaration, &observer, &seen);
+        let outlook = Outlook::after(tree, &transaction.writes);
+        let obstacles = delivery::obstacles(&outlook, &declaration, &placement, &observer, &seen);
         let serious = obstacles.iter().filter(|obstacle| obstacle.severity != Severity::Note);
         summary.warnings.extend(serious.map(Obstacle::to_string));
         let (agents, files, strays) = (declaration.agents, seen.files, seen.strays);
@@ -75,11 +80,12 @@ impl Plan {
 }
 
 fn declaration(
-    tree: &Tree,
+    sources: &Sources<'_>,
     config: &Config,
     observer: &Observer<'_>,
     request: &Request,
 ) -> Result<Declaration> {
+    let tree = sources.files.tree;
     let mode = match request.mode.or(config.mode()) {
         _ if request.destroy => Mode::Grammars,
         Some(mode) => mode,
@@ -127,7 +133,16 @@ fn declaration(
             agents
         }
     };
-    Ok(Declaration { mode, agents, groove: settings::leaves("groove", &config.values["groove"]) })
+    let mut team = Team::default();
+    let Additions { servers, rules, skills, replaces, .. } = &request.additions;
+    if mode != Mode::Grammars {
+        let rules = [config.sources(config::RULES_KEY), rules.clone()].concat();
+        let skills = [config.sources(config::SKILLS_KEY), skills.clone()].concat();
+        team = sources.read(&rules, &skills)?;
+        team.servers = config.servers.clone().into_iter().chain(servers.clone()).collect();
+    }
+    let groove = settings::leaves("groove", &config.values["groove"]);
+    Ok(Declaration { mode, agents, groove, team, replaces: replaces.clone() })
 }
 
 /// Claude Code, and each agent whose own config the project has.

@@ -1,16 +1,19 @@
-//! One file's new bytes and its new record, from the verdicts on its resources. It is pure.
+//! One file's new bytes and its new record, from the verdicts on its slots. It is pure.
 
 use std::collections::BTreeMap;
 
 use super::differ::{self, Verdict};
-use super::observe::{HostFile, Resource};
+use super::observe::{HostFile, SlotState};
 use super::report::Action;
-use super::resource::{Kind, parse_replaced};
 use super::shadow;
+use super::slot::{self, Slot, SlotEdit, Update, parse_replaced};
 use super::templates::REVISION;
 use crate::config::record::{FileRecord, FileState, Origin, Written};
 use crate::host::json::{Document, Shape};
 use crate::host::{Layout, Parsed, Syntax, lines, meaning};
+
+/// How many of its earlier hashes the record keeps for a resource in a file that git ignores.
+const EARLIER_HASHES: usize = 4;
 
 pub struct Outcome {
     /// `None` if the file should not exist.
@@ -33,41 +36,28 @@ pub struct Site {
 
 pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Outcome> {
     let origin = origin(file, site)?;
-    let mut bytes = file.bytes().map_or_else(|| site.pointers.clone().into_bytes(), <[u8]>::to_vec);
-    let (mut kept, mut intended) = (BTreeMap::new(), BTreeMap::new());
-    // The wanted resources come first, so an object that is about to be refilled is never pruned.
-    for (resource, verdict) in file.resources.iter().zip(verdicts) {
-        let action = verdict.action();
-        let written = match action {
-            Some(_) => written(resource, &bytes)?,
-            None => resource.recorded.clone().unwrap_or_default(),
+    let (mut kept, mut intended, mut edits) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+    for (state, verdict) in file.slots.iter().zip(verdicts) {
+        let written = match verdict.action() {
+            Some(_) => written(state, site),
+            None => state.recorded.clone().unwrap_or_default(),
         };
-        match (action, &resource.wanted) {
-            (Some(Action::Create | Action::Update), Some(wanted)) => {
-                let is_foreign =
-                    |found| resource.recorded.is_none() && !differ::is_groves(resource, found);
-                bytes = resource.kind.put(
-                    &bytes,
-                    &wanted.content,
-                    !resource.found.as_ref().is_some_and(is_foreign),
-                )?;
-            }
-            (Some(Action::Delete), _) => {
-                bytes = resource.kind.remove(&bytes, &origin.layout, written.replaced.as_deref())?
-            }
-            _ => {}
-        }
-        intended.insert(resource.kind.name(), in_transit(resource, &written));
-        if resource.wanted.is_some() {
-            kept.insert(resource.kind.name(), Written { pending: Vec::new(), ..written });
+        edits.extend(edit(state, verdict.action()).map(|edit| (&state.slot, edit)));
+        intended.insert(state.name.clone(), in_transit(state, &written));
+        if let Some(wanted) = &state.wanted {
+            let fields = wanted.fields.clone();
+            kept.insert(state.name.clone(), Written { pending: Vec::new(), fields, ..written });
         }
     }
+    let bytes =
+        slot::rewrite(file.bytes().unwrap_or(site.pointers.as_bytes()), &edits, &origin.layout)?;
     let goes = kept.is_empty()
         && match origin.file {
             _ if file.content.is_none() => true,
+            _ if file.format().is_copy() => verdicts[0].action() == Some(Action::Delete),
             FileState::Absent => holds_nothing_of_the_users(file, &origin, &bytes),
             FileState::Bare => false,
-            FileState::Filled => file.resources[0].kind.is_bare(&bytes) && is_as_created(file),
+            FileState::Filled => file.format().is_bare(&bytes) && is_as_created(file),
         };
     // The record is committed, so one clone's file must not change it.
     let origin = match &file.record {
@@ -81,14 +71,38 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
     })
 }
 
+fn edit(state: &SlotState, action: Option<Action>) -> Option<SlotEdit<'_>> {
+    match (action, &state.wanted, &state.found) {
+        (Some(Action::Create), Some(wanted), _) => Some(SlotEdit::Add(&wanted.content)),
+        (Some(Action::Update), Some(wanted), Some(found)) => {
+            let is_foreign =
+                state.recorded.is_none() && !state.is_replaced && !differ::is_groves(state, found);
+            // An entry that has nothing of the user's is written as it would be in a new project.
+            let is_only_groves =
+                state.resource.is_teams() && !state.is_adopted() && !found.has_users_additions();
+            let update = if is_foreign || is_only_groves {
+                Update::Whole
+            } else {
+                Update::Fields(&state.owned)
+            };
+            Some(SlotEdit::Update(&wanted.content, update))
+        }
+        (Some(Action::Delete), ..) => {
+            let replaced = state.recorded.as_ref().and_then(|written| written.replaced.as_deref());
+            Some(SlotEdit::Remove { replaced })
+        }
+        (_, Some(_), Some(_)) if !state.is_adopted() => Some(SlotEdit::Keep),
+        _ => None,
+    }
+}
+
 /// Whether grove created the file, and put there all the `rest` that it has besides the resources.
 fn holds_nothing_of_the_users(file: &HostFile, origin: &Origin, rest: &[u8]) -> bool {
-    let kind = &file.resources[0].kind;
-    match kind {
+    match file.format() {
         _ if origin.file != FileState::Absent => false,
         // Grove started this file with no pointer, so any that it has now is the user's.
-        Kind::Block | Kind::Import if origin.layout.flush => lines::is_blank(rest),
-        _ => kind.is_bare(rest),
+        Slot::Block(_) | Slot::Import if origin.layout.flush => lines::is_blank(rest),
+        slot => slot.is_bare(rest),
     }
 }
 
@@ -102,38 +116,59 @@ pub fn is_users(file: &HostFile) -> bool {
     file.content.is_some() && is_groves() != Some(true)
 }
 
-/// The record of a resource that is about to be written, adopted or removed.
-fn written(resource: &Resource, bytes: &[u8]) -> Parsed<Written> {
-    let Some(wanted) = &resource.wanted else {
-        let hash = resource.found.as_ref().map(|found| found.hash.clone()).unwrap_or_default();
-        return Ok(resource.recorded.clone().unwrap_or(Written { hash, ..Written::default() }));
+/// The record of a slot that is about to be written, adopted or emptied.
+fn written(state: &SlotState, site: &Site) -> Written {
+    let recorded = state.recorded.as_ref();
+    let Some(wanted) = &state.wanted else {
+        let hash = state.found.as_ref().map(|found| found.hash.clone()).unwrap_or_default();
+        let template = if state.resource.is_teams() { String::new() } else { "stray".into() };
+        return recorded.cloned().unwrap_or(Written { hash, template, ..Written::default() });
     };
-    let replaced = match (&resource.recorded, &resource.kind) {
-        (Some(written), _) => written.replaced.clone(),
-        (None, Kind::Setting(_)) => resource.kind.find(bytes)?.and_then(|found| found.spelling),
-        (None, _) => None,
+    let replaced = match recorded {
+        Some(written) => written.replaced.clone(),
+        None => state.found.as_ref().and_then(|found| found.spelling.clone()),
     };
-    Ok(Written {
+    let mut earlier = Vec::new();
+    if let Some(written) = recorded
+        && site.is_local
+        && state.resource.is_teams()
+    {
+        let hashes = [&written.hash].into_iter().chain(&written.earlier);
+        earlier.extend(hashes.filter(|hash| **hash != wanted.hash).take(EARLIER_HASHES).cloned());
+    }
+    Written {
         hash: wanted.hash.clone(),
         pending: Vec::new(),
         replaced,
-        revision: REVISION,
+        revision: if state.resource.is_teams() { 0 } else { REVISION },
         template: wanted.template.into(),
-    })
+        fields: wanted.fields.clone(),
+        adopted: state.is_adopted(),
+        earlier,
+    }
 }
 
-fn in_transit(resource: &Resource, written: &Written) -> Written {
-    let found = resource.found.as_ref().map(|found| found.hash.clone());
-    let restored =
-        written.replaced.as_deref().filter(|_| resource.wanted.is_none()).and_then(parse_replaced);
-    let others = found.into_iter().chain(restored.as_ref().map(meaning::of_value));
-    Written { pending: others.filter(|hash| *hash != written.hash).collect(), ..written.clone() }
+fn in_transit(state: &SlotState, written: &Written) -> Written {
+    let mut both = Written { pending: Vec::new(), ..written.clone() };
+    both.pending.extend(state.found.as_ref().map(|found| found.hash.clone()));
+    if state.wanted.is_none() {
+        let restored = written.replaced.as_deref().and_then(parse_replaced);
+        both.pending.extend(restored.as_ref().map(meaning::of_value));
+    }
+    both.pending.retain(|hash| *hash != written.hash);
+    both.own_too(&state.fields_found());
+    both
 }
 
 /// What the file was before grove wrote to it: from the record while that still applies, else from
 /// the file. A missing file changes nothing, since every clone lacks those that git ignores.
 fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     let recorded = file.record.as_ref().map(|record| record.origin.clone());
+    if file.format().is_copy() {
+        let state = if file.content.is_some() { FileState::Filled } else { FileState::Absent };
+        let folder = site.empty_folder.clone();
+        return Ok(recorded.unwrap_or(Origin { file: state, layout: Layout::default(), folder }));
+    }
     let Some(bytes) = file.bytes() else {
         let layout = Layout { flush: site.pointers.is_empty(), ..Layout::default() };
         return Ok(match recorded {
@@ -142,10 +177,8 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
             None => Origin { file: FileState::Absent, layout, folder: site.empty_folder.clone() },
         });
     };
-    let is_intact = file
-        .resources
-        .iter()
-        .any(|resource| resource.recorded.is_some() && resource.found.is_some());
+    let is_intact =
+        file.slots.iter().any(|state| state.recorded.is_some() && state.found.is_some());
     if is_intact
         && let Some(mut origin) = recorded.clone()
         // That another clone had to create the file says nothing of the one here.
@@ -157,8 +190,8 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
         return Ok(origin);
     }
     let rest = without_resources(file, &Layout::default())?;
-    let (flush, is_bare) = (lines::body(&rest).is_empty(), file.resources[0].kind.is_bare(&rest));
-    let is_json = matches!(file.resources[0].kind.syntax(), Some(Syntax::Json(_)));
+    let (flush, is_bare) = (lines::body(&rest).is_empty(), file.format().is_bare(&rest));
+    let is_json = matches!(file.format().syntax(), Some(Syntax::Json(_)));
     // Without a record, the braces around an entry may be the user's, so they stay.
     let keeps_objects = is_json && recorded.is_none() && !file.is_inherited;
     let is_all_groves =
@@ -183,37 +216,33 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
 
 /// The JSON objects around the keys that grove puts in or takes out.
 fn shapes(file: &HostFile, bytes: &[u8]) -> Parsed<BTreeMap<String, Shape>> {
-    let Some(Syntax::Json(dialect)) = file.resources[0].kind.syntax() else {
+    let Some(Syntax::Json(dialect)) = file.format().syntax() else {
         return Ok(BTreeMap::new());
     };
     let document = Document::parse(bytes, dialect)?;
     let mut shapes = BTreeMap::new();
-    for resource in &file.resources {
-        if resource.wanted.is_none() && resource.found.is_none() {
-            continue;
-        }
-        shapes.extend(document.shapes_around(&resource.kind.key())?);
+    for state in file.slots.iter().filter(|state| state.wanted.is_some() || state.found.is_some()) {
+        shapes.extend(document.shapes_around(&state.slot.key())?);
     }
     Ok(shapes)
 }
 
-/// The file without grove's blocks and entries. A setting's key is groove's, so it stays.
+/// The file without the blocks and entries that grove wrote. A setting's key is groove's, so it stays.
 fn without_resources(file: &HostFile, layout: &Layout) -> Parsed<Vec<u8>> {
-    let mut present =
-        file.resources.iter().filter(|r| r.found.is_some() && !matches!(r.kind, Kind::Setting(_)));
-    present.try_fold(file.bytes().unwrap_or_default().to_vec(), |bytes, resource| {
-        resource.kind.remove(&bytes, layout, None)
-    })
+    let mut removals = Vec::new();
+    for state in &file.slots {
+        if state.found.is_some() && !state.is_adopted() && !matches!(state.slot, Slot::Setting(_)) {
+            removals.push((&state.slot, SlotEdit::Remove { replaced: None }));
+        }
+    }
+    slot::rewrite(file.bytes().unwrap_or_default(), &removals, layout)
 }
 
 /// Whether the file is, byte for byte, what grove creates. The record may still say that it was the
 /// user's, as it was in the clone where the record was made.
 fn is_as_created(file: &HostFile) -> bool {
-    let mut present = file
-        .resources
-        .iter()
-        .filter_map(|resource| Some((&resource.kind, resource.found.as_ref()?)));
-    let created = present
-        .try_fold(Vec::new(), |bytes, (kind, found)| kind.put(&bytes, &found.content, true).ok());
-    created.as_deref() == file.bytes()
+    let present = file.slots.iter().filter_map(|state| Some((state, state.found.as_ref()?)));
+    let additions: Vec<_> =
+        present.map(|(state, found)| (&state.slot, SlotEdit::Add(&found.content))).collect();
+    slot::rewrite(&[], &additions, &Layout::default()).ok().as_deref() == file.bytes()
 }

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use crate::config::Mode;
 use crate::error::Error;
+use crate::project::RelPath;
+use crate::team::{ResourceId, ResourceKind};
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -44,6 +46,8 @@ pub struct Summary {
     pub notices: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub applied: bool,
 }
@@ -59,12 +63,37 @@ pub struct Change {
     /// For a conflict.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ways_out: Vec<String>,
-    /// Where `--force` saves the file first.
+    /// Where the file is saved first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backup: Option<String>,
     /// The change only re-creates, in this clone, a file that git ignores.
     #[serde(skip)]
     pub is_local: bool,
+    #[serde(flatten)]
+    pub team: Option<TeamChange>,
+}
+
+/// What a change has besides, if it is to one of the team's resources.
+#[derive(Debug, Clone, Serialize)]
+pub struct TeamChange {
+    #[serde(flatten)]
+    pub resource: ResourceId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<RelPath>,
+    /// What a reviewer must not overlook, such as a new command.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub highlights: Vec<String>,
+    /// The diff in no agent's spelling, so that a plan can show it once for all of them.
+    #[serde(skip)]
+    pub gist: String,
+}
+
+/// Something that `import` found, and does not declare.
+#[derive(Debug, Clone, Serialize)]
+pub struct LeftOut {
+    pub kind: ResourceKind,
+    pub name: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -130,7 +159,8 @@ impl Summary {
 
     /// For review, where a checkout's lack of an ignored file is not drift.
     pub fn without_local_changes(mut self) -> Self {
-        for Change { path, .. } in self.changes.extract_if(.., |change| change.is_local) {
+        for change in self.changes.extract_if(.., |change| change.is_local) {
+            let (path, _) = change.place();
             let notice = format!(
                 "{path} is absent and ignored by git, which is not drift; `grove apply` creates it here"
             );
@@ -160,6 +190,18 @@ impl Change {
             ways_out: Vec::new(),
             backup: None,
             is_local: false,
+            team: None,
         }
+    }
+
+    /// The file, or the copy of a team's skill and the file within it.
+    pub fn place(&self) -> (&str, Option<&str>) {
+        if let Some(TeamChange { resource: ResourceId { kind: ResourceKind::Skill, name }, .. }) =
+            &self.team
+            && let Some((_, file)) = self.path.split_once(&format!("skills/{name}/"))
+        {
+            return (&self.path[..self.path.len() - file.len() - 1], Some(file));
+        }
+        (&self.path, None)
     }
 }

@@ -1,10 +1,15 @@
 //! What the user asks of a project, once flags and prompts are resolved.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use crate::config::Mode;
+use super::report::LeftOut;
 use crate::config::agents::{self, AGENTS, Agent};
+use crate::config::servers::DeclaredServer;
+use crate::config::{Mode, Name};
 use crate::error::Error;
+use crate::project::RelPath;
+use crate::team::ResourceId;
 
 #[derive(Debug, Clone, Default)]
 pub struct Request {
@@ -21,6 +26,24 @@ pub struct Request {
     pub keep: Vec<String>,
     /// The digest of a plan that the user has seen. Any other plan is refused.
     pub seen: Option<String>,
+    pub additions: Additions,
+}
+
+/// What `import` adds to the declaration.
+#[derive(Debug, Clone, Default)]
+pub struct Additions {
+    pub servers: BTreeMap<Name, DeclaredServer>,
+    pub rules: Vec<RelPath>,
+    pub skills: Vec<RelPath>,
+    /// The resources whose copies are replaced where they differ.
+    pub replaces: Vec<ResourceId>,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Additions {
+    pub fn is_empty(&self) -> bool {
+        self.servers.is_empty() && self.rules.is_empty() && self.skills.is_empty()
+    }
 }
 
 #[derive(Debug, Clone)]

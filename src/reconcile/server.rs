@@ -22,7 +22,7 @@ impl Server {
         match mode {
             Mode::Mcp | Mode::Both => Some(Self::Structural),
             Mode::McpLlm => Some(Self::Explore),
-            Mode::Skill | Mode::Grammars => None,
+            Mode::Skill | Mode::Team | Mode::Grammars => None,
         }
     }
 

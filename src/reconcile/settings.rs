@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::apply::{Locked, Transaction};
 use super::manifest::GROOVE_CONFIG;
-use super::resource::GROOVE_SYNTAX;
+use super::slot::GROOVE_SYNTAX;
 use super::{declare, saved, workflow};
 use crate::config::settings::{
     self, EFFECTIVE_CEILING, OTHER_ROLES_MULTIPLIER, ROLE_MULTIPLIERS, SETTINGS, TOKEN_CEILING,
     put, value_at,
 };
-use crate::config::{self, Config};
+use crate::config::{self, Config, servers};
 use crate::error::{Error, Result};
 use crate::host::{Layout, meaning};
 use crate::project::Tree;
@@ -35,15 +35,19 @@ pub fn set_settings(root: &Path, edits: &[(&str, Option<Value>)]) -> Result<Opti
     };
     let mut edits =
         edits.iter().flat_map(|(key, value)| settings::single_edits(key, value.as_ref()));
-    let bytes = edits.try_fold(file.clone(), |bytes, (key, value)| {
+    let mut bytes = edits.try_fold(file.clone(), |bytes, (key, value)| {
         let key: Vec<_> = key.split('.').collect();
         let edited = match value {
-            Some(value) => config::SYNTAX.set(&bytes, &key, &value),
+            Some(value) => config::set(&bytes, &key, &value),
             None => config::SYNTAX.remove(&bytes, &key, &Layout::keeping_root()),
         };
         edited.map_err(|fault| fault.locate(config::PATH, &bytes))
     })?;
-    Config::parse(&bytes)?;
+    let config = Config::parse(&bytes)?;
+    if config.declares_teams_resources() && config.values["version"] != config::VERSION {
+        let raised = config::set(&bytes, &["version"], &config::VERSION.into());
+        bytes = raised.map_err(|fault| fault.locate(config::PATH, &bytes))?;
+    }
     let write = declare::config_write(&path, Some(file), Some(bytes));
     let backup = write.backup.clone();
     project.commit(&Transaction::of_config(write))?;
@@ -115,6 +119,10 @@ impl Effective {
             (Some(value), _) => Ok(value.clone()),
             (_, Some((ROLE_MULTIPLIERS, _))) => Ok(OTHER_ROLES_MULTIPLIER.into()),
             (_, Some((EFFECTIVE_CEILING, _))) => Ok(self.ceiling(&OTHER_ROLES_MULTIPLIER.into())),
+            (_, Some((servers::KEY, name))) => {
+                Err(Error::new(format!("no server `{name}` is declared"))
+                    .hint("`grove config get servers` prints them"))
+            }
             _ => settings::target(key).map(|_| Value::Null),
         }
     }

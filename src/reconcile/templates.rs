@@ -21,7 +21,7 @@ pub fn block(mode: Mode) -> Option<&'static str> {
         Mode::Skill => Some(include_str!("templates/block-skill.md")),
         Mode::Both => Some(BOTH),
         Mode::McpLlm => Some(include_str!("templates/block-mcp-llm.md")),
-        Mode::Grammars => None,
+        Mode::Team | Mode::Grammars => None,
     }
 }
 
@@ -46,7 +46,10 @@ mod tests {
     #[test]
     fn blocks_are_small_enough_to_read_on_every_prompt() {
         for text in Mode::all().filter_map(block) {
-            assert!(markdown::marked(text).replace('\n', "\r\n").len() < 1200, "{text}");
+            assert!(
+                markdown::marked(markdown::OWN_BLOCK, text).replace('\n', "\r\n").len() < 1200,
+                "{text}"
+            );
         }
     }
 

@@ -7,9 +7,9 @@ use super::apply::{self, Locked};
 use super::plan::Plan;
 use super::report::Status;
 use super::request::Request;
-use super::resource::{Content, Kind};
 use super::saved;
 use super::server::Server;
+use super::slot::{Content, Slot};
 use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
 use crate::error::{Error, Result};
@@ -42,7 +42,8 @@ pub fn agents_of_new_project(root: &Path) -> Option<Vec<&'static Agent>> {
     (!plan.config.exists()).then_some(plan.agents)
 }
 
-pub(super) fn open(root: &Path) -> Result<Tree> {
+/// Opens a project, and refuses a folder whose agents' files are the user's own settings.
+pub fn open(root: &Path) -> Result<Tree> {
     let tree = Tree::open(root)?;
     let in_home =
         platform::home_dir().and_then(|home| Some(tree.root().strip_prefix(home).ok()?.to_owned()));
@@ -87,14 +88,13 @@ impl Registration {
 pub fn explore_registration(root: &Path) -> Result<Registration> {
     let plan = preview(root, &Request { mode: Some(Mode::McpLlm), ..Request::default() })?;
     let (mut registered, mut missing) = (Vec::new(), Vec::new());
-    for file in
-        plan.files.iter().filter(|file| matches!(file.resources[0].kind, Kind::Server { .. }))
-    {
-        let found = file.resources.iter().filter_map(|resource| resource.found.as_ref());
+    for file in plan.files.iter().filter(|file| matches!(file.format(), Slot::Entry { .. })) {
+        let own = || file.slots.iter().filter(|state| !state.resource.is_teams());
+        let found = own().filter_map(|state| state.found.as_ref());
         let starts_explore = |content: &Content| matches!(content, Content::Entry(entry) if Server::started_by(entry) == Some(Server::Explore));
         if found.map(|found| &found.content).any(starts_explore) {
             registered.push(file.path.clone());
-        } else if file.resources[0].wanted.is_some() {
+        } else if own().any(|state| state.wanted.is_some()) {
             missing.push(file.path.clone());
         }
     }

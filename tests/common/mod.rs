@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const GROVE: &str = env!("CARGO_BIN_EXE_grove");
-pub const MODES: [&str; 5] = ["mcp", "skill", "both", "mcp-llm", "grammars"];
+pub const MODES: [&str; 6] = ["mcp", "skill", "both", "mcp-llm", "team", "grammars"];
 pub const CONFIG: &str = ".grove/config.json";
 
 /// Every file with its bytes, every link with its target, and every folder with a trailing `/`.

@@ -4,6 +4,7 @@
 use rstest::rstest;
 
 use crate::common::{GROVE, MODES, Run, Sandbox};
+use crate::team::audit::drifted;
 
 #[test]
 fn fifteen_runs_at_once_lose_nothing() {
@@ -88,6 +89,28 @@ fn under_strace_every_kill_converges_and_every_full_disk_changes_nothing(
         }
     }
     assert!(kills > 30 && failures > 20, "{kills} kills, {failures} failures");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn under_strace_a_killed_import_converges_and_destroy_restores() {
+    let mut kills = 0;
+    for call in ["mkdirat", "renameat"] {
+        for nth in 1.. {
+            let project = drifted();
+            if with_fault(&project, "import", call, "signal=KILL", nth).is_none() {
+                break;
+            }
+            kills += 1;
+            if kills % 2 == 0 {
+                project.ok("import");
+                project.assert_converged();
+            }
+            project.ok("destroy --yes");
+            assert_eq!(project.host_files(), drifted().host_files(), "{call} {nth}");
+        }
+    }
+    assert!(kills >= 10, "{kills} kills");
 }
 
 #[rstest]

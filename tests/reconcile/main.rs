@@ -22,5 +22,6 @@ mod saved_plans;
 mod settings;
 mod strays;
 mod switches;
+mod team;
 mod teams;
 mod terminal;

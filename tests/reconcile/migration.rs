@@ -73,7 +73,7 @@ fn elsewhere_a_block_that_is_not_groves_and_not_wanted_is_left_alone() {
 #[test]
 fn a_higher_version_is_refused() {
     Sandbox::new()
-        .with(CONFIG, r#"{"version": 2, "mode": "later"}"#)
+        .with(CONFIG, r#"{"version": 3, "mode": "later"}"#)
         .refuses("init", 1)
         .says("upgrade grove");
 }
@@ -112,7 +112,7 @@ fn before_0_6_0() -> Sandbox {
 #[rstest]
 fn a_project_of_0_6_0_converges_in_any_mode_and_is_restored(
     #[values("mcp", "skill", "both", "mcp-llm", "grammars")] from: &str,
-    #[values("mcp", "skill", "both", "mcp-llm", "grammars")] to: &str,
+    #[values("mcp", "skill", "both", "mcp-llm", "team", "grammars")] to: &str,
 ) {
     let project = set_up_by_0_6_0(from);
     project.ok(&format!("apply --as {to}"));

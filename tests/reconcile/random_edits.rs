@@ -32,7 +32,7 @@ enum Move {
     Destroy,
 }
 
-fn project() -> impl Strategy<Value = Vec<(&'static str, &'static str)>> {
+pub fn project() -> impl Strategy<Value = Vec<(&'static str, &'static str)>> {
     let files = FILES.map(|(path, forms)| proptest::option::of((Just(path), select(forms))));
     files.prop_map(|files| files.into_iter().flatten().collect())
 }
@@ -49,11 +49,13 @@ fn play(project: &Sandbox, step: &Move) {
             drop(project.ok(&format!("init --as {mode} --agents {}", agents.join(","))))
         }
         Move::Destroy => drop(project.ok("destroy --yes")),
-        Move::Edit => {
-            for (path, _) in FILES.into_iter().filter(|(path, _)| project.has(path)) {
-                project.write(path, project.read(path).replace("Mine", "Mine2"));
-            }
-        }
+        Move::Edit => edit_own_words(project),
+    }
+}
+
+pub fn edit_own_words(project: &Sandbox) {
+    for (path, _) in FILES.into_iter().filter(|(path, _)| project.has(path)) {
+        project.write(path, project.read(path).replace("Mine", "Mine2"));
     }
 }
 

@@ -4,19 +4,19 @@ use rstest::rstest;
 
 use crate::common::{Run, Sandbox};
 
-/// Runs each `$ command` of the README's `console` blocks, in one project, and compares what it prints.
+/// Runs each `$ command` of the README's `console` blocks, each block in a project of its own, and compares what it prints.
 /// A line `...` stands for any number of lines.
 #[test]
 fn the_examples_print_what_the_readme_shows() {
     let readme = include_str!("../../README.md");
-    let project =
-        Sandbox::lived_in().with("shop.py", include_str!("../../fixtures/lived-in/shop.py"));
     let blocks = readme
         .split("```console\n")
         .skip(1)
         .map(|rest| format!("\n{}", rest.split("\n```").next().unwrap()));
     let mut examples = 0;
     for block in blocks {
+        let project =
+            Sandbox::lived_in().with("shop.py", include_str!("../../fixtures/lived-in/shop.py"));
         for example in block.split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let printed = Run::of(project.command("sh").args(["-c", command])).exits(0).stdout;

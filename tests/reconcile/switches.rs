@@ -11,8 +11,8 @@ use crate::common::{CONFIG, Sandbox};
 
 #[rstest]
 fn a_switch_equals_a_fresh_install_and_destroy_restores(
-    #[values("mcp", "skill", "both", "mcp-llm", "grammars")] from: &str,
-    #[values("mcp", "skill", "both", "mcp-llm", "grammars")] to: &str,
+    #[values("mcp", "skill", "both", "mcp-llm", "team", "grammars")] from: &str,
+    #[values("mcp", "skill", "both", "mcp-llm", "team", "grammars")] to: &str,
 ) {
     for start in [Sandbox::new, Sandbox::lived_in] {
         let project = start().in_mode(from);
@@ -60,7 +60,8 @@ fn tools_of_registered_server(project: &Sandbox) -> BTreeSet<String> {
 
 /// The single words in backticks. A command, such as `grove outline FILE`, is not a tool.
 fn tools_in_block(project: &Sandbox, mode: &str) -> BTreeSet<String> {
-    let text = if mode == "grammars" { String::new() } else { project.read("CLAUDE.md") };
+    let text =
+        if matches!(mode, "team" | "grammars") { String::new() } else { project.read("CLAUDE.md") };
     let block = text.split("<!-- grove:start -->").nth(1).unwrap_or_default();
     block
         .split('`')

@@ -8,7 +8,7 @@ use crate::common::{CONFIG, GROVE, Sandbox};
 
 const DOWN: &str = "j";
 
-fn start(project: &Sandbox, arguments: &str) -> PtySession {
+pub fn start(project: &Sandbox, arguments: &str) -> PtySession {
     let mut command = project.command(GROVE);
     command
         .args(arguments.split(' '))
@@ -18,12 +18,12 @@ fn start(project: &Sandbox, arguments: &str) -> PtySession {
     spawn_command(command, Some(60_000)).unwrap()
 }
 
-fn answer(session: &mut PtySession, question: &str, keys: &str) {
+pub fn answer(session: &mut PtySession, question: &str, keys: &str) {
     session.exp_string(question).unwrap();
     session.send_line(keys).unwrap();
 }
 
-fn exit_code(mut session: PtySession) -> i32 {
+pub fn exit_code(mut session: PtySession) -> i32 {
     session.exp_eof().unwrap();
     let WaitStatus::Exited(_, code) = session.process().wait().unwrap() else { panic!("killed") };
     code

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::config::servers;
 use crate::host::meaning::with_plain_numbers;
+use crate::project::RelPath;
 use crate::text::nearest;
 
 /// JSON readers agree on whole numbers up to here.
@@ -26,6 +28,10 @@ pub enum Kind {
     Choice(fn() -> Vec<&'static str>),
     Choices(fn() -> Vec<&'static str>),
     Paths,
+    /// Paths that grove reads, and that must therefore lie inside the project.
+    Sources,
+    /// An object of servers. `config::servers` checks them, so that no message quotes one.
+    Servers,
 }
 
 impl Kind {
@@ -43,6 +49,10 @@ impl Kind {
             Self::Choice(names) => format!("one of {}", names().join(", ")),
             Self::Choices(names) => format!("a list of {}", names().join(", ")),
             Self::Paths => "a list of paths from the project root, without wildcards".into(),
+            Self::Sources => {
+                "a list of files and folders inside the project, without wildcards".into()
+            }
+            Self::Servers => "an object with a server for each name".into(),
         }
     }
 
@@ -63,10 +73,12 @@ impl Kind {
                 None
             }
             Self::Count { .. } | Self::Share | Self::Factor => number(text).map(Value::from),
-            Self::Choices(_) | Self::Paths if !text.starts_with('[') => {
+            Self::Choices(_) | Self::Paths | Self::Sources if !text.starts_with('[') => {
                 Some(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
             }
-            Self::Choices(_) | Self::Paths | Self::Factors => serde_json::from_str(text).ok(),
+            Self::Choices(_) | Self::Paths | Self::Sources | Self::Factors | Self::Servers => {
+                serde_json::from_str(text).ok()
+            }
         };
         value.and_then(|value| self.normalise(&value)).ok_or_else(|| self.complaint(&text.into()))
     }
@@ -111,6 +123,11 @@ impl Kind {
             Self::Paths => value.as_array()?.iter().all(|item| {
                 item.as_str().is_some_and(|path| !path.is_empty() && !path.contains(['*', '?']))
             }),
+            Self::Sources => {
+                let mut paths = value.as_array()?.iter().map(|item| RelPath::parse(item.as_str()?));
+                Self::Paths.normalise(&value).is_some() && paths.all(|path| path.is_some())
+            }
+            Self::Servers => value.is_object(),
         };
         valid.then_some(value)
     }
@@ -139,7 +156,8 @@ impl Kind {
             }
             Self::Choice(names) => json!({"type": "string", "enum": names()}),
             Self::Choices(names) => json!({"type": "array", "items": Self::Choice(names).schema()}),
-            Self::Paths => json!({"type": "array", "items": Self::Text.schema()}),
+            Self::Paths | Self::Sources => json!({"type": "array", "items": Self::Text.schema()}),
+            Self::Servers => servers::schema(),
         }
     }
 }

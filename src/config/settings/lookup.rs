@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::kind::is_role;
 use super::{EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, within};
+use crate::config::servers::{self, ServerProblem};
 use crate::error::{Error, Result};
+use crate::host::nest;
 use crate::text::nearest;
 
 /// What a dotted key names.
@@ -13,6 +15,8 @@ pub enum Target {
     Setting(&'static Setting),
     /// One role's multiplier.
     Role,
+    /// One of the team's servers.
+    Server,
     /// A group of settings, such as `explore`.
     Section,
 }
@@ -32,6 +36,12 @@ pub fn target(key: &str) -> Result<Target> {
         Ok(Target::Setting(setting))
     } else if role.is_some_and(is_role) {
         Ok(Target::Role)
+    } else if let Some((servers::KEY, name)) = key.split_once('.') {
+        match name.split_once('.') {
+            None => Ok(Target::Server),
+            Some((name, _)) => Err(Error::new(format!("{key} is a part of a server"))
+                .hint(format!("set the whole of servers.{name}, as JSON"))),
+        }
     } else if within(key).next().is_some() {
         Ok(Target::Section)
     } else if let Some(reason) = removed_reason(key) {
@@ -64,11 +74,29 @@ pub fn settable(key: &str) -> Result<Target> {
 /// Reads the value for `key` as a person typed it. A whole section is given as JSON.
 pub fn parse(key: &str, typed: &str) -> Result<Value> {
     let kind = match settable(key)? {
+        Target::Server | Target::Setting(Setting { kind: Kind::Servers, .. }) => {
+            return parse_servers(key, typed);
+        }
         Target::Setting(setting) => setting.kind,
         Target::Role => Kind::Factor,
         Target::Section => return parse_section(key, typed),
     };
     kind.parse(typed).map_err(|complaint| Error::new(format!("{key} {complaint}")))
+}
+
+/// One server, or all of them. No error quotes what was typed, which may hold a credential.
+fn parse_servers(key: &str, typed: &str) -> Result<Value> {
+    let Ok(value @ Value::Object(_)) = serde_json::from_str(typed) else {
+        let hint = r#"put it in single quotes, as in '{"command": "db-mcp", "env": {"TOKEN": "${TOKEN}"}}'"#;
+        return Err(Error::new(format!("the value of {key} must be a JSON object")).hint(hint));
+    };
+    let path: Vec<_> = key.split('.').skip(1).collect();
+    match servers::parse_all(&nest(&path, value.clone())) {
+        Ok(_) => Ok(value),
+        Err(ServerProblem { key, cause, hint }) => {
+            Err(Error::new(format!("{}.{} {cause}", servers::KEY, key.join("."))).hint(hint))
+        }
+    }
 }
 
 fn parse_section(key: &str, typed: &str) -> Result<Value> {
@@ -146,6 +174,7 @@ pub fn check(tree: &mut Value, path: &[&str]) -> Vec<Problem> {
         _ if tree.is_null() => return Vec::new(),
         Ok(Target::Setting(setting)) => setting.kind,
         Ok(Target::Role) => Kind::Factor,
+        Ok(Target::Server) => return Vec::new(),
         Ok(Target::Section) => {
             let Some(fields) = tree.as_object_mut() else {
                 return problem(format!("{key} must be an object"), false);

@@ -82,6 +82,19 @@ pub static SETTINGS: &[Setting] = &[
     )
     .locked("run `grove plan --agents LIST`, then `grove apply`"),
     Setting::new("ignore", Kind::Paths, "[]", "Files that grove leaves alone."),
+    Setting::new("servers", Kind::Servers, "{}", "The team's MCP servers."),
+    Setting::new(
+        "rules",
+        Kind::Sources,
+        "[]",
+        "The team's rules: Markdown files, and folders of them.",
+    ),
+    Setting::new(
+        "skills",
+        Kind::Sources,
+        "[]",
+        "The team's skills: folders with a SKILL.md, and folders of them.",
+    ),
     Setting::new(
         "explore.provider",
         Kind::Choice(|| vec!["ollama", "llamacpp"]),

@@ -7,27 +7,33 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
-use super::style::{Style, pretty};
+use super::style::Style;
 use super::{Document, Level, Shape, is_comment, pointer, span};
-use crate::host::{Layout, Parsed, lines, nest, splice};
+use crate::host::{Layout, Parsed, Splice, lines, nest, splice};
 
 impl Document<'_> {
     /// Gives `key` this value, adding the key and the objects around it where they are missing.
-    pub fn set(&self, key: &[&str], value: &Value) -> Parsed<Vec<u8>> {
-        let bytes = self.text.as_bytes();
+    pub fn set(&self, key: &[&str], value: &Value) -> Parsed<Splice> {
         let levels = self.descend(key)?;
         let Some(level) = levels.last() else {
-            return Ok(lines::append(bytes, &pretty(&nest(key, value.clone()))));
+            let whole = Style::new_file(self.is_one_line).value(&nest(key, value.clone()));
+            return Ok(lines::appendix(self.text.as_bytes(), &whole));
         };
         if let Some(property) = level.property() {
-            return Ok(splice(bytes, span(&property.value), &self.style_of(property).value(value)));
+            return Ok((span(&property.value), self.style_of(property).value(value)));
         }
         let (name, value) = (key[levels.len() - 1], nest(&key[levels.len()..], value.clone()));
         let (at, text) = match level.object.properties.len() {
             0 => self.first_member(level.object, name, &value),
             _ => self.further_member(level.object, name, &value),
         };
-        Ok(splice(bytes, at..at, &text))
+        Ok((at..at, text))
+    }
+
+    /// The text of a new member that goes directly before the one at `next`.
+    pub fn lead(&self, next: &[&str], name: &str, value: &Value) -> Parsed<String> {
+        let style = self.property(next)?.map_or(Style::Inline { gap: " " }, |p| self.style_of(p));
+        Ok(format!("{},{}", style.member(name, value), style.separator()))
     }
 
     /// Removes `key`, and with it each object that held nothing else and is not in `layout`.
@@ -65,8 +71,9 @@ impl Document<'_> {
         {
             return (inside.start, style.member(name, value));
         }
+        let is_one_line = self.is_one_line;
         let (eol, step, outer) = (self.eol(), self.step(), self.margin(object.start()));
-        let style = Style::Lines { eol, margin: &format!("{outer}{step}"), step };
+        let style = Style::Lines { eol, margin: &format!("{outer}{step}"), step, is_one_line };
         let text = style.separator() + &style.member(name, value);
         if spread {
             (self.after_remarks(inside), text)
@@ -159,7 +166,12 @@ impl Document<'_> {
         let margin = self.margin(property.start());
         let line = lines::line_start(self.text.as_bytes(), property.start());
         if line + margin.len() == property.start() {
-            return Style::Lines { eol: self.eol(), margin, step: self.step() };
+            return Style::Lines {
+                eol: self.eol(),
+                margin,
+                step: self.step(),
+                is_one_line: self.is_one_line,
+            };
         }
         let spaced = self.text[..property.value.start()].ends_with(' ');
         Style::Inline { gap: if spaced { " " } else { "" } }
@@ -173,11 +185,14 @@ impl Document<'_> {
 
     /// One level of indentation.
     fn step(&self) -> &str {
-        let first = self.root.as_ref().and_then(|root| root.properties.first());
-        first
-            .map(|property| self.margin(property.start()))
-            .filter(|step| !step.is_empty())
-            .unwrap_or("  ")
+        let step = self.root.as_ref().and_then(|root| {
+            let inner = self.margin(root.properties.first()?.start());
+            Some(inner.strip_prefix(self.margin(root.start())).unwrap_or(inner))
+        });
+        match step {
+            None | Some("") => "  ",
+            Some(step) => step,
+        }
     }
 
     fn eol(&self) -> &'static str {

@@ -45,6 +45,7 @@ pub enum Shape {
 pub struct Document<'a> {
     text: &'a str,
     root: Option<Object<'a>>,
+    is_one_line: fn(&Value) -> bool,
 }
 
 /// One object on the way to a key, and the position in it of the key's next part.
@@ -80,16 +81,26 @@ impl<'a> Document<'a> {
                 syntax_fault(error.range().start, error.kind()).or_merge_conflict(bytes)
             })?;
         match parsed.value {
-            None => Ok(Self { text, root: None }),
+            None => Ok(Self { text, root: None, is_one_line: |_| false }),
             Some(value) => {
                 check_depth(&value, 1)?;
                 let ast::Value::Object(root) = value else {
                     let hint = "put the file's settings between { and }";
                     return Err(Fault::new(value.start(), "the file is not a JSON object", hint));
                 };
-                Ok(Self { text, root: Some(root) })
+                Ok(Self { text, root: Some(root), is_one_line: |_| false })
             }
         }
+    }
+
+    /// Has new objects that pass this test written on one line.
+    pub fn with_one_line_for(self, is_one_line: fn(&Value) -> bool) -> Self {
+        Self { is_one_line, ..self }
+    }
+
+    /// From the name at `key` to the end of its value.
+    pub fn member_span(&self, key: &[&str]) -> Parsed<Option<Range<usize>>> {
+        Ok(self.property(key)?.map(span))
     }
 
     /// The member at `key`. The empty key is the whole document.

@@ -59,21 +59,28 @@ pub struct Write {
     pub after: Option<Vec<u8>>,
     /// Where to save `before` first.
     pub backup: Option<String>,
+    /// For a file of a skill. Any other keeps the permissions that it has.
+    pub executable: Option<bool>,
+    /// Files that the transaction removes are in its way, so it comes after them.
+    pub is_blocked: bool,
 }
 
 impl Write {
     pub fn plain(path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
-        Self { path: path.into(), before, after, backup: None }
+        Self { path: path.into(), before, after, backup: None, executable: None, is_blocked: false }
     }
 }
 
 /// Named by content, so that no backup replaces a different one, and with an ending that no agent reads.
 pub fn backup_path(path: &str, bytes: &[u8]) -> String {
+    /// Leaves room within the 255 bytes that a file's name can have.
+    const MOST_BYTES: usize = 200;
+    let tail = &path[path.ceil_char_boundary(path.len().saturating_sub(MOST_BYTES))..];
     format!(
         "{}/{BACKUPS}/{}-{}.bak",
         config::FOLDER,
         &meaning::digest(bytes)[..12],
-        path.replace('/', "_")
+        tail.replace('/', "_")
     )
 }
 
@@ -151,9 +158,11 @@ impl Locked {
             Step::MakePrivate(path) => {
                 ("protect", &path[..], platform::make_private(&root.join(path)))
             }
-            Step::Stage { name, bytes, inherits, target } => {
-                let original = if *inherits { Some(&target[..]) } else { None };
-                ("write", &target[..], files::create(&self.tree, name, bytes, original))
+            Step::Stage(staged) => {
+                return files::at_once(staged, |file| {
+                    files::stage(&self.tree, file)
+                        .map_err(|cause| Error::io("write", &file.target, &cause))
+                });
             }
             Step::Rename { from, to, undo: how } => (
                 "write",
@@ -174,7 +183,12 @@ impl Locked {
                 }
                 return Ok(());
             }
-            Step::Sync(path) => ("flush", &path[..], platform::sync_folder(&root.join(path))),
+            Step::Sync(folders) => {
+                return files::at_once(folders, |path| {
+                    platform::sync_folder(&root.join(path))
+                        .map_err(|cause| Error::io("flush", path, &cause))
+                });
+            }
         };
         result.map_err(|cause| Error::io(verb, path, &cause))
     }

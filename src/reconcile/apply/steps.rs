@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::files::{Access, Staged};
 use super::rollback::Undo;
 use super::{BACKUPS, STAGING, Transaction, Write, folders_above};
 use crate::error::{Error, Result};
@@ -21,13 +22,7 @@ pub enum Step<'a> {
         undo: Undo<'a>,
     },
     MakePrivate(String),
-    /// Writes `name`, to become `target`, whose permissions it `inherits` if that exists.
-    Stage {
-        name: String,
-        bytes: &'a [u8],
-        inherits: bool,
-        target: String,
-    },
+    Stage(Vec<Staged<'a>>),
     Rename {
         from: String,
         to: String,
@@ -41,7 +36,7 @@ pub enum Step<'a> {
     IntentIsOnRecord,
     /// Removes a folder if it is empty.
     Prune(String),
-    Sync(String),
+    Sync(Vec<String>),
 }
 
 /// The steps of a transaction; none if it changes nothing. `folder` is where `.grove` leads.
@@ -56,22 +51,23 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
         staging: staging.clone(),
         staged: Vec::new(),
         moves: Vec::new(),
-        made: BTreeSet::new(),
+        folders: BTreeSet::new(),
     };
     list.make_folders(&staging);
     let mut opening = std::mem::take(&mut list.moves);
     opening.extend([
         Step::MakeFolder { path: staging.clone(), undo: Undo::RemoveStaging(staging.clone()) },
         Step::MakePrivate(staging.clone()),
-        Step::Stage {
+        Step::Stage(vec![Staged {
             name: format!("{staging}/.gitignore"),
             bytes: IGNORE_ALL,
-            inherits: false,
             target: staging,
-        },
+            access: Access::default(),
+        }]),
     ]);
 
-    list.moves.extend(writes.iter().chain([config]).map(verify));
+    let (blocked, free): (Vec<_>, Vec<_>) = writes.iter().partition(|write| write.is_blocked);
+    list.moves.extend(free.iter().copied().chain([config]).map(verify));
     list.back_up(&format!("{folder}/{BACKUPS}"), writes.iter().chain([config]))?;
     let mut recorded = config.before.as_deref();
     if let Some(intent) = intent {
@@ -80,20 +76,23 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
         list.moves.push(Step::IntentIsOnRecord);
         recorded = Some(intent);
     }
-    for write in writes {
-        // Looking again leaves an editor the shortest moment in which to be overwritten.
-        list.moves.push(verify(write));
-        list.replace(write, write.before.as_deref(), write.after.as_deref());
-    }
-    list.sync(writes);
+    list.write_all(&free);
+    let mut emptied = BTreeSet::new();
     for write in writes.iter().filter(|write| write.after.is_none()) {
-        let emptied = folders_above(&write.path).take_while(|above| !keep_folders.contains(above));
-        list.moves.extend(emptied.map(Step::Prune));
+        emptied
+            .extend(folders_above(&write.path).take_while(|above| !keep_folders.contains(above)));
+    }
+    for folder in blocked.iter().flat_map(|write| folders_above(&write.path)) {
+        emptied.remove(&folder);
+    }
+    list.moves.extend(emptied.into_iter().rev().map(Step::Prune));
+    if !blocked.is_empty() {
+        list.write_all(&blocked);
     }
     list.moves.push(Step::Verify { path: config.path.clone(), bytes: recorded });
     list.replace(config, recorded, config.after.as_deref());
     list.sync([config]);
-    Ok([opening, list.staged, list.moves].concat())
+    Ok(opening.into_iter().chain([Step::Stage(list.staged)]).chain(list.moves).collect())
 }
 
 fn verify(write: &Write) -> Step<'_> {
@@ -104,35 +103,43 @@ fn verify(write: &Write) -> Step<'_> {
 struct List<'a, 't> {
     tree: &'t Tree,
     staging: String,
-    staged: Vec<Step<'a>>,
+    staged: Vec<Staged<'a>>,
     moves: Vec<Step<'a>>,
-    made: BTreeSet<String>,
+    /// Those that are known to be there by the time of the last move.
+    folders: BTreeSet<String>,
 }
 
 impl<'a> List<'a, '_> {
-    fn stage(&mut self, target: &str, bytes: &'a [u8], inherits: bool) -> String {
+    fn stage(&mut self, target: &str, bytes: &'a [u8], access: Access) -> String {
         let name = format!("{}/{}", self.staging, self.staged.len());
-        self.staged.push(Step::Stage {
-            name: name.clone(),
-            bytes,
-            inherits,
-            target: target.into(),
-        });
+        self.staged.push(Staged { name: name.clone(), bytes, target: target.into(), access });
         name
+    }
+
+    fn write_all(&mut self, writes: &[&'a Write]) {
+        for write in writes {
+            // Looking again leaves an editor the shortest moment in which to be overwritten.
+            self.moves.push(verify(write));
+            self.replace(write, write.before.as_deref(), write.after.as_deref());
+        }
+        self.sync(writes.iter().copied());
     }
 
     /// Takes a file from `old` to `new`, keeping a copy of `old` to go back to.
     fn replace(&mut self, write: &'a Write, old: Option<&'a [u8]>, new: Option<&'a [u8]>) {
-        if old == new {
+        if old == new && write.executable.is_none() {
             return;
         }
-        let (path, inherits) = (write.path.clone(), write.before.is_some());
-        let copy = old.map(|old| self.stage(&path, old, inherits));
+        let path = write.path.clone();
+        let access = Access { inherits: write.before.is_some(), ..Access::default() };
+        let copy = old.map(|old| self.stage(&path, old, access));
         let undo = Undo::Restore { path: path.clone(), left: new, copy };
         let step = match new {
             Some(new) => {
                 self.make_folders(&path);
-                Step::Rename { from: self.stage(&path, new, inherits), to: path, undo: Some(undo) }
+                let from =
+                    self.stage(&path, new, Access { executable: write.executable, ..access });
+                Step::Rename { from, to: path, undo: Some(undo) }
             }
             None => Step::Remove { path, undo },
         };
@@ -156,20 +163,21 @@ impl<'a> List<'a, '_> {
         self.moves.push(Step::MakePrivate(folder.into()));
         for (name, bytes) in [(".gitignore", IGNORE_ALL)].into_iter().chain(copies) {
             let to = format!("{folder}/{name}");
-            let from = self.stage(&to, bytes, false);
-            self.staged.push(Step::MakePrivate(from.clone()));
+            let from = self.stage(&to, bytes, Access { is_private: true, ..Access::default() });
             let removal = Undo::Restore { path: to.clone(), left: Some(bytes), copy: None };
             let undo = if self.tree.has(&to) { None } else { Some(removal) };
             self.moves.push(Step::Rename { from, to, undo });
         }
-        self.moves.push(Step::Sync(folder.into()));
+        self.moves.push(Step::Sync(vec![folder.into()]));
         Ok(())
     }
 
     fn make_folders(&mut self, path: &str) {
-        let missing: Vec<_> = folders_above(path).filter(|folder| !self.tree.has(folder)).collect();
-        for path in missing.into_iter().rev() {
-            if self.made.insert(path.clone()) {
+        let unknown: Vec<_> =
+            folders_above(path).take_while(|folder| !self.folders.contains(folder)).collect();
+        for path in unknown.into_iter().rev() {
+            self.folders.insert(path.clone());
+            if !self.tree.root().join(&path).is_dir() {
                 self.moves.push(Step::MakeFolder { undo: Undo::RemoveFolder(path.clone()), path });
             }
         }
@@ -179,8 +187,8 @@ impl<'a> List<'a, '_> {
     fn sync(&mut self, writes: impl IntoIterator<Item = &'a Write>) {
         let folders =
             writes.into_iter().flat_map(|write| folders_above(&write.path).chain([".".into()]));
-        let folders: BTreeSet<_> =
-            folders.filter(|folder| self.made.contains(folder) || self.tree.has(folder)).collect();
-        self.moves.extend(folders.into_iter().map(Step::Sync));
+        let mut folders: BTreeSet<_> = folders.collect();
+        folders.retain(|folder| self.folders.contains(folder) || self.tree.has(folder));
+        self.moves.push(Step::Sync(folders.into_iter().collect()));
     }
 }

@@ -68,7 +68,25 @@ const GROOVE: &[(&str, &str)] = &[
     (".groove/config.json", r#"{"port": 31415}"#),
 ];
 
+/// A server and a skill of which Codex has its own already, and a rule of each kind.
+const TEAM: &[(&str, &str)] = &[
+    (
+        ".grove/config.json",
+        r#"{"mode": "grammars", "harnesses": ["claude-code", "codex"], "managed": {},
+            "servers": {"db": {"command": "db", "env": {"T": "${T}"}}}, "rules": ["r"], "skills": ["s"]}"#,
+    ),
+    (".codex/config.toml", "[mcp_servers.db]\ncommand = 'db'\nenv_vars = ['T']\n"),
+    ("r/always.md", "Always."),
+    ("r/scoped.md", "---\npaths: [a]\n---\nSometimes."),
+    ("s/x/SKILL.md", "---\nname: x\ndescription: d\n---\n"),
+    ("s/x/bin/run", "run"),
+    (".agents/skills/x/SKILL.md", "---\nname: x\ndescription: d\n---\n"),
+    (".agents/skills/x/bin/run", "run"),
+];
+
 #[rstest]
+#[case::team(TEAM, None, Some(Mode::Team))]
+#[case::team_destroyed(TEAM, Some(Mode::Team), None)]
 #[case::first_install(&[], None, Some(Mode::Both))]
 #[case::first_install_lived_in(LIVED_IN, None, Some(Mode::McpLlm))]
 #[case::switch(LIVED_IN, Some(Mode::Both), Some(Mode::McpLlm))]
@@ -110,6 +128,46 @@ fn a_kill_at_any_step_converges_and_a_failure_changes_nothing(
                 first.last()
             );
             assert!(project.plan(*next).summary.changes.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_kill_while_a_teams_resources_change_converges_on_the_old_ones_or_the_new() {
+    let config = TEAM[0].1.replace("grammars", "team");
+    let new_config = config.replace(r#""env": {"T": "${T}"}"#, r#""env": {"U": "1"}"#);
+    let old = [(config::PATH, &config[..]), TEAM[2], TEAM[3], TEAM[4]];
+    let new = [
+        (config::PATH, &new_config[..]),
+        ("r/always.md", "---\npaths: [b]\n---\nNo longer always."),
+        ("r/scoped.md", "No longer sometimes."),
+        ("s/x/SKILL.md", "---\nname: x\ndescription: new\n---\n"),
+    ];
+    let declare = |project: &Project, files: &[(&str, &str)]| {
+        let servers =
+            config::SYNTAX.get(files[0].1.as_bytes(), &["servers"]).unwrap().unwrap().value;
+        let path = project.folder.path().join(config::PATH);
+        fs::write(&path, config::set(&fs::read(&path).unwrap(), &["servers"], &servers).unwrap())
+            .unwrap();
+        for (path, text) in &files[1..] {
+            fs::write(project.folder.path().join(path), text).unwrap();
+        }
+    };
+    for next in [&old, &new] {
+        let expected = Project::new(next, Some(Mode::Team)).other_files();
+        for done in 0.. {
+            let project = Project::new(&old, Some(Mode::Team));
+            declare(&project, &new);
+            let plan = project.plan(Some(Mode::Team));
+            let all = steps::list(&project.locked.tree, config::FOLDER, &plan.transaction).unwrap();
+            let Some(first) = all.get(..done) else {
+                assert!(done > 20);
+                break;
+            };
+            project.locked.run(first).unwrap();
+            declare(&project, next);
+            project.converge(Some(Mode::Team));
+            assert_eq!(project.other_files(), expected, "after {:?}", first.last());
         }
     }
 }

@@ -1,16 +1,18 @@
-//! Whether one agent can read its config, and finds grove's server there switched on, and once.
+//! Whether one agent can read its config, and finds each server there switched on, and once.
 
 use bstr::ByteSlice;
 use serde_json::Value;
 
 use super::Obstacle;
 use super::Severity::{Broken, Warning};
-use super::Subject::Entry;
+use super::Subject::{Entry, Leak};
 use crate::config::agents::Agent;
 use crate::host::lines;
+use crate::reconcile::differ;
 use crate::reconcile::observe::HostFile;
 use crate::reconcile::outlook::Outlook;
 use crate::reconcile::server::{SERVER_KEY, Server};
+use crate::team::entry;
 
 pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, config: &HostFile) -> Vec<Obstacle> {
     let (path, title) = (&config.path, agent.title);
@@ -20,15 +22,35 @@ pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, config: &HostFile) -> Vec
         let message = format!("{path} starts with a byte order mark, which {title} cannot read");
         found.push(Entry.obstacle(Broken, message, "save the file as UTF-8 without a BOM"));
     }
-    // These two count as the user's fields only where they differ from the default.
-    let mut fields = config.resources[0].found.iter().flat_map(|found| &found.extra_fields);
-    if let Some(switch) = fields.find(|field| *field == "enabled" || *field == "disabled") {
-        let message = format!("grove's server is switched off in {path}, for {title}");
-        found.push(Entry.obstacle(
-            Broken,
-            message,
-            format!("remove the field `{switch}` from its entry"),
-        ));
+    let mut has_groves_server = false;
+    for state in config.slots.iter().filter(|state| state.wanted.is_some()) {
+        has_groves_server |= !state.resource.is_teams();
+        // These two count as the user's fields only where they differ from the default.
+        let mut fields = state.found.iter().flat_map(|found| &found.extra_fields);
+        if let Some(switch) = fields.find(|field| *field == "enabled" || *field == "disabled") {
+            let (severity, server) = match state.resource.is_teams() {
+                true => (Warning, format!("the {}", state.resource)),
+                false => (Broken, "grove's server".into()),
+            };
+            let message = format!("{server} is switched off in {path}, for {title}");
+            found.push(Entry.obstacle(
+                severity,
+                message,
+                format!("remove the field `{switch}` from its entry"),
+            ));
+        }
+        let expanded = differ::expanded_fields(state).join(", ");
+        if !expanded.is_empty() {
+            let message = format!(
+                "a secret may have leaked into {path}: {expanded} of the {} holds text in the place of its variable",
+                state.resource
+            );
+            let fix = "`grove apply --force` puts the reference back; if the file was committed or shared, replace the secret";
+            found.push(Leak.obstacle(Broken, message, fix));
+        }
+    }
+    if !has_groves_server {
+        return found;
     }
     for name in second_entries(outlook, agent, path) {
         let message =
@@ -49,8 +71,7 @@ fn second_entries(outlook: &Outlook<'_>, agent: &Agent, path: &str) -> Vec<Strin
         return Vec::new();
     };
     servers.retain(|name, entry| {
-        let is_off = entry["enabled"] == false || entry["disabled"] == true;
-        name != SERVER_KEY && !is_off && Server::started_by(entry).is_some()
+        name != SERVER_KEY && !entry::is_switched_off(entry) && Server::started_by(entry).is_some()
     });
     servers.into_iter().map(|(name, _)| name).collect()
 }

@@ -8,8 +8,10 @@ use super::Severity::{Broken, Warning};
 use super::Subject::{Entry, Instructions};
 use crate::config::agents::Agent;
 use crate::config::gates::{Gate, Rule};
+use crate::config::servers::Connection;
 use crate::reconcile::outlook::{Outlook, strings};
 use crate::reconcile::server::SERVER_KEY;
+use crate::team::Team;
 
 pub fn on_server(
     outlook: &Outlook<'_>,
@@ -21,23 +23,11 @@ pub fn on_server(
     let mut found = Vec::new();
     for gate in agent.gates {
         let values = values(outlook, gate);
+        for (setting, fix) in stops(gate, &values, SERVER_KEY, &[program, "serve"]) {
+            let message = format!("{setting} stops {title} from starting grove's server");
+            found.push(Entry.obstacle(Broken, message, fix));
+        }
         for (setting, value) in &values {
-            if let Some(fix) = stops_server(&gate.rule, value, program) {
-                // An agent joins the allow lists of its files, so one that admits grove is enough.
-                let is_allow_list = matches!(
-                    gate.rule,
-                    Rule::AllowsNames | Rule::AllowsPatterns | Rule::AllowsDescribed
-                );
-                if is_allow_list
-                    && values
-                        .iter()
-                        .any(|(_, other)| stops_server(&gate.rule, other, program).is_none())
-                {
-                    continue;
-                }
-                let message = format!("{setting} stops {title} from starting grove's server");
-                found.push(Entry.obstacle(Broken, message, fix));
-            }
             let mut denied = tools.to_vec();
             denied.retain(|tool| denies_tool(&gate.rule, value, tool));
             if !denied.is_empty() {
@@ -53,6 +43,104 @@ pub fn on_server(
         }
     }
     found
+}
+
+pub fn on_teams_servers(outlook: &Outlook<'_>, agent: &Agent, team: &Team) -> Vec<Obstacle> {
+    let mut found = Vec::new();
+    for gate in agent.gates.iter().filter(|gate| !gate.key.contains(&SERVER_KEY)) {
+        let values = values(outlook, gate);
+        if values.is_empty() {
+            continue;
+        }
+        for (name, server) in team.servers.iter().filter(|(_, server)| server.is_for(agent)) {
+            for (setting, fix) in stops(gate, &values, name, &words(&server.connection)) {
+                let message =
+                    format!("{setting} stops {} from starting the server {name}", agent.title);
+                found.push(Entry.obstacle(Warning, message, fix));
+            }
+        }
+    }
+    found
+}
+
+/// The setting in the project's own files that keeps a server, or some of its tools, from the agent.
+pub fn restriction_on(
+    outlook: &Outlook<'_>,
+    agent: &Agent,
+    name: &str,
+    server: &Connection,
+) -> Option<String> {
+    for gate in agent.gates {
+        if gate.key.contains(&SERVER_KEY) {
+            let key: Vec<_> =
+                gate.key.iter().map(|&part| if part == SERVER_KEY { name } else { part }).collect();
+            let is_list = |value: Value| {
+                value != json!(["*"]) && (value != json!([]) || gate.rule == Rule::AllowsTools)
+            };
+            if let Some(file) =
+                gate.files.iter().find(|file| outlook.setting(file, &key).is_some_and(is_list))
+            {
+                return Some(format!("`{}` in {file}", key.last().unwrap_or(&name)));
+            }
+            continue;
+        }
+        let mut values = values(outlook, gate);
+        values.retain(|(setting, _)| !setting.contains(" in ~/"));
+        let stopping =
+            stops(gate, &values, name, &words(server)).into_iter().map(|(setting, _)| setting);
+        let limiting = values.iter().filter(|(_, value)| limits_tools(&gate.rule, value, name));
+        if let Some(setting) = stopping.chain(limiting.map(|(setting, _)| &setting[..])).next() {
+            return Some(setting.into());
+        }
+    }
+    None
+}
+
+/// Whether a list of denied tools has any of the server of this name.
+fn limits_tools(rule: &Rule, value: &Value, name: &str) -> bool {
+    let is_about = |pattern: &str, spelling: &str| {
+        let spelling = spelling.replace(SERVER_KEY, name);
+        match spelling.split_once("{}") {
+            Some((start, _)) => pattern.starts_with(start) || matches(pattern, &spelling),
+            None => pattern == spelling,
+        }
+    };
+    match (rule, value) {
+        (Rule::DeniesTools(spellings), _) => strings(value)
+            .any(|pattern| spellings.iter().any(|spelling| is_about(pattern, spelling))),
+        (Rule::RulesOnTools(spelling), Value::Object(rules)) => rules
+            .iter()
+            .any(|(pattern, permission)| is_denial(permission) && is_about(pattern, spelling)),
+        _ => false,
+    }
+}
+
+/// A stdio server's command line; nothing for a remote one.
+fn words(server: &Connection) -> Vec<String> {
+    match server {
+        Connection::Stdio { command, args, .. } => {
+            [command].into_iter().chain(args).map(ToString::to_string).collect()
+        }
+        Connection::Remote { .. } => Vec::new(),
+    }
+}
+
+/// The settings among a gate's `values` that keep a server from starting, each with the way out.
+fn stops<'v>(
+    gate: &Gate,
+    values: &'v [(String, Value)],
+    name: &str,
+    words: &[impl AsRef<str>],
+) -> Vec<(&'v str, String)> {
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    let stopping = values.iter().filter_map(|(setting, value)| {
+        Some((&setting[..], stops_server(&gate.rule, value, name, &words)?))
+    });
+    let stopping: Vec<_> = stopping.collect();
+    // An agent joins the allow lists of its files, so one that admits the server is enough.
+    let is_allow_list =
+        matches!(gate.rule, Rule::AllowsNames | Rule::AllowsPatterns | Rule::AllowsDescribed);
+    if is_allow_list && stopping.len() < values.len() { Vec::new() } else { stopping }
 }
 
 pub fn on_instructions(outlook: &Outlook<'_>, agent: &Agent, home: &str) -> Vec<Obstacle> {
@@ -93,45 +181,46 @@ fn values(outlook: &Outlook<'_>, gate: &Gate) -> Vec<(String, Value)> {
 }
 
 /// The way out, if this value keeps the server from starting.
-fn stops_server(rule: &Rule, value: &Value, program: &str) -> Option<String> {
+fn stops_server(rule: &Rule, value: &Value, server: &str, words: &[&str]) -> Option<String> {
     let items = value.as_array().map_or(&[][..], Vec::as_slice);
-    let is_named = strings(value).any(|name| name == SERVER_KEY);
-    let is_matched = strings(value).any(|pattern| matches(pattern, SERVER_KEY));
-    let command = json!([program, "serve"]);
+    let is_named = strings(value).any(|name| name == server);
+    let is_matched = strings(value).any(|pattern| matches(pattern, server));
+    let command = json!(words);
     let has = |field: &str, wanted: &Value| items.iter().any(|item| item[field] == *wanted);
     let (has_name, has_command) =
-        (has("serverName", &SERVER_KEY.into()), has("serverCommand", &command));
-    let lists_commands = items.iter().any(|item| item.get("serverCommand").is_some());
+        (has("serverName", &server.into()), has("serverCommand", &command));
+    let lists = |field: &str| items.iter().any(|item| item.get(field).is_some());
+    let lists_commands = !words.is_empty() && lists("serverCommand");
     let add = |item: Value| Some(format!("add {item} to that list"));
-    let remove = Some("take grove off that list".into());
+    let remove = Some(format!("take {server} off that list"));
     match rule {
-        Rule::AllowsNames if !items.is_empty() && !is_named => add(SERVER_KEY.into()),
-        Rule::AllowsPatterns if !is_matched => add(SERVER_KEY.into()),
+        Rule::AllowsNames if !items.is_empty() && !is_named => add(server.into()),
+        Rule::AllowsPatterns if !is_matched => add(server.into()),
+        // Patterns of URLs are the agent's to match.
+        Rule::AllowsDescribed if words.is_empty() && lists("serverUrl") => None,
         // Once the list has any command, a name no longer admits a local server.
         Rule::AllowsDescribed if lists_commands && !has_command => {
             add(json!({"serverCommand": command}))
         }
-        Rule::AllowsDescribed if !lists_commands && !has_name => {
-            add(json!({"serverName": SERVER_KEY}))
-        }
+        Rule::AllowsDescribed if !lists_commands && !has_name => add(json!({"serverName": server})),
         Rule::DeniesNames if is_named => remove,
         Rule::DeniesPatterns if is_matched => remove,
         Rule::DeniesDescribed if has_name || has_command => remove,
-        Rule::RulesOnCommands if rejects_command(items, program) => Some(format!(
+        Rule::RulesOnCommands if rejects_command(items, words) => Some(format!(
             "start that list with {}",
-            json!({"matches": {"command": program}, "action": "allow"})
+            json!({"matches": {"command": words.first()}, "action": "allow"})
         )),
         Rule::StopsServers(json) if is_spelt(value, json) => Some("remove that setting".into()),
         _ => None,
     }
 }
 
-fn rejects_command(rules: &[Value], program: &str) -> bool {
-    let line = format!("{program} serve");
+fn rejects_command(rules: &[Value], words: &[&str]) -> bool {
+    let [program, args @ ..] = words else { return false };
     let holds = |(field, patterns): (&String, &Value)| {
         strings(patterns).any(|pattern| match field.as_str() {
-            "command" => matches(pattern, program) || matches(pattern, &line),
-            "args" => matches(pattern, "serve"),
+            "command" => matches(pattern, program) || matches(pattern, &words.join(" ")),
+            "args" => matches(pattern, &args.join(" ")),
             _ => false,
         })
     };
@@ -142,9 +231,6 @@ fn rejects_command(rules: &[Value], program: &str) -> bool {
 
 fn denies_tool(rule: &Rule, value: &Value, tool: &str) -> bool {
     let lists = |name: &str| strings(value).any(|pattern| matches(pattern, name));
-    let is_denial = |permission: &Value| {
-        *permission == false || *permission == "deny" || permission["*"] == "deny"
-    };
     match (rule, value) {
         (Rule::AllowsTools, _) => !lists(tool),
         (Rule::DeniesTools(spellings), _) => {
@@ -158,6 +244,10 @@ fn denies_tool(rule: &Rule, value: &Value, tool: &str) -> bool {
         (Rule::RulesOnTools(_), for_all) => is_denial(for_all),
         _ => false,
     }
+}
+
+fn is_denial(permission: &Value) -> bool {
+    *permission == false || *permission == "deny" || permission["*"] == "deny"
 }
 
 fn is_spelt(value: &Value, json: &str) -> bool {

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::groups::{self, Entry, Group};
 use super::{label, overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Outcome, Project, Report, Status, Summary};
+use crate::reconcile::report::{Action, Change, Outcome, Project, Report, Status, Summary};
 use crate::text::printable;
 
 pub fn markdown(report: &Report) -> String {
@@ -65,28 +66,65 @@ fn section(out: &mut String, project: &Project) {
 fn changes(out: &mut String, summary: &Summary) {
     let _ = writeln!(out, "The plan is to {}: **{}**.\n", purpose(summary), tally(summary));
     *out += "| Action | File | Resource | Why |\n| --- | --- | --- | --- |\n";
-    for change in &summary.changes {
-        let (sign, verb, _) = words(change.action);
-        let [path, resource] =
-            [&change.path, &change.resource].map(|text| code(text).replace('|', "\\|"));
-        let _ =
-            writeln!(out, "| `{sign}` {verb} | {path} | {resource} | {} |", prose(&change.reason));
+    let entries = groups::entries(&summary.changes);
+    let cell = |text: &str| code(text).replace('|', "\\|");
+    let mut row = |action, files: String, resource: &str, why: String| {
+        let (sign, verb, _) = words(action);
+        let _ = writeln!(out, "| `{sign}` {verb} | {files} | {} | {why} |", cell(resource));
+    };
+    for entry in &entries {
+        match entry {
+            Entry::Single(change) => {
+                row(change.action, cell(&change.path), &change.resource, prose(&change.reason))
+            }
+            Entry::Group(group) => {
+                let places: Vec<_> = group.places().into_iter().map(cell).collect();
+                let highlights =
+                    group.highlights.iter().map(|text| format!("**{}**", html(text).trim()));
+                let why: Vec<_> =
+                    highlights.chain(group.reasons().into_iter().map(prose)).collect();
+                row(group.action, places.join(", "), &group.resource.to_string(), why.join("<br>"));
+            }
+        }
     }
     out.push('\n');
-    for change in summary.changes.iter().filter(|change| !change.diff.is_empty()) {
-        let open = if change.action == Action::Conflict { " open" } else { "" };
-        let (verb, path) = (words(change.action).1, html(&change.path));
-        let part =
-            part_of_file(change).map(|part| format!("{} in ", html(part))).unwrap_or_default();
-        let _ =
-            writeln!(out, "<details{open}>\n<summary>{verb} {part}<code>{path}</code></summary>\n");
-        *out += &fenced("diff", &change.diff);
-        if !change.ways_out.is_empty() {
-            *out += "Ways out:\n\n";
-            change.ways_out.iter().for_each(|way| *out += &format!("- {}\n", prose(way)));
-            out.push('\n');
+    for entry in &entries {
+        match entry {
+            Entry::Single(change) if change.diff.is_empty() => {}
+            Entry::Single(change) => single(out, change),
+            Entry::Group(group) => grouped(out, group),
         }
-        *out += "</details>\n\n";
+    }
+}
+
+fn single(out: &mut String, change: &Change) {
+    let part = part_of_file(change).map(|part| format!("{} in ", html(part))).unwrap_or_default();
+    open_details(out, change.action, &format!("{part}<code>{}</code>", html(&change.path)));
+    *out += &fenced("diff", &change.diff);
+    ways_out(out, &change.ways_out);
+    *out += "</details>\n\n";
+}
+
+fn grouped(out: &mut String, group: &Group<'_>) {
+    open_details(out, group.action, &html(&group.resource.to_string()));
+    for part in &group.parts {
+        let _ = writeln!(out, "{} {}\n", words(part.action).1, html(&part.whereabouts()));
+        part.diffs.iter().for_each(|diff| *out += &fenced("diff", diff));
+        ways_out(out, &part.ways_out());
+    }
+    *out += "</details>\n\n";
+}
+
+fn open_details(out: &mut String, action: Action, title: &str) {
+    let open = if action == Action::Conflict { " open" } else { "" };
+    let _ = writeln!(out, "<details{open}>\n<summary>{} {title}</summary>\n", words(action).1);
+}
+
+fn ways_out(out: &mut String, ways: &[String]) {
+    if !ways.is_empty() {
+        *out += "Ways out:\n\n";
+        ways.iter().for_each(|way| *out += &format!("- {}\n", prose(way)));
+        out.push('\n');
     }
 }
 

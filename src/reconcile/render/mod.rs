@@ -1,5 +1,6 @@
 //! A report as text for a terminal, or as Markdown for a pull request.
 
+mod groups;
 mod markdown;
 mod text;
 
@@ -25,7 +26,7 @@ fn purpose(summary: &Summary) -> String {
 
 /// The resource's name, unless it is the whole file.
 fn part_of_file(change: &Change) -> Option<&str> {
-    Some(&change.resource[..]).filter(|name| !matches!(*name, "config" | "skill"))
+    Some(&change.resource[..]).filter(|name| !matches!(*name, "config" | "skill" | "merge"))
 }
 
 /// The sign of an action, and its verb before and after.

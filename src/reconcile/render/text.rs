@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use console::{Style, style};
 
+use super::groups::{self, Entry, Group};
 use super::{overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Change, Outcome, Report, Status, Summary};
-use crate::text::{count, printable};
+use crate::reconcile::report::{Action, Change, LeftOut, Outcome, Report, Status, Summary};
+use crate::text::{count, one_line, printable};
 
 /// The changes and notices of each project. Errors and warnings belong on standard error.
 pub fn text(report: &Report) -> String {
@@ -14,7 +15,11 @@ pub fn text(report: &Report) -> String {
     let mut out = String::new();
     for project in &report.projects {
         let Outcome::Planned(summary) = &project.outcome else { continue };
-        if is_many && !(summary.changes.is_empty() && summary.notices.is_empty()) {
+        if is_many
+            && !(summary.changes.is_empty()
+                && summary.notices.is_empty()
+                && summary.left_out.is_empty())
+        {
             let _ = writeln!(out, "{}", style(format!("== {} ==", one_line(&project.root))).bold());
         }
         if !is_many && let Some(place) = &project.place {
@@ -22,7 +27,19 @@ pub fn text(report: &Report) -> String {
         }
         if !summary.changes.is_empty() {
             let _ = writeln!(out, "The plan is to {}.\n", purpose(summary));
-            summary.changes.iter().for_each(|change| entry(&mut out, change));
+            for entry in groups::entries(&summary.changes) {
+                match entry {
+                    Entry::Single(change) => single(&mut out, change),
+                    Entry::Group(group) => grouped(&mut out, &group),
+                }
+            }
+        }
+        for LeftOut { kind, name, reason } in &summary.left_out {
+            let what = one_line(&format!("{kind} {name}: {reason}"));
+            let _ = writeln!(out, "{} {what}", style("Left out:").yellow().bold());
+        }
+        if !summary.left_out.is_empty() {
+            out.push('\n');
         }
         for notice in &summary.notices {
             let _ = writeln!(out, "{} {}\n", style("Note:").cyan().bold(), one_line(notice));
@@ -93,46 +110,72 @@ fn verdict(summary: &Summary) -> String {
     }
 }
 
-fn entry(out: &mut String, change: &Change) {
-    let (sign, verb, _) = words(change.action);
-    let colour = match change.action {
-        Action::Create => Style::new().green(),
-        Action::Update => Style::new().yellow(),
-        Action::Delete | Action::Conflict => Style::new().red(),
-        Action::Adopt | Action::Forget => Style::new().cyan(),
-    };
-    let head = colour.bold().apply_to(format!(
-        "{sign} {verb}{}",
-        if change.action == Action::Conflict { ":" } else { "" }
-    ));
+fn single(out: &mut String, change: &Change) {
     let part =
         part_of_file(change).map(|part| format!("{} in ", one_line(part))).unwrap_or_default();
-    let _ = writeln!(out, "  {head} {part}{}", style(one_line(&change.path)).bold());
-    let _ = writeln!(out, "    {}", style(format!("# {}", one_line(&change.reason))).dim());
+    let _ =
+        writeln!(out, "  {} {part}{}", head(change.action), style(one_line(&change.path)).bold());
+    comment(out, &change.reason);
     if let Some(backup) = &change.backup {
-        let _ = writeln!(
-            out,
-            "    {}",
-            style(format!("# forced; the file is first saved as {}", one_line(backup))).dim()
-        );
+        comment(out, &format!("forced; the file is first saved as {backup}"));
     }
-    for line in printable(&change.diff).lines() {
-        let colour = match line.bytes().next() {
-            Some(b'+') => Style::new().green(),
-            Some(b'-') => Style::new().red(),
-            Some(b'@') => Style::new().cyan(),
-            _ => Style::new(),
-        };
-        let _ = writeln!(out, "{}", format!("    {}", colour.apply_to(line)).trim_end());
+    diff(out, &change.diff);
+    ways_out(out, &change.ways_out);
+    out.push('\n');
+}
+
+fn grouped(out: &mut String, group: &Group<'_>) {
+    let source = group.source.map(|path| format!(", from {}", one_line(path))).unwrap_or_default();
+    let _ = writeln!(out, "  {} {}{source}", head(group.action), style(group.resource).bold());
+    for highlight in &group.highlights {
+        let _ =
+            writeln!(out, "    {}", style(format!("> {}", one_line(highlight))).magenta().bold());
     }
-    if !change.ways_out.is_empty() {
-        let _ = writeln!(out, "    {}", style("Ways out:").bold());
-        change.ways_out.iter().for_each(|way| *out += &format!("      * {}\n", one_line(way)));
+    for part in &group.parts {
+        let (places, verb) = (one_line(&part.whereabouts()), words(part.action).1);
+        let _ = writeln!(out, "    {} {places}", colour(part.action).apply_to(verb));
+        part.comments().iter().for_each(|text| comment(out, text));
+        part.diffs.iter().for_each(|text| diff(out, text));
+        ways_out(out, &part.ways_out());
     }
     out.push('\n');
 }
 
-/// A name from a file must not pass for a line of the plan.
-fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
+fn colour(action: Action) -> Style {
+    match action {
+        Action::Create => Style::new().green(),
+        Action::Update => Style::new().yellow(),
+        Action::Delete | Action::Conflict => Style::new().red(),
+        Action::Adopt | Action::Forget => Style::new().cyan(),
+    }
+}
+
+fn head(action: Action) -> String {
+    let (sign, verb, _) = words(action);
+    let colon = if action == Action::Conflict { ":" } else { "" };
+    colour(action).bold().apply_to(format!("{sign} {verb}{colon}")).to_string()
+}
+
+fn comment(out: &mut String, text: &str) {
+    let _ = writeln!(out, "    {}", style(format!("# {}", one_line(text))).dim());
+}
+
+fn diff(out: &mut String, diff: &str) {
+    let [added, removed, hunk] = [Style::new().green(), Style::new().red(), Style::new().cyan()];
+    for line in printable(diff).lines().map(str::trim_end) {
+        let _ = match line.bytes().next() {
+            None => writeln!(out),
+            Some(b'+') => writeln!(out, "    {}", added.apply_to(line)),
+            Some(b'-') => writeln!(out, "    {}", removed.apply_to(line)),
+            Some(b'@') => writeln!(out, "    {}", hunk.apply_to(line)),
+            Some(_) => writeln!(out, "    {line}"),
+        };
+    }
+}
+
+fn ways_out(out: &mut String, ways: &[String]) {
+    if !ways.is_empty() {
+        let _ = writeln!(out, "    {}", style("Ways out:").bold());
+        ways.iter().for_each(|way| *out += &format!("      * {}\n", one_line(way)));
+    }
 }

@@ -1,8 +1,47 @@
 //! Hashes of what content says, whatever a formatter has done to how it is written.
 
+mod document;
+mod snippet;
+
+use bstr::ByteSlice;
 use serde_json::Value;
 
-/// Ignores the amount of whitespace, line ends, bullet style and quote style.
+/// Larger texts are not parsed, and so are compared exactly.
+pub const MAX_MARKDOWN_BYTES: usize = 1 << 20;
+
+/// For a Markdown file, with any front matter. Ignores whatever a formatter may change, and keeps
+/// the nesting of lists and the indentation of code.
+pub fn of_markdown_file(bytes: &[u8]) -> String {
+    of_parsed(bytes, |out, text| document::describe(out, text, 0))
+}
+
+/// The same for Markdown that is part of a file.
+pub fn of_markdown(text: &str) -> String {
+    of_parsed(text.as_bytes(), |out, text| document::describe_body(out, text, 0))
+}
+
+fn of_parsed(bytes: &[u8], describe: impl Fn(&mut String, &str)) -> String {
+    match str::from_utf8(super::lines::body(bytes)) {
+        Ok(text) if text.len() <= MAX_MARKDOWN_BYTES => {
+            let mut described = String::with_capacity(text.len() * 2);
+            describe(&mut described, &text.replace("\r\n", "\n"));
+            digest(described.as_bytes())
+        }
+        _ => of_file(bytes),
+    }
+}
+
+/// Ignores only the line ends, which git may convert, and of a binary file nothing.
+pub fn of_file(bytes: &[u8]) -> String {
+    if bytes.contains_str("\r\n") && !bytes.contains(&0) {
+        digest(&bytes.replace("\r\n", "\n"))
+    } else {
+        digest(bytes)
+    }
+}
+
+/// For grove's own texts, which have no nesting and no code. Ignores the amount of whitespace,
+/// line ends, bullet style and quote style.
 pub fn of_text(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for line in text.trim_start_matches('\u{feff}').lines() {

@@ -1,0 +1,216 @@
+//! The text that each agent reads at its start: whether all get the same, and get it once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use bstr::ByteSlice;
+
+use super::survey::{Definition, Survey};
+use super::table::{Cell, Row, State};
+use super::{AuditFinding, Check};
+use crate::config::agents::{AGENTS_MD, Agent, BLOCK_FILES, CLAUDE_MD};
+use crate::config::folders::GITHUB_RULES;
+use crate::host::lines;
+use crate::project::Tree;
+use crate::reconcile::{self, Outlook};
+use crate::team::rule_file::Scope;
+use crate::team::{ResourceKind, generators};
+use crate::text::{count, distinct};
+
+/// Shorter lines are alike by chance.
+const SHORTEST_LINE: usize = 12;
+const COPILOT_INSTRUCTIONS: &str = ".github/copilot-instructions.md";
+/// Agents that read another's file when the project has none of their own.
+const FALLBACKS: [(&str, &str); 3] =
+    [("claude-code", AGENTS_MD), ("opencode", CLAUDE_MD), ("amp", CLAUDE_MD)];
+
+pub struct InstructionFile {
+    pub path: String,
+    /// Its lines of substance, in a plain form.
+    pub lines: BTreeSet<String>,
+    /// Those of them that are outside grove's blocks.
+    pub users_lines: BTreeSet<String>,
+}
+
+pub fn read_by(outlook: &Outlook<'_>, agent: &Agent) -> Vec<InstructionFile> {
+    let mut names = outlook.first_files(agent);
+    if agent.rule_folders.contains(&GITHUB_RULES) {
+        names.push(COPILOT_INSTRUCTIONS.into());
+    }
+    let own = outlook.file(agent.instructions);
+    match own.content {
+        None => names.extend(
+            FALLBACKS
+                .iter()
+                .filter(|(name, _)| *name == agent.name)
+                .map(|(_, file)| (*file).into()),
+        ),
+        Some(_) => {
+            let is_pointed_to =
+                |file: &&str| reconcile::points_to(own.bytes(), agent.instructions, file);
+            names.extend(BLOCK_FILES.into_iter().filter(is_pointed_to).map(Into::into));
+        }
+    }
+    let mut files = outlook.with_imports(agent, names);
+    files.retain(|file| file.content.is_some());
+    if agent.merges_identical_files {
+        let contents = distinct(files.iter().map(|file| file.content.clone()));
+        files = contents
+            .iter()
+            .filter_map(|content| files.iter().find(|file| file.content == *content).cloned())
+            .collect();
+    }
+    let describe = |file: &reconcile::Located| {
+        let mut users = file.bytes().to_vec();
+        for block in file.blocks().values() {
+            users[block.lines.clone()].fill(b'\n');
+        }
+        let [lines, users_lines] =
+            [file.bytes(), &users].map(|bytes| telling_lines(&lines::body(bytes).to_str_lossy()));
+        InstructionFile { path: file.path.clone(), lines, users_lines }
+    };
+    files.iter().map(|file| describe(file)).collect()
+}
+
+/// The lines that instruct, without their indentation and bullets.
+pub fn telling_lines(text: &str) -> BTreeSet<String> {
+    let plain = |line: &str| {
+        line.trim_start_matches([' ', '\t', '-', '*', '+'])
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let is_telling = |line: &String| {
+        line.len() >= SHORTEST_LINE
+            && !["#", "<!--", "@", "```", "|"].iter().any(|start| line.starts_with(start))
+            && !reconcile::is_only_pointers(line.as_bytes())
+    };
+    text.lines().map(plain).filter(is_telling).collect()
+}
+
+/// `None` if no agent has any instructions.
+pub fn row(survey: &Survey) -> Option<Row> {
+    let texts: Vec<BTreeSet<_>> = survey
+        .instructions
+        .iter()
+        .map(|(_, files)| files.iter().flat_map(|file| &file.users_lines).collect())
+        .collect();
+    let support = |text: &&BTreeSet<_>| texts.iter().filter(|other| other == text).count();
+    let reference = texts.iter().rev().filter(|text| !text.is_empty()).max_by_key(support)?;
+    let mut cells = Vec::new();
+    for ((agent, files), text) in survey.instructions.iter().zip(&texts) {
+        let (state, fields) = match text {
+            _ if text.is_empty() => (State::Missing, Vec::new()),
+            _ if text == reference => (State::Same, Vec::new()),
+            _ => (State::Different, vec!["text".into()]),
+        };
+        let paths = files.iter().map(|file| file.path.clone()).collect();
+        cells.push(Cell { agent: agent.name, state, fields, paths });
+    }
+    let files = survey
+        .instructions
+        .iter()
+        .flat_map(|(_, files)| files)
+        .filter(|file| !file.users_lines.is_empty());
+    let name = distinct(files.map(|file| &file.path[..])).join(", ");
+    Some(Row { kind: ResourceKind::Rule, name, declared: false, agents: cells, notes: Vec::new() })
+}
+
+pub fn findings(tree: &Tree, survey: &Survey) -> Vec<AuditFinding> {
+    let outlook = Outlook::now(tree);
+    let mut findings = loaded_twice(survey);
+    for (agent, files) in &survey.instructions {
+        let reads = |name: &str| files.iter().any(|file| file.path == outlook.file(name).path);
+        let has_text =
+            |name: &str| !telling_lines(&outlook.file(name).bytes().to_str_lossy()).is_empty();
+        let hidden = match outlook.rival_of(agent) {
+            Some(rival) => Some((rival, agent.instructions)),
+            None => FALLBACKS
+                .iter()
+                .find(|(name, _)| *name == agent.name)
+                .map(|(_, file)| (agent.instructions, *file)),
+        };
+        let is_lost = |name: &str| {
+            let lines = telling_lines(&outlook.file(name).bytes().to_str_lossy());
+            lines.iter().any(|line| files.iter().all(|file| !file.lines.contains(line)))
+        };
+        // Claude Code's own file is for Claude Code, so the others miss nothing that was meant for them.
+        if let Some((first, second)) = hidden
+            && second != CLAUDE_MD
+            && has_text(second)
+            && !reads(second)
+            && is_lost(second)
+        {
+            findings
+                .push(Check::Hidden.found(format!("{first} hides {second} from {}", agent.title)));
+        }
+        if outlook.file(agent.instructions).is_behind_text_link {
+            findings.push(
+                Check::Invalid.found(format!(
+                    "{} is a link that was checked out as text",
+                    agent.instructions
+                )),
+            );
+        }
+    }
+    for name in BLOCK_FILES.into_iter().rev() {
+        let file = outlook.file(name);
+        if file.path != name {
+            findings.push(Check::Shared.found(format!("{name} links to {}", file.path)));
+        } else if let Some(other) =
+            file.imports().iter().find(|path| BLOCK_FILES.contains(&&path[..]))
+        {
+            findings.push(Check::Shared.found(format!("{name} imports {other}")));
+        }
+    }
+    for path in distinct(BLOCK_FILES.iter().rev().map(|name| outlook.file(name).path.clone())) {
+        if let Some(bytes) = &outlook.file(&path).content {
+            let cause = generators::of_file(tree, ResourceKind::Rule, &path, bytes);
+            findings.extend(cause.map(|cause| Check::Generated.found(cause)));
+        }
+    }
+    findings
+}
+
+fn loaded_twice(survey: &Survey) -> Vec<AuditFinding> {
+    let mut titles_by_repeat: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (agent, files) in &survey.instructions {
+        let mut texts: Vec<_> = files.iter().map(|file| (&file.path, file.lines.clone())).collect();
+        for ((_, name), item) in &survey.items {
+            let mut scoped = Vec::new();
+            for version in item.versions.iter().filter(|version| version.readers.contains(agent)) {
+                match &version.definition {
+                    _ if files.iter().any(|file| file.path == version.path) => {}
+                    Ok(Definition::Rule(rule)) if rule.scope == Scope::Always => {
+                        texts.push((&version.path, telling_lines(&rule.body)));
+                    }
+                    Ok(Definition::Rule(rule)) if rule.is_scoped() => {
+                        scoped.push(&version.path[..])
+                    }
+                    _ => {}
+                }
+            }
+            if scoped.len() > 1 {
+                let repeat = format!("the rule {name} twice, from {}", scoped.join(" and "));
+                titles_by_repeat.entry(repeat).or_default().push(agent.title);
+            }
+        }
+        let (mut first_seen, mut shared) = (HashMap::new(), BTreeMap::<_, usize>::new());
+        for (path, lines) in &texts {
+            for line in lines {
+                let first = *first_seen.entry(line).or_insert(*path);
+                if first != *path {
+                    *shared.entry((first, *path)).or_default() += 1;
+                }
+            }
+        }
+        for ((first, second), lines) in shared {
+            let repeat = format!("{} twice, from {first} and {second}", count(lines, "line"));
+            titles_by_repeat.entry(repeat).or_default().push(agent.title);
+        }
+    }
+    let finding = |(repeat, titles): (String, Vec<&str>)| {
+        let verb = if titles.len() == 1 { "loads" } else { "load" };
+        Check::Twice.found(format!("{} {verb} {repeat}", titles.join(", ")))
+    };
+    titles_by_repeat.into_iter().map(finding).collect()
+}

@@ -1,0 +1,311 @@
+//! Every agent's version of each server, rule and skill in a project.
+
+mod rules;
+mod servers;
+mod skills;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::instructions::{self, InstructionFile};
+use super::{AuditFinding, Check};
+use crate::config::agents::{AGENTS, AGENTS_MD, Agent};
+use crate::config::folders::SHARED_SKILLS;
+use crate::config::servers::DeclaredServer;
+use crate::config::{self, Config};
+use crate::error::{Error, Result};
+use crate::project::{RelPath, Tree};
+use crate::reconcile::Outlook;
+use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Rule, Skill, Sources, entry};
+
+/// Where agents keep what grove does not manage.
+const UNMANAGED: &[(&str, &[&str])] = &[
+    (
+        "commands",
+        &[
+            ".agents/commands",
+            ".claude/commands",
+            ".codex/prompts",
+            ".cursor/commands",
+            ".gemini/commands",
+            ".github/prompts",
+            ".junie/commands",
+            ".opencode/command",
+            ".opencode/commands",
+            ".qwen/commands",
+            ".roo/commands",
+            ".windsurf/workflows",
+        ],
+    ),
+    (
+        "sub-agents",
+        &[
+            ".claude/agents",
+            ".codex/agents",
+            ".cursor/agents",
+            ".devin/agents",
+            ".gemini/agents",
+            ".github/agents",
+            ".junie/agents",
+            ".kiro/agents",
+            ".opencode/agent",
+            ".opencode/agents",
+            ".qwen/agents",
+            ".roomodes",
+        ],
+    ),
+    (
+        "hooks",
+        &[
+            ".claude/hooks",
+            ".codex/hooks.json",
+            ".cursor/hooks.json",
+            ".devin/hooks.v1.json",
+            ".github/hooks",
+            ".kiro/hooks",
+            ".opencode/plugins",
+        ],
+    ),
+    ("settings", &[".claude/settings.json", ".cursor/cli.json", ".devin/config.json"]),
+    ("older rule files", &[".clinerules", ".cursorrules", ".rules", ".windsurfrules"]),
+];
+
+#[derive(Default)]
+pub struct Survey {
+    /// Those that are declared, and those whose own files the project has.
+    pub agents: Vec<&'static Agent>,
+    pub items: BTreeMap<(ResourceKind, String), Item>,
+    /// What each of those agents reads at its start, always-on rules aside.
+    pub instructions: Vec<(&'static Agent, Vec<InstructionFile>)>,
+    /// The agents whose config cannot be read.
+    pub unreadable: Vec<(&'static Agent, Error)>,
+    /// For each agent's folder, all that would be a source if the folder were listed. `None` stands
+    /// for something that could not be.
+    pub folders: BTreeMap<RelPath, BTreeSet<Option<RelPath>>>,
+    pub findings: Vec<AuditFinding>,
+    pub unmanaged: Vec<String>,
+}
+
+/// One server, rule or skill.
+#[derive(Default)]
+pub struct Item {
+    pub declared: Option<Definition>,
+    pub versions: Vec<Version>,
+}
+
+#[derive(Clone)]
+pub enum Definition {
+    Server(DeclaredServer),
+    Rule(Rule),
+    Skill(Skill),
+}
+
+/// An item as one file or folder has it.
+pub struct Version {
+    /// The path by which agents know it.
+    pub path: String,
+    /// All agents that would read it there, surveyed or not.
+    pub readers: Vec<&'static Agent>,
+    /// The error says why it cannot be read.
+    pub definition: Result<Definition, String>,
+    /// It is there, but does not apply by itself.
+    pub dormancy: Option<Dormancy>,
+    /// Why importing the item would widen access or fight another program, whichever version is taken.
+    pub restriction: Option<String>,
+    /// Why this version cannot be the one that all agents get.
+    pub flaw: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dormancy {
+    SwitchedOff,
+    OnRequest,
+}
+
+/// What the three parts of a survey read from.
+struct Surveyor<'a> {
+    sources: &'a Sources<'a>,
+    outlook: &'a Outlook<'a>,
+    survey: Survey,
+}
+
+impl Survey {
+    pub fn take(tree: &Tree, config: &Config) -> Result<Self> {
+        let (files, folders, outlook) =
+            (ProjectFiles::new(tree), AgentFolders::new(tree), Outlook::now(tree));
+        let sources =
+            Sources { files: &files, folders: &folders, record: config.record_or_empty() };
+        let agents = agents_in_use(tree, &config.agents());
+        let instructions =
+            agents.iter().map(|&agent| (agent, instructions::read_by(&outlook, agent))).collect();
+        let survey = Self { agents, instructions, unmanaged: unmanaged(tree), ..Self::default() };
+        let mut surveyor = Surveyor { sources: &sources, outlook: &outlook, survey };
+        surveyor.declarations(config);
+        surveyor.servers()?;
+        surveyor.rules()?;
+        surveyor.skills()?;
+        Ok(surveyor.survey)
+    }
+}
+
+impl Surveyor<'_> {
+    fn declarations(&mut self, config: &Config) {
+        let read = self
+            .sources
+            .read(&config.sources(config::RULES_KEY), &config.sources(config::SKILLS_KEY));
+        let team = read.unwrap_or_else(|error| {
+            self.report(Check::Invalid, error.message);
+            team::Team::default()
+        });
+        for (name, server) in &config.servers {
+            self.item(ResourceKind::Server, name).declared =
+                Some(Definition::Server(server.clone()));
+        }
+        for (name, rule) in team.rules {
+            self.item(ResourceKind::Rule, &name).declared = Some(Definition::Rule(rule));
+        }
+        for (name, skill) in team.skills {
+            self.item(ResourceKind::Skill, &name).declared = Some(Definition::Skill(skill));
+        }
+    }
+
+    fn item(&mut self, kind: ResourceKind, name: &str) -> &mut Item {
+        self.survey.items.entry((kind, name.into())).or_default()
+    }
+
+    fn report(&mut self, check: Check, message: impl Into<String>) {
+        let finding = check.found(message);
+        if !self.survey.findings.contains(&finding) {
+            self.survey.findings.push(finding);
+        }
+    }
+
+    /// Where the agent's folder of this name leads, with a finding if other clones will not have it.
+    fn open_folder(&mut self, name: &'static str) -> Result<Option<&'_ RelPath>> {
+        let Sources { files, folders, .. } = *self.sources;
+        let path = match folders.path_of(name) {
+            Ok(path) => path,
+            Err(error) => {
+                self.report(Check::Invalid, error.message);
+                return Ok(None);
+            }
+        };
+        let (is_link, is_there) = (**path != *name, files.tree.has(path));
+        if (is_link || is_there) && files.is_ignored(path, true)? {
+            let here = if is_there { "" } else { ", and which is not here" };
+            self.report(Check::Ignored, match is_link {
+                true => format!("{name} links to {path}, which git ignores{here}, so a new clone has nothing in it"),
+                false => format!("git ignores {name}, so a new clone has nothing in it"),
+            });
+        } else if files.tree.is_link(name) && !is_there {
+            self.report(Check::Invalid, format!("{name} links to {path}, which is not there"));
+        } else if is_link {
+            self.report(Check::Shared, format!("{name} links to {path}"));
+        }
+        Ok(if is_there { Some(path) } else { None })
+    }
+}
+
+impl Version {
+    fn new(
+        path: String,
+        readers: Vec<&'static Agent>,
+        definition: Result<Definition, String>,
+    ) -> Self {
+        let flaw = definition.as_ref().err().cloned();
+        Self { path, readers, definition, dormancy: None, restriction: None, flaw }
+    }
+
+    /// The fields or files in which this departs from `reference`; `None` if it cannot be read.
+    pub fn differences(&self, reference: &Definition) -> Option<Vec<String>> {
+        Some(match (self.definition.as_ref().ok()?, reference) {
+            (Definition::Server(own), Definition::Server(reference)) => {
+                let expected = self
+                    .readers
+                    .first()
+                    .and_then(|agent| entry::as_read_by(agent, &reference.connection));
+                match own.connection.differences(&reference.connection) {
+                    fields if fields.is_empty() => fields,
+                    fields => {
+                        expected.map_or(fields, |expected| own.connection.differences(&expected))
+                    }
+                }
+            }
+            (Definition::Rule(own), Definition::Rule(reference)) => {
+                let mut fields = Vec::new();
+                if own.scope.hash_with("") != reference.scope.hash_with("") {
+                    fields.push("paths".into());
+                }
+                if own.body_hash != reference.body_hash {
+                    fields.push("text".into());
+                }
+                fields
+            }
+            (Definition::Skill(own), Definition::Skill(reference)) => own.differences(reference),
+            _ => return None,
+        })
+    }
+
+    pub fn agrees_with(&self, reference: &Definition) -> bool {
+        self.differences(reference).is_some_and(|fields| fields.is_empty())
+    }
+}
+
+impl Item {
+    /// The version with which most others agree. Of equals, it is a sound one, and then the first.
+    pub fn commonest(&self) -> Option<&Version> {
+        let support = |version: &&Version| {
+            let Ok(definition) = &version.definition else { return (0, false) };
+            (
+                self.versions.iter().filter(|other| other.agrees_with(definition)).count(),
+                version.flaw.is_none(),
+            )
+        };
+        self.versions.iter().rev().max_by_key(support)
+    }
+}
+
+impl Definition {
+    pub fn is_for(&self, agent: &Agent) -> bool {
+        match self {
+            Self::Server(server) => server.is_for(agent),
+            Self::Rule(rule) => rule.is_for(agent),
+            Self::Skill(_) => true,
+        }
+    }
+}
+
+/// A file or folder is a sign of the first agent that reads it, unless a `declared` one does.
+fn agents_in_use(tree: &Tree, declared: &[&'static Agent]) -> Vec<&'static Agent> {
+    let paths_of = |agent: &'static Agent| {
+        let rules = agent.rule_folders.iter().map(|folder| &folder.path);
+        let files = agent.configs.iter().chain(agent.signs).chain([&agent.instructions]);
+        files.chain(rules).chain(agent.skill_folders).copied().collect::<Vec<_>>()
+    };
+    let mut explained: Vec<_> = declared.iter().flat_map(|agent| paths_of(agent)).collect();
+    explained.extend([AGENTS_MD, SHARED_SKILLS]);
+    let mut agents = Vec::new();
+    for agent in AGENTS {
+        let paths = paths_of(agent);
+        if declared.contains(&agent)
+            || paths.iter().any(|path| !explained.contains(path) && tree.has(path))
+        {
+            agents.push(agent);
+        }
+        explained.extend(paths);
+    }
+    if agents.is_empty() {
+        agents.push(Agent::first());
+    }
+    agents
+}
+
+fn unmanaged(tree: &Tree) -> Vec<String> {
+    let mut found = Vec::new();
+    for (what, paths) in UNMANAGED {
+        let present: Vec<_> = paths.iter().copied().filter(|path| tree.has(path)).collect();
+        if !present.is_empty() {
+            found.push(format!("{what} in {}", present.join(", ")));
+        }
+    }
+    found
+}

@@ -1,0 +1,318 @@
+//! Telling credentials, and paths of one machine, by their looks. Only the names of fields come out.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::{Connection, Field, Part, Text};
+use crate::config::dialects::{FieldKind, Variables};
+
+/// How the tokens of well-known services start, and how many characters follow at least.
+const TOKEN_STARTS: &[(&str, usize)] = &[
+    ("ghp_", 20),
+    ("gho_", 20),
+    ("ghs_", 20),
+    ("ghu_", 20),
+    ("github_pat_", 20),
+    ("glpat-", 16),
+    ("sk-", 20),
+    ("sk_live_", 12),
+    ("sk_test_", 12),
+    ("rk_live_", 12),
+    ("xoxb-", 12),
+    ("xoxp-", 12),
+    ("xapp-", 12),
+    ("AKIA", 16),
+    ("ASIA", 16),
+    ("AIza", 30),
+    ("eyJ", 30),
+    ("npm_", 30),
+    ("hf_", 30),
+    ("sbp_", 30),
+    ("sntrys_", 20),
+    ("lin_api_", 20),
+];
+/// A name that ends with one of these holds a secret, as `DB_PASSWORD` and `--api-key` do.
+const SECRET_ENDINGS: &[&str] = &[
+    "token",
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "authorization",
+    "credential",
+    "credentials",
+    "cookie",
+];
+/// These say so only as a word of their own, and not in `MONKEY` or `BYPASS`.
+const SECRET_WORDS: &[&str] = &["key", "pass", "pwd", "pat", "auth", "sig", "signature", "dsn"];
+const MACHINE_FOLDERS: &[&str] = &[
+    "/Users/",
+    "/home/",
+    "/root/",
+    "/Volumes/",
+    "/Applications/",
+    "/private/",
+    "/mnt/",
+    "/media/",
+    "/opt/",
+    "/nix/store/",
+    "/usr/local/",
+    "/var/folders/",
+];
+/// Stands for a reference in the text that is searched.
+const REFERENCE: char = '\u{1}';
+
+/// The fields with a literal that looks like a credential, and that nobody has vouched for.
+pub fn credentials(connection: &Connection) -> Vec<Field<'_>> {
+    let mut fields = Vec::new();
+    let mut flag = String::new();
+    for (field, text) in connection.texts() {
+        let shape = shape(text);
+        let name = if field.kind == FieldKind::Args { &flag } else { field.name };
+        if !text.is_vouched_for && is_credential(name, &shape) && !fields.contains(&field) {
+            fields.push(field);
+        }
+        flag = if shape.starts_with('-') && !shape.contains('=') { shape } else { String::new() };
+    }
+    fields
+}
+
+/// The same for any JSON, by dotted keys.
+pub fn credentials_in_json(value: &Value) -> Vec<String> {
+    let mut found = Vec::new();
+    for (key, value) in value.as_object().into_iter().flatten() {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let text = items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+        if is_credential(key, &shape(&Text::parse(&text, Variables::Braces, false))) {
+            found.push(key.clone());
+        }
+        found.extend(credentials_in_json(value).into_iter().map(|inner| format!("{key}.{inner}")));
+    }
+    found
+}
+
+/// The fields that hold the value of a variable of this process whose name says that it is a secret.
+pub fn values_of_variables(connection: &Connection) -> Vec<Field<'_>> {
+    const SHORTEST: usize = 8;
+    let variables = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    // `PWD` is the working folder, and no password.
+    let secret = variables
+        .filter(|(name, value)| is_secret_name(name) && name != "PWD" && value.len() >= SHORTEST);
+    let values: Vec<_> = secret.map(|(_, value)| value).collect();
+    let mut texts = connection.texts();
+    texts.retain(|(_, text)| {
+        text.literals().any(|text| values.iter().any(|value| text.contains(value)))
+    });
+    texts.into_iter().map(|(field, _)| field).collect()
+}
+
+/// The fields with a path that other machines will not have.
+pub fn machine_paths(connection: &Connection) -> Vec<Field<'_>> {
+    let is_machines = |(field, text): &(Field<'_>, &Text)| {
+        let shape = shape(text);
+        let is_systems = shape.starts_with("/bin/") || shape.starts_with("/usr/bin/");
+        let is_place = matches!(field.kind, FieldKind::Command | FieldKind::Cwd);
+        let mut words = shape.split([' ', '=', ',', ';', '"', '\'']);
+        (is_place && shape.starts_with('/') && !is_systems) || words.any(is_machine_path)
+    };
+    let texts = connection.texts().into_iter().filter(is_machines);
+    let mut fields: Vec<_> = texts.map(|(field, _)| field).collect();
+    fields.dedup();
+    fields
+}
+
+fn is_machine_path(word: &str) -> bool {
+    let path = word.split_once("://").map_or(word, |(_, rest)| rest);
+    let has_drive =
+        matches!(path.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
+    let path = if path.starts_with("//") { &path[1..] } else { path };
+    has_drive
+        || path.starts_with("\\\\")
+        || MACHINE_FOLDERS.iter().any(|folder| path.starts_with(folder))
+}
+
+fn shape(text: &Text) -> String {
+    let spelt = |part: &Part| match part {
+        Part::Literal(text) => text.clone(),
+        // The default in `${TOKEN:-abc}` is as literal as any other text.
+        Part::Foreign(text) if text.contains(":-") => {
+            text.split_once(":-").map_or("", |(_, rest)| rest).trim_end_matches('}').into()
+        }
+        _ => REFERENCE.into(),
+    };
+    text.parts.iter().map(spelt).collect()
+}
+
+/// `name` is the variable, header or flag that `value` is given for.
+fn is_credential(name: &str, value: &str) -> bool {
+    (is_secret_name(name) && could_be_secret(value))
+        || value.contains("PRIVATE KEY-----")
+        || looks_random(value)
+        || has_password_in_url(value)
+        || has_named_secret(value)
+}
+
+pub(super) fn looks_random(value: &str) -> bool {
+    known_tokens(value).next().is_some() || has_random_word(value)
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let last = name.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+    let is_switch = name.starts_with("--no-");
+    !is_switch
+        && (SECRET_WORDS.contains(&last) || SECRET_ENDINGS.iter().any(|end| last.ends_with(end)))
+}
+
+fn could_be_secret(value: &str) -> bool {
+    const SETTINGS: [&str; 9] =
+        ["true", "false", "yes", "off", "none", "null", "oauth", "basic", "bearer"];
+    value.len() > 2
+        && !value.contains(REFERENCE)
+        && !["-", "./", "../", "~/", "/home/", "/Users/", "/etc/", "/run/"]
+            .iter()
+            .any(|start| value.starts_with(start))
+        && !SETTINGS.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// As in `postgres://app:hunter2@db/shop`.
+fn has_password_in_url(value: &str) -> bool {
+    value.split("://").skip(1).any(|rest| {
+        let authority = rest.split(['/', ' ']).next().unwrap_or_default();
+        let password = authority.rsplit_once('@').and_then(|(user, _)| user.split_once(':'));
+        password.is_some_and(|(_, word)| !word.is_empty() && !word.contains(REFERENCE))
+    })
+}
+
+/// As in `?api_key=abc`, `--token abc`, `{"password": "abc"}` and `Authorization: Bearer abc`.
+fn has_named_secret(value: &str) -> bool {
+    let value = value.replace(['"', '\''], "").replace(": ", "= ");
+    let mut name = "";
+    for word in value.split([' ', '&', '?', ';', ',', '{', '}']).filter(|word| !word.is_empty()) {
+        if word.eq_ignore_ascii_case("bearer") || word == "Basic" {
+            name = "token";
+            continue;
+        }
+        let pair = word.split_once('=').or_else(|| word.split_once(':'));
+        let pair = pair.map(|(name, given)| (name, given.trim_start_matches("Bearer")));
+        // In `example/auth:latest` the word before the colon is a part of a path.
+        let is_named = |name: &str, given: &str| {
+            is_secret_name(name) && !name.contains('/') && could_be_secret(given)
+        };
+        if is_named(name, word) || pair.is_some_and(|(name, given)| is_named(name, given)) {
+            return true;
+        }
+        name = match pair {
+            Some((name, "")) => name,
+            None if word.starts_with('-') => word,
+            _ => "",
+        };
+    }
+    false
+}
+
+/// A long run of letters and digits that no person made up, or a UUID. A digest that pins a version is neither.
+fn has_random_word(value: &str) -> bool {
+    const SHORTEST: usize = 20;
+    let is_uuid = |word: &str| {
+        word.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+            && word.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+    };
+    let is_random = |word: &str| {
+        let pairs = word.as_bytes().windows(2);
+        let changes = pairs.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        word.len() >= SHORTEST && changes.count() >= 4
+    };
+    words(value).any(|range| {
+        let (before, word) = (&value[..range.start], &value[range]);
+        let is_pin = before.ends_with(['@', '#']) || before.ends_with("sha256:");
+        !is_pin && (is_uuid(word) || word.split(['-', '_']).any(is_random))
+    })
+}
+
+/// Where `text` has a token of a well-known service. This alone is sure enough for running text.
+pub fn known_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    words(text).filter(|range| {
+        let word = &text[range.clone()];
+        let is_token = |(start, least): &(&str, usize)| {
+            word.strip_prefix(start).is_some_and(|rest| {
+                rest.len() >= *least && rest.contains(|c: char| c.is_ascii_digit())
+            })
+        };
+        TOKEN_STARTS.iter().any(is_token) && !word.contains("EXAMPLE") && !word.contains("xxxx")
+    })
+}
+
+/// `text` without the tokens of well-known services.
+pub fn redacted(text: &str) -> String {
+    let (mut shown, mut done) = (String::with_capacity(text.len()), 0);
+    for token in known_tokens(text) {
+        shown.push_str(&text[done..token.start]);
+        shown.push_str("(not shown)");
+        done = token.end;
+    }
+    shown + &text[done..]
+}
+
+/// The runs of letters, digits, `-` and `_`.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte);
+    let runs = text.as_bytes().split(is_gap).map(move |word| {
+        let range = start..start + word.len();
+        start = range.end + 1;
+        range
+    });
+    runs.filter(|range| !range.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::{Value, json};
+
+    use crate::config::servers::DeclaredServer;
+
+    fn is_refused(server: &Value) -> bool {
+        let problem = DeclaredServer::parse(server).err();
+        assert!(problem.iter().all(|problem| problem.cause.contains("credential")), "{problem:?}");
+        problem.is_some()
+    }
+
+    #[rstest]
+    #[case(json!({"command": "a", "env": {"DB_PASSWORD": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"X": "q8Zr2LmN4vB7xT1cK9pW3e"}}))]
+    #[case(json!({"command": "a", "env": {"URL": "postgres://app:hunter2@db/${NAME}"}}))]
+    #[case(json!({"command": "a", "env": {"CONFIG": "{\"apiKey\": \"hunter2\"}"}}))]
+    #[case(json!({"command": "a", "args": ["--api-key", "hunter2"]}))]
+    #[case(json!({"command": "a", "args": ["--token=hunter2"]}))]
+    #[case(json!({"command": "a", "args": ["--header", "Authorization: Bearer hunter2"]}))]
+    #[case(json!({"command": "a", "args": ["--header", "X-Api-Key:hunter2"]}))]
+    #[case(json!({"command": "sh", "args": ["-c", "TOKEN=hunter2 serve"]}))]
+    #[case(json!({"url": "https://a.example/mcp?key=hunter2"}))]
+    #[case(json!({"url": "https://a.example/123e4567-e89b-12d3-a456-426614174000/mcp"}))]
+    #[case(json!({"url": "https://a.example", "headers": {"authorization": "Bearer hunter2"}}))]
+    fn a_credential_is_recognised(#[case] server: Value) {
+        assert!(is_refused(&server));
+    }
+
+    #[rstest]
+    #[case(json!({"command": "a", "env": {"TOKEN": "${TOKEN}", "LOG": "warn", "MAX_TOKENS": "4096"}}))]
+    #[case(json!({"command": "a", "env": {"TOKEN_FILE": "token.txt", "AUTH": "none", "MONKEY": "business"}}))]
+    #[case(json!({"command": "a", "env": {"URL": "postgres://app:${PASSWORD}@db:5432/shop"}}))]
+    #[case(json!({"command": "a", "env": {"PASSWORD": {"literal": "postgres"}}}))]
+    #[case(json!({"command": "docker", "args": ["run", "-e", "GITHUB_TOKEN", "example/auth:latest"]}))]
+    #[case(json!({"command": "a", "args": ["--no-auth", "serve", "--token", "${TOKEN}", "--key", "./dev.pem"]}))]
+    #[case(json!({"command": "a", "args": ["--header", "Authorization: Bearer ${TOKEN}", "Authorization:Bearer ${TOKEN}"]}))]
+    #[case(json!({"command": "uvx", "args": ["git+https://a.example/b@0a1b2c3d4e5f60718293a4b5c6d7e8f901234567"]}))]
+    #[case(json!({"url": "https://a.example/mcp?key=${KEY}", "headers": {"Authorization": "Bearer ${T}"}}))]
+    fn an_ordinary_value_is_not(#[case] server: Value) {
+        assert!(!is_refused(&server));
+    }
+}

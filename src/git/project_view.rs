@@ -1,0 +1,56 @@
+//! Git's view of many paths in one project, with the index and each ignore file read once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{FolderView, PathStatus};
+use crate::error::Result;
+
+/// Reads nothing until it is asked. Paths are relative to the root and spelt with `/`.
+pub struct ProjectView<'a> {
+    root: &'a Path,
+    folders: RefCell<HashMap<String, Rc<FolderView>>>,
+}
+
+impl<'a> ProjectView<'a> {
+    /// `root` must be canonical.
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, folders: RefCell::default() }
+    }
+
+    /// What git makes of the file at `path`, which need not exist.
+    pub fn status(&self, path: &str) -> Result<PathStatus> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        Ok(self.folder(folder)?.status(&self.root.join(folder), name.as_ref()))
+    }
+
+    /// Whether git ignores the folder at `path`, and tracks nothing in it.
+    pub fn ignores_folder(&self, path: &str) -> Result<bool> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        Ok(!self.folder(folder)?.lists(name.as_ref(), true))
+    }
+
+    pub fn folder(&self, path: &str) -> Result<Rc<FolderView>> {
+        if let Some(view) = self.folders.borrow().get(path) {
+            return Ok(Rc::clone(view));
+        }
+        let absolute = self.root.join(path);
+        let view = if path.is_empty() {
+            FolderView::of(self.root, self.root)?
+        } else {
+            let above = path.rsplit_once('/').map_or("", |(above, _)| above);
+            let outer = self.folder(above)?;
+            // A sparse index names the files of a folder that it leaves out only when asked for them.
+            if outer.not_checked_out(&self.root.join(above), |_| false).contains(&absolute) {
+                FolderView::of(&absolute, self.root)?
+            } else {
+                outer.enter_unread(&absolute)?
+            }
+        };
+        let view = Rc::new(view);
+        self.folders.borrow_mut().insert(path.into(), Rc::clone(&view));
+        Ok(view)
+    }
+}

@@ -1,0 +1,71 @@
+//! A path that is known to stay inside the project.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::Serialize;
+
+/// A path from the project's root, spelt with `/`, that neither climbs out nor enters `.git`.
+///
+/// `.\docs\rules\` is read as `docs/rules`. `../rules`, `/etc` and `C:\rules` are refused.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct RelPath(String);
+
+impl RelPath {
+    /// Reads a path as people type it.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let slashed = typed.trim().replace('\\', "/");
+        if slashed.starts_with(['/', '~']) {
+            return None;
+        }
+        let parts: Vec<_> = slashed.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        Self::exact(&parts.join("/"))
+    }
+
+    /// Takes a path that is in its standard spelling already.
+    pub fn exact(path: &str) -> Option<Self> {
+        let is_plain = |part: &str| {
+            !matches!(part, "" | "." | "..")
+                && !part.eq_ignore_ascii_case(".git")
+                && !part.contains(|c: char| c.is_control() || c == '\\' || c == ':')
+        };
+        if path.split('/').all(is_plain) { Some(Self(path.into())) } else { None }
+    }
+
+    pub fn join(&self, below: &Self) -> Self {
+        Self(format!("{self}/{below}"))
+    }
+
+    /// The rest of the path, if it lies inside `folder`.
+    pub fn below(&self, folder: &str) -> Option<Self> {
+        Some(Self(self.0.strip_prefix(folder)?.strip_prefix('/')?.into()))
+    }
+
+    /// Whether `path` is this one, or lies inside it.
+    pub fn holds(&self, path: &str) -> bool {
+        path.strip_prefix(&self.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// The folder that holds this; empty for the root.
+    pub fn folder(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Deref for RelPath {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for RelPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

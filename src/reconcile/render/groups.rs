@@ -1,0 +1,146 @@
+//! The changes of a plan, gathered by resource, so that a text for many files is read once.
+
+use std::collections::BTreeMap;
+
+use crate::config::FOLDER;
+use crate::reconcile::report::{Action, Change, TeamChange};
+use crate::team::ResourceId;
+use crate::text::{count, distinct, some_of};
+
+const MOST_FILES_NAMED: usize = 8;
+
+pub enum Entry<'a> {
+    /// A change to something of grove's own.
+    Single(&'a Change),
+    Group(Group<'a>),
+}
+
+/// All changes to one of the team's resources.
+pub struct Group<'a> {
+    pub resource: &'a ResourceId,
+    pub action: Action,
+    pub source: Option<&'a str>,
+    pub highlights: Vec<&'a str>,
+    pub parts: Vec<Part<'a>>,
+}
+
+/// Those of them that do the same, each in its own place.
+pub struct Part<'a> {
+    pub action: Action,
+    pub diffs: Vec<String>,
+    changes: Vec<&'a Change>,
+}
+
+/// Grove's own changes, then the team's resources by kind and name, then the config, which records them all.
+pub fn entries(changes: &[Change]) -> Vec<Entry<'_>> {
+    let mut by_resource: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let (mut entries, mut last) = (Vec::new(), Vec::new());
+    for change in changes {
+        match &change.team {
+            Some(team) => by_resource.entry(&team.resource).or_default().push((change, team)),
+            None if change.resource == "config" => last.push(Entry::Single(change)),
+            None => entries.push(Entry::Single(change)),
+        }
+    }
+    entries.extend(
+        by_resource.into_iter().map(|(resource, changes)| Entry::Group(group(resource, &changes))),
+    );
+    entries.extend(last);
+    entries
+}
+
+fn group<'a>(resource: &'a ResourceId, changes: &[(&'a Change, &'a TeamChange)]) -> Group<'a> {
+    let mut parts: Vec<Part<'_>> = Vec::new();
+    for &(change, team) in changes {
+        let (_, file) = change.place();
+        let diff = match file {
+            Some(file) if !team.gist.is_empty() => format!("{file}:\n{}", team.gist),
+            _ => team.gist.clone(),
+        };
+        // A skill's files differ, and still make one part. Each of its conflicts has its own ways out.
+        let fits = |part: &Part<'_>| {
+            part.action == change.action
+                && part.changes[0].reason == change.reason
+                && (file.is_some() || part.diffs.first().map_or("", |own| own) == diff)
+        };
+        let part = match parts.iter().position(fits) {
+            Some(index) => &mut parts[index],
+            None => parts.push_mut(Part {
+                action: change.action,
+                diffs: Vec::new(),
+                changes: Vec::new(),
+            }),
+        };
+        part.changes.push(change);
+        if !diff.is_empty() && !part.diffs.contains(&diff) {
+            part.diffs.push(diff);
+        }
+    }
+    parts.sort_by_key(|part| part.action != Action::Adopt);
+    let has = |action| parts.iter().any(|part| part.action == action);
+    let action = match (has(Action::Create), has(Action::Delete)) {
+        _ if has(Action::Conflict) => Action::Conflict,
+        _ if has(Action::Update) => Action::Update,
+        (true, true) => Action::Update,
+        (true, false) => Action::Create,
+        (false, true) => Action::Delete,
+        (false, false) => parts[0].action,
+    };
+    let highlights =
+        distinct(changes.iter().flat_map(|(_, team)| &team.highlights).map(|text| &text[..]));
+    let source = changes.iter().find_map(|(_, team)| team.source.as_deref());
+    Group { resource, action, source, highlights, parts }
+}
+
+impl Group<'_> {
+    pub fn places(&self) -> Vec<&str> {
+        distinct(self.parts.iter().flat_map(|part| &part.changes).map(|change| change.place().0))
+    }
+
+    pub fn reasons(&self) -> Vec<&str> {
+        distinct(self.parts.iter().map(|part| &part.changes[0].reason[..]))
+    }
+}
+
+impl Part<'_> {
+    /// "in AGENTS.md, CLAUDE.md", or "2 files in .claude/skills/release: SKILL.md, bump.sh".
+    pub fn whereabouts(&self) -> String {
+        let places = distinct(self.changes.iter().map(|change| change.place().0)).join(", ");
+        let mut files: Vec<_> = self.changes.iter().filter_map(|change| change.place().1).collect();
+        files.sort_unstable();
+        files.dedup();
+        match files.len() {
+            0 => format!("in {places}"),
+            number if matches!(self.action, Action::Adopt | Action::Forget) => {
+                format!("{} in {places}", count(number, "file"))
+            }
+            number => format!(
+                "{} in {places}: {}",
+                count(number, "file"),
+                some_of(&files, MOST_FILES_NAMED)
+            ),
+        }
+    }
+
+    /// The reason, unless the heading says it all, and where the backups go.
+    pub fn comments(&self) -> Vec<String> {
+        let first = self.changes[0];
+        let is_plain = first.action == Action::Adopt || first.reason.ends_with("is declared");
+        let mut comments = if is_plain { Vec::new() } else { vec![first.reason.clone()] };
+        match &distinct(self.changes.iter().filter_map(|change| change.backup.as_deref()))[..] {
+            [] => {}
+            [only] => comments.push(format!("the file is first saved as {only}")),
+            many => comments.push(format!(
+                "{} are first saved under {FOLDER}/backups/",
+                count(many.len(), "file")
+            )),
+        }
+        comments
+    }
+
+    pub fn ways_out(&self) -> Vec<String> {
+        let ways =
+            distinct(self.changes.iter().flat_map(|change| &change.ways_out).map(|way| &way[..]));
+        ways.into_iter().map(Into::into).collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! What stands in the slots of one file. The file is parsed once, however many it has.
+
+use std::collections::BTreeMap;
+
+use bstr::ByteSlice;
+use serde_json::{Map, Value};
+
+use super::{Content, Slot, own_entry_hash};
+use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm};
+use crate::host::markdown::{self, Block};
+use crate::host::{Document, Member, Parsed, Syntax, lines, refuse_utf16};
+use crate::reconcile::manifest::Wanted;
+use crate::reconcile::server::Server;
+use crate::reconcile::{shadow, templates};
+use crate::team::{entry, rule_file};
+
+/// What stands in a slot.
+#[derive(Debug, Clone)]
+pub struct Found {
+    pub content: Content,
+    pub hash: String,
+    /// The names of the user's own fields in an entry, or keys in a rule's front matter. Their
+    /// values may be secrets, so they are not kept.
+    pub extra_fields: Vec<String>,
+    pub commented: bool,
+    /// Whether a comment stands inside one of an entry's lists, which an update replaces whole.
+    pub has_commented_list: bool,
+    /// A setting's JSON as it is spelt in the file.
+    pub spelling: Option<String>,
+}
+
+/// Which of the variables, headers and `cwd` in a team's entry are grove's.
+#[derive(Debug, Clone)]
+pub enum OwnedFields {
+    These(Vec<String>),
+    All,
+}
+
+impl OwnedFields {
+    pub fn has(&self, id: &str) -> bool {
+        match self {
+            Self::These(ids) => ids.iter().any(|own| own == id),
+            Self::All => true,
+        }
+    }
+}
+
+impl Found {
+    /// Whether this could be grove's own server, block or skill, going by the content alone.
+    pub fn looks_like_groves(&self) -> bool {
+        match &self.content {
+            Content::Text(_) => templates::is_known(&self.hash),
+            Content::Entry(entry) => Server::started_by(entry).is_some(),
+            Content::File { .. } | Content::Value(_) => false,
+        }
+    }
+
+    /// Whether this is exactly what some mode writes, for some agent.
+    pub fn is_some_modes(&self) -> bool {
+        let Content::Entry(_) = self.content else { return self.looks_like_groves() };
+        let is_written_for = |server: &Server| {
+            let mut entries = EntryForm::ALL.iter().map(|form| form.entry(server.program()));
+            entries.any(|entry| own_entry_hash(&entry) == self.hash)
+        };
+        Server::ALL.iter().any(is_written_for)
+    }
+
+    pub fn has_users_additions(&self) -> bool {
+        self.commented || !self.extra_fields.is_empty()
+    }
+}
+
+pub struct HostDocument<'a> {
+    bytes: &'a [u8],
+    is_executable: Option<bool>,
+    blocks: Option<Parsed<BTreeMap<String, Block>>>,
+    /// Agents that share a file through a link may accept different dialects.
+    keyed: Vec<(Syntax, Parsed<Document<'a>>)>,
+}
+
+impl<'a> HostDocument<'a> {
+    pub fn new(bytes: &'a [u8], is_executable: Option<bool>) -> Self {
+        Self { bytes, is_executable, blocks: None, keyed: Vec::new() }
+    }
+
+    /// What is `wanted` there only spares hashing it a second time.
+    pub fn find(
+        &mut self,
+        slot: &Slot,
+        wanted: Option<&Wanted>,
+        owned: &OwnedFields,
+    ) -> Parsed<Option<Found>> {
+        let bytes = self.bytes;
+        let found = |content: Content| Found {
+            hash: match wanted {
+                Some(wanted) if wanted.content == content => wanted.hash.clone(),
+                _ => slot.hash(&content),
+            },
+            content,
+            extra_fields: Vec::new(),
+            commented: false,
+            has_commented_list: false,
+            spelling: None,
+        };
+        let text = |text: &str| found(Content::Text(text.into()));
+        Ok(match slot {
+            Slot::Block(name) => self
+                .blocks()?
+                .get(&**name)
+                .map(|block| text(markdown::trimmed(&bytes[block.inside.clone()].to_str_lossy()))),
+            Slot::Import if shadow::points_to(bytes, CLAUDE_MD, AGENTS_MD) => {
+                Some(found(Content::import()))
+            }
+            Slot::Import => None,
+            Slot::Template if lines::body(bytes).is_empty() => None,
+            Slot::Template => {
+                refuse_utf16(bytes)?;
+                Some(text(&lines::body(bytes).to_str_lossy()))
+            }
+            Slot::RuleFile(form) => {
+                let whole = lines::body(bytes).to_str_lossy();
+                let mut found = text(&whole);
+                if wanted.is_none_or(|wanted| wanted.content != found.content)
+                    && let Ok(file) = rule_file::decode(&whole, *form)
+                {
+                    found.extra_fields = file.other_keys();
+                }
+                Some(found)
+            }
+            Slot::SkillFile { .. } => Some(found(Content::File {
+                bytes: bytes.into(),
+                is_executable: self.is_executable,
+            })),
+            Slot::Entry { agent, key } => {
+                let Some(member) = self.member(agent.syntax, &slot.key())? else { return Ok(None) };
+                let (own, extra_fields) = match key.is_reserved() {
+                    true => part_own_entry(agent, &member.value),
+                    false => {
+                        let parted = entry::part(agent, &member.value, |id| owned.has(id));
+                        (parted.own, parted.users_fields)
+                    }
+                };
+                let mut has_commented_list = false;
+                for (name, _) in
+                    own.iter().filter(|(_, value)| member.commented && value.is_array())
+                {
+                    let list = self.member(agent.syntax, &[agent.servers, key, name])?;
+                    has_commented_list |= list.is_some_and(|list| list.commented);
+                }
+                let commented = member.commented;
+                Some(Found {
+                    extra_fields,
+                    commented,
+                    has_commented_list,
+                    ..found(Content::Entry(own.into()))
+                })
+            }
+            Slot::Setting(_) => {
+                self.member(super::GROOVE_SYNTAX, &slot.key())?.map(|member| Found {
+                    spelling: Some(bytes[member.span].to_str_lossy().into()),
+                    ..found(Content::Value(member.value))
+                })
+            }
+        })
+    }
+
+    pub fn blocks(&mut self) -> Parsed<&BTreeMap<String, Block>> {
+        let blocks = self.blocks.get_or_insert_with(|| markdown::blocks(self.bytes));
+        blocks.as_ref().map_err(Clone::clone)
+    }
+
+    fn member(&mut self, syntax: Syntax, key: &[&str]) -> Parsed<Option<Member>> {
+        let index = self.keyed.iter().position(|(own, _)| *own == syntax).unwrap_or_else(|| {
+            self.keyed.push((syntax, syntax.parse(self.bytes)));
+            self.keyed.len() - 1
+        });
+        self.keyed[index].1.as_ref().map_err(Clone::clone)?.get(key)
+    }
+}
+
+/// The fields that grove writes for its own server, and the names of the others.
+fn part_own_entry(agent: &Agent, entry: &Value) -> (Map<String, Value>, Vec<String>) {
+    let ours = agent.entry.entry("");
+    let (mut own, mut others) = (Map::new(), Vec::new());
+    for (name, value) in entry.as_object().into_iter().flatten() {
+        if ours.get(name).is_some() {
+            own.insert(name.clone(), value.clone());
+        } else if !entry::is_default(name, value) {
+            others.push(name.clone());
+        }
+    }
+    (own, others)
+}

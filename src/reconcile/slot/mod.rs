@@ -1,0 +1,203 @@
+//! Where a resource is written: a block, a key or a whole file. `find` reads slots and `rewrite`
+//! fills them. All of it is pure.
+
+mod find;
+mod rewrite;
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::shadow;
+use crate::config::Name;
+use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD};
+use crate::config::folders::RuleForm;
+use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
+use crate::config::settings::{self, ROLE_MULTIPLIERS, Target};
+use crate::host::json::Dialect;
+use crate::host::{Syntax, lines, meaning};
+use crate::team::{ResourceId, entry, rule_file, skill};
+pub use find::{Found, HostDocument, OwnedFields};
+pub use rewrite::{SlotEdit, Update, rewrite};
+
+/// groove reads its config with `JSON.parse`.
+pub(super) const GROOVE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Slot {
+    /// The lines between two markers in an instruction file.
+    Block(Name),
+    /// The line `@AGENTS.md` in a `CLAUDE.md` that grove created. It goes when the file does.
+    Import,
+    /// The file of grove's own skill.
+    Template,
+    RuleFile(RuleForm),
+    /// One file of a team's skill.
+    SkillFile {
+        is_markdown: bool,
+    },
+    /// An entry in an agent's list of MCP servers.
+    Entry {
+        agent: &'static Agent,
+        key: Name,
+    },
+    /// One value in groove's config, by dotted key.
+    Setting(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Content {
+    Text(String),
+    File {
+        bytes: Arc<[u8]>,
+        is_executable: Option<bool>,
+    },
+    /// The fields of a server entry that grove owns.
+    Entry(Value),
+    Value(Value),
+}
+
+impl Content {
+    pub fn import() -> Self {
+        Self::Text(shadow::pointer(CLAUDE_MD, AGENTS_MD))
+    }
+
+    pub fn is_executable(&self) -> Option<bool> {
+        match self {
+            Self::File { is_executable, .. } => *is_executable,
+            _ => None,
+        }
+    }
+}
+
+impl Slot {
+    /// The name, in plans and in the record, of `resource` in this slot.
+    pub fn name(&self, resource: &ResourceId) -> String {
+        match self {
+            Self::Block(name) if name.is_reserved() => "block".into(),
+            Self::Import => "import".into(),
+            Self::Template => "skill".into(),
+            Self::Block(_) | Self::RuleFile(_) => format!("{RULE_PREFIX}{}", resource.name),
+            Self::SkillFile { .. } => format!("{SKILL_PREFIX}{}", resource.name),
+            Self::Entry { .. } | Self::Setting(_) => self.key().join("."),
+        }
+    }
+
+    /// The hash of what `content` means in this slot.
+    pub fn hash(&self, content: &Content) -> String {
+        match (self, content) {
+            (Self::Block(name), Content::Text(text)) if !name.is_reserved() => {
+                meaning::of_markdown(text)
+            }
+            (Self::RuleFile(form), Content::Text(text)) => rule_file::hash(text, *form),
+            (_, Content::Text(text)) => meaning::of_text(text),
+            (_, Content::File { bytes, .. }) => {
+                skill::file_hash(bytes, *self == Self::SkillFile { is_markdown: true })
+            }
+            (Self::Entry { agent, key }, Content::Entry(entry)) if !key.is_reserved() => {
+                entry::hash(agent, entry)
+            }
+            (_, Content::Entry(entry)) => own_entry_hash(entry),
+            (_, Content::Value(value)) => meaning::of_value(value),
+        }
+    }
+
+    /// Whether it is a whole file that copies a source of the team's.
+    pub fn is_copy(&self) -> bool {
+        matches!(self, Self::RuleFile(_) | Self::SkillFile { .. })
+    }
+
+    /// The path to an entry or a setting within its file.
+    pub(super) fn key(&self) -> Vec<&str> {
+        match self {
+            Self::Entry { agent, key } => vec![agent.servers, key],
+            Self::Setting(key) => key.split('.').collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn syntax(&self) -> Option<Syntax> {
+        match self {
+            Self::Entry { agent, .. } => Some(agent.syntax),
+            Self::Setting(_) => Some(GROOVE_SYNTAX),
+            _ => None,
+        }
+    }
+
+    /// Whether one file can have both slots, as it must when links join their files.
+    pub(super) fn fits_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Block(_) | Self::Import, Self::Block(_) | Self::Import) => true,
+            (Self::Entry { agent: one, .. }, Self::Entry { agent: other, .. }) => {
+                (one.syntax == Syntax::Toml) == (other.syntax == Syntax::Toml)
+            }
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    /// Whether a file with such slots holds no more than grove would start one with.
+    pub(super) fn is_bare(&self, bytes: &[u8]) -> bool {
+        const MOST_BYTES: usize = 4096;
+        let holds_only = |syntax: Syntax, values: &[Value]| {
+            let hashes: Vec<_> = values.iter().map(meaning::of_value).collect();
+            let whole = syntax.get(bytes, &[]).ok().flatten();
+            whole.is_some_and(|whole| {
+                !whole.commented && hashes.contains(&meaning::of_value(&whole.value))
+            })
+        };
+        lines::is_blank(bytes)
+            || match self {
+                _ if bytes.len() > MOST_BYTES => false,
+                Self::Block(_) | Self::Import => shadow::is_only_pointers(bytes),
+                Self::Entry { agent, .. } if agent.syntax != Syntax::Toml => {
+                    holds_only(agent.syntax, &[json!({}), json!({agent.servers: {}})])
+                }
+                Self::Setting(_) => holds_only(GROOVE_SYNTAX, &[json!({}), groove_defaults()]),
+                _ => false,
+            }
+    }
+
+    /// groove's own default for a setting.
+    pub(super) fn default_value(&self) -> Option<Value> {
+        let Self::Setting(key) = self else { return None };
+        match settings::target(&format!("groove.{key}")).ok()? {
+            Target::Setting(setting)
+                if setting.locked.is_none() && setting.key != ROLE_MULTIPLIERS =>
+            {
+                Some(setting.default())
+            }
+            Target::Role => {
+                let defaults = settings::with_defaults("groove", &Value::Null);
+                Some(
+                    settings::value_at(&defaults, &self.key())
+                        .cloned()
+                        .unwrap_or(settings::OTHER_ROLES_MULTIPLIER.into()),
+                )
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Grove's own entry is hashed by its fields, as every record since the first release has it.
+fn own_entry_hash(entry: &Value) -> String {
+    let fields = entry.as_object().into_iter().flatten();
+    let telling = fields.filter(|(name, value)| !entry::is_default(name, value));
+    meaning::of_value(&telling.map(|(name, value)| (name, value.clone())).collect())
+}
+
+/// The value that a setting replaced. The record is not trusted to hold valid JSON.
+pub(super) fn parse_replaced(json: &str) -> Option<Value> {
+    serde_json::from_str(json).ok()
+}
+
+/// What grove 0.6.0 started groove's config with. Its record says that such a file goes again.
+fn groove_defaults() -> Value {
+    let mut defaults = Value::Null;
+    for (path, setting) in
+        settings::within("groove").filter(|(_, setting)| setting.key != ROLE_MULTIPLIERS)
+    {
+        settings::put(&mut defaults, &path, setting.default());
+    }
+    defaults
+}

@@ -1,0 +1,110 @@
+//! A team's own servers, rules and skills: what they are, and how each agent spells them.
+//!
+//! Nothing here decides where a resource goes or writes it. That is `reconcile`'s job.
+
+pub mod entry;
+mod folders;
+pub mod generators;
+mod listing;
+pub mod rule;
+pub mod rule_file;
+pub mod skill;
+mod sources;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::config::Name;
+use crate::config::servers::DeclaredServer;
+use crate::project::RelPath;
+pub use folders::{AgentFolders, rule_folders, skill_folders};
+pub use listing::{ListedFile, ProjectFiles};
+pub use rule::Rule;
+pub use skill::Skill;
+pub use sources::Sources;
+
+/// Everything that a project declares besides grove's own tools, with its sources read.
+#[derive(Debug, Default)]
+pub struct Team {
+    pub servers: BTreeMap<Name, DeclaredServer>,
+    pub rules: BTreeMap<Name, Rule>,
+    pub skills: BTreeMap<Name, Skill>,
+    /// Where the files and folders that are listed under `rules` and `skills` lie.
+    pub listed: Vec<RelPath>,
+    pub warnings: Vec<String>,
+}
+
+/// What a resource is, wherever it is written. Grove's own have the name `grove`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ResourceId {
+    pub kind: ResourceKind,
+    pub name: Name,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ResourceKind {
+    Server,
+    Rule,
+    Skill,
+    Setting,
+}
+
+impl Team {
+    pub fn declares(&self, ResourceId { kind, name }: &ResourceId) -> bool {
+        match kind {
+            ResourceKind::Server => self.servers.contains_key(name),
+            ResourceKind::Rule => self.rules.contains_key(name),
+            ResourceKind::Skill => self.skills.contains_key(name),
+            ResourceKind::Setting => false,
+        }
+    }
+
+    /// Whether a source has the content of a copy with this hash, so that deleting it loses nothing.
+    pub fn has_source_of(&self, ResourceId { kind, name }: &ResourceId, hash: &str) -> bool {
+        match kind {
+            ResourceKind::Rule => self.rules.get(name).is_some_and(|rule| rule.file_hash() == hash),
+            ResourceKind::Skill => self
+                .skills
+                .get(name)
+                .is_some_and(|skill| skill.files.values().any(|file| file.hash == hash)),
+            ResourceKind::Server | ResourceKind::Setting => false,
+        }
+    }
+}
+
+impl ResourceKind {
+    pub fn named(self, name: &Name) -> ResourceId {
+        ResourceId { kind: self, name: name.clone() }
+    }
+
+    /// Grove's own resource of this kind.
+    pub fn own(self) -> ResourceId {
+        ResourceId { kind: self, name: Name::grove() }
+    }
+}
+
+impl ResourceId {
+    pub fn is_teams(&self) -> bool {
+        !self.name.is_reserved()
+    }
+}
+
+impl fmt::Display for ResourceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Server => "server",
+            Self::Rule => "rule",
+            Self::Skill => "skill",
+            Self::Setting => "setting",
+        })
+    }
+}
+
+impl fmt::Display for ResourceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.name)
+    }
+}
