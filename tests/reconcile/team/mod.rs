@@ -171,3 +171,11 @@ fn every_mode_but_grammars_has_the_teams_resources() {
     assert_eq!(project.host_files(), Sandbox::lived_in().host_files());
     assert_eq!(project.read(".grove/rules/style.md"), STYLE);
 }
+
+/// Records are committed, so a change to how a team's content is hashed would be drift everywhere.
+#[test]
+fn the_record_of_a_team_keeps_its_form_and_hashes() {
+    let rule = "- *a*\n  1. [b](c)\n\n```ts\nf('d', 0.50);\n```\n\n```yaml\ne: [g]\n```\n";
+    let project = Sandbox::new().with_team("claude-code,codex").with(".grove/rules/style.md", rule);
+    insta::assert_snapshot!(project.applied().read(CONFIG));
+}
