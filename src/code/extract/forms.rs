@@ -3,7 +3,7 @@
 use super::lower::Mode;
 use super::select::{At, Selector};
 use super::table::Rule;
-use super::walker::Walker;
+use super::walker::{Walker, key_of};
 use super::{lexical, text_of};
 use crate::code::languages::rules::{Flag, Form};
 use crate::code::name::segments;
@@ -36,9 +36,14 @@ impl<'a> Walker<'a> {
                     rule.value.first(at).and_then(|number| text_of(number, at.text).parse().ok());
                 index.map_or(Expr::Unknown, |index| Expr::Item { of, index })
             }
-            Form::Applied => {
+            Form::Applied | Form::Collected => {
                 let head = inner(Mode::Head);
-                let arguments = self.lower_list(&rule.items, at, Mode::Type);
+                let arguments = if form == Form::Collected {
+                    let (item, _) = self.given_value(rule, at);
+                    self.facts.semantics.add_list(&[item])
+                } else {
+                    self.lower_list(&rule.items, at, Mode::Type)
+                };
                 let applied = self.add(Expr::Applied { head, arguments });
                 return self.in_mode(applied, mode);
             }
@@ -53,6 +58,10 @@ impl<'a> Walker<'a> {
                 None => Expr::Unknown,
             },
             Form::Builtin => return self.lower_builtin(rule, at, part),
+            Form::Listed => {
+                let array = rule.name.first(at).and_then(|tokens| self.lower_as_array(tokens));
+                return array.unwrap_or_else(|| self.lower_builtin(rule, at, part));
+            }
             Form::Suffixed => {
                 let number = text_of(at.node, self.text);
                 let letters: &[char] =
@@ -114,7 +123,7 @@ impl<'a> Walker<'a> {
 
     fn lower_record(&mut self, rule: &Rule, at: At, mode: Mode) -> Expr<'a> {
         // Each of its methods asks for it again, as the meaning of `this`.
-        let key = (at.node.start_byte() as u32, at.node.end_byte() as u32, at.node.kind_id());
+        let key = key_of(at.node);
         if let Some(known) = self.lowered_records.get(&key) {
             return *known;
         }

@@ -38,6 +38,8 @@ pub enum Binder {
     Shared,
     /// A test that tells a variable's type for a while.
     Narrowing,
+    /// A call that puts something into the collection which a variable holds.
+    Filling,
     TypeParameter,
     /// More bounds for a type parameter.
     Bound,
@@ -53,7 +55,10 @@ impl Binder {
     }
 
     fn declares(self) -> bool {
-        !matches!(self, Self::Assignment | Self::Shared | Self::Narrowing | Self::Bound)
+        !matches!(
+            self,
+            Self::Assignment | Self::Shared | Self::Narrowing | Self::Filling | Self::Bound
+        )
     }
 }
 
@@ -65,6 +70,8 @@ struct Variable<'l, 'a> {
     bindings: Vec<&'l Local<'a>>,
     /// What is assigned to it from anywhere in its scope.
     assigned: Vec<ExprId>,
+    /// The first call that fills it after each declaration, by the byte of that declaration.
+    fillings: FxHashMap<u32, ExprId>,
 }
 
 /// For each name, its variables by the start of their scopes.
@@ -158,6 +165,7 @@ impl<'l, 'a> Variables<'l, 'a> {
                         outer,
                         bindings: vec![local],
                         assigned: Vec::new(),
+                        fillings: FxHashMap::default(),
                     });
                 }
             }
@@ -165,7 +173,7 @@ impl<'l, 'a> Variables<'l, 'a> {
         Self(by_name)
     }
 
-    /// Adds an assignment, a narrowing or a bound to the variable that it is about.
+    /// Adds an assignment, a narrowing, a filling or a bound to the variable that it is about.
     fn amend(&mut self, local: &'l Local<'a>, facts: &mut Facts<'a>) {
         let Binding { value, binder, from, scope, .. } = local.binding;
         let variable = self.0.get_mut(local.name).and_then(|namesakes| {
@@ -175,6 +183,14 @@ impl<'l, 'a> Variables<'l, 'a> {
         });
         match (variable, binder) {
             (Some(variable), Binder::Assignment | Binder::Shared) => variable.assigned.push(value),
+            (Some(variable), Binder::Filling) => {
+                let begun = variable
+                    .bindings
+                    .partition_point(|other| other.binding.from <= local.declared_at);
+                if let Some(filled) = variable.bindings[..begun].last() {
+                    variable.fillings.entry(filled.declared_at).or_insert(value);
+                }
+            }
             (Some(variable), Binder::Narrowing) => {
                 let position =
                     variable.bindings.partition_point(|other| other.binding.from <= from);
@@ -310,6 +326,10 @@ impl<'a> Variable<'_, 'a> {
                     .chain(self.assigned.iter().copied());
                 semantics.add_either(&Vec::from_iter(values.take(MAX_VALUES)))
             }
+        };
+        let value = match self.fillings.get(&declared_at) {
+            Some(&by) => semantics.add(Expr::Filled { of: value, by }),
+            None => value,
         };
         Expr::Local { declared_at, value }
     }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::select::{At, Selector};
 use super::table::{FoundName, Rule};
-use super::walker::Walker;
+use super::walker::{Walker, key_of};
 use super::{lexical, text_of};
 use crate::code::languages::Modules;
 use crate::code::languages::rules::{Action, Flag, Role};
@@ -12,6 +12,8 @@ use crate::code::semantics::{Expr, ExprId, ExprList, Space};
 
 /// What lies deeper in an expression is unknown. Lowering recurses, so this bounds its stack.
 const MAX_DEPTH: u32 = 96;
+/// A node that a selector finds further up than this is lowered without the nodes around it.
+const MAX_STEPS_UP: usize = 2;
 
 /// What is written in a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,11 +43,11 @@ impl<'a> Walker<'a> {
         from: At<'_, 'tree>,
         mode: Mode,
     ) -> ExprId {
-        if from.ancestors.last() == Some(&node) {
-            return self.lower_at(
-                At { node, ancestors: &from.ancestors[..from.ancestors.len() - 1], ..from },
-                mode,
-            );
+        for depth in (0..from.ancestors.len()).rev().take(MAX_STEPS_UP) {
+            if from.ancestors[depth] == node {
+                return self
+                    .lower_at(At { node, ancestors: &from.ancestors[..depth], ..from }, mode);
+            }
         }
         self.lower_at(At { node, ancestors: &[from.node], text: from.text }, mode)
     }
@@ -56,7 +58,7 @@ impl<'a> Walker<'a> {
         }
         let rule = self.lowering_rule(at, mode);
         // Each call of a chain is lowered with the one around it, and again when the walk gets there.
-        let key = (at.node.start_byte() as u32, at.node.end_byte() as u32, at.node.kind_id());
+        let key = key_of(at.node);
         let is_call =
             rule.is_some_and(|rule| matches!(rule.action, Action::Call) && !rule.is(Flag::Unbound));
         if is_call && let Some(known) = self.lowered_calls.get(&key) {
@@ -123,7 +125,9 @@ impl<'a> Walker<'a> {
                         if is_seen_through { self.lower_any(&rule.name, at, mode) } else { None };
                     return inner.unwrap_or_default();
                 }
-                let Some(name) = self.table.names_in(at).pop() else { return ExprId::UNKNOWN };
+                let Some(mut name) = self.table.names_in(at).pop() else { return ExprId::UNKNOWN };
+                // The search for names does not see a qualifier that lies around the node.
+                name.qualifier = name.qualifier.or_else(|| rule.owner.first(at));
                 self.qualified_name(name, at, mode.space())
             }
             // C++ nests `a::b::c` to the right, so no node holds the qualifier `a::b`.

@@ -8,6 +8,7 @@ pub(super) mod lexical;
 mod lines;
 mod locals;
 mod lower;
+mod macros;
 mod notes;
 mod parse;
 mod select;

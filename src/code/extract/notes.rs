@@ -8,7 +8,9 @@ use super::table::Rule;
 use super::text_of;
 use super::walker::Walker;
 use crate::code::languages::rules::{Action, Note, ReadImports, Role};
-use crate::code::semantics::{Export, Expr, ExprId, ImplicitReceiver, Mark, Package, TypeTest};
+use crate::code::semantics::{
+    Expectation, Export, Expr, ExprId, ImplicitReceiver, Mark, Package, TypeTest,
+};
 use crate::code::{Definition, Kind, Span};
 
 impl<'a> Walker<'a> {
@@ -46,7 +48,19 @@ impl<'a> Walker<'a> {
                 let name = rule.name.first(at).map_or(rule.text, |name| text_of(name, self.text));
                 self.facts.semantics.overwritten.push(name);
             }
-            Note::Narrow => self.amend(rule, at, Binder::Narrowing),
+            Note::Narrow | Note::Test => self.amend(rule, at, Binder::Narrowing),
+            Note::Fill => self.amend(rule, at, Binder::Filling),
+            Note::Expect => {
+                if let Some((wanted, _)) = self.type_or_value(rule, at) {
+                    let call = self.lower_at(at, Mode::Value);
+                    let is_unwrapped = rule.name.first(at).is_some();
+                    self.facts.semantics.expectations.push(Expectation {
+                        call,
+                        wanted,
+                        is_unwrapped,
+                    });
+                }
+            }
             Note::Bound => self.amend(rule, at, Binder::Bound),
             Note::TypeVariable => drop(self.bind_type_parameter(rule, at)),
             Note::OwnSelf => self.bind_own_self(rule, at),
@@ -103,11 +117,18 @@ impl<'a> Walker<'a> {
 
     /// Notes something about a name that is declared elsewhere.
     fn amend(&mut self, rule: &Rule, at: At, binder: Binder) {
-        let value = if binder == Binder::Bound {
-            let bounds = self.lower_list(&rule.types, at, Mode::Type);
-            self.add(Expr::All(bounds))
-        } else {
-            self.given_value(rule, at).0
+        let value = match rule.action {
+            Action::Note(Note::Bound) => {
+                let bounds = self.lower_list(&rule.types, at, Mode::Type);
+                self.add(Expr::All(bounds))
+            }
+            Action::Note(Note::Fill) => self.lower_at(at, Mode::Value),
+            Action::Note(Note::Test) => {
+                let of = self.lower_any(&rule.name, at, Mode::Value).unwrap_or_default();
+                let (shown, _) = self.given_value(rule, at);
+                self.add(Expr::Tested { of, shown })
+            }
+            _ => self.given_value(rule, at).0,
         };
         let mut binding = self.binding_after(at.node, value, binder);
         if let Some(body) = rule.body.first(at) {

@@ -1,7 +1,7 @@
 //! The walk over the tree. It keeps its own stack, so deep nesting costs none of the thread's.
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Tree;
+use tree_sitter::{Node, Tree};
 
 use super::locals::Local;
 use super::lower::Mode;
@@ -15,6 +15,10 @@ use crate::code::{Call, Cancellation, Definition, Facts, Language, Source, Span}
 
 /// A node's start, end and kind. Unlike its address, this is its own among several trees.
 type NodeKey = (u32, u32, u16);
+
+pub(super) fn key_of(node: Node) -> NodeKey {
+    (node.start_byte() as u32, node.end_byte() as u32, node.kind_id())
+}
 
 pub struct Walker<'a> {
     pub(super) text: &'a str,
@@ -240,7 +244,10 @@ impl<'a> Walker<'a> {
                 self.call(rule, at);
             }
             Action::Tokens => return Some(!self.macro_body(rule, at)),
-            Action::Template => self.scope.syntax = Syntax::Unparsed,
+            Action::Template => {
+                self.describe_macro(rule, at);
+                self.scope.syntax = Syntax::Unparsed;
+            }
             Action::Skip => return Some(false),
             Action::Text => self.unparsed_text(at.node),
             _ => {}

@@ -169,6 +169,7 @@ impl<'a> Walker<'a> {
         };
         let outer = std::mem::replace(&mut self.macro_depth, depth + 1);
         self.scope.syntax = Syntax::Parsed;
+        self.pass_to_macro(at, &tree);
         self.walk(&tree);
         self.macro_depth = outer;
         true
@@ -186,13 +187,17 @@ impl<'a> Walker<'a> {
         self.parse_part(inside, self.text.as_bytes().get(inside.start_byte..inside.end_byte)?)
     }
 
-    /// The parser sees the brackets as those of an array, or of a block if they are braces.
     fn parse_as_expressions(&self, tokens: Node) -> Option<Tree> {
-        let [open, inside @ .., _] = text_of(tokens, self.text).as_bytes() else { return None };
-        let has_call = memchr::memchr(b'(', inside).is_some();
-        if !self.wants_semantics() || !has_call && !self.is_detailed() {
+        let code = text_of(tokens, self.text);
+        if !self.wants_semantics() || !has_call(code) && !self.is_detailed() {
             return None;
         }
+        self.parse_in_brackets(tokens, code.as_bytes())
+    }
+
+    /// The parser sees the brackets as those of an array, or of a block if they are braces.
+    pub(super) fn parse_in_brackets(&self, tokens: Node, code: &[u8]) -> Option<Tree> {
+        let [open, inside @ .., _] = code else { return None };
         let (open, close) = if *open == b'{' { (b"{", b"};") } else { (b"[", b"];") };
         let mut range = tokens.range();
         range.end_byte += 1;
@@ -205,6 +210,11 @@ impl<'a> Walker<'a> {
         let tree = parse::parse(&self.table.grammar, code, Some(range), self.cancellation).ok()?;
         if tree.root_node().has_error() { None } else { Some(tree) }
     }
+}
+
+/// Whether there may be a call between the outermost brackets.
+pub(super) fn has_call(tokens: &str) -> bool {
+    tokens.get(1..).is_some_and(|inside| inside.contains('('))
 }
 
 fn is_name(token: &str) -> bool {

@@ -15,6 +15,7 @@ pub static RUST: Language = Language {
         own_types: &["Self"],
         supers: &[],
         deref_method: Some("deref"),
+        clone_method: Some("clone"),
         keeps_functions_apart: true,
         locals_hide_functions: true,
         has_extensions: true,
@@ -57,6 +58,14 @@ const PATCHES: &[Patch] = &[
 const POSITIONAL_FIELDS: &str = "body:ordered_field_declaration_list/type*";
 const BOUNDS: &str = "bounds/*:!lifetime,removed_trait_bound";
 const TYPE_ARGUMENTS: &str = "type_arguments/*:!lifetime";
+const DERIVES_CLONE: &str = "<:attribute_item/^/arguments/*=Clone\
+    |<:attribute_item/<:attribute_item/^/arguments/*=Clone\
+    |<:attribute_item/<:attribute_item/<:attribute_item/^/arguments/*=Clone";
+/// The iterator of `let all: Vec<_> = items.collect()` or `items.collect::<Vec<_>>()`.
+const COLLECTED: &str =
+    "..:let_declaration/value/function/value|..:call_expression/function/function/value";
+const IS_COLLECTED: &str = "..:let_declaration/value/function/field=collect\
+    |..:call_expression/function/function/field=collect";
 
 const STRUCTURE: &[Rule] = &[
     define("function_item function_signature_item", Function).types("return_type"),
@@ -76,12 +85,15 @@ const STRUCTURE: &[Rule] = &[
     define("mod_item", Module),
     define("macro_definition", Macro).header("name"),
     mark("mod_item", Mark::Declaration).unless("body"),
+    mark("struct_item enum_item", Mark::DerivesClone).when(DERIVES_CLONE),
     extend("impl_item", "type").types("trait"),
     tokens(
         "token_tree",
         "*:fn,struct,enum,union,impl,trait,mod,use,const,static,type,pub|*=macro_rules",
     ),
-    template("macro_rule"),
+    // Which of several rules a call takes is not known.
+    template("macro_rule").when("<:macro_rule|>:macro_rule|</<:macro_rule|>/>:macro_rule"),
+    template("macro_rule").body("right").parameters("left/*"),
     skip("attribute"),
     import("use_declaration", imports),
     import("extern_crate_declaration", extern_crate).when("alias"),
@@ -110,6 +122,13 @@ const LOCALS: &[Rule] = &[
     bound("where_predicate", "left:type_identifier", BOUNDS),
     bind("let_declaration let_condition", "pattern").types("type").value("value"),
     assign("assignment_expression", "left:identifier", "right"),
+    fill("call_expression", "function/value:identifier")
+        .when("function/field=push,push_back,push_front,insert"),
+    expect("call_expression", "..:try_expression")
+        .when("function:scoped_identifier")
+        .unless("function/name=new,default")
+        .types("..:let_declaration/type|..:try_expression/..:let_declaration/type")
+        .value("..:field_initializer|..:try_expression/..:field_initializer"),
     bind("match_pattern", "^").value("../../../value"),
     bind("for_expression", "pattern").value("value").implying("into_iter?.next.unwrap"),
     ignored("tuple_pattern slice_pattern")
@@ -133,6 +152,11 @@ const TYPES: &[Rule] = &[
     all_of("bounded_type trait_bounds", "*:!lifetime,removed_trait_bound,use_bounds"),
     same("qualified_type", "type"),
     builtin("unit_type unit_expression", "unit"),
+    collected("generic_type", "type")
+        .when(".=Vec<_>,VecDeque<_>,HashSet<_>,BTreeSet<_>")
+        .also(IS_COLLECTED)
+        .value(COLLECTED)
+        .implying("next.unwrap"),
     applied("generic_type generic_type_with_turbofish", "type", TYPE_ARGUMENTS),
     tuple("tuple_type tuple_expression", "*"),
     function("function_type").parameters("parameters/*").types("return_type"),
@@ -149,9 +173,12 @@ const VALUES: &[Rule] = &[
         .when("function=Default::default")
         .owner("..:base_field_initializer/../../name|..:let_declaration/type")
         .scoped(),
+    cast("call_expression", "function/type_arguments/^")
+        .when("function/function/field=collect")
+        .also("function/type_arguments/^:generic_type/type=Vec,VecDeque,HashSet,BTreeSet,HashMap,BTreeMap"),
     call("call_expression", "function").generics("function/type_arguments/*:!lifetime"),
     nothing("macro_invocation").when("macro=panic,unreachable,todo,unimplemented,bail"),
-    builtin("macro_invocation", "Vec").when("macro=vec"),
+    listed("macro_invocation", "*:token_tree", "Vec").when("macro=vec"),
     builtin("macro_invocation", "String").when("macro=format"),
     call("macro_invocation", "macro").of_macro(),
     item("field_expression", "value", "field").when("field:integer_literal"),

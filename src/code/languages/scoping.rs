@@ -23,6 +23,8 @@ pub struct Scoping {
     pub vague_modules: &'static [&'static str],
     /// The method whose result gets the members that a value lacks, as for Rust's smart pointers.
     pub deref_method: Option<&'static str>,
+    /// The method of the root type that a type may derive, which then comes before its target's.
+    pub clone_method: Option<&'static str>,
     /// The methods that give the items which a pattern takes from something other than a tuple.
     /// Without them, the first item is the value itself.
     pub item_methods: Option<&'static str>,
@@ -134,6 +136,7 @@ impl Scoping {
         missing_member_method: None,
         vague_modules: &[],
         deref_method: None,
+        clone_method: None,
         item_methods: None,
         has_implicit_self: false,
         keeps_functions_apart: false,

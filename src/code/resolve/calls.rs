@@ -100,6 +100,10 @@ impl<'s> Resolver<'s> {
         }
         let mut env = bound.env.clone();
         self.bind_type_parameters(id, &named.type_arguments, &mut env);
+        if definition.kind == Kind::Macro && !definition.shape.type_parameters.is_empty() {
+            let given = self.values(arguments.file, arguments.list, arguments.env);
+            self.bind_type_parameters(id, &given, &mut env);
+        }
         if definition.shape.is(Mark::Typed)
             && self.has_unbound_parameters(id.file, definition.shape.value, &env, 0)
         {

@@ -39,6 +39,7 @@ impl<'s> Resolver<'s> {
             return verdict;
         }
         let meaning = self.callee_meaning(callee);
+        let meaning = self.implementation_called(call.expr, &meaning).unwrap_or(meaning);
         let verdict = match self.judge(targets, &meaning, site) {
             Verdict::Elsewhere if self.may_reach_after_test(targets, call, site) => {
                 Verdict::Possible

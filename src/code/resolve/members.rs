@@ -113,7 +113,9 @@ impl<'s> Resolver<'s> {
                 return Some(found);
             }
         }
-        if let Some(found) = self.through_deref(of, name, space, Self::find_member_or_unknown) {
+        if !self.is_never_forwarded(typed.definition, name)
+            && let Some(found) = self.through_deref(of, name, space, Self::find_member_or_unknown)
+        {
             return Some(found);
         }
         if let Some(found) = self.extension_member(of, name, space) {
@@ -129,6 +131,21 @@ impl<'s> Resolver<'s> {
         }
         let root = self.root_type(file)?;
         self.member_in_lineage(of, typed, &[root], name, space)
+    }
+
+    /// A pointer hands on neither what it derives nor the root's functions that take no receiver.
+    fn is_never_forwarded(&mut self, pointer: DefId, name: &'s str) -> bool {
+        let scoping = self.scoping(pointer.file);
+        if scoping.clone_method == Some(name) {
+            return self.definition(pointer).shape.is(Mark::DerivesClone);
+        }
+        let (Some(_), Some(Value::Instance(root))) =
+            (scoping.deref_method, self.root_type(pointer.file))
+        else {
+            return false;
+        };
+        let functions = self.own_members(root.definition, name, Space::Callee, false);
+        functions.iter().any(|function| !self.definition(*function).shape.is(Mark::Receiver))
     }
 
     fn find_member_or_unknown(

@@ -23,6 +23,7 @@
 
 mod asked;
 mod calls;
+mod context;
 mod crates;
 mod dispatch;
 mod exports;

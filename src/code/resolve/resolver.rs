@@ -242,6 +242,8 @@ impl<'s> Resolver<'s> {
                 self.value(file, of, env)
                     .map_alternatives(|of| self.implied(of, methods, arguments))
             }
+            Expr::Filled { of, by } => self.filled(file, of, by, env),
+            Expr::Tested { of, shown } => self.tested(file, of, shown, env),
             Expr::Payload { of, variant, index } => {
                 let (of, variant) = (self.value(file, of, env), self.meaning(file, variant, env));
                 of.map_alternatives(|of| self.payload(of, &variant, index.into()))

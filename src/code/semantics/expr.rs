@@ -122,6 +122,16 @@ pub enum Expr<'a> {
         methods: &'a str,
         arguments: ExprList,
     },
+    /// A collection, with a call of one of its methods whose last arguments show what it holds.
+    Filled {
+        of: ExprId,
+        by: ExprId,
+    },
+    /// A variable that has passed a test, which may have shown it to be of the type `shown`.
+    Tested {
+        of: ExprId,
+        shown: ExprId,
+    },
     /// A field of an enum's variant, as a pattern takes it out.
     Payload {
         of: ExprId,

@@ -76,6 +76,8 @@ pub enum Mark {
     Tuple,
     /// A type that has no subtypes. In a prelude, all its members are declared.
     Final,
+    /// A type whose `clone` the compiler writes.
+    DerivesClone,
     /// A type that hands the calls of an interface's methods on to a value which it holds.
     Delegating,
     /// A class with a mixin whose methods come before its own.
@@ -175,6 +177,15 @@ pub struct TypeTest<'a> {
     pub value: ExprId,
 }
 
+/// The type that the place of a call asks of its result.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Expectation {
+    pub call: ExprId,
+    pub wanted: ExprId,
+    /// The place takes what the result wraps, as after Rust's `?`.
+    pub is_unwrapped: bool,
+}
+
 /// A statement that puts what follows it into a package or namespace.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Package<'a> {
@@ -195,6 +206,7 @@ pub struct Semantics<'a> {
     pub exports: Vec<Export<'a>>,
     pub extensions: Vec<Extension>,
     pub receivers: Vec<ImplicitReceiver>,
+    pub expectations: Vec<Expectation>,
     #[serde(borrow)]
     pub packages: Vec<Package<'a>>,
     /// The members that it assigns to from outside their types. This list alone is in name order.
@@ -294,6 +306,8 @@ impl<'a> Semantics<'a> {
             match self.expr(id) {
                 Expr::Local { value: inner, .. }
                 | Expr::Applied { head: inner, .. }
+                | Expr::Filled { of: inner, .. }
+                | Expr::Tested { of: inner, .. }
                 | Expr::Instance(inner) => id = inner,
                 _ => break,
             }

@@ -135,6 +135,11 @@ pub const LOCALS: &[Rule] = &[
     add_item("assignment_expression").when("left:subscript_expression"),
     add_item("call_expression").when("function/property=push,unshift,splice"),
     narrow("if_statement", "condition/^/left", "condition/^/right").when("condition/^/operator=instanceof").body("consequence"),
+    tested("if_statement", "condition/^/arguments/^:identifier", "condition/^")
+        .when("condition/^:call_expression/arguments/^:identifier")
+        .unless("condition/^/arguments/^^")
+        .implying("__shown")
+        .body("consequence"),
     returns("return_statement", "^"),
     own_self("method_definition").when("..:object").value(".."),
     own_self("function_expression").when("..:pair").value("../.."),

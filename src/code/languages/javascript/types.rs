@@ -61,6 +61,9 @@ pub const TYPES: &[Rule] = &[
         "type_annotation parenthesized_type readonly_type optional_type literal_type satisfies_expression",
         "^",
     ),
+    builtin("type_predicate_annotation", "__Predicate")
+        .when("^/name:identifier")
+        .arguments("^/type"),
     same("union_type", "*"),
     same("conditional_type", "consequence+alternative"),
     all_of("intersection_type implements_clause", "*"),

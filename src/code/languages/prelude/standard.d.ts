@@ -48,3 +48,6 @@ declare class Object {
   static freeze<T>(value: T): T; static keys(value: any): string[]; static create(prototype: any): any; static assign(): any;
   static values<V>(record: Record<any, V>): V[]; static entries<V>(record: Record<any, V>): [string, V][];
 }
+
+// What a function gives whose result is written `value is T`.
+declare class __Predicate<T> { __shown(): T; }

@@ -31,6 +31,9 @@ trait Iterator<Item>: IntoIterator<Item> {
     fn min(self) -> Option<Item>; fn max(self) -> Option<Item>; fn into_iter(self) -> Self; fn by_ref(&mut self) -> Self;
     fn find(&mut self, test: fn(Item)) -> Option<Item>; fn position(&mut self, test: fn(Item)) -> Option<usize>;
     fn min_by_key(self, key: fn(Item)) -> Option<Item>; fn max_by_key(self, key: fn(Item)) -> Option<Item>;
+    fn min_by(self, order: fn(Item, Item)) -> Option<Item>; fn max_by(self, order: fn(Item, Item)) -> Option<Item>;
+    fn reduce(self, add: fn(Item, Item)) -> Option<Item>; fn rfind(&mut self, test: fn(Item)) -> Option<Item>; fn rposition(&mut self, test: fn(Item)) -> Option<usize>;
+    fn map_while<B>(self, convert: fn(Item) -> Option<B>) -> Iter<B>; fn cycle(self) -> Iter<Item>;
     fn any(&mut self, test: fn(Item)) -> bool; fn all(&mut self, test: fn(Item)) -> bool; fn count(self) -> usize;
     fn for_each(self, visit: fn(Item)); fn try_for_each<R>(self, visit: fn(Item) -> R) -> R; fn fold<B>(self, start: B, add: fn(B, Item)) -> B;
     fn map<B>(self, convert: fn(Item) -> B) -> Iter<B>; fn filter(self, test: fn(Item)) -> Iter<Item>;
@@ -50,6 +53,12 @@ struct Peekable<I>;
 impl<T, I: Iterator<T>> Peekable<I> { fn deref(&self) -> Iter<T>; }
 type Rev<I> = Peekable<I>;
 type Fuse<I> = Peekable<I>;
+type iter_Take<I> = Peekable<I>;
+type iter_Skip<I> = Peekable<I>;
+type iter_Cloned<I> = Peekable<I>;
+type iter_Copied<I> = Peekable<I>;
+struct iter_Enumerate<I>;
+impl<T, I: Iterator<T>> iter_Enumerate<I> { fn deref(&self) -> Iter<(usize, T)>; }
 type IntoIter<T> = Iter<T>;
 type IterMut<T> = Iter<T>;
 
@@ -76,6 +85,9 @@ impl<T, E> Result<T, E> {
     fn context<C>(self, context: C) -> Result<T>; fn with_context<C>(self, context: C) -> Result<T>;
 }
 enum Poll<T> { Pending, Ready(T) }
+enum ops_Bound<T> { Included(T), Excluded(T), Unbounded }
+impl<T> ops_Bound<T> { fn as_ref(&self) -> Self; fn cloned(self) -> Self; }
+type collections_Bound<T> = ops_Bound<T>;
 
 // It stands for slices and arrays too.
 struct Vec<T>;
@@ -90,6 +102,12 @@ impl<T> Vec<T> {
     fn chunks(&self, size: usize) -> Iter<Self>; fn windows(&self, size: usize) -> Iter<Self>; fn split_at(&self, at: usize) -> (Self, Self);
     fn as_slice(&self) -> Self; fn as_mut_slice(&mut self) -> Self; fn to_vec(&self) -> Self; fn split_off(&mut self, at: usize) -> Self;
     fn retain(&mut self, test: fn(T)); fn sort_by(&mut self, order: fn(T, T)); fn sort_by_key(&mut self, key: fn(T));
+    fn sort_unstable_by(&mut self, order: fn(T, T)); fn sort_unstable_by_key(&mut self, key: fn(T)); fn retain_mut(&mut self, test: fn(T));
+    fn dedup_by(&mut self, test: fn(T, T)); fn dedup_by_key(&mut self, key: fn(T)); fn binary_search_by_key<K>(&self, wanted: K, key: fn(T)) -> Result<usize, usize>;
+    fn push_back(&mut self, item: T); fn push_front(&mut self, item: T); fn insert(&mut self, item: T) -> bool;
+    fn front_mut(&mut self) -> Option<T>; fn back_mut(&mut self) -> Option<T>; fn get_unchecked(&self, at: usize) -> T; fn into_boxed_slice(self) -> Self;
+    fn split_first(&self) -> Option<(T, Self)>; fn split_last(&self) -> Option<(T, Self)>; fn split_at_mut(&mut self, at: usize) -> (Self, Self);
+    fn chunks_exact(&self, size: usize) -> Iter<Self>; fn chunks_mut(&mut self, size: usize) -> Iter<Self>;
     fn binary_search_by(&self, order: fn(T)) -> Result<usize, usize>; fn partition_point(&self, test: fn(T)) -> usize;
 }
 impl<T> IntoIterator<T> for Vec<T> { fn into_iter(self) -> Iter<T>; }
@@ -106,11 +124,13 @@ impl<K, V> HashMap<K, V> {
     fn keys(&self) -> Iter<K>; fn values(&self) -> Iter<V>; fn values_mut(&mut self) -> Iter<V>; fn into_values(self) -> Iter<V>;
     fn iter(&self) -> Iter<(K, V)>; fn iter_mut(&mut self) -> Iter<(K, V)>; fn drain(&mut self) -> Iter<(K, V)>; fn range<R>(&self, range: R) -> Iter<(K, V)>;
     fn retain(&mut self, test: fn(K, V));
+    fn into_keys(self) -> Iter<K>; fn get_key_value(&self, key: K) -> Option<(K, V)>; fn remove_entry(&mut self, key: K) -> Option<(K, V)>;
+    fn first_key_value(&self) -> Option<(K, V)>; fn last_key_value(&self) -> Option<(K, V)>; fn pop_first(&mut self) -> Option<(K, V)>; fn pop_last(&mut self) -> Option<(K, V)>;
 }
 impl<K, V> IntoIterator<(K, V)> for HashMap<K, V> { fn into_iter(self) -> Iter<(K, V)>; }
 type BTreeMap<K, V> = HashMap<K, V>;
 struct MapEntry<V>;
-impl<V> MapEntry<V> { fn or_default(self) -> V; fn or_insert(self, value: V) -> V; fn or_insert_with<F>(self, make: F) -> V; }
+impl<V> MapEntry<V> { fn and_modify(self, change: fn(V)) -> Self; fn or_default(self) -> V; fn or_insert(self, value: V) -> V; fn or_insert_with<F>(self, make: F) -> V; }
 
 // It stands for every pointer and guard that only hands on its target's members.
 struct Box<T>;
@@ -152,6 +172,14 @@ struct Weak<T>;
 impl<T> Weak<T> { fn upgrade(&self) -> Option<Box<T>>; }
 struct NonNull<T>;
 impl<T> NonNull<T> { fn as_ref(&self) -> T; fn as_mut(&mut self) -> T; fn as_ptr(self) -> T; }
+struct atomic_AtomicPtr<T>;
+struct mpsc_Sender<T>;
+type mpsc_SyncSender<T> = mpsc_Sender<T>;
+struct mpsc_Receiver<T>;
+impl<T> mpsc_Receiver<T> { fn recv(&self) -> Result<T>; fn try_recv(&self) -> Result<T>; fn iter(&self) -> Iter<T>; fn try_iter(&self) -> Iter<T>; }
+impl<T> IntoIterator<T> for mpsc_Receiver<T> { fn into_iter(self) -> Iter<T>; }
+struct thread_JoinHandle<T>;
+impl<T> thread_JoinHandle<T> { fn join(self) -> Result<T>; }
 
 fn mem_take<T>(place: T) -> T;
 fn mem_replace<T>(place: T, value: T) -> T;

@@ -10,6 +10,9 @@ pub enum Note {
     Share,
     Overwrite,
     Narrow,
+    Test,
+    Fill,
+    Expect,
     Export,
     Return,
     Inherit,
@@ -69,6 +72,23 @@ pub const fn add_item(nodes: &'static str) -> Rule {
 /// A variable is known to be of `types` in what `body` selects, or else in the rest of the branch.
 pub const fn narrow(nodes: &'static str, name: &'static str, types: &'static str) -> Rule {
     note(nodes, Note::Narrow, name).types(types)
+}
+
+/// A variable has passed a test in what `body` selects. The methods that the rule implies take the
+/// type which that shows, if any, from the test's result.
+pub const fn tested(nodes: &'static str, name: &'static str, test: &'static str) -> Rule {
+    note(nodes, Note::Test, name).value(test)
+}
+
+/// The node is a call that puts its last arguments into the collection which a variable holds.
+pub const fn fill(nodes: &'static str, name: &'static str) -> Rule {
+    note(nodes, Note::Fill, name)
+}
+
+/// The node is a call whose result must be of `types`, or of the type of `value`. If `unwrapper`
+/// selects something, that holds for what the result wraps.
+pub const fn expect(nodes: &'static str, unwrapper: &'static str) -> Rule {
+    note(nodes, Note::Expect, unwrapper)
 }
 
 /// The module hands out `value`, under `name` or the name that `called` gives.

@@ -13,6 +13,8 @@ pub enum Form {
     TypeOf,
     AsValue,
     Applied,
+    Collected,
+    Listed,
     Builtin,
     Suffixed,
     Implied,
@@ -73,6 +75,16 @@ pub const fn as_value(nodes: &'static str, inner: &'static str) -> Rule {
 /// A generic type with its arguments.
 pub const fn applied(nodes: &'static str, head: &'static str, arguments: &'static str) -> Rule {
     form(nodes, Form::Applied, head).arguments(arguments)
+}
+
+/// A generic type whose one argument is left out, and is what the rule's methods give for `value`.
+pub const fn collected(nodes: &'static str, head: &'static str) -> Rule {
+    form(nodes, Form::Collected, head)
+}
+
+/// A macro's tokens, read as an array. If they are none, it is the built-in type of this name.
+pub const fn listed(nodes: &'static str, tokens: &'static str, name: &'static str) -> Rule {
+    Rule { text: name, ..form(nodes, Form::Listed, tokens) }
 }
 
 /// A value of the type that has this name in the language's prelude, or else outside the project.

@@ -66,7 +66,8 @@ pub const fn text(nodes: &'static str) -> Rule {
     rule(nodes, Action::Text, "")
 }
 
-/// Tokens that become code only once they are filled in, to be searched for calls.
+/// Tokens that become code only once they are filled in, to be searched for calls. If the rule
+/// has a `body` and `parameters`, those tell what the macro around gives.
 pub const fn template(nodes: &'static str) -> Rule {
     rule(nodes, Action::Template, "")
 }

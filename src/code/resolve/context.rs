@@ -1,0 +1,139 @@
+//! Types that follow from the code around an expression.
+
+use super::lineage::definition_of;
+use super::resolver::Resolver;
+use super::value::{Env, Value};
+use crate::code::Kind;
+use crate::code::layout::FileId;
+use crate::code::semantics::{Expr, ExprId, Mark, Space};
+use crate::code::snapshot::DefId;
+
+impl<'s> Resolver<'s> {
+    /// A standard collection whose type arguments are open gets them from the call that fills it.
+    pub(super) fn filled(
+        &mut self,
+        file: FileId,
+        collection: ExprId,
+        call: ExprId,
+        env: &Env<'s>,
+    ) -> Value<'s> {
+        let (semantics, meaning) = (self.semantics(file), self.meaning(file, collection, env));
+        let (Value::Instance(typed), Expr::Call { callee, arguments }) =
+            (&meaning, semantics.expr(call))
+        else {
+            return meaning;
+        };
+        let Some(method) = semantics.final_name(callee) else { return meaning };
+        let class = typed.definition;
+        if !class.file.is_prelude()
+            || typed.arguments.iter().any(Value::is_known)
+            || self.own_members(class, method, Space::Callee, false).is_empty()
+        {
+            return meaning;
+        }
+        let first = arguments.len().checked_sub(self.type_parameter_names(class).count());
+        let Some(first) = first else { return meaning };
+        let mut items = Vec::new();
+        for argument in &semantics.list(arguments)[first..] {
+            let item = self.value(file, *argument, env);
+            // The collection may hold pointers to a trait, which this one is converted to.
+            let is_exact =
+                item.is_known() && !item.alternatives().iter().any(|item| self.is_pointer(item));
+            items.push(if is_exact { item } else { Value::Unknown });
+        }
+        Value::instance(class, items)
+    }
+
+    fn is_pointer(&mut self, value: &Value<'s>) -> bool {
+        let Some(class) = definition_of(value) else { return false };
+        let Some(deref) = self.scoping(class.file).deref_method else { return false };
+        class.file.is_prelude() && !self.own_members(class, deref, Space::Callee, false).is_empty()
+    }
+
+    /// Only a class says more than the declaration does, since any value may suit an interface.
+    pub(super) fn tested(
+        &mut self,
+        file: FileId,
+        variable: ExprId,
+        shown: ExprId,
+        env: &Env<'s>,
+    ) -> Value<'s> {
+        let shown = self.value(file, shown, env);
+        match definition_of(&shown) {
+            Some(class)
+                if !class.file.is_prelude() && self.definition(class).kind == Kind::Class =>
+            {
+                Value::all(vec![shown, self.value(file, variable, env)])
+            }
+            _ => self.meaning(file, variable, env),
+        }
+    }
+
+    /// What `Trait::function(…)` runs, if the receiver or the place of the result tells the type.
+    pub(super) fn implementation_called(
+        &mut self,
+        call: ExprId,
+        callee: &Value<'s>,
+    ) -> Option<Value<'s>> {
+        let Value::Named(named) = callee else { return None };
+        let (interface, function) = (self.definition(named.receiver?), named.bounds[0].definition);
+        if !self.scoping(self.home).has_only_traits()
+            || !named.is_through_type
+            || interface.kind != Kind::Interface
+        {
+            return None;
+        }
+        let own = self.own_type_in(call, function)?;
+        let own = match self.value(self.home, own, &Env::default()) {
+            // The name of a struct without fields is also its value.
+            Value::Type(typed) => Value::Instance(typed),
+            own => own,
+        };
+        let found = self.find_member(&own, self.definition(function).name, Space::Callee)?;
+        // The type's own method, another trait's or that of a pointer's target is not the one.
+        let implements = |found: &Value| match found {
+            Value::Named(found) => {
+                found.receiver.is_none_or(|holder| Some(holder) == definition_of(&own))
+                    && found
+                        .bounds
+                        .iter()
+                        .all(|bound| self.is_in_impl_of(bound.definition, interface.name))
+            }
+            _ => false,
+        };
+        if found.alternatives().iter().all(implements) { Some(found) } else { None }
+    }
+
+    /// An expression of the type that `Self` is in a call of a trait's function.
+    fn own_type_in(&self, call: ExprId, function: DefId) -> Option<ExprId> {
+        let (home, shape) = (self.semantics(self.home), self.definition(function).shape);
+        if shape.is(Mark::Receiver) {
+            let Expr::Call { arguments, .. } = home.expr(call) else { return None };
+            return home.list(arguments).first().copied();
+        }
+        let expectation = home.expectations.iter().find(|expected| expected.call == call)?;
+        let (semantics, mut result) = (self.semantics(function.file), shape.value);
+        if expectation.is_unwrapped {
+            let Expr::Instance(wrapper) = semantics.expr(result) else { return None };
+            let Expr::Applied { arguments, .. } = semantics.expr(wrapper) else { return None };
+            if !matches!(semantics.final_name(wrapper), Some("Result" | "Option")) {
+                return None;
+            }
+            result = *semantics.list(arguments).first()?;
+        }
+        match semantics.expr(semantics.seen_through(result)) {
+            Expr::TypeOf(own) if matches!(semantics.expr(own), Expr::This { .. }) => {
+                Some(expectation.wanted)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_in_impl_of(&self, method: DefId, interface: &str) -> bool {
+        let semantics = self.semantics(method.file);
+        semantics.extension_at(self.definition(method).place.byte).is_some_and(|extension| {
+            let mut bases = semantics.list(extension.bases).iter();
+            bases.any(|base| semantics.final_name(*base) == Some(interface))
+        })
+    }
+}
