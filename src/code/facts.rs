@@ -27,6 +27,8 @@ pub struct Facts<'a> {
     pub(super) attributes: Vec<Definition<'a>>,
     /// Where the first code starts that could not be parsed.
     pub(super) first_error: Option<Place>,
+    /// A strict parser accepts the file, so that error is the grammar's own.
+    pub(super) is_surely_valid: bool,
     /// It follows the rest in a record, and is decoded only for the resolver.
     #[serde(skip)]
     pub(super) semantics: Semantics<'a>,

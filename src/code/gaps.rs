@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Skip, Skipped};
+use super::{Facts, Skip, Skipped};
 use crate::text::count;
 
 /// An answer names this many files of each sort, and counts the rest.
@@ -12,8 +12,20 @@ const MAX_NAMED: usize = 10;
 pub struct Gaps {
     /// Why each file was skipped.
     skipped: BTreeMap<String, String>,
-    /// The line of each file's first syntax error.
-    broken: BTreeMap<String, u32>,
+    broken: BTreeMap<String, Unparsed>,
+}
+
+/// Where the first code of a file starts that could not be parsed.
+#[derive(Clone, Copy)]
+pub struct Unparsed {
+    line: u32,
+    is_surely_valid: bool,
+}
+
+impl Facts<'_> {
+    pub(super) fn unparsed(&self) -> Option<Unparsed> {
+        Some(Unparsed { line: self.first_error?.line, is_surely_valid: self.is_surely_valid })
+    }
 }
 
 impl Gaps {
@@ -30,8 +42,8 @@ impl Gaps {
         self.skipped.insert(path.to_owned(), cause.error(path).message);
     }
 
-    pub fn add_broken(&mut self, path: &str, line: u32) {
-        self.broken.insert(path.to_owned(), line);
+    pub fn add_broken(&mut self, path: &str, unparsed: Unparsed) {
+        self.broken.insert(path.to_owned(), unparsed);
     }
 
     pub fn merge(&mut self, mut other: Self) {
@@ -48,13 +60,20 @@ impl Gaps {
         if let Some(more) = beyond_the_named(self.skipped.len()) {
             sentences.push(format!("skipped {more}; a narrower folder names them"));
         }
-        for (path, line) in self.broken.iter().take(MAX_NAMED) {
+        for (path, Unparsed { line, is_surely_valid }) in self.broken.iter().take(MAX_NAMED) {
+            let cause = if *is_surely_valid {
+                "is valid, but has syntax that grove cannot read"
+            } else {
+                "has a syntax error"
+            };
             sentences.push(format!(
-                "{path} has a syntax error from line {line} on, so something there may be missing"
+                "{path} {cause} from line {line} on, so something there may be missing"
             ));
         }
         if let Some(more) = beyond_the_named(self.broken.len()) {
-            sentences.push(format!("syntax errors in {more}; a narrower folder names them"));
+            sentences.push(format!(
+                "syntax errors or unread syntax in {more}; a narrower folder names them"
+            ));
         }
         sentences
     }

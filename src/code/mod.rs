@@ -28,6 +28,7 @@ mod semantics;
 mod snapshot;
 mod source;
 mod symbol;
+mod syntax;
 pub mod tools;
 mod uses;
 mod walk;

@@ -11,8 +11,13 @@ use crate::common::Sandbox;
 #[case("a.py", "class A:\n    # nothing\n", 1)]
 #[case("a.py", "def f(:\n    pass\n", 1)]
 #[case("a.py", "print 'hello'\n", 1)]
-#[case("a.py", "try:\n    a\nb = 1\n", 1)]
+#[case("a.py", "try:\n    a\nb = 1\n", 3)]
 #[case("a.py", "x = 1 +\n2\n", 1)]
+#[case("a.py", "x = 1\nf(a=1, 2)\n", 2)]
+#[case("a.py", "x = 1\ny = f(g(1,\n  2)\n\ndef h():\n    return [1]\n", 2)]
+#[case("a.js", "let a;\nconst b;\n", 2)]
+#[case("a.ts", "let a;\nfunction f() {\n  g();\n\n", 2)]
+#[case("a.ts", "\u{feff}let a;\r\nlet = = 1;\r\n", 2)]
 #[case("a.rb", "def f\nend\nend\n", 3)]
 #[case("a.jl", "function f()\nend\nend\n", 3)]
 #[case("a.sh", "if a; then b; fi\nfi\n", 2)]
@@ -73,6 +78,37 @@ fn an_error_is_reported_on_its_line(#[case] name: &str, #[case] text: &str, #[ca
 )]
 #[case("a.swift", "let done = Result.success(())\n")]
 #[case("a.sh", "a=${1//&/\\&amp;}\nb=\"${a:$i:1}\"\n")]
+#[case("a.js", "\u{feff}#!/usr/bin/env node\nif (a) return;\nwith (b) {}\n")]
+#[case("a.js", "await (a);\nfor await (const b of c) {}\n")]
+#[case("a.d.ts", "export const a: number;\n")]
+#[case("a.cppm", "export module m;\nimport std;\nexport int f() { return 1; }\n")]
+#[case("a.cu", "__global__ void k() {}\nvoid f() { k<<<1, 1>>>(); }\n")]
+#[case("a.h", "class A {\n  Q_OBJECT\nsignals:\n  void b();\npublic slots:\n  void c();\n};\n")]
+#[case("A.java", "class A extends B { A(int x) { check(x); super(x); } }\n")]
+#[case("a.kt", "context(a: A)\nfun f() {}\nclass B {\n  val c: C\n    field = D()\n}\n")]
 fn valid_code_passes(#[case] name: &str, #[case] text: &str) {
     Sandbox::new().with(name, text).ok(&format!("check {name}")).says("no syntax errors");
+}
+
+#[rstest]
+#[case("a.js", "f(", ")")]
+#[case("a.js", "!", "")]
+#[case("a.js", "a => ", "")]
+#[case("a.js", "[')]', ", "]")]
+#[case("a.ts", "a ? b : ", "")]
+#[case("a.py", "-", "")]
+#[case("a.py", "lambda: ", "")]
+#[case("a.py", "a + ", "")]
+fn deep_nesting_is_checked(#[case] name: &str, #[case] open: &str, #[case] close: &str) {
+    let text = format!("{}\n1{}\n", open.repeat(7_000), format!("{close}\n").repeat(7_000));
+    let text = text.replacen('\n', "", 1);
+    Sandbox::new().with(name, text).ok(&format!("check {name}")).says("no syntax errors");
+}
+
+#[test]
+fn a_valid_file_that_the_grammar_misreads_is_not_called_broken() {
+    let valid = "import defer * as a from 'a';\nexport function f() {}\n";
+    let sandbox = Sandbox::new().with("a.ts", valid).with("b.ts", "function f( {\n");
+    sandbox.ok("outline a.ts").says("a.ts is valid, but has syntax that grove cannot read");
+    sandbox.ok("outline b.ts").says("b.ts has a syntax error");
 }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{FACTS, Store, Wanted};
 use crate::code::extract::{Depth, Details};
+use crate::code::gaps::Unparsed;
 use crate::code::{Facts, Gaps, Listing, Project, Skip, Source, SourceFile};
 use crate::error::Result;
 
@@ -15,7 +16,7 @@ const BATCH_BYTES: u64 = 16 << 20;
 struct Visited<T> {
     result: Option<T>,
     /// The line of a syntax error that may hide something wanted.
-    broken_line: Option<u32>,
+    broken_line: Option<Unparsed>,
 }
 
 impl<T> Visited<T> {
@@ -132,14 +133,14 @@ impl Facts<'_> {
         &self,
         file: &SourceFile,
         wanted: Wanted,
-    ) -> Option<u32> {
+    ) -> Option<Unparsed> {
         let error = self.first_error?;
         if matches!(wanted, Wanted::All) {
-            return Some(error.line);
+            return self.unparsed();
         }
         let text = file.text().ok()?;
         let line_start = (error.byte + 1).saturating_sub(error.col) as usize;
-        if wanted.occurs_in(text.get(line_start..)?) { Some(error.line) } else { None }
+        if wanted.occurs_in(text.get(line_start..)?) { self.unparsed() } else { None }
     }
 }
 

@@ -68,6 +68,7 @@ impl Source {
         if self.cancellation.is_requested() {
             return Err(Skip::Cancelled);
         }
+        walker.facts.is_surely_valid = walker.facts.first_error.is_some() && self.is_surely_valid();
         Ok(walker.finish())
     }
 

@@ -26,7 +26,7 @@ pub static BASH: Language = Language {
     }),
     lint: Some(lint),
     excuses: is_beyond_the_grammar,
-    ..Language::new("bash", &["sh", "bash"], || tree_sitter_bash::LANGUAGE.into(), &[RULES])
+    ..Language::new("bash", &["sh", "bash", "ksh"], || tree_sitter_bash::LANGUAGE.into(), &[RULES])
 };
 
 /// Where the grammar has lost its way, as it can in backticks, a closer only seems to be stray.

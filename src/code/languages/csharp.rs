@@ -26,7 +26,7 @@ pub static CSHARP: Language = Language {
     simplify: Some(|text| Some(simplify(text))),
     ..Language::new(
         "csharp",
-        &["cs"],
+        &["cs", "csx"],
         || tree_sitter_c_sharp::LANGUAGE.into(),
         &[STRUCTURE, LOCALS, CALLS, EXPRESSIONS],
     )

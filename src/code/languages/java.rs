@@ -35,6 +35,9 @@ const PATCHES: &[Patch] = &[
     (r"(?:instanceof|case) ((?:\w+\.)+)\w+\(", b'_'),
     (r"case (final) ", b' '),
     (r"import (module) ", b' '),
+    // Since Java 25, statements may come before the call of another constructor.
+    (r"[;}]\s*(?://.*\s*)*(s)uper\(", b'_'),
+    (r"[;}]\s*(?://.*\s*)*(t)his\(", b'_'),
 ];
 
 const BASES: &str = "*:superclass,super_interfaces,extends_interfaces/^";

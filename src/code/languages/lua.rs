@@ -15,7 +15,7 @@ pub static LUA: Language = Language {
     },
     ..Language::new(
         "lua",
-        &["lua"],
+        &["lua", "rockspec"],
         || tree_sitter_lua::LANGUAGE.into(),
         &[STRUCTURE, LOCALS, VALUES],
     )

@@ -1,13 +1,10 @@
-use std::cmp::Ordering;
+use tree_sitter::Node;
 
-use tree_sitter::{Node, Tree};
-
-use super::lint::Faults;
 use super::repair::{Patch, patched};
 use super::rules::*;
 use super::{Language, Modules, Scoping, comment_runs, prelude};
 use crate::code::Kind::*;
-use crate::code::extract::{field_text, text_of, visit_nodes};
+use crate::code::extract::{field_text, text_of};
 use crate::code::semantics::Import;
 
 pub static PYTHON: Language = Language {
@@ -30,10 +27,9 @@ pub static PYTHON: Language = Language {
     },
     simplify: Some(|text| comment_runs::joined(text, "#")),
     repair: Some(|text| patched(text, &[TYPE_DEFAULT]).or_else(|| join_bracketed_lines(text))),
-    lint: Some(lint),
     ..Language::new(
         "python",
-        &["py", "pyi", "pyw"],
+        &["py", "pyi", "pyw", "wsgi"],
         || tree_sitter_python::LANGUAGE.into(),
         &[STRUCTURE, LOCALS, TYPES, VALUES],
     )
@@ -271,83 +267,4 @@ fn string_length(text: &[u8]) -> Option<usize> {
         at += if text.get(at) == Some(&b'\\') { 2 } else { 1 };
     }
     Some(at + quote.len())
-}
-
-const OPERATORS: [&str; 12] = ["=", "+=", "+", "-", "/", "%", "==", "!=", ".", "and", "or", "not"];
-
-/// What Python rejects and the grammar does not: above all, wrong indentation.
-fn lint<'tree>(tree: &'tree Tree, text: &str) -> Faults<'tree> {
-    let mut faults = Vec::new();
-    let mut levels = vec![(0, 0)];
-    let (mut brackets, mut previous) = (0u32, None::<Node>);
-    visit_nodes(tree, |node| {
-        // The grammar also reads Python 2.
-        let is_print = node.kind() == "print_statement" && !text_of(node, text).contains(">>");
-        if is_print || node.kind() == "exec_statement" {
-            faults.push((node, "missing parentheses in a call"));
-        }
-        let is_handler = |clause: Node| {
-            matches!(clause.kind(), "except_clause" | "except_group_clause" | "finally_clause")
-        };
-        if node.kind() == "try_statement" && !node.children(&mut node.walk()).any(is_handler) {
-            faults.push((node, "expected an except or finally block"));
-        }
-        let is_token = node.child_count() == 0 || node.kind() == "string";
-        if !is_token
-            || node.byte_range().is_empty()
-            || matches!(node.kind(), "comment" | "line_continuation" | "module")
-        {
-            return !is_token;
-        }
-        let gap = &text[previous.map_or(0, |token| token.end_byte())..node.start_byte()];
-        let is_continued = gap.trim_start().starts_with('\\');
-        if brackets == 0 && (previous.is_none() || (gap.contains('\n') && !is_continued)) {
-            let indent = widths(gap.rsplit(['\n', '\x0c', '\u{feff}']).next().unwrap_or(gap));
-            let dangling =
-                previous.filter(|token| !token.is_named() && OPERATORS.contains(&token.kind()));
-            faults.extend(dangling.map(|token| (token, "the line ends in an operator")));
-            let opens_block = previous.is_some_and(|token| token.kind() == ":");
-            faults.extend(step(&mut levels, indent, opens_block).map(|fault| (node, fault)));
-        }
-        match node.kind() {
-            "(" | "[" | "{" => brackets += 1,
-            ")" | "]" | "}" => brackets = brackets.saturating_sub(1),
-            _ => {}
-        }
-        previous = Some(node);
-        false
-    });
-    let unfinished = previous.filter(|token| token.kind() == ":" && brackets == 0);
-    faults.extend(unfinished.map(|token| (token, "expected an indented block")));
-    faults
-}
-
-/// Python measures with tab stops of 8 and of 1, and demands that both give the same blocks.
-fn widths(indent: &str) -> (usize, usize) {
-    let wide = indent
-        .bytes()
-        .fold(0, |width, byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 });
-    (wide, indent.len())
-}
-
-/// Moves the stack of open indentations to a new line's.
-fn step(
-    levels: &mut Vec<(usize, usize)>,
-    indent: (usize, usize),
-    opens_block: bool,
-) -> Option<&'static str> {
-    let open = levels.len();
-    levels.retain(|level| level.0 <= indent.0);
-    let level = levels.last().copied().unwrap_or_default();
-    let has_closed = levels.len() < open;
-    if indent.0 > level.0 {
-        levels.push(indent);
-    }
-    match indent.0.cmp(&level.0) {
-        order if order != indent.1.cmp(&level.1) => Some("inconsistent use of tabs and spaces"),
-        Ordering::Greater if has_closed => Some("unindent does not match any outer level"),
-        Ordering::Greater if !opens_block => Some("unexpected indent"),
-        Ordering::Equal if opens_block => Some("expected an indented block"),
-        _ => None,
-    }
 }

@@ -22,7 +22,7 @@ pub static RUBY: Language = Language {
     },
     ..Language::new(
         "ruby",
-        &["rb", "rake", "gemspec", "ru"],
+        &["rb", "rake", "gemspec", "ru", "rbi", "jbuilder", "builder", "podspec", "thor"],
         || tree_sitter_ruby::LANGUAGE.into(),
         &[STRUCTURE, LOCALS, VALUES],
     )

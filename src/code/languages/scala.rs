@@ -23,7 +23,7 @@ pub static SCALA: Language = Language {
     },
     ..Language::new(
         "scala",
-        &["scala", "sc", "sbt"],
+        &["scala", "sc", "sbt", "mill"],
         || tree_sitter_scala::LANGUAGE.into(),
         &[STRUCTURE, LOCALS, EXPRESSIONS],
     )

@@ -48,7 +48,7 @@ impl<'s> Resolver<'s> {
                 given.len().saturating_sub(self.receiver_arguments(named, bound.definition)),
             );
             !is_countable
-                || count >= shape.required_parameters.into()
+                || count >= usize::from(shape.required_parameters)
                     && (count <= shape.parameters.len() || shape.is(Mark::Variadic))
         };
         let mut bounds: Vec<_> = named.bounds.iter().filter(takes_them).cloned().collect();

@@ -58,8 +58,8 @@ impl Question for Outline {
         });
         Group::unless_empty(&source.path, rows).map(emit).transpose()?;
         let mut gaps = Gaps::default();
-        if let Some(error) = facts.first_error {
-            gaps.add_broken(&source.path, error.line);
+        if let Some(unparsed) = facts.unparsed() {
+            gaps.add_broken(&source.path, unparsed);
         }
         Ok(Remarks::of(&gaps))
     }

@@ -82,6 +82,9 @@ impl ShowSource {
         let hint = match (ids(None), nearest(anchor.name, names)) {
             (ids, _) if !ids.is_empty() => format!("it has {}", some_of(&ids)),
             (_, Some(name)) => format!("did you mean {name}?"),
+            _ if facts.is_surely_valid => {
+                "grove cannot read all of this file: search it as text".into()
+            }
             _ if facts.first_error.is_some() => "a syntax error may hide it: run `check`".into(),
             _ => "`outline` lists its definitions".into(),
         };

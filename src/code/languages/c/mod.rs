@@ -5,6 +5,7 @@ mod cpp;
 mod macros;
 pub mod preprocessor;
 
+use super::repair::{Patch, patched};
 use super::rules::*;
 use super::{Language, Modules, Scoping, prelude};
 use crate::code::Kind::*;
@@ -35,14 +36,36 @@ pub static CPP: Language = Language {
     },
     imports_in_text: Some(includes),
     simplify: Some(|text| Some(simplify(text, Dialect::Cpp))),
+    repair: Some(|text| patched(text, CPP_PATCHES)),
     excuses: macros::may_be_macro,
     ..Language::new(
         "cpp",
-        &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "inl"],
+        &[
+            "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "inl", "tcc",
+            "txx", "cppm", "ixx", "ccm", "cxxm", "cu", "cuh", "hip", "ino",
+        ],
         || tree_sitter_cpp::LANGUAGE.into(),
         &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, RULES],
     )
 };
+
+const CPP_PATCHES: &[Patch] = &[
+    // Modules.
+    (
+        r"(?m)^(?:\xEF\xBB\xBF)?[ \t]*((?:export +)?(?:module|import)\b *(?:[\w.: ]*|<[^>\n]*>|\x22[^\x22\n]*\x22);)",
+        b' ',
+    ),
+    (r"(?m)^[ \t]*(export)\s", b' '),
+    // Qt.
+    (r"\b(?:public|protected|private) +(slots|Q_SLOTS) *:", b' '),
+    (r"(?m)^[ \t]*((?:signals|Q_SIGNALS) *:)", b' '),
+    (r"(?m)^[ \t]*(emit|Q_EMIT|Q_INVOKABLE|Q_SLOT|Q_SIGNAL) +\w", b' '),
+    (r"(?m)^[ \t]*(Q_(?:PROPERTY|ENUM|FLAG|INTERFACES|DISABLE_COPY|DECLARE_\w+)\(.*\))", b' '),
+    // CUDA and Arduino.
+    (r"\b(__(?:global|device|host|shared|constant|managed|forceinline)__|PROGMEM)\b", b' '),
+    (r"\b(__launch_bounds__\([^()]*\))", b' '),
+    (r"(<<<[^;]*?>>>)\s*\(", b' '),
+];
 
 fn is_cpp_header(path: &str, text: &str) -> bool {
     let starts =

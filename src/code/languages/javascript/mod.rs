@@ -4,13 +4,9 @@ mod imports;
 mod script;
 mod types;
 
-use tree_sitter::{Node, Tree};
-
-use super::lint::{self, Faults};
 use super::repair::{Patch, patched};
 use super::rules::Rule;
 use super::{Language, Modules, Scoping, prelude};
-use crate::code::extract::field_text;
 
 const SCOPING: Scoping = Scoping {
     modules: Modules::Node,
@@ -42,7 +38,6 @@ pub static JAVASCRIPT: Language = Language {
     interpreters: &["node"],
     scoping: SCOPING,
     repair: Some(|text| patched(text, PATCHES)),
-    lint: Some(mismatched_tags),
     ..Language::new(
         "javascript",
         &["js", "jsx", "mjs", "cjs"],
@@ -54,7 +49,6 @@ pub static JAVASCRIPT: Language = Language {
 pub static TYPESCRIPT: Language = Language {
     scoping: Scoping { is_unchecked: false, ..SCOPING },
     repair: Some(|text| patched(text, PATCHES)),
-    lint: Some(mismatched_tags),
     ..Language::new(
         "typescript",
         &["ts", "mts", "cts"],
@@ -66,7 +60,6 @@ pub static TYPESCRIPT: Language = Language {
 pub static TSX: Language = Language {
     scoping: Scoping { is_unchecked: false, ..SCOPING },
     repair: Some(|text| patched(text, PATCHES)),
-    lint: Some(mismatched_tags),
     ..Language::new("tsx", &["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into(), TYPED_RULES)
 };
 
@@ -77,13 +70,18 @@ const PATCHES: &[Patch] = &[
     (r"static (accessor) ", b' '),
     (r"\b(a)bstract\??:", b'_'),
     (r"\bas (f)unction\s*[,}]", b'_'),
+    (r#"\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}\n]*\})"#, b' '),
+    (r#"typeof (import\(["'][^"'\n]*["']\))"#, b'_'),
+    (r"keyof (readonly) ", b' '),
+    (r"\bfor \((?:await )?(using) \w+ of ", b' '),
+    (r"(?m)^\s*(i)n(?:stanceof|_\w*)?\??:", b'_'),
+    (r"\s(c)lass=[\x22'{]", b'_'),
+    (r"\s(f)or=[\x22'{]", b'_'),
+    // A call signature on a line of its own reads as the type arguments of the line before.
+    (r"[\w>\]]\r?\n[ \t]*([ \t])<[\w ,]+>\(.*\):", b';'),
+    // A tagged template may have type arguments, and any escape.
+    (r"[\w)](<[\w \t.,:;?|'\[\]{}]+(?:<[\w .,\[\]]+>)?>)`", b' '),
+    (r"\\([ux])[g-zG-Z]", b'_'),
     // In JSX a bare `&` is text. Everywhere else, `|` parses wherever `&` does.
     (r"(&)", b'|'),
 ];
-
-fn mismatched_tags<'tree>(tree: &'tree Tree, text: &str) -> Faults<'tree> {
-    lint::find(tree, "the closing tag has another name", |node: Node| {
-        let name = |tag| field_text(node.child_by_field_name(tag)?, "name", text);
-        node.kind() == "jsx_element" && name("open_tag") != name("close_tag")
-    })
-}

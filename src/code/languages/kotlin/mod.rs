@@ -2,6 +2,7 @@ mod simplify;
 
 use tree_sitter::Node;
 
+use super::repair::{Patch, patched};
 use super::rules::*;
 use super::{Language, Scoping, java, prelude};
 use crate::code::Kind::*;
@@ -22,6 +23,7 @@ pub static KOTLIN: Language = Language {
         ..Scoping::CLASSES
     },
     simplify: Some(|text| Some(simplify::simplify(text))),
+    repair: Some(|text| patched(text, PATCHES)),
     ..Language::new(
         "kotlin",
         &["kt", "kts"],
@@ -29,6 +31,12 @@ pub static KOTLIN: Language = Language {
         &[STRUCTURE, LOCALS, EXPRESSIONS],
     )
 };
+
+/// Context parameters, and a backing field, whose value then reads as the property's.
+const PATCHES: &[Patch] = &[
+    (r"(?m)^(?:\xEF\xBB\xBF)?[ \t]*(context\(\w+ *:(?:[^()\n]|\([^()\n]*\))*\))", b' '),
+    (r"\bva[lr] [^=\n]+?(\s+field(?: *:[^=\n]+)?) *=", b' '),
+];
 
 const MEMBERS: &str = "*:class_body,enum_class_body";
 /// The members of a companion are reached through its class, as if they were inherited.

@@ -1,0 +1,72 @@
+//! Finding syntax errors.
+//!
+//! A grammar is built to read broken code, so it passes some wrong forms, and it lags behind its
+//! language. Where a strict parser exists, that one judges a file, and the grammar only extracts.
+
+mod grammar;
+mod python;
+mod script;
+mod stack;
+
+use std::ops::Range;
+
+use super::{Skip, Source};
+
+pub(super) struct SyntaxError {
+    pub bytes: Range<usize>,
+    /// Whether `text` names a token that is missing. Otherwise it is the cause or the wrong code.
+    pub is_missing: bool,
+    pub text: String,
+}
+
+pub(super) struct Checked {
+    /// In file order.
+    pub errors: Vec<SyntaxError>,
+    /// What the reader must know if the check was weaker than a clean result suggests.
+    pub caveat: Option<&'static str>,
+}
+
+/// It gives `None` for a text that it cannot judge.
+type StrictParser = fn(&Source) -> Option<Vec<SyntaxError>>;
+
+const ONLY_THE_GRAMMAR: &str = "the file is too large or too deeply nested for the strict parser, \
+    or is in Flow, so a less exact one checked it";
+
+impl SyntaxError {
+    pub fn new(bytes: Range<usize>, cause: impl Into<String>) -> Self {
+        Self { bytes, is_missing: false, text: cause.into() }
+    }
+
+    fn never_closed(opener: Range<usize>, text: &str) -> Self {
+        let bracket = text.get(opener.clone()).unwrap_or_default();
+        Self::new(opener, format!("`{bracket}` is never closed"))
+    }
+}
+
+impl Source {
+    /// The syntax errors of the text in its language, whatever the path's extension is.
+    pub(super) fn check(&self) -> Result<Checked, Skip> {
+        let mut checked = match self.strict_parser().map(|parse| parse(self)) {
+            Some(Some(errors)) => Checked { errors, caveat: None },
+            Some(None) => {
+                Checked { errors: grammar::errors(self)?, caveat: Some(ONLY_THE_GRAMMAR) }
+            }
+            None => Checked { errors: grammar::errors(self)?, caveat: None },
+        };
+        checked.errors.sort_by_key(|error| error.bytes.start);
+        Ok(checked)
+    }
+
+    /// Whether a strict parser accepts the text.
+    pub(super) fn is_surely_valid(&self) -> bool {
+        self.strict_parser().and_then(|parse| parse(self)).is_some_and(|errors| errors.is_empty())
+    }
+
+    fn strict_parser(&self) -> Option<StrictParser> {
+        match self.language.family() {
+            "python" => Some(python::errors),
+            "javascript" => Some(script::errors),
+            _ => None,
+        }
+    }
+}
