@@ -29,6 +29,8 @@ pub struct Facts<'a> {
     pub(super) first_error: Option<Place>,
     /// A strict parser accepts the file, so that error is the grammar's own.
     pub(super) is_surely_valid: bool,
+    /// Where each cell of a notebook starts.
+    pub(super) cells: Vec<u32>,
     /// It follows the rest in a record, and is decoded only for the resolver.
     #[serde(skip)]
     pub(super) semantics: Semantics<'a>,
@@ -139,6 +141,15 @@ impl<'a> Facts<'a> {
     pub(super) fn from_record(record: &'a [u8]) -> Self {
         let (facts, semantics) = postcard::from_bytes::<(Self, _)>(record).unwrap_or_default();
         Self { semantics, ..facts }
+    }
+
+    /// To be called when the definitions have been given other numbers.
+    pub(super) fn forget_indexes(&mut self) {
+        (self.by_name, self.by_owner) = Default::default();
+    }
+
+    pub(super) fn cell_at(&self, byte: u32) -> Option<u32> {
+        super::translation::cell_at(&self.cells, byte)
     }
 
     /// The attributes are numbered after the definitions.

@@ -30,6 +30,7 @@ mod source;
 mod symbol;
 mod syntax;
 pub mod tools;
+mod translation;
 mod uses;
 mod walk;
 

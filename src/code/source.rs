@@ -7,7 +7,8 @@ use std::io::{self, Read};
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
-use super::{Cancellation, Language, Project, SourceFile};
+use super::translation::{Origins, Translation};
+use super::{Cancellation, Language, Project, SourceFile, Span};
 use crate::error::Error;
 
 /// A larger file is not parsed.
@@ -31,6 +32,14 @@ pub struct Source {
     pub text: String,
     pub language: &'static Language,
     pub cancellation: Cancellation,
+    pub embedded: Option<Box<Embedded>>,
+}
+
+/// The code within a template, a component or a notebook.
+pub struct Embedded {
+    /// The translation, which reads like any file of its language.
+    pub(super) code: Source,
+    pub(super) origins: Origins,
 }
 
 /// What can be read of a file, fit to be parsed or not.
@@ -38,6 +47,7 @@ pub(super) struct FileContent {
     /// Of a binary file this lacks the NULs, so that a name is found in UTF-16 without a mark too.
     pub text: String,
     pub is_binary: bool,
+    pub translation: Option<Translation>,
 }
 
 #[derive(Debug)]
@@ -81,6 +91,9 @@ impl SourceFile {
     pub fn text(&self) -> Result<String, Skip> {
         match self.content()? {
             FileContent { is_binary: true, .. } => Err(Skip::Refused(Refusal::Binary)),
+            FileContent { text, translation: Some(translation), .. } => {
+                Ok(translation.origins.without_withheld(text))
+            }
             FileContent { text, .. } => Ok(text),
         }
     }
@@ -95,7 +108,7 @@ impl SourceFile {
         if self.language.is_none() {
             read_up_to(BINARY_SNIFF_BYTES as u64, &mut bytes)?;
             if starts_as_binary(&bytes) && Encoding::for_bom(&bytes).is_none() {
-                return Ok(FileContent { text: String::new(), is_binary: true });
+                return Ok(FileContent { text: String::new(), is_binary: true, translation: None });
             }
         }
         if self.size > MAX_SEARCHED_BYTES {
@@ -103,11 +116,17 @@ impl SourceFile {
         }
         read_up_to(MAX_SEARCHED_BYTES, &mut bytes)?;
         let text = decode(bytes);
-        Ok(if starts_as_binary(text.as_bytes()) {
-            FileContent { text: text.replace('\0', ""), is_binary: true }
-        } else {
-            FileContent { text: with_line_feeds(text), is_binary: false }
-        })
+        if starts_as_binary(text.as_bytes()) {
+            return Ok(FileContent {
+                text: text.replace('\0', ""),
+                is_binary: true,
+                translation: None,
+            });
+        }
+        let text = with_line_feeds(text);
+        let embedding = self.language.and_then(|language| language.embedding);
+        let translation = embedding.map(|embedding| (embedding.translate)(&self.absolute, &text));
+        Ok(FileContent { text, is_binary: false, translation })
     }
 }
 
@@ -146,10 +165,19 @@ fn with_line_feeds(text: String) -> String {
 }
 
 impl FileContent {
+    /// A text with every name of the file. A translation has some that the file spells otherwise.
+    pub fn names(&self) -> Cow<'_, str> {
+        match &self.translation {
+            Some(translation) => [&self.text, "\n", &translation.code].concat().into(),
+            None => self.text.as_str().into(),
+        }
+    }
+
     pub fn into_source(self, file: &SourceFile, project: &Project) -> Result<Source, Skip> {
-        let Self { text, is_binary } = self;
+        let Self { text, is_binary, translation } = self;
         let language = file.language.ok_or(Skip::UnknownLanguage)?;
-        let lines = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+        let code = translation.as_ref().map_or(&text, |translation| &translation.code);
+        let lines = || memchr::memchr_iter(b'\n', code.as_bytes()).count() + 1;
         let least =
             if language.family() == "javascript" { MINIFIED_SCRIPT_BYTES } else { MINIFIED_BYTES };
         if is_binary {
@@ -158,17 +186,58 @@ impl FileContent {
         if file.size > MAX_PARSED_BYTES {
             return Err(Skip::Refused(Refusal::TooLarge));
         }
-        if text.len() > least && text.len() / lines() > MINIFIED_LINE
+        if code.len() > least && code.len() / lines() > MINIFIED_LINE
             || file.path.ends_with(".min.js")
         {
             return Err(Skip::Refused(Refusal::Minified));
         }
+        let mut embedded = None;
+        if let Some(Translation { language, code, origins }) = translation {
+            let language = language.ok_or(Skip::UnknownLanguage)?;
+            let code = Source {
+                path: format!("{}.{}", file.path, language.extensions[0]),
+                text: code,
+                language,
+                cancellation: project.cancellation.clone(),
+                embedded: None,
+            };
+            embedded = Some(Box::new(Embedded { code, origins }));
+        }
         Ok(Source {
+            embedded,
             path: file.path.clone(),
             language: language.dialect(&file.path, &text),
             text,
             cancellation: project.cancellation.clone(),
         })
+    }
+}
+
+impl Source {
+    /// A span as its author sees it, with the text that it then lies in. That is the file's own,
+    /// unless the file holds its code with escapes.
+    pub(super) fn as_written(&self, span: Span) -> (&str, Span) {
+        let Some(origins @ Origins { unescaped: Some(text), .. }) =
+            self.embedded.as_ref().map(|embedded| &embedded.origins)
+        else {
+            return (&self.text, span);
+        };
+        let start = origins.in_code(span.start).unwrap_or(0);
+        (text, Span { start, end: origins.end_in_code(span.end) })
+    }
+
+    /// The text with blanks for what is never shown, such as a notebook's outputs.
+    pub fn shown_text(&self) -> Cow<'_, str> {
+        match &self.embedded {
+            Some(embedded) => embedded.origins.without_withheld(self.text.clone()).into(),
+            None => self.text.as_str().into(),
+        }
+    }
+
+    /// The line around a byte of the code.
+    pub(super) fn line_at(&self, byte: u32) -> Cow<'_, str> {
+        let (text, span) = self.as_written(Span { start: byte, end: byte });
+        line_at(text, span.start)
     }
 }
 

@@ -13,6 +13,9 @@ pub struct Symbol {
     pub file: String,
     pub line: u32,
     pub col: u32,
+    /// In a notebook, the number of the cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<u32>,
     pub start_byte: u32,
     pub end_byte: u32,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -34,6 +37,7 @@ impl<'a> Facts<'a> {
             file: file.path.clone(),
             line: 1,
             col: 1,
+            cell: None,
             start_byte: 0,
             end_byte: file.size as u32,
             signature: String::new(),
@@ -51,6 +55,7 @@ impl<'a> Facts<'a> {
             file: path.to_owned(),
             line: definition.place.line,
             col: definition.place.col,
+            cell: self.cell_at(definition.place.byte),
             start_byte: definition.span.start,
             end_byte: definition.span.end,
             signature: definition.signature.to_string(),

@@ -102,7 +102,7 @@ fn callers_gives_exactly_the_marked_lines(#[files("fixtures/calls/*.txt")] fixtu
 
 #[test]
 fn every_language_has_its_fixture() {
-    for language in Sandbox::new().column("languages", "name") {
+    for language in crate::templates::plain_languages() {
         let fixture = format!("{}/fixtures/calls/{language}.txt", env!("CARGO_MANIFEST_DIR"));
         assert!(language == "tsx" || fs::exists(&fixture).unwrap(), "{fixture} is missing");
     }

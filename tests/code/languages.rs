@@ -70,6 +70,7 @@ fn a_file_cut_off_anywhere_is_still_read(#[files("fixtures/languages/*")] fixtur
     let language = grove::code::Language::of_name(fixture.to_str().unwrap()).unwrap();
     for end in (0..text.len()).step_by(7) {
         let source = grove::code::Source {
+            embedded: None,
             path: "cut".into(),
             text: format!("{}é", &text[..end]),
             language,
@@ -89,7 +90,7 @@ fn every_language_has_a_fixture() {
     let sandbox = Sandbox::new();
     let fixtures = sandbox
         .column(concat!("symbols ", env!("CARGO_MANIFEST_DIR"), "/fixtures/languages"), "id");
-    for language in sandbox.column("languages", "name") {
+    for language in crate::templates::plain_languages() {
         assert!(fixtures.iter().any(|id| id.starts_with(&format!("{language}:"))), "{language}");
     }
 }

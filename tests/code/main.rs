@@ -15,6 +15,7 @@ mod ids;
 mod languages;
 mod resolve;
 mod server;
+mod templates;
 mod tools;
 mod walk;
 mod withheld;

@@ -117,7 +117,7 @@ impl OpenStore<'_> {
         }
         let read = || {
             let Ok(content) = file.content() else { return WordFilter::default() };
-            let words = WordFilter::of(&content.text);
+            let words = WordFilter::of(&content.names());
             self.learn(position, file.stamp, words.clone(), Content::Unparsed);
             words
         };
@@ -145,13 +145,13 @@ impl OpenStore<'_> {
             }
         }
         let content = file.content()?;
-        if !wanted.occurs_in(&content.text) {
+        if !wanted.occurs_in(&content.names()) {
             return Ok(None);
         }
         let words = match (cached, self.fresh_words[position].get()) {
             (Some((_, entry)), _) => WordFilter(entry.words.to_vec()),
             (None, Some(words)) => words.clone(),
-            (None, None) if self.store.keeps_words => WordFilter::of(&content.text),
+            (None, None) if self.store.keeps_words => WordFilter::of(&content.names()),
             (None, None) => WordFilter::default(),
         };
         let built =

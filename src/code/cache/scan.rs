@@ -59,7 +59,7 @@ impl Project {
     ) -> Result<Gaps> {
         let step = |_, file: &SourceFile| {
             let content = file.content()?;
-            if !wanted.occurs_in(&content.text) {
+            if !wanted.occurs_in(&content.names()) {
                 return Ok(Visited::NOTHING);
             }
             let source = content.into_source(file, self)?;

@@ -1,6 +1,7 @@
 //! From text to facts: one walk over the syntax tree, steered by the language's rules.
 
 mod bind;
+mod component;
 mod define;
 mod finish;
 mod forms;
@@ -10,6 +11,7 @@ mod locals;
 mod lower;
 mod notes;
 mod parse;
+mod relocate;
 mod select;
 mod table;
 mod walker;
@@ -59,6 +61,9 @@ impl Source {
     }
 
     pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Details<'a>, Skip> {
+        if let Some(embedded) = &self.embedded {
+            return relocate::extract(self, embedded, depth);
+        }
         let _turn = parse::take_turn(&self.text);
         let mut walker = Walker::new(self, depth);
         let simplified = self.simplified();

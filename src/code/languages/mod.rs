@@ -22,6 +22,7 @@ mod rust;
 mod scala;
 mod scoping;
 mod swift;
+mod templates;
 
 use std::fs::File;
 use std::io::Read;
@@ -36,26 +37,33 @@ pub(super) use prelude::{PRELUDES, Prelude};
 use rules::Rule;
 pub(super) use scoping::{Modules, Scoping};
 
-pub static LANGUAGES: [&Language; 19] = [
+pub static LANGUAGES: [&Language; 26] = [
+    &templates::ASTRO,
     &bash::BASH,
     &c::C,
     &c::CPP,
     &csharp::CSHARP,
     &elixir::ELIXIR,
+    &templates::ERB,
     &go::GO,
+    &templates::HTML,
     &java::JAVA,
     &javascript::JAVASCRIPT,
     &julia::JULIA,
+    &templates::JUPYTER,
     &kotlin::KOTLIN,
     &lua::LUA,
     &php::PHP,
     &python::PYTHON,
+    &templates::RAZOR,
     &ruby::RUBY,
     &rust::RUST,
     &scala::SCALA,
+    &templates::SVELTE,
     &swift::SWIFT,
     &javascript::TSX,
     &javascript::TYPESCRIPT,
+    &templates::VUE,
 ];
 
 pub struct Language {
@@ -70,6 +78,8 @@ pub struct Language {
     /// What may stand between a receiver and its member.
     pub(super) accessors: &'static [&'static str],
     pub(super) scoping: Scoping,
+    /// For a kind of file that holds code in another language.
+    pub(super) embedding: Option<templates::Embedding>,
     /// Reads the imports that the parser does not get to see.
     pub(super) imports_in_text: Option<ReadImportsInText>,
     /// Picks another language for a file that has one of this one's extensions.
@@ -105,6 +115,7 @@ impl Language {
             rules,
             accessors: &["."],
             scoping: Scoping::CLASSES,
+            embedding: None,
             imports_in_text: None,
             dialect: None,
             simplify: None,
@@ -141,9 +152,14 @@ impl Language {
         self.dialect.and_then(|dialect| dialect(path, text)).unwrap_or(self)
     }
 
+    /// Whether its files are templates, components or notebooks.
+    pub fn holds_other_code(&self) -> bool {
+        self.embedding.is_some()
+    }
+
     /// Languages of one family can use each other's definitions.
     pub(super) fn family(&self) -> &'static str {
-        match self.name {
+        match self.embedding.map_or(self.name, |embedding| embedding.guest.name) {
             "typescript" | "tsx" => "javascript",
             "cpp" => "c",
             "kotlin" | "scala" => "java",

@@ -3,6 +3,7 @@
 use super::Prelude;
 use crate::code::semantics::Space;
 
+#[derive(Clone, Copy)]
 pub struct Scoping {
     pub modules: Modules,
     /// The names of the value that a method is called on.

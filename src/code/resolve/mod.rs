@@ -50,6 +50,7 @@ mod targets;
 mod types;
 mod value;
 mod verdict;
+mod views;
 
 pub use asked::Asked;
 pub use position::Meaning;

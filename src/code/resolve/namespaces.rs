@@ -37,6 +37,9 @@ impl<'s> Resolver<'s> {
     /// The names of the package that a byte lies in.
     pub(super) fn package_path(&self, file: FileId, byte: u32) -> Vec<&'s str> {
         let semantics = self.semantics(file);
+        if let Some(namespace) = self.snapshot.implied_namespace(file) {
+            return segments(namespace).collect();
+        }
         if !self.scoping(file).nests_packages {
             return segments(semantics.package_at(byte)).collect();
         }
@@ -163,6 +166,13 @@ impl<'s> Resolver<'s> {
             None => {}
         }
         let mut found = self.snapshot.definitions(name, language.family(), probe)?;
+        if language.family() == "csharp" {
+            // The text of a Razor file need not name its namespace.
+            found.retain(|id| !self.snapshot.razor_files_named(name).contains(&id.file));
+            found.extend(
+                self.snapshot.definitions_among(self.snapshot.razor_files_named(name), name),
+            );
+        }
         found.retain(|id| {
             let definition = self.definition(*id);
             let is_in_namespace =

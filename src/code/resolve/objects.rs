@@ -52,6 +52,9 @@ impl<'s> Resolver<'s> {
         if !found.is_empty() {
             return Value::either(found);
         }
+        if let Some(helper) = self.view_helper(file, name, space) {
+            return helper;
+        }
         let inherited = self.undeclared_member(&selves[0], name, space);
         match (self.in_namespaced_file(file, name, space, byte), inherited) {
             // A function that another file defines at its top level may not even be loaded.

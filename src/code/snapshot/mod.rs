@@ -4,6 +4,7 @@
 //! name in one folder may mean something in any other. The folder that the question names only
 //! limits the answer.
 
+mod razor;
 mod search;
 
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ pub struct Snapshot<'p> {
     loaded: Vec<OnceLock<Box<Loaded>>>,
     preludes: [OnceLock<Box<Loaded>>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
+    razor_files: OnceLock<razor::RazorFiles>,
     /// The definitions of the names that were searched for in all files, and in some.
     complete_searches: Memo<String, Arc<[DefId]>>,
     searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
@@ -79,6 +81,7 @@ impl<'p> Snapshot<'p> {
             modules: ModuleFinder::default(),
             preludes: Default::default(),
             loaded_bytes: AtomicUsize::new(0),
+            razor_files: OnceLock::new(),
             complete_searches: Memo::default(),
             searches: Memo::default(),
         })

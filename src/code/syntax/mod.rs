@@ -3,6 +3,7 @@
 //! A grammar is built to read broken code, so it passes some wrong forms, and it lags behind its
 //! language. Where a strict parser exists, that one judges a file, and the grammar only extracts.
 
+mod embedded;
 mod grammar;
 mod python;
 mod script;
@@ -46,6 +47,9 @@ impl SyntaxError {
 impl Source {
     /// The syntax errors of the text in its language, whatever the path's extension is.
     pub(super) fn check(&self) -> Result<Checked, Skip> {
+        if let Some(embedded) = &self.embedded {
+            return embedded::check(embedded);
+        }
         let mut checked = match self.strict_parser().map(|parse| parse(self)) {
             Some(Some(errors)) => Checked { errors, caveat: None },
             Some(None) => {

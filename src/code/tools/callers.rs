@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::Project;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Targets};
@@ -36,6 +36,9 @@ pub struct Site {
     file: String,
     line: u32,
     col: u32,
+    /// In a notebook, the number of the cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     in_function: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -155,6 +158,7 @@ impl Callers {
             file: file.to_owned(),
             line: found.place.line,
             col: found.place.col,
+            cell: found.cell,
             in_function: found.in_function,
             text: found.text,
             source: if is_text { "textual" } else { "structural" },
@@ -228,6 +232,7 @@ impl Row for Site {
         if let Some(line) = &self.text {
             text.extend([" ", line]);
         }
+        text += &cell_note(self.cell);
         match self.certainty {
             Some(Certainty::Possible) => text + " (possible)",
             Some(Certainty::Textual) => text + " (textual)",

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::Project;
 use crate::code::extract::LineIndex;
 use crate::code::source::excerpt;
+use crate::code::translation::cell_at;
 use crate::error::Result;
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,6 +24,9 @@ pub struct Fault {
     kind: &'static str,
     line: u32,
     col: u32,
+    /// In a notebook, the number of the cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<u32>,
     start_byte: usize,
     end_byte: usize,
     text: String,
@@ -44,6 +48,10 @@ impl Question for Check {
                 kind: if error.is_missing { "missing" } else { "error" },
                 line: place.line,
                 col: place.col,
+                cell: source
+                    .embedded
+                    .as_ref()
+                    .and_then(|inner| cell_at(&inner.origins.cells, place.byte)),
                 start_byte: error.bytes.start,
                 end_byte: error.bytes.end,
                 text: excerpt(&error.text).into(),
@@ -64,6 +72,6 @@ impl Question for Check {
 
 impl Row for Fault {
     fn text(&self) -> String {
-        format!(" {}:{} {}: {}", self.line, self.col, self.kind, self.text)
+        format!(" {}:{} {}: {}", self.line, self.col, self.kind, self.text) + &cell_note(self.cell)
     }
 }

@@ -174,3 +174,8 @@ fn properties<Q: Question>() -> Map<String, Value> {
     properties.insert("offset".into(), offset);
     properties
 }
+
+/// What a row of text ends in if it lies in a notebook.
+fn cell_note(cell: Option<u32>) -> String {
+    cell.map(|cell| format!(" (cell {cell})")).unwrap_or_default()
+}

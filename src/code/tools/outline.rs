@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::filter::Filter;
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::{Gaps, Kind, Project, Symbol};
 use crate::error::{Error, Result};
 
@@ -80,12 +80,13 @@ impl Row for Entry {
         let parent =
             parent.as_ref().filter(|_| self.is_orphan).map(|parent| format!("[{parent}] "));
         let parent = parent.unwrap_or_default();
-        match self.detail {
+        let row = match self.detail {
             0 => format!("{indent}{line} {parent}{} {name}", kind.name()),
             1 if signature.contains(name) => format!("{indent}{line} {parent}{signature}"),
             1 => format!("{indent}{line} {parent}{name}: {signature}"),
             _ => format!("{indent}{id} {} {signature}", kind.name()),
-        }
+        };
+        row + &cell_note(self.symbol.cell)
     }
 }
 
@@ -98,6 +99,9 @@ struct Brief<'a> {
     line: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     col: Option<u32>,
+    /// In a notebook, the number of the cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -117,6 +121,7 @@ impl Serialize for Entry {
             kind: *kind,
             line: *line,
             col: is_full.then_some(*col),
+            cell: self.symbol.cell,
             parent: parent.as_deref(),
             signature: is_full.then_some(signature),
         };

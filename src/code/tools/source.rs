@@ -145,10 +145,11 @@ fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
 
 /// With the first line's indentation, so that the lines stay aligned.
 fn text(source: &Source, definition: &Definition) -> String {
-    let before = Span { start: 0, end: definition.span.start }.of(&source.text);
+    let (text, span) = source.as_written(definition.span);
+    let before = Span { start: 0, end: span.start }.of(text);
     let line = before.trim_end_matches([' ', '\t']);
     let start = if line.is_empty() || line.ends_with('\n') { line.len() } else { before.len() };
-    Span { start: start as u32, ..definition.span }.of(&source.text).to_owned()
+    Span { start: start as u32, ..span }.of(text).to_owned()
 }
 
 fn some_of(ids: &[String]) -> String {

@@ -11,7 +11,6 @@ use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::extract::{Details, Word};
 use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
-use crate::code::source::line_at;
 use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol};
 use crate::error::Result;
 
@@ -97,9 +96,10 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
             file: source.path.clone(),
             line: place.line,
             col: place.col,
+            cell: facts.cell_at(place.byte),
             start_byte: place.byte,
             end_byte: place.byte + name.len() as u32,
-            signature: line_at(&source.text, place.byte).into_owned(),
+            signature: source.line_at(place.byte).into_owned(),
             parent: facts.outward(*enclosing).next().map(|outer| outer.name.to_owned()),
         })
     };

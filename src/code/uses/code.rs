@@ -1,7 +1,7 @@
 //! The occurrences of a name in one source file.
 
 use super::aliases::Aliases;
-use super::{Certainty, FileUses, Names, Role, Search, Use, occurrences};
+use super::{Certainty, FileUses, Names, Role, Search, Use, occurrences, text};
 use crate::code::extract::{Depth, LineIndex, Word};
 use crate::code::facts::Spelling;
 use crate::code::layout::FileId;
@@ -9,6 +9,7 @@ use crate::code::name::segments;
 use crate::code::resolve::{Resolver, Verdict};
 use crate::code::semantics::Expr;
 use crate::code::snapshot::DefId;
+use crate::code::translation::Origins;
 use crate::code::{Call, Facts, Place, Skip, Wanted, line_at};
 
 pub struct SourceResult<'s> {
@@ -23,6 +24,8 @@ struct Reading<'r, 's> {
     search: &'r Search<'s>,
     id: FileId,
     text: &'r str,
+    /// Which parts are code, in a file that also holds other things.
+    origins: Option<&'r Origins>,
     facts: &'r Facts<'r>,
     /// The words with the name, if every occurrence is listed.
     words: &'r [Word<'r>],
@@ -39,26 +42,31 @@ impl<'s> Search<'s> {
             Ok(content) => content,
             Err(skip) => return SourceResult { skip: Some(skip), ..result },
         };
+        let names = content.names();
         let holds = |name: &String| {
-            Wanted::Name(name).occurs_in(&content.text)
+            Wanted::Name(name).occurs_in(&names)
                 || self.snapshot.language(id).scoping.ignores_case
-                    && Wanted::NameInAnyCase(name).occurs_in(&content.text)
+                    && Wanted::NameInAnyCase(name).occurs_in(&names)
         };
         if !aliases.has_exporters() && aliases.names.len() < 16 && !aliases.names.iter().any(holds)
         {
             return result;
         }
-        let read =
-            |text: &str, facts: &Facts, words: &[Word]| self.read(id, text, facts, words, aliases);
+        let read = |text: &str, origins: Option<&Origins>, facts: &Facts, words: &[Word]| {
+            self.read(id, (text, origins), facts, words, aliases)
+        };
         let is_binary = content.is_binary;
         let outcome = if self.lists_all && self.snapshot.is_in_scope(file) {
             let is_wanted = |word: &str, _| segments(word).any(|name| name == self.targets.name);
             content.into_source(file, self.snapshot.project).and_then(|source| {
                 let details = source.extract(Depth::Uses(&is_wanted))?;
-                Ok(Some(read(&source.text, &details.facts, &details.words)))
+                let origins = source.embedded.as_ref().map(|embedded| &embedded.origins);
+                Ok(Some(read(&source.text, origins, &details.facts, &details.words)))
             })
         } else {
-            self.snapshot.pass_through(id, Wanted::All, |facts| read(&content.text, facts, &[]))
+            let origins = content.translation.as_ref().map(|translation| &translation.origins);
+            self.snapshot
+                .pass_through(id, Wanted::All, |facts| read(&content.text, origins, facts, &[]))
         };
         match outcome {
             Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
@@ -79,7 +87,7 @@ impl<'s> Search<'s> {
     fn read(
         &self,
         id: FileId,
-        text: &str,
+        (text, origins): (&str, Option<&Origins>),
         facts: &Facts,
         words: &[Word],
         aliases: &Aliases,
@@ -92,10 +100,11 @@ impl<'s> Search<'s> {
             search: self,
             id,
             text,
+            origins,
             facts,
             words,
             resolver,
-            found: FileUses { is_parsed: true, ..FileUses::none(file) },
+            found: FileUses::none(file),
         };
         if snapshot.is_in_scope(file) {
             let accounted = reading.calls(&aliases.names, &own_names);
@@ -215,10 +224,7 @@ impl Reading<'_, '_> {
             .collect();
         defined.sort_unstable();
         let mut lines = None;
-        for byte in occurrences(self.text, name)
-            .map(|byte| byte as u32)
-            .filter(|byte| accounted.binary_search(byte).is_err())
-        {
+        for byte in self.unaccounted_in_code(accounted, &defined) {
             let definition = defined
                 .binary_search_by_key(&byte, |(at, _)| *at)
                 .ok()
@@ -253,6 +259,35 @@ impl Reading<'_, '_> {
                 None => self.add(place, role, None, None),
             }
         }
+    }
+
+    /// The occurrences in the code that are no calls. Those in markup are taken as text.
+    fn unaccounted_in_code(&mut self, accounted: &[u32], defined: &[(u32, u32)]) -> Vec<u32> {
+        let name = self.search.targets.name;
+        let mut bytes = Vec::from_iter(occurrences(self.text, name).map(|byte| byte as u32));
+        let mut in_markup = Vec::new();
+        if let Some(origins) = self.origins {
+            let is_markup = |byte: &mut u32| {
+                let closes_tag = self.text[..*byte as usize].ends_with("</");
+                origins.in_code(*byte).is_none() && !origins.is_comment(*byte) && !closes_tag
+            };
+            in_markup.extend(bytes.extract_if(.., is_markup));
+            // After the escape `\n`, the file's text does not show where a word starts.
+            let in_code = occurrences(origins.unescaped.as_deref().unwrap_or_default(), name);
+            let in_code = in_code.map(|byte| byte as u32).filter(|byte| !origins.is_glue(*byte));
+            bytes.extend(in_code.map(|byte| origins.in_file(byte)));
+            // A component is defined by its file's name.
+            bytes.extend(defined.iter().map(|(byte, _)| *byte));
+            bytes.sort_unstable();
+            bytes.dedup();
+        }
+        let in_markup = in_markup.into_iter().map(|byte| byte as usize);
+        let mut markup = self.search.in_text_at(self.found.file, self.text, in_markup);
+        markup.uses.iter_mut().for_each(|found| found.cell = self.facts.cell_at(found.place.byte));
+        self.found.uses.extend(markup.uses);
+        self.found.tally.add(markup.tally);
+        bytes.retain(|byte| accounted.binary_search(byte).is_err());
+        bytes
     }
 
     /// The role of an occurrence that is neither a call nor a definition, unless it binds elsewhere.
@@ -298,7 +333,23 @@ impl Reading<'_, '_> {
             Some(parent) => format!("{parent}::{}", function.name),
             None => function.name.to_owned(),
         });
-        let text = Some(line_at(self.text, place.byte).into_owned());
-        self.found.uses.push(Use { place, role, certainty, target, in_function, text });
+        let line = match self.origins {
+            Some(origins @ Origins { unescaped: Some(code), .. }) => {
+                origins.in_code(place.byte).map(|byte| line_at(code, byte))
+            }
+            Some(_) if text::is_data(self.found.file) => None,
+            _ => Some(line_at(self.text, place.byte)),
+        };
+        let (text, cell) = (line.map(String::from), self.facts.cell_at(place.byte));
+        self.found.uses.push(Use {
+            place,
+            cell,
+            role,
+            certainty,
+            target,
+            in_function,
+            text,
+            is_unparsed: false,
+        });
     }
 }

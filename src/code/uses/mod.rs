@@ -23,6 +23,7 @@ const MAX_ROUNDS: usize = 8;
 
 pub struct Use {
     pub place: Place,
+    pub cell: Option<u32>,
     pub role: Role,
     /// Whether it is a use of what was asked for. It is `None` where that has no meaning.
     pub certainty: Option<Certainty>,
@@ -30,6 +31,8 @@ pub struct Use {
     pub in_function: Option<String>,
     /// Its line, unless that is data.
     pub text: Option<String>,
+    /// It lies in a file that is not parsed, or in the markup around some code.
+    is_unparsed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -68,7 +71,6 @@ pub struct FileUses<'s> {
     pub file: &'s SourceFile,
     pub uses: Vec<Use>,
     tally: Tally,
-    is_parsed: bool,
 }
 
 pub struct Uses<'s> {
@@ -135,7 +137,7 @@ impl<'s> Search<'s> {
 
 impl<'s> FileUses<'s> {
     fn none(file: &'s SourceFile) -> Self {
-        Self { file, uses: Vec::new(), tally: Tally::default(), is_parsed: false }
+        Self { file, uses: Vec::new(), tally: Tally::default() }
     }
 }
 

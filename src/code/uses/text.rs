@@ -15,7 +15,7 @@ const PROSE_EXTENSIONS: &str =
     "adoc asciidoc man markdown md mdc org po pot rdoc rst rtf tex text textile txt";
 const PROSE_NAMES: &str = "AUTHORS CHANGELOG CHANGES CONTRIBUTING COPYING CREDITS HISTORY LICENSE MAINTAINERS NEWS NOTICE README TODO";
 /// Such a file may hold a password beside the name, so none of its text is shown.
-const DATA_EXTENSIONS: &str = "cfg cnf conf config csproj csv dat env geojson har hcl ini json json5 jsonc jsonl lock log map ndjson \
+const DATA_EXTENSIONS: &str = "cfg cnf conf config csproj csv dat env geojson har hcl ini ipynb json json5 jsonc jsonl lock log map ndjson \
     neon plist properties props resx settings snap sum svg tf toml tsv xcconfig xlf xml yaml yml";
 /// Of the files without an extension, only these are known to be code.
 const CODE_NAMES: &str = "BUILD Justfile Kbuild Kconfig Makefile WORKSPACE justfile";
@@ -37,7 +37,11 @@ impl TextKind {
         // In `database.yml.erb` or `app.conf.example` an inner extension tells what it is.
         let mut extensions = name.split('.').skip(1);
         match name.rsplit_once('.') {
-            _ if file.language.is_some() || name == "CMakeLists.txt" => Self::Code,
+            _ if file.language.is_some_and(|language| !language.holds_other_code())
+                || name == "CMakeLists.txt" =>
+            {
+                Self::Code
+            }
             Some((_, extension)) if is_among(PROSE_EXTENSIONS, extension) => Self::Prose,
             Some(_)
                 if name.starts_with('.')
@@ -51,6 +55,10 @@ impl TextKind {
             None => Self::Data,
         }
     }
+}
+
+pub fn is_data(file: &SourceFile) -> bool {
+    TextKind::of(file) == TextKind::Data
 }
 
 impl<'s> Search<'s> {
@@ -84,10 +92,20 @@ impl<'s> Search<'s> {
     }
 
     pub(super) fn in_text(&self, file: &'s SourceFile, text: &str) -> FileUses<'s> {
+        self.in_text_at(file, text, occurrences(text, self.targets.name))
+    }
+
+    /// The same for some of the occurrences.
+    pub(super) fn in_text_at(
+        &self,
+        file: &'s SourceFile,
+        text: &str,
+        starts: impl IntoIterator<Item = usize>,
+    ) -> FileUses<'s> {
         let (name, kind) = (self.targets.name, TextKind::of(file));
         let mut found = FileUses::none(file);
         let mut lines = None;
-        for start in occurrences(text, name) {
+        for start in starts {
             let is_call = kind == TextKind::Code
                 && lexical::is_call_shaped(text, start, start + name.len())
                 && !self.targets.is_misspelt();
@@ -109,6 +127,8 @@ impl<'s> Search<'s> {
                         Some(Certainty::Textual)
                     },
                     target: None,
+                    cell: None,
+                    is_unparsed: true,
                     in_function: None,
                     text: if kind == TextKind::Data {
                         None
@@ -126,11 +146,12 @@ impl<'s> Search<'s> {
 pub fn keep_a_few(files: &mut [FileUses]) {
     let (mut calls, mut others) = (0, 0);
     for kind in [TextKind::Code, TextKind::Data] {
-        for file in
-            files.iter_mut().filter(|file| !file.is_parsed && TextKind::of(file.file) == kind)
-        {
+        for file in files.iter_mut().filter(|file| TextKind::of(file.file) == kind) {
             let listed = file.uses.len();
             file.uses.retain(|found| {
+                if !found.is_unparsed {
+                    return true;
+                }
                 let (shown, limit) = if found.role == Role::Call {
                     (&mut calls, MAX_CALL_SHAPED)
                 } else {

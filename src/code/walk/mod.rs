@@ -75,7 +75,8 @@ pub fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
         Walk::new(project, &root, &start, select)?.run(path)?;
     // What `.env` links to holds credentials, whatever its own name is.
     credentials.extend(files.extract_if(.., |file| {
-        file.language.is_none() && linked_credentials.contains(&file.absolute)
+        file.language.is_none_or(Language::holds_other_code)
+            && linked_credentials.contains(&file.absolute)
     }));
     Ok(Listing { files, skipped, credentials, is_whole: start == root, root })
 }

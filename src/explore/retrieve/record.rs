@@ -135,7 +135,7 @@ fn build(source: &Source) -> Result<Vec<u8>, Skip> {
     for definition in &facts.definitions {
         builder.add_definition(&facts, definition);
     }
-    builder.add_text(&source.text, &facts.definitions);
+    builder.add_text(&source.shown_text(), &facts.definitions);
     Ok(builder.finish())
 }
 

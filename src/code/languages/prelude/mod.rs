@@ -42,6 +42,7 @@ impl Prelude {
 
     pub fn source(&self) -> Source {
         Source {
+            embedded: None,
             path: String::new(),
             text: self.text.to_owned(),
             language: self.language(),

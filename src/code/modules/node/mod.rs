@@ -15,8 +15,8 @@ use crate::code::memo::Memo;
 use package::Package;
 use tsconfig::Aliases;
 
-const EXTENSIONS: [&str; 9] =
-    [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+const EXTENSIONS: [&str; 10] =
+    [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue"];
 /// Vite and Angular keep the aliases beside a `tsconfig.json` that only refers to other files.
 const CONFIG_NAMES: [&str; 4] =
     ["tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json"];

@@ -1,0 +1,111 @@
+//! The facts of a file whose code was translated: extracted there, and moved to their true places.
+
+use super::{Depth, Details, LineIndex, component};
+use crate::code::semantics::Expr;
+use crate::code::source::Embedded;
+use crate::code::translation::Origins;
+use crate::code::{Definition, Place, Skip, Source, Span};
+
+pub fn extract<'a>(
+    file: &'a Source,
+    embedded: &'a Embedded,
+    depth: Depth<'a>,
+) -> Result<Details<'a>, Skip> {
+    let Embedded { code, origins } = embedded;
+    // Which words are wanted can only be told once they have their true places.
+    let mut details = match depth {
+        Depth::Uses(_) => code.extract(Depth::Uses(&|_, _| true))?,
+        _ => code.extract(depth)?,
+    };
+    let lines = LineIndex::of(&file.text);
+    let mut is_kept: Vec<_> =
+        details.facts.definitions.iter().map(|found| !origins.is_glue(found.place.byte)).collect();
+    details.facts.calls.retain(|call| !origins.is_glue(call.place.byte));
+    details.words.retain(|word| !origins.is_glue(word.place.byte));
+    details.variables.retain(|variable| !origins.is_glue(variable.place.byte));
+    move_places(&mut details, origins, &lines);
+    if let Some(whole) = &origins.component {
+        component::define(&mut details.facts, whole, &file.text, &lines);
+        is_kept.push(true);
+    }
+    renumber(&mut details, &is_kept);
+    if let Depth::Uses(is_wanted) = depth {
+        details.words.retain(|word| is_wanted(word.name, word.place));
+    }
+    let facts = &mut details.facts;
+    let fault = origins.faults.first().map(|fault| lines.place(fault.byte));
+    facts.first_error = facts.first_error.into_iter().chain(fault).min_by_key(|place| place.byte);
+    facts.is_surely_valid &= fault.is_none();
+    facts.language = file.language.name;
+    facts.cells.clone_from(&origins.cells);
+    Ok(details)
+}
+
+fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
+    let Details { facts, variables, words } = details;
+    let place = |place: &mut Place| *place = lines.place(origins.in_file(place.byte) as usize);
+    let span = |span: &mut Span| *span = origins.span_in_file(*span);
+    for found in facts.definitions.iter_mut().chain(&mut facts.attributes).chain(variables) {
+        place(&mut found.place);
+        span(&mut found.span);
+        span(&mut found.doc);
+        found.end_line = lines.place(found.span.end as usize).line.max(found.place.line);
+    }
+    facts.first_error.iter_mut().for_each(place);
+    facts.calls.iter_mut().for_each(|call| place(&mut call.place));
+    facts.calls.sort_by_key(|call| call.place.byte);
+    words.iter_mut().for_each(|word| place(&mut word.place));
+    words.sort_by_key(|word| word.place.byte);
+
+    let semantics = &mut facts.semantics;
+    semantics.imports.iter_mut().for_each(|import| span(&mut import.span));
+    semantics.extensions.iter_mut().for_each(|extension| span(&mut extension.span));
+    semantics.receivers.iter_mut().for_each(|receiver| span(&mut receiver.span));
+    semantics.receivers.sort_by_key(|receiver| receiver.span.start);
+    semantics.packages.iter_mut().for_each(|package| package.byte = origins.in_file(package.byte));
+    semantics.prose.iter_mut().for_each(span);
+    semantics.prose.extend(&origins.comments);
+    semantics.prose.sort_by_key(|span| span.start);
+    for (id, mut expr) in Vec::from_iter(semantics.expressions()) {
+        if let Expr::Name { byte, .. }
+        | Expr::This { byte }
+        | Expr::Super { byte }
+        | Expr::Local { declared_at: byte, .. } = &mut expr
+        {
+            *byte = origins.in_file(*byte);
+            semantics.replace(id, expr);
+        }
+    }
+}
+
+/// Puts the definitions in file order, without those that only the glue has.
+fn renumber(details: &mut Details, is_kept: &[bool]) {
+    let Details { facts, variables, words } = details;
+    let old = std::mem::take(&mut facts.definitions);
+    let mut order: Vec<_> = (0..old.len()).filter(|index| is_kept[*index]).collect();
+    order.sort_by_key(|index| (old[*index].span.start, std::cmp::Reverse(old[*index].span.end)));
+    let mut numbers = vec![None; old.len()];
+    order.iter().zip(0..).for_each(|(index, number)| numbers[*index] = Some(number));
+    // What lay in a dropped definition now lies in the one around that.
+    for (index, Definition { enclosing, .. }) in old.iter().enumerate() {
+        if !is_kept[index] {
+            numbers[index] = enclosing.and_then(|outer| numbers[outer as usize]);
+        }
+    }
+    facts.definitions = order.into_iter().map(|index| old[index].clone()).collect();
+
+    let renumbered = |index: u32| numbers.get(index as usize).copied().flatten();
+    let update = |enclosing: &mut Option<u32>| *enclosing = enclosing.and_then(renumbered);
+    for found in facts.definitions.iter_mut().chain(&mut facts.attributes).chain(variables) {
+        update(&mut found.enclosing);
+    }
+    facts.calls.iter_mut().for_each(|call| update(&mut call.enclosing));
+    words.iter_mut().for_each(|word| update(&mut word.enclosing));
+    facts.semantics.imports.iter_mut().for_each(|import| update(&mut import.enclosing));
+    for (id, expr) in Vec::from_iter(facts.semantics.expressions()) {
+        if let Expr::Defined(index) = expr {
+            facts.semantics.replace(id, renumbered(index).map_or(Expr::Unknown, Expr::Defined));
+        }
+    }
+    facts.forget_indexes();
+}
