@@ -58,6 +58,8 @@ pub struct Origins {
     /// The markup's comments, and other prose that calls nothing. They are in file order.
     pub comments: Vec<Span>,
     pub component: Option<Component>,
+    /// The files whose definitions the code sees without an import, each with where it is named.
+    pub includes: Vec<(Span, String)>,
     /// Where each cell of a notebook starts.
     pub cells: Vec<u32>,
     /// What is never shown, such as a notebook's outputs.

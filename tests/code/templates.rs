@@ -33,7 +33,8 @@ pub fn plain_languages() -> Vec<String> {
     languages
 }
 
-const NAMES: &str = "tidy total save MyButton Card badge Pay Price Refresh Tile clean track";
+const NAMES: &str =
+    "tidy total save MyButton Card badge Pay Price Refresh Tile clean track bump legacy";
 
 fn calls(sandbox: &Sandbox) -> String {
     let ask = |name| format!("== {name}\n{}", sandbox.ok(&format!("callers {name}")).all());

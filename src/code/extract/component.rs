@@ -13,6 +13,7 @@ const MEMBER_OPTIONS: [&str; 3] = ["methods", "computed", "components"];
 /// Adds the component as the last definition, and makes it the default export.
 pub fn define<'a>(facts: &mut Facts<'a>, component: &'a Component, text: &str, lines: &LineIndex) {
     let name = component.name.as_str();
+    import_lazy_components(facts);
     let at_top_level = facts.definitions.iter().filter(|found| found.enclosing.is_none());
     let declared: FxHashSet<_> = at_top_level
         .filter(|found| found.kind != Kind::Method && !found.shape.is(Mark::Local))
@@ -21,7 +22,7 @@ pub fn define<'a>(facts: &mut Facts<'a>, component: &'a Component, text: &str, l
         .collect();
     let semantics = &mut facts.semantics;
     if let Some(options) = semantics.exports.iter().find(|export| export.name == Import::DEFAULT) {
-        join_options(options.value, component.template, &declared, semantics);
+        join_options(options.value, component.template, &declared, &facts.definitions, semantics);
     }
     let value = semantics.add(Expr::Defined(facts.definitions.len() as u32));
     semantics.exports.retain(|export| export.name != Import::DEFAULT);
@@ -47,12 +48,29 @@ pub fn define<'a>(facts: &mut Facts<'a>, component: &'a Component, text: &str, l
     });
 }
 
-/// Vue puts the methods and computed values on one object, which is `this` in all of the options
-/// and the scope of the template.
+/// `const A = defineAsyncComponent(() => import("./A.vue"))` is an import of `A`.
+fn import_lazy_components(facts: &mut Facts) {
+    let semantics = &mut facts.semantics;
+    for found in facts.definitions.iter_mut().filter(|found| found.enclosing.is_none()) {
+        if semantics.callee_name(found.shape.value) == Some("defineAsyncComponent")
+            && let Expr::Call { arguments, .. } = semantics.expr(found.shape.value)
+            && let [loader] = semantics.list(arguments)
+            && let Expr::Function { result, .. } = semantics.expr(*loader)
+            && let Expr::Module { path } = semantics.expr(result)
+        {
+            semantics.imports.push(Import::at(found.span, found.name, path, Some(Import::DEFAULT)));
+            found.shape.mark(Mark::Local);
+        }
+    }
+}
+
+/// Vue puts the methods, the computed values and what `setup` returns on one object,
+/// which is `this` in all of the options and the scope of the template.
 fn join_options(
     exported: ExprId,
     template: Span,
     declared: &FxHashSet<&str>,
+    definitions: &[Definition],
     semantics: &mut Semantics,
 ) {
     let options = match semantics.expr(exported) {
@@ -65,6 +83,11 @@ fn join_options(
     let (mut parts, mut members) = (vec![options], Vec::new());
     for entry in semantics.list(entries) {
         let Expr::Entry { name, value } = semantics.expr(*entry) else { continue };
+        if let ("setup", Expr::Defined(index)) = (name, semantics.expr(value))
+            && let Expr::Record(returned) = semantics.expr(definitions[index as usize].shape.value)
+        {
+            members.extend(semantics.list(returned));
+        }
         let part @ Expr::Record(inner) = semantics.expr(value) else { continue };
         if MEMBER_OPTIONS.contains(&name) {
             members.extend(semantics.list(inner));

@@ -1,7 +1,7 @@
 //! The facts of a file whose code was translated: extracted there, and moved to their true places.
 
 use super::{Depth, Details, LineIndex, component};
-use crate::code::semantics::Expr;
+use crate::code::semantics::{Expr, Import};
 use crate::code::source::Embedded;
 use crate::code::translation::Origins;
 use crate::code::{Definition, Place, Skip, Source, Span};
@@ -33,6 +33,9 @@ pub fn extract<'a>(
         details.words.retain(|word| is_wanted(word.name, word.place));
     }
     let facts = &mut details.facts;
+    for (span, path) in &origins.includes {
+        facts.semantics.imports.push(Import::at(*span, Import::ALL, path.as_str(), None));
+    }
     let fault = origins.faults.first().map(|fault| lines.place(fault.byte));
     facts.first_error = facts.first_error.into_iter().chain(fault).min_by_key(|place| place.byte);
     facts.is_surely_valid &= fault.is_none();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::Depth;
 use crate::code::name::{Name, segments};
 use crate::code::resolve::{Asked, Meaning, Origin, Resolver, ranked};
@@ -153,6 +153,7 @@ fn position(text: &str) -> Result<(&Path, u32, u32)> {
 impl Row for Candidate {
     fn text(&self) -> String {
         let doubt = if self.certainty == Some(Certainty::Possible) { " (possible)" } else { "" };
-        format!("{} {}{doubt}", self.symbol.id, self.symbol.signature)
+        let cell = cell_note(self.symbol.cell);
+        format!("{} {}{cell}{doubt}", self.symbol.id, self.symbol.signature)
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::filter::Filter;
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Details, Word};
 use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
@@ -109,9 +109,10 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
 impl Row for Symbol {
     fn text(&self) -> String {
         if !self.is_definition {
-            return format!(" {}:{} {}", self.line, self.col, self.signature);
+            return format!(" {}:{} {}", self.line, self.col, self.signature)
+                + &cell_note(self.cell);
         }
         let anchor = self.id.split_once(':').and_then(|(_, rest)| rest.get(self.file.len() + 1..));
-        format!(" {} {}", anchor.unwrap_or(&self.id), self.signature)
+        format!(" {} {}", anchor.unwrap_or(&self.id), self.signature) + &cell_note(self.cell)
     }
 }

@@ -69,7 +69,10 @@ const PATCHES: &[Patch] = &[
     (r#"(import\(["'][^"'\n]*["']\))\.[A-Z]"#, b'_'),
     (r"static (accessor) ", b' '),
     (r"\b(a)bstract\??:", b'_'),
-    (r"\bas (f)unction\s*[,}]", b'_'),
+    (
+        r"\bas (function|class|for|in|if|new|delete|switch|case|while|do|return|try|catch)\s*[,}]",
+        b'_',
+    ),
     (r#"\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}\n]*\})"#, b' '),
     (r#"typeof (import\(["'][^"'\n]*["']\))"#, b'_'),
     (r"keyof (readonly) ", b' '),

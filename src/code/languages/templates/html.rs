@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::brackets::{find, line_end, skip, starts};
 use super::markup::{Braces, Tag, pass_over};
+use crate::code::Span;
 use crate::code::languages::javascript::JAVASCRIPT;
 use crate::code::translation::{Draft, Translation};
 
@@ -18,6 +19,7 @@ const MAX_MARKED_BYTES: usize = 400;
 
 pub fn translate(_: &Path, text: &str) -> Translation {
     let (mut draft, mut at) = (Draft::default(), 0);
+    let mut includes = Vec::new();
     while let Some(start) = find(text, at, "<") {
         let Some(tag) = Tag::at(text, start, Braces::Nowhere) else {
             at = pass_over(&mut draft, text, start);
@@ -40,12 +42,29 @@ pub fn translate(_: &Path, text: &str) -> Translation {
             let content = tag.raw_content(text, &mut draft);
             at = content.end;
             if tag.opens_code(text) {
+                includes.extend(included_by(&tag, text));
                 script(&mut draft, text, content);
                 draft.glue("\n;\n");
             }
         }
     }
-    draft.finish(&JAVASCRIPT)
+    let mut translation = draft.finish(&JAVASCRIPT);
+    translation.origins.includes = includes;
+    translation
+}
+
+/// The project's file that a script loads, unless that is a module, which keeps its names.
+fn included_by(script: &Tag, text: &str) -> Option<(Span, String)> {
+    let place = script.attribute("src")?.value.clone();
+    let path = &text[place.clone()];
+    if path.contains("//")
+        || path.contains(['{', '<'])
+        || script.value_of(text, "type") == Some("module")
+    {
+        return None;
+    }
+    let prefix = if path.starts_with('/') { "" } else { "./" };
+    Some((place.into(), format!("{prefix}{path}")))
 }
 
 /// Copies a script, with a name in place of each value that a server fills in.

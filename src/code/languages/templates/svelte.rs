@@ -208,7 +208,7 @@ impl<'t> Reader<'t> {
     fn end_block(&mut self, name: &str, open: usize, end: usize) {
         // A snippet's text ends with its closing mark.
         self.draft.stand_in(" ", end..end + 1);
-        if !self.close().is_some_and(|block| block.name.strip_prefix('#') == Some(name)) {
+        if self.close().is_none_or(|block| block.name.strip_prefix('#') != Some(name)) {
             self.draft.fault(open, format!("/{name} does not close the innermost block"));
         }
     }
