@@ -31,6 +31,14 @@ impl Error {
         self
     }
 
+    /// The cause and the way out, for a place that has room for one line.
+    pub fn in_one_line(&self) -> String {
+        match &self.hint {
+            Some(hint) => format!("{}; {hint}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
     /// A failed file operation, as in "cannot read a.txt: Permission denied".
     pub fn io(verb: &str, path: impl Display, cause: &io::Error) -> Self {
         let error = Self::new(format!("cannot {verb} {path}: {cause}"));

@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the map of the modules and the invariants between them.
 
+pub mod approvals;
 pub mod cli;
 pub mod code;
 pub mod config;

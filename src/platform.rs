@@ -146,3 +146,20 @@ pub fn read_at(file: &std::fs::File, buffer: &mut [u8], offset: u64) -> std::io:
     #[cfg(windows)]
     return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }
+
+/// Loads a library. A symbol that it lacks is an error now, and not a crash when it is first used.
+///
+/// # Safety
+///
+/// The library's initialisers run, so its code must be trusted.
+pub unsafe fn load_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    #[cfg(unix)]
+    {
+        use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+        unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
+    }
+    #[cfg(not(unix))]
+    unsafe {
+        libloading::Library::new(path)
+    }
+}

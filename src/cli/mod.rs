@@ -7,6 +7,7 @@ mod completions;
 mod config;
 mod doctor;
 pub mod explore;
+mod grammars;
 mod plan;
 mod projects;
 mod prompts;
@@ -55,6 +56,8 @@ enum Command {
     Config(config::Arguments),
     /// List the coding agents that grove can set up, and their files
     Agents(agents::Arguments),
+    /// Allow the grammars in .grove/grammars/ to be compiled and run; asks on a terminal
+    Trust(grammars::Trust),
     #[command(flatten)]
     Tool(tools::ToolCommand),
     /// Print the script that completes grove's commands in a shell
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
             Command::Doctor(command) => command.run(json),
             Command::Config(command) => command.run(json),
             Command::Agents(command) => command.run(json),
+            Command::Trust(command) => command.run(json),
             Command::Tool(command) => command.run(json),
             Command::Completions(command) => command.run(programs()),
             Command::Man(command) => command.run(programs()),

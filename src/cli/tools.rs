@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueHint};
-use serde_json::json;
 
 use super::answer::{Limit, ask};
-use super::shell::{print, print_json};
+use super::shell::print_json;
+use crate::code::Project;
 use crate::code::tools::{Callers, Check, FindDefinition, MapFolder, Outline, ShowSource, Symbols};
-use crate::code::{LANGUAGES, Project};
 use crate::error::Result;
 use crate::mcp::{self, ServedFolder, structural::Structural};
 
@@ -177,7 +176,7 @@ impl ToolCommand {
             Self::Definition { name, dir, at, limit } => {
                 _ = ask(&FindDefinition { name, dir, at }, json, limit)?
             }
-            Self::Languages => languages(json)?,
+            Self::Languages => super::grammars::languages(json)?,
             Self::Serve { dir } => {
                 let folder = ServedFolder::choose("grove", dir.as_deref())?;
                 mcp::serve(Structural::new(Project::at(&folder.path)?), folder)?
@@ -185,19 +184,4 @@ impl ToolCommand {
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn languages(json: bool) -> Result<()> {
-    if json {
-        return print_json(
-            &LANGUAGES.map(
-                |language| json!({ "name": language.name, "extensions": language.extensions }),
-            ),
-        );
-    }
-    print(
-        &LANGUAGES
-            .map(|language| format!("{:11} .{}\n", language.name, language.extensions.join(" .")))
-            .concat(),
-    )
 }

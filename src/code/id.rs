@@ -28,9 +28,7 @@ impl<'a> Id<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let text = text.trim();
         let (language, rest) = match text.split_once(':') {
-            Some((prefix, rest)) if LANGUAGES.iter().any(|known| known.name == prefix) => {
-                (Some(prefix), rest)
-            }
+            Some((prefix, rest)) if names_a_language(prefix, rest) => (Some(prefix), rest),
             _ => (None, text),
         };
         // Paths and names may both hold `#`. The path ends at the first that follows a file name.
@@ -56,6 +54,18 @@ impl<'a> Anchor<'a> {
         });
         Self { name, mark, line }
     }
+}
+
+/// The language of a project's own grammar is told by its shape: a word before the path of a file
+/// that no compiled-in language takes.
+fn names_a_language(prefix: &str, rest: &str) -> bool {
+    let is_word = prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_compiled_in = |(at, _)| super::Language::of_name(&rest[..at]).is_some();
+    LANGUAGES.iter().any(|known| known.name == prefix)
+        || is_word
+            && !prefix.is_empty()
+            && !rest.starts_with([':', '/', '\\'])
+            && !rest.match_indices('#').any(is_compiled_in)
 }
 
 fn split_suffix<T>(text: &str, sign: char, read: fn(&str) -> Option<T>) -> (&str, Option<T>) {

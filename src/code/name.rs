@@ -22,7 +22,12 @@ pub fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 impl<'a> Name<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         // A `#` alone makes no id, since JavaScript's private names start with one.
-        let is_id = |id: &Id| id.language.is_some() || Language::of_name(id.path).is_some();
+        let is_id = |id: &Id| {
+            id.language.is_some()
+                || id.anchor.line.is_some()
+                || id.path.contains('/')
+                || Language::of_name(id.path).is_some()
+        };
         let id = Id::parse(text).into_iter().find(is_id);
         let mut path = id.map_or(text.trim(), |id| id.anchor.name);
         if !path.ends_with("operator()") {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
+use super::grammars::Grammars;
 use super::tools::PageHistory;
 use super::{Cancellation, Listing, Source, SourceFile, walk};
 use crate::error::{Error, Result};
@@ -23,6 +24,8 @@ pub struct Project {
     visible: Option<BTreeSet<PathBuf>>,
     progress: Option<Progress>,
     pub(super) cancellation: Cancellation,
+    /// Read once for each question, so that all its steps agree on what is trusted.
+    grammars: OnceLock<Arc<Grammars>>,
     /// The only thing that a server remembers between questions.
     pub(super) pages: Arc<PageHistory>,
 }
@@ -45,6 +48,7 @@ impl Project {
             visible: None,
             progress: None,
             cancellation: Cancellation::default(),
+            grammars: OnceLock::new(),
             pages: Arc::default(),
         })
     }
@@ -79,7 +83,7 @@ impl Project {
 
     /// Stops the work on a question, with an error, soon after `flag` is raised.
     pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancellation: Cancellation(Some(flag)), ..self }
+        Self { cancellation: Cancellation(Some(flag)), grammars: OnceLock::new(), ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -127,7 +131,7 @@ impl Project {
 
     pub(super) fn file(&self, path: &Path) -> Result<SourceFile> {
         let absolute = self.resolve(path)?;
-        SourceFile::named(path, self.display(&absolute), absolute)
+        SourceFile::named(self, path, self.display(&absolute), absolute)
     }
 
     /// The real location of a path from a question.
@@ -153,6 +157,17 @@ impl Project {
     /// The root of the project that holds `folder`, which for the CLI may be another one.
     pub(super) fn root_for(&self, folder: &Path) -> PathBuf {
         if folder.starts_with(&self.root) { self.root.clone() } else { project::root_of(folder) }
+    }
+
+    /// The grammars of the project at `root`.
+    pub(super) fn grammars(&self, root: &Path) -> Arc<Grammars> {
+        let read = || Arc::new(Grammars::of(root));
+        if root == self.root { self.grammars.get_or_init(read).clone() } else { read() }
+    }
+
+    /// The grammars of the project that holds a file.
+    pub(super) fn grammars_for(&self, file: &Path) -> Arc<Grammars> {
+        self.grammars(&self.root_for(file.parent().unwrap_or(file)))
     }
 
     /// A real path as answers spell it. The working folder itself is the empty string.

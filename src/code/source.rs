@@ -53,6 +53,10 @@ pub(super) struct FileContent {
 #[derive(Debug)]
 pub enum Skip {
     UnknownLanguage,
+    /// The project has a grammar for it, which is not trusted or does not work.
+    UnusableGrammar(Error),
+    /// A grammar folder that does not tell which files it is for.
+    UnreadableGrammar(Error),
     NotAFile,
     Refused(Refusal),
     Cancelled,
@@ -83,7 +87,7 @@ pub enum Refusal {
 
 impl SourceFile {
     pub fn read(&self, project: &Project) -> Result<Source, Skip> {
-        self.language.ok_or(Skip::UnknownLanguage)?;
+        self.language.ok_or_else(|| self.why_unparsed(project))?;
         self.content()?.into_source(self, project)
     }
 
@@ -247,6 +251,13 @@ impl Skip {
         let (cause, hint) = match self {
             Self::Unreadable(cause) => return Error::io("read", path, cause),
             Self::UnknownToGit(fault) => return fault.clone(),
+            Self::UnusableGrammar(fault) => {
+                let fault = fault.in_one_line();
+                return Error::new(format!(
+                    "{path} is not parsed, and only `callers` searches it as text: {fault}"
+                ));
+            }
+            Self::UnreadableGrammar(fault) => return Error::new(fault.in_one_line()),
             Self::Credentials => ("usually holds credentials", "grove never reads such a file"),
             Self::NameNotUtf8 => ("has a name that is not UTF-8", "rename it"),
             Self::NotCheckedOut => ("is not checked out", "add it with `git sparse-checkout add`"),

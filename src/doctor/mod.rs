@@ -1,6 +1,7 @@
 //! Whether a project's set-up really works. What it knows of the files comes from the planner.
 
 mod files;
+mod grammars;
 mod program;
 
 use std::path::Path;
@@ -56,7 +57,10 @@ impl Finding {
 pub fn examine(root: &Path) -> Vec<Finding> {
     let (config, mode) = match declared(root) {
         Ok(declared) => declared,
-        Err(error) => return vec![Finding::of("config", Err(error))],
+        Err(error) => {
+            let config = Finding::of("config", Err(error));
+            return [config].into_iter().chain(grammars::examine(root)).collect();
+        }
     };
     let mut findings = vec![Finding::new("config", Health::Ok, format!("valid, in mode {mode}"))];
     let unknown_key = |warning: &String| {
@@ -71,6 +75,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     }
     findings.extend(files::removed_groove_keys(root));
     findings.extend(program::examine(root, mode));
+    findings.extend(grammars::examine(root));
     if mode == Mode::McpLlm {
         let model =
             ExploreSettings::load(root).and_then(|settings| provider::check(root, &settings));

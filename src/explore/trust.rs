@@ -1,13 +1,12 @@
-//! Which projects may send code where. The config is committed and so cannot vouch for itself:
-//! approvals live in the user's state folder, one file each.
+//! Which projects may send code where.
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde_json::json;
 
 use super::provider::Endpoint;
+use crate::approvals::{Approvals, Subject};
 use crate::error::{Error, Result};
 use crate::platform;
 
@@ -30,7 +29,7 @@ impl Destination {
     }
 
     pub fn require_approval(&self) -> Result<()> {
-        if self.record().is_ok_and(|record| record.is_file()) {
+        if approvals_of(&self.project).is_ok_and(|approvals| approvals.has(&self.key())) {
             return Ok(());
         }
         Err(Error::new(format!("{self} is off this machine and not approved for this project"))
@@ -38,7 +37,6 @@ impl Destination {
     }
 
     pub fn approve(&self) -> Result<()> {
-        let (folder, record) = (approvals_of(&self.project)?, self.record()?);
         // Only the file's name counts. Its text tells a person what it stands for.
         let text = json!({
             "version": 1,
@@ -46,14 +44,11 @@ impl Destination {
             "endpoint": self.endpoint,
             "cloud_model": self.cloud_model,
         });
-        fs::create_dir_all(folder)
-            .and_then(|()| fs::write(&record, format!("{text:#}\n")))
-            .map_err(|cause| Error::io("write", record.display(), &cause))
+        approvals_of(&self.project)?.write(&self.key(), &text)
     }
 
-    fn record(&self) -> Result<PathBuf> {
-        let key = digest(json!([self.endpoint, self.cloud_model]).to_string().as_bytes());
-        Ok(approvals_of(&self.project)?.join(format!("{key}.json")))
+    fn key(&self) -> String {
+        json!([self.endpoint, self.cloud_model]).to_string()
     }
 }
 
@@ -68,23 +63,9 @@ impl Display for Destination {
 
 /// Withdraws every approval of a project, and says whether there was any.
 pub fn revoke(root: &Path) -> Result<bool> {
-    let folder = approvals_of(root)?;
-    match fs::remove_dir_all(&folder) {
-        Ok(()) => Ok(true),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
-        Err(cause) => Err(Error::io("remove", folder.display(), &cause)),
-    }
+    approvals_of(root)?.revoke()
 }
 
-fn approvals_of(root: &Path) -> Result<PathBuf> {
-    let state = platform::state_dir().ok_or_else(|| {
-        Error::new("there is no home folder to keep approvals in").hint("set HOME")
-    })?;
-    let root =
-        dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
-    Ok(state.join("trust").join(digest(root.as_os_str().as_encoded_bytes())))
-}
-
-fn digest(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
+fn approvals_of(root: &Path) -> Result<Approvals> {
+    Approvals::of(root, Subject::ModelServers)
 }

@@ -14,6 +14,8 @@ mod parse;
 mod relocate;
 mod select;
 mod table;
+mod tagged;
+mod tags;
 mod walker;
 mod words;
 
@@ -25,6 +27,7 @@ pub(super) use lines::LineIndex;
 #[cfg(test)]
 pub(super) use select::names_in_selector;
 pub(super) use table::Table;
+pub(super) use tags::TagsQuery;
 use walker::Walker;
 
 /// How much is extracted. Every depth gives the same definitions.
@@ -67,7 +70,14 @@ impl Source {
         let _turn = parse::take_turn(&self.text);
         let mut walker = Walker::new(self, depth);
         let simplified = self.simplified();
-        walker.walk(&self.parse(simplified.as_deref())?);
+        let tree = self.parse(simplified.as_deref())?;
+        match self.language.project_grammar() {
+            Some(grammar) => {
+                walker.walk_tags(&tree, grammar.tags().map_err(Skip::UnusableGrammar)?)?;
+            }
+            None => walker.walk(&tree),
+        }
+        drop(tree);
         simplified.inspect(|simplified| walker.hidden_words(simplified));
         // A macro's body whose parse was stopped would be cached as one that does not parse.
         if self.cancellation.is_requested() {

@@ -37,19 +37,11 @@ pub fn parse(
     part: Option<Range>,
     cancellation: &Cancellation,
 ) -> Result<Tree, Skip> {
-    let allowance = TIME_TO_START + TIME_PER_BYTE * text.len() as u32;
-    let (started, mut used) = (Instant::now(), None);
+    let mut allowance = Allowance::new(text.len(), cancellation);
     let mut watch = |_: &ParseState| {
-        // Reading the processor's clock is a system call, which a quick parse is spared.
-        let is_late = started.elapsed() > QUICK
-            && used.get_or_insert_with(ThreadTime::now).elapsed() > allowance;
-        if is_late || cancellation.is_requested() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        if allowance.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    PARSER.with_borrow_mut(|parser| {
+    let tree = PARSER.with_borrow_mut(|parser| {
         // This also resets a parser that was stopped halfway.
         parser.set_language(grammar).expect("the grammars are built for this tree-sitter");
         parser.set_included_ranges(part.as_slice()).expect("one range is always in order");
@@ -57,12 +49,38 @@ pub fn parse(
         let mut read =
             |offset: usize, _| text.get(offset.wrapping_sub(start)..).unwrap_or_default();
         let options = ParseOptions::new().progress_callback(&mut watch);
-        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| {
-            if cancellation.is_requested() {
-                Skip::Cancelled
-            } else {
-                Skip::Refused(Refusal::TooHard)
-            }
-        })
-    })
+        parser.parse_with_options(&mut read, None, Some(options))
+    });
+    tree.ok_or_else(|| allowance.cause())
+}
+
+/// The processor time that one pass over a text may take.
+pub struct Allowance<'a> {
+    limit: Duration,
+    started: Instant,
+    used: Option<ThreadTime>,
+    cancellation: &'a Cancellation,
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(bytes: usize, cancellation: &'a Cancellation) -> Self {
+        let limit = TIME_TO_START + TIME_PER_BYTE * bytes as u32;
+        Self { limit, started: Instant::now(), used: None, cancellation }
+    }
+
+    pub fn is_over(&mut self) -> bool {
+        // Reading the processor's clock is a system call, which a quick pass is spared.
+        let is_late = self.started.elapsed() > QUICK
+            && self.used.get_or_insert_with(ThreadTime::now).elapsed() > self.limit;
+        is_late || self.cancellation.is_requested()
+    }
+
+    /// Why a pass was stopped.
+    pub fn cause(&self) -> Skip {
+        if self.cancellation.is_requested() {
+            Skip::Cancelled
+        } else {
+            Skip::Refused(Refusal::TooHard)
+        }
+    }
 }

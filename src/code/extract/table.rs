@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::select::{At, Selector};
-use crate::code::Language;
 use crate::code::languages::rules::{self, Action, Flag, Role};
 
 /// How deep a name may lie in declarators, patterns and paths.
@@ -44,10 +43,9 @@ pub struct FoundName<'tree> {
 }
 
 impl Table {
-    pub fn compile(language: &Language) -> Self {
-        let grammar = (language.grammar)();
+    pub fn compile(grammar: tree_sitter::Language, rules: &[&'static [rules::Rule]]) -> Self {
         let rules: Vec<_> =
-            language.rules.iter().copied().flatten().map(|rule| (rule, OnceLock::new())).collect();
+            rules.iter().copied().flatten().map(|rule| (rule, OnceLock::new())).collect();
         let mut groups = vec![KindRules::default()];
         let mut by_name = FxHashMap::default();
         for (position, (rule, _)) in (0..).zip(&rules) {

@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
     }
 
     /// A call whose arguments are not known.
-    fn call_of(&mut self, callee: ExprId) -> ExprId {
+    pub(super) fn call_of(&mut self, callee: ExprId) -> ExprId {
         let any = self.add(Expr::Unplaced);
         let arguments = self.facts.semantics.add_list(&[any]);
         self.add(Expr::Call { callee, arguments })

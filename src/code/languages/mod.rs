@@ -32,6 +32,7 @@ use std::sync::OnceLock;
 use tree_sitter::{Node, Tree};
 
 use super::extract::Table;
+use super::grammars::LoadedGrammar;
 use super::semantics::Import;
 pub(super) use prelude::{PRELUDES, Prelude};
 use rules::Rule;
@@ -73,7 +74,7 @@ pub struct Language {
     /// Files without an extension, by name or by the program in their `#!` line.
     pub(super) file_names: &'static [&'static str],
     pub(super) interpreters: &'static [&'static str],
-    pub(super) grammar: fn() -> tree_sitter::Language,
+    grammar: Grammar,
     pub(super) rules: &'static [&'static [Rule]],
     /// What may stand between a receiver and its member.
     pub(super) accessors: &'static [&'static str],
@@ -94,6 +95,12 @@ pub struct Language {
     pub(super) excuses: fn(Node, &str) -> bool,
 }
 
+enum Grammar {
+    CompiledIn(fn() -> tree_sitter::Language),
+    /// One from `.grove/grammars/`, whose tags query stands in for rules.
+    Project(&'static LoadedGrammar),
+}
+
 type Repair = fn(&str) -> Option<Vec<u8>>;
 type Lint = for<'tree> fn(&'tree Tree, &str) -> lint::Faults<'tree>;
 
@@ -104,6 +111,24 @@ impl Language {
         name: &'static str,
         extensions: &'static [&'static str],
         grammar: fn() -> tree_sitter::Language,
+        rules: &'static [&'static [Rule]],
+    ) -> Self {
+        Self::with_grammar(name, extensions, Grammar::CompiledIn(grammar), rules)
+    }
+
+    pub(super) fn of_project(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        grammar: &'static LoadedGrammar,
+    ) -> Self {
+        let plain = Self::with_grammar(name, extensions, Grammar::Project(grammar), &[]);
+        Self { scoping: Scoping::TAGGED, ..plain }
+    }
+
+    const fn with_grammar(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        grammar: Grammar,
         rules: &'static [&'static [Rule]],
     ) -> Self {
         Self {
@@ -125,6 +150,14 @@ impl Language {
         }
     }
 
+    pub(super) fn project_grammar(&self) -> Option<&'static LoadedGrammar> {
+        match self.grammar {
+            Grammar::CompiledIn(_) => None,
+            Grammar::Project(grammar) => Some(grammar),
+        }
+    }
+
+    /// The compiled-in language of a file. `Grammars` knows the project's own.
     pub fn of_name(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
         LANGUAGES.into_iter().find(|language| match name.rsplit_once('.') {
@@ -163,7 +196,7 @@ impl Language {
             "typescript" | "tsx" => "javascript",
             "cpp" => "c",
             "kotlin" | "scala" => "java",
-            name => name,
+            name => self.project_grammar().map_or(name, |grammar| grammar.family),
         }
     }
 
@@ -171,8 +204,13 @@ impl Language {
     pub(super) fn table(&self) -> &'static Table {
         static TABLES: [OnceLock<Table>; LANGUAGES.len()] =
             [const { OnceLock::new() }; LANGUAGES.len()];
+        let grammar = match self.grammar {
+            Grammar::CompiledIn(grammar) => grammar,
+            Grammar::Project(loaded) => return &loaded.table,
+        };
         let position = LANGUAGES.iter().position(|language| language.name == self.name);
-        TABLES[position.expect("every language is listed")].get_or_init(|| Table::compile(self))
+        TABLES[position.expect("every language is listed")]
+            .get_or_init(|| Table::compile(grammar(), self.rules))
     }
 }
 

@@ -110,6 +110,8 @@ pub enum Modules {
     Headers,
     /// Definitions have paths such as `a.b.C`, whatever file they are in.
     Namespaces,
+    /// Imports are not known, but a qualifier may be the name of a file.
+    FileNames,
 }
 
 impl Scoping {
@@ -171,6 +173,15 @@ impl Scoping {
 
     /// Like Ruby, which is the model for most languages without written types.
     pub const SCRIPTS: Self = Self { is_dynamic: true, is_unchecked: true, ..Self::PLAIN };
+
+    /// A language of which only a tags query is known.
+    pub const TAGGED: Self = Self {
+        modules: Modules::FileNames,
+        selves: &[],
+        supers: &[],
+        has_implicit_self: true,
+        ..Self::SCRIPTS
+    };
 
     pub fn is_standard(&self, name: &str) -> bool {
         self.standard_names.split_ascii_whitespace().any(|standard| standard == name)

@@ -10,7 +10,7 @@ fn grammars_using(rules: &'static [Rule]) -> Vec<tree_sitter::Language> {
         other.len() == rules.len() && other.iter().zip(rules).all(|(a, b)| a.nodes == b.nodes)
     };
     let uses = |language: &&Language| language.rules.iter().any(is_same);
-    LANGUAGES.into_iter().filter(uses).map(|language| (language.grammar)()).collect()
+    LANGUAGES.into_iter().filter(uses).map(|language| language.table().grammar.clone()).collect()
 }
 
 fn unknown_names(rule: &Rule, grammars: &[tree_sitter::Language]) -> Vec<String> {

@@ -57,6 +57,7 @@ impl ModuleFinder {
             Modules::Lua => find_required(layout, from, module),
             Modules::Headers | Modules::Shell => find_included(layout, from, module),
             Modules::Namespaces if scoping.includes_files => find_included(layout, from, module),
+            Modules::FileNames => find_by_file_name(layout, from, module),
             Modules::Namespaces => Destination::Unknown,
         })
     }
@@ -124,4 +125,17 @@ fn normalized(path: &Path) -> PathBuf {
 fn manifest_text(layout: &Layout, path: &Path) -> Option<String> {
     let text = layout.other_at(path)?.text().ok()?;
     Some(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// `Page.Home` is the one file whose path ends in `Page/Home` or `page/home`, with the extension
+/// of the file that names it.
+fn find_by_file_name(layout: &Layout, from: FileId, module: &str) -> Destination {
+    let extension = layout.path(from).extension().unwrap_or_default();
+    for spelling in [module.to_owned(), module.to_lowercase()] {
+        let ending = std::path::Path::new(&spelling.replace('.', "/")).with_extension(extension);
+        if let [only] = layout.sources_ending_in(&ending)[..] {
+            return Destination::File(only);
+        }
+    }
+    Destination::Unknown
 }

@@ -5,13 +5,14 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Select, Skipped, SourceFile, is_misspelt, language_of_script, now, stamp};
+use super::{Select, Skipped, SourceFile, is_misspelt, language_of_script, stamp_in};
 use crate::code::credentials::holds_credentials;
-use crate::code::{Language, Project, Skip};
+use crate::code::grammars::{self, Grammars};
+use crate::code::{Language, Project, Skip, stamp};
 use crate::error::{Error, Result};
 use crate::git::{self, FolderView, Markers};
 
@@ -27,6 +28,7 @@ pub struct Walk<'a> {
     /// Made only if a link leads from under the start to another part of the project.
     pub root_view: OnceLock<Result<FolderView>>,
     pub select: Select,
+    pub grammars: Arc<Grammars>,
     now: i128,
 }
 
@@ -56,7 +58,8 @@ impl<'a> Walk<'a> {
             start_view,
             root_view: OnceLock::new(),
             select,
-            now: now(),
+            grammars: project.grammars(root),
+            now: stamp::now(),
         })
     }
 
@@ -75,7 +78,13 @@ impl<'a> Walk<'a> {
             all.credentials.extend(part.credentials);
             all.linked_credentials.extend(part.linked_credentials);
         }
+        for (path, fault) in self.grammars.unreadable() {
+            all.skipped
+                .push(Skipped { path: path.into(), cause: Skip::UnreadableGrammar(fault.clone()) });
+        }
         all.skipped.sort_by(|a, b| Path::new(&a.path).cmp(Path::new(&b.path)));
+        all.skipped
+            .dedup_by(|a, b| a.path == b.path && matches!(a.cause, Skip::UnusableGrammar(_)));
         Ok(all)
     }
 
@@ -92,7 +101,7 @@ impl<'a> Walk<'a> {
         let shown = LazyCell::new(|| self.project.display(folder));
         let mut found = Findings::default();
         let mut inner_folders = Vec::new();
-        for path in view.not_checked_out(folder, |path| Language::of_name(path).is_some()) {
+        for path in view.not_checked_out(folder, |path| self.is_source_name(path)) {
             found.skipped.push(self.skipped(&path, Skip::NotCheckedOut));
         }
         for (name, entry) in entries {
@@ -104,7 +113,10 @@ impl<'a> Walk<'a> {
             }
             match entry.file_type() {
                 Ok(kind) if kind.is_dir() => {
-                    if enters(view, &name) {
+                    // A grammar's generated parser is no code of the project's.
+                    let holds_grammars =
+                        name == "grammars" && entry.path() == self.root.join(grammars::FOLDER);
+                    if enters(view, &name) && !holds_grammars {
                         inner_folders.push((std::mem::take(&mut found), entry.path()));
                     }
                 }
@@ -165,15 +177,18 @@ impl<'a> Walk<'a> {
         found: &mut Findings,
     ) {
         let text = name.to_string_lossy();
-        let by_name = Language::of_name(&text);
-        let may_be_source = by_name.is_some() || !text.contains('.');
+        let compiled_in = Language::of_name(&text);
+        let is_source_name = compiled_in.is_some() || self.grammars.claims(&text);
+        let may_be_source = is_source_name || !text.contains('.');
         if (self.select == Select::Source && !may_be_source) || !view.lists(name, false) {
             return;
         }
         let absolute = entry.path();
         let cause = match entry.metadata() {
             Ok(metadata) if metadata.is_file() => {
-                let language = by_name.or_else(|| language_of_script(&absolute, &text, &metadata));
+                let language = compiled_in
+                    .or_else(|| self.project_language(&text, found))
+                    .or_else(|| language_of_script(&absolute, &text, &metadata));
                 let path = if shown.is_empty() {
                     text.into()
                 } else {
@@ -186,9 +201,23 @@ impl<'a> Walk<'a> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return,
             Err(cause) => Skip::Unreadable(cause),
         };
-        if by_name.is_some() {
+        if is_source_name {
             found.skipped.push(self.skipped(&absolute, cause));
         }
+    }
+
+    /// Whether a language is meant for the file, even one that cannot be used.
+    pub fn is_source_name(&self, path: &str) -> bool {
+        Language::of_name(path).is_some()
+            || self.grammars.claims(path.rsplit('/').next().unwrap_or(path))
+    }
+
+    /// A grammar that cannot be used is noted once, for all of its files.
+    pub fn project_language(&self, name: &str, found: &mut Findings) -> Option<&'static Language> {
+        self.grammars.language_of(name).unwrap_or_else(|(pattern, fault)| {
+            found.skipped.push(Skipped { path: pattern, cause: Skip::UnusableGrammar(fault) });
+            None
+        })
     }
 
     /// Lists a regular file, if it is of the kind that is asked for.
@@ -203,7 +232,7 @@ impl<'a> Walk<'a> {
         if language.is_none() && self.select == Select::Source {
             return;
         }
-        let stamp = stamp(metadata, self.now);
+        let stamp = stamp_in(language, metadata, self.now);
         let file = SourceFile { path, absolute, size: metadata.len(), language, stamp };
         let is_secret = holds_credentials(&file.absolute, language);
         if is_secret && language.is_some() {

@@ -22,13 +22,13 @@ impl Walk<'_> {
     /// Fails if the link may stand for code that the walk does not read.
     fn follow(&self, link: &Path, found: &mut Findings) -> Result<(), Skip> {
         let name = name_of(link);
-        let by_name = Language::of_name(&name);
+        let is_source_name = self.is_source_name(&name);
         let resolved =
             dunce::canonicalize(link).and_then(|target| Ok((target.metadata()?, target)));
         let (metadata, target) = match resolved {
             Ok(resolved) => resolved,
             // A name without an extension may have stood for a folder.
-            Err(_) if by_name.is_none() && name.contains('.') => return Ok(()),
+            Err(_) if !is_source_name && name.contains('.') => return Ok(()),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 return Err(Skip::DanglingLink);
             }
@@ -38,9 +38,11 @@ impl Walk<'_> {
         let target_name = name_of(&target);
         let mut language = Language::of_name(&target_name);
         if language.is_none() && metadata.is_file() {
-            language = language_of_script(&target, &target_name, &metadata);
+            language = self
+                .project_language(&target_name, found)
+                .or_else(|| language_of_script(&target, &target_name, &metadata));
         }
-        let may_be_code = is_folder || by_name.is_some() || language.is_some();
+        let may_be_code = is_folder || is_source_name || language.is_some();
         let pass_over = |cause| if may_be_code { Err(cause) } else { Ok(()) };
 
         if !target.starts_with(self.root) {
@@ -60,7 +62,7 @@ impl Walk<'_> {
             return pass_over(Skip::Credentials);
         }
         // An id is resolved by the target's name, so the link's name alone makes no source file.
-        if language.is_none() && by_name.is_some() {
+        if language.is_none() && is_source_name && !self.is_source_name(&target_name) {
             return Err(Skip::UnknownLanguage);
         }
         if !is_walked {

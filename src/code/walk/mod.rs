@@ -8,12 +8,9 @@ mod links;
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
-
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::credentials::holds_credentials;
-use super::{Language, Project, Skip};
+use super::{Language, Project, Skip, stamp};
 use crate::error::{Error, Result};
 use crate::platform;
 use folders::{Findings, Walk};
@@ -61,9 +58,14 @@ pub fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
         let root = project.root_for(start.parent().unwrap_or(&start));
         let file = project.file(path)?;
         if select == Select::Source && file.language.is_none() {
-            return Err(Skip::UnknownLanguage.error(&file.path));
+            return Err(file.why_unparsed(project).error(&file.path));
         }
-        let (skipped, credentials) = (Vec::new(), Vec::new());
+        let (mut skipped, credentials) = (Vec::new(), Vec::new());
+        if file.language.is_none()
+            && let cause @ Skip::UnusableGrammar(_) = file.why_unparsed(project)
+        {
+            skipped.push(Skipped { path: file.path.clone(), cause });
+        }
         return Ok(Listing { files: vec![file], skipped, credentials, root, is_whole: false });
     }
     let shown = project.display(&start);
@@ -112,8 +114,13 @@ impl SourceFile {
     }
 
     /// A file that the user named as `given`, which may be a link to it.
-    pub(super) fn named(given: &Path, path: String, absolute: PathBuf) -> Result<Self> {
-        let now = now();
+    pub(super) fn named(
+        project: &Project,
+        given: &Path,
+        path: String,
+        absolute: PathBuf,
+    ) -> Result<Self> {
+        let now = stamp::now();
         let metadata = absolute.metadata().map_err(|cause| Error::io("read", &path, &cause))?;
         if !metadata.is_file() {
             return Err(Skip::NotAFile.error(&path));
@@ -122,14 +129,32 @@ impl SourceFile {
             return Err(Skip::NameNotUtf8.error(&path));
         }
         let name = path.rsplit('/').next().unwrap_or(&path);
-        let language =
-            Language::of_name(name).or_else(|| language_of_script(&absolute, name, &metadata));
+        let language = Language::of_name(name)
+            .or_else(|| project.grammars_for(&absolute).language_of(name).unwrap_or_default())
+            .or_else(|| language_of_script(&absolute, name, &metadata));
         if holds_credentials(&absolute, language) || holds_credentials(given, language) {
             return Err(Skip::Credentials.error(&path));
         }
         // Whoever names a file with a `#!` line means a script, even one that a walk would not see.
         let language = language.or_else(|| Language::of_script(&absolute));
-        Ok(Self { path, absolute, size: metadata.len(), language, stamp: stamp(&metadata, now) })
+        Ok(Self {
+            path,
+            absolute,
+            size: metadata.len(),
+            language,
+            stamp: stamp_in(language, &metadata, now),
+        })
+    }
+
+    /// Why a file that the user named has no language.
+    pub(super) fn why_unparsed(&self, project: &Project) -> Skip {
+        let grammars = project.grammars_for(&self.absolute);
+        let name = self.path.rsplit('/').next().unwrap_or(&self.path);
+        match (grammars.language_of(name), grammars.unreadable().next()) {
+            (Err((_, fault)), _) => Skip::UnusableGrammar(fault),
+            (_, Some((_, fault))) => Skip::UnusableGrammar(fault.clone()),
+            _ => Skip::UnknownLanguage,
+        }
     }
 }
 
@@ -146,16 +171,8 @@ fn is_misspelt(shown: &str, absolute: &Path) -> bool {
     !shown.is_ascii() && shown.contains(char::REPLACEMENT_CHARACTER) && absolute.to_str().is_none()
 }
 
-fn now() -> i128 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128)
-}
-
-/// `now` must be taken before the file is read. If the last change lies more than a tick of the
-/// file system's clock before that, any edit that the read misses gets a later time.
-fn stamp(metadata: &Metadata, now: i128) -> Option<u64> {
-    const MILLISECOND: i128 = 1_000_000;
-    let (changed, identity) = platform::last_change(metadata);
-    let tick = if changed % (1000 * MILLISECOND) == 0 { 2100 } else { 50 } * MILLISECOND;
-    let fields = [changed as u64, identity, metadata.len()].map(u64::to_le_bytes);
-    (changed < now - tick).then(|| xxh3_64(fields.as_flattened()))
+/// A file's facts also depend on its grammar, if the project supplies that.
+fn stamp_in(language: Option<&Language>, metadata: &Metadata, now: i128) -> Option<u64> {
+    let grammar = language.and_then(Language::project_grammar);
+    Some(stamp::of(metadata, now)? ^ grammar.map_or(0, |grammar| grammar.fingerprint))
 }
