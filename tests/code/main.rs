@@ -11,6 +11,7 @@ mod calls;
 mod check;
 mod gaps;
 mod git;
+mod grammars;
 mod ids;
 mod languages;
 mod resolve;

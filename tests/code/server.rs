@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::common::{GROVE, Sandbox, files_in};
 
-struct Server {
+pub struct Server {
     child: Child,
     replies: BufReader<ChildStdout>,
     sent: u64,
@@ -32,7 +32,7 @@ impl Server {
         Self { replies: BufReader::new(child.stdout.take().unwrap()), child, sent: 0 }
     }
 
-    fn start(sandbox: &Sandbox) -> Self {
+    pub fn start(sandbox: &Sandbox) -> Self {
         Self::spawn(sandbox, ".").initialized()
     }
 
@@ -69,7 +69,7 @@ impl Server {
         }
     }
 
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
         let result =
             &self.request("tools/call", json!({"name": tool, "arguments": arguments}))["result"];
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
