@@ -95,6 +95,7 @@ pub struct Language {
     pub(super) excuses: fn(Node, &str) -> bool,
 }
 
+#[derive(Clone, Copy)]
 enum Grammar {
     CompiledIn(fn() -> tree_sitter::Language),
     /// One from `.grove/grammars/`, whose tags query stands in for rules.

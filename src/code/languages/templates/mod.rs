@@ -50,6 +50,6 @@ const fn holding(
         scoping: guest.scoping,
         accessors: guest.accessors,
         embedding: Some(Embedding { guest, translate }),
-        ..Language::new(name, extensions, guest.grammar, &[])
+        ..Language::with_grammar(name, extensions, guest.grammar, &[])
     }
 }
