@@ -67,6 +67,7 @@ const NAME_ENDS: &[&str] = &[
     ".p8",
     ".pem",
     ".pfx",
+    ".pkrvars.hcl",
     ".ppk",
     ".secret",
     ".secrets",
@@ -121,8 +122,9 @@ pub fn holds_credentials(path: &Path, language: Option<&Language>) -> bool {
     let (name, folder) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
     // `secrets.py` is code that handles secrets, but `.env.js` and `secrets.sh` set them.
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
-    let is_code =
-        language.is_some_and(|language| language.name != "bash" && !language.holds_other_code());
+    let is_code = language.is_some_and(|language| {
+        !["bash", "hcl", "sql"].contains(&language.name) && !language.holds_other_code()
+    });
     if is_code && !is_hidden(name) && !is_hidden(folder) {
         return false;
     }

@@ -233,7 +233,8 @@ impl<'a> Facts<'a> {
     ) -> impl Iterator<Item = (&'a str, bool)> {
         let own = |definition: &Definition<'a>| {
             let owner = definition.owner.map(|owner| (owner, false));
-            std::iter::once((definition.name, definition.kind == Kind::Module)).chain(owner)
+            let is_module = matches!(definition.kind, Kind::Module | Kind::Section);
+            std::iter::once((definition.name, is_module)).chain(owner)
         };
         own(definition).chain(self.outward(definition.enclosing).flat_map(own))
     }

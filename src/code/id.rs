@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::{Definition, Facts, LANGUAGES};
+use super::languages::DOCUMENTS;
+use super::{Definition, Facts, LANGUAGES, Language};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +35,7 @@ impl<'a> Id<'a> {
         // Paths and names may both hold `#`. The path ends at the first that follows a file name.
         let splits = || rest.match_indices('#').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
         let (path, anchor) = splits()
-            .find(|(path, _)| super::Language::of_name(path).is_some())
+            .find(|(path, _)| Language::of_name(path).or(Language::of_document(path)).is_some())
             .or_else(|| splits().next_back())
             .filter(|(path, anchor)| !path.is_empty() && !anchor.is_empty())
             .ok_or_else(|| {
@@ -61,7 +62,7 @@ impl<'a> Anchor<'a> {
 fn names_a_language(prefix: &str, rest: &str) -> bool {
     let is_word = prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let is_compiled_in = |(at, _)| super::Language::of_name(&rest[..at]).is_some();
-    LANGUAGES.iter().any(|known| known.name == prefix)
+    LANGUAGES.iter().chain(&DOCUMENTS).any(|known| known.name == prefix)
         || is_word
             && !prefix.is_empty()
             && !rest.starts_with([':', '/', '\\'])

@@ -19,6 +19,8 @@ pub enum Kind {
     Constant,
     Variable,
     Field,
+    /// A heading of a document, with the text under it.
+    Section,
     /// Not a definition, but a use that calls one.
     Call,
     /// Not a definition, but any other use of a name.
@@ -27,9 +29,9 @@ pub enum Kind {
 
 use Kind::*;
 
-const ALL: [Kind; 14] = [
+const ALL: [Kind; 15] = [
     Function, Method, Class, Struct, Enum, Interface, Type, Module, Macro, Constant, Variable,
-    Field, Call, Reference,
+    Field, Section, Call, Reference,
 ];
 
 impl Kind {
@@ -47,6 +49,7 @@ impl Kind {
             Constant => "constant",
             Variable => "variable",
             Field => "field",
+            Section => "section",
             Call => "call",
             Reference => "reference",
         }

@@ -125,8 +125,15 @@ impl Project {
 
     /// Reads one source file that the user named.
     pub fn read(&self, path: &Path) -> Result<Source> {
-        let file = self.file(path)?;
+        let file = self.file_or_document(path)?;
         file.read(self).map_err(|skip| skip.error(&file.path))
+    }
+
+    /// A document has a language only for the tools that are about one file.
+    pub(super) fn file_or_document(&self, path: &Path) -> Result<SourceFile> {
+        let mut file = self.file(path)?;
+        file.language = file.language.or_else(|| super::Language::of_document(&file.path));
+        Ok(file)
     }
 
     pub(super) fn file(&self, path: &Path) -> Result<SourceFile> {

@@ -38,6 +38,8 @@ class Verdict:
     line: int | None
     """Of the oracle's first error."""
     changed_line: int | None
+    breaks_grammar: bool = False
+    """TypeScript's parser accepts it, but its next pass reports a syntax error."""
 
 
 def draw(folders: list[str], suffixes: tuple[str, ...], into: Path) -> list[Path]:
@@ -97,6 +99,8 @@ def compare(server: Server, verdict: Verdict, counts: Counter[str]) -> None:
     counts[sort] += 1
     if bool(first) == bool(verdict.line):
         counts[f"{sort}, same verdict"] += 1
+    elif verdict.breaks_grammar:
+        counts[f"{sort}, rejected by grove and by the pass after the parser"] += 1
     else:
         print(f"{sort} {verdict.file}: oracle {verdict.line}, grove {first or None}", file=sys.stderr)
     if first and verdict.line and verdict.changed_line:

@@ -23,6 +23,7 @@ const LACKING: &[(&str, &[&str])] = &[
     ("c", &["renames", "inheritance", "constructors"]),
     ("elixir", &["receivers", "constructors"]),
     ("julia", &["inheritance", "receivers"]),
+    ("sql", &["renames", "inheritance", "receivers", "constructors"]),
     ("lua", &["constructors"]),
 ];
 
@@ -104,6 +105,8 @@ fn callers_gives_exactly_the_marked_lines(#[files("fixtures/calls/*.txt")] fixtu
 fn every_language_has_its_fixture() {
     for language in crate::templates::plain_languages() {
         let fixture = format!("{}/fixtures/calls/{language}.txt", env!("CARGO_MANIFEST_DIR"));
-        assert!(language == "tsx" || fs::exists(&fixture).unwrap(), "{fixture} is missing");
+        // TSX has TypeScript's rules, and the other two cannot define a function that is called.
+        let needs_none = ["tsx", "hcl", "protobuf"].contains(&language.as_str());
+        assert!(needs_none || fs::exists(&fixture).unwrap(), "{fixture} is missing");
     }
 }

@@ -16,6 +16,8 @@ use crate::common::Sandbox;
 #[case("a.py", "x = 1\nf(a=1, 2)\n", 2)]
 #[case("a.py", "x = 1\ny = f(g(1,\n  2)\n\ndef h():\n    return [1]\n", 2)]
 #[case("a.js", "let a;\nconst b;\n", 2)]
+#[case("a.ts", "interface A {\n  a: 1, b: 2\n  name string;\n}\n", 3)]
+#[case("a.ts", "const f = ({\n  a = 1,\n  b = ,\n}: A) => a;\n", 3)]
 #[case("a.ts", "let a;\nfunction f() {\n  g();\n\n", 2)]
 #[case("a.ts", "\u{feff}let a;\r\nlet = = 1;\r\n", 2)]
 #[case("a.rb", "def f\nend\nend\n", 3)]
@@ -103,6 +105,12 @@ fn deep_nesting_is_checked(#[case] name: &str, #[case] open: &str, #[case] close
     let text = format!("{}\n1{}\n", open.repeat(7_000), format!("{close}\n").repeat(7_000));
     let text = text.replacen('\n', "", 1);
     Sandbox::new().with(name, text).ok(&format!("check {name}")).says("no syntax errors");
+}
+
+#[test]
+fn python_limits_the_depth_of_brackets() {
+    let sandbox = Sandbox::new().with("a.py", "(\n".repeat(2_000_000));
+    sandbox.grove("check a.py").exits(1).says("201:1 error: too many nested brackets");
 }
 
 #[test]

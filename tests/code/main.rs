@@ -9,6 +9,7 @@ mod account;
 mod cache;
 mod calls;
 mod check;
+mod documents;
 mod gaps;
 mod git;
 mod grammars;

@@ -12,6 +12,7 @@ mod lower;
 mod notes;
 mod parse;
 mod relocate;
+mod scanned;
 mod select;
 mod table;
 mod tagged;
@@ -69,6 +70,10 @@ impl Source {
         }
         let _turn = parse::take_turn(&self.text);
         let mut walker = Walker::new(self, depth);
+        if let Some(scan) = self.language.scanner {
+            walker.take_scanned(scan(&self.text));
+            return Ok(walker.finish());
+        }
         let simplified = self.simplified();
         let tree = self.parse(simplified.as_deref())?;
         match self.language.project_grammar() {

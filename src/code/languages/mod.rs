@@ -4,23 +4,29 @@ mod bash;
 mod c;
 mod comment_runs;
 mod csharp;
+mod dart;
 mod elixir;
 mod go;
+mod hcl;
 mod java;
 mod javascript;
 mod julia;
 mod kotlin;
 mod lint;
 mod lua;
+mod markdown;
 mod php;
 mod prelude;
+mod protobuf;
 mod python;
 mod repair;
 mod ruby;
 pub(super) mod rules;
 mod rust;
 mod scala;
+pub(super) mod scanned;
 mod scoping;
+mod sql;
 mod swift;
 mod templates;
 
@@ -36,17 +42,20 @@ use super::grammars::LoadedGrammar;
 use super::semantics::Import;
 pub(super) use prelude::{PRELUDES, Prelude};
 use rules::Rule;
+use scanned::Scanner;
 pub(super) use scoping::{Modules, Scoping};
 
-pub static LANGUAGES: [&Language; 26] = [
+pub static LANGUAGES: [&Language; 30] = [
     &templates::ASTRO,
     &bash::BASH,
     &c::C,
     &c::CPP,
     &csharp::CSHARP,
+    &dart::DART,
     &elixir::ELIXIR,
     &templates::ERB,
     &go::GO,
+    &hcl::HCL,
     &templates::HTML,
     &java::JAVA,
     &javascript::JAVASCRIPT,
@@ -55,17 +64,22 @@ pub static LANGUAGES: [&Language; 26] = [
     &kotlin::KOTLIN,
     &lua::LUA,
     &php::PHP,
+    &protobuf::PROTOBUF,
     &python::PYTHON,
     &templates::RAZOR,
     &ruby::RUBY,
     &rust::RUST,
     &scala::SCALA,
+    &sql::SQL,
     &templates::SVELTE,
     &swift::SWIFT,
     &javascript::TSX,
     &javascript::TYPESCRIPT,
     &templates::VUE,
 ];
+
+/// These have an outline, but are no code: a search of the project takes them for prose.
+pub static DOCUMENTS: [&Language; 1] = [&markdown::MARKDOWN];
 
 pub struct Language {
     /// The first part of an id.
@@ -91,6 +105,12 @@ pub struct Language {
     pub(super) repair: Option<Repair>,
     /// Finds the syntax errors that the grammar lets pass.
     pub(super) lint: Option<Lint>,
+    /// Reads the text in place of a grammar and rules.
+    pub(super) scanner: Option<Scanner>,
+    /// What `check` must add, where it checks less than its name suggests.
+    pub(super) check_caveat: Option<&'static str>,
+    /// Its values may be secrets, so a search quotes none of its lines.
+    pub(super) is_data: bool,
     /// Tells the errors that the grammar reports in valid code.
     pub(super) excuses: fn(Node, &str) -> bool,
 }
@@ -147,6 +167,9 @@ impl Language {
             simplify: None,
             repair: None,
             lint: None,
+            scanner: None,
+            check_caveat: None,
+            is_data: false,
             excuses: |_, _| false,
         }
     }
@@ -162,11 +185,29 @@ impl Language {
     pub fn of_name(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
         LANGUAGES.into_iter().find(|language| match name.rsplit_once('.') {
-            Some((_, extension)) => {
-                language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-            }
+            Some((_, extension)) => language.has_extension(extension),
             None => language.file_names.contains(&name),
         })
+    }
+
+    /// Like [`Language::of_name`], for the [`DOCUMENTS`].
+    pub(super) fn of_document(path: &str) -> Option<&'static Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        DOCUMENTS.into_iter().find(|language| language.has_extension(extension))
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    const fn scanned(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        scanner: Scanner,
+    ) -> Self {
+        // It parses nothing, but the empty table of rules has to be of some grammar.
+        let unused = || tree_sitter_proto::LANGUAGE.into();
+        Self { scanner: Some(scanner), ..Self::new(name, extensions, unused, &[]) }
     }
 
     /// The language that a regular file's `#!` line names.
@@ -203,13 +244,14 @@ impl Language {
 
     /// The compiled rules. Only the languages that a question meets are compiled.
     pub(super) fn table(&self) -> &'static Table {
-        static TABLES: [OnceLock<Table>; LANGUAGES.len()] =
-            [const { OnceLock::new() }; LANGUAGES.len()];
+        static TABLES: [OnceLock<Table>; LANGUAGES.len() + DOCUMENTS.len()] =
+            [const { OnceLock::new() }; LANGUAGES.len() + DOCUMENTS.len()];
         let grammar = match self.grammar {
             Grammar::CompiledIn(grammar) => grammar,
             Grammar::Project(loaded) => return &loaded.table,
         };
-        let position = LANGUAGES.iter().position(|language| language.name == self.name);
+        let position =
+            LANGUAGES.iter().chain(&DOCUMENTS).position(|language| language.name == self.name);
         TABLES[position.expect("every language is listed")]
             .get_or_init(|| Table::compile(grammar(), self.rules))
     }

@@ -102,6 +102,8 @@ pub enum Modules {
     Rust,
     Node,
     Go,
+    /// A file and its parts are a library, and an import brings in all of its public names.
+    Libraries,
     /// `require` gives what a file returns, and any other name is global.
     Lua,
     /// Functions are global, and a script has those of the files that it reads in.

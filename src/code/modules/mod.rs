@@ -4,6 +4,7 @@
 //! manifest can lead grove to read outside the project.
 
 mod cargo;
+mod dart;
 mod go;
 mod node;
 mod python;
@@ -54,6 +55,7 @@ impl ModuleFinder {
             Modules::Go => self.go_modules.find(layout, from, module),
             Modules::Rust if scoping.is_standard(module) => Destination::Standard,
             Modules::Rust => self.crates.find(layout, from, module),
+            Modules::Libraries => dart::find(layout, from, module),
             Modules::Lua => find_required(layout, from, module),
             Modules::Headers | Modules::Shell => find_included(layout, from, module),
             Modules::Namespaces if scoping.includes_files => find_included(layout, from, module),

@@ -29,6 +29,7 @@ impl<'s> Resolver<'s> {
         self.guarded(Lookup::Export(file, enclosing, name, space), true, |this| {
             match this.scoping(file).modules {
                 Modules::Node if enclosing.is_none() => this.node_export(file, name, space),
+                Modules::Libraries => this.library_export(file, name, space),
                 Modules::Lua => this.member_of_whole(file, name, space),
                 Modules::Python => this.python_export(file, name, space),
                 Modules::Rust if name == "super" => Some(this.rust_parent(module)),

@@ -19,7 +19,10 @@ const MAX_NESTING: usize = 8;
 
 impl<'s> Resolver<'s> {
     /// The files that a file includes, each with the statement.
-    fn included_by(&self, file: FileId) -> impl Iterator<Item = (FileId, &'s Import<'s>)> {
+    pub(super) fn included_by(
+        &self,
+        file: FileId,
+    ) -> impl Iterator<Item = (FileId, &'s Import<'s>)> {
         let imports = self.semantics(file).imports.iter();
         imports.filter(|import| import.name == Import::INCLUDE).filter_map(
             move |include| match self.destination(file, &include.module) {
@@ -30,7 +33,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// The files that include a file, each with the statement.
-    fn includers(&self, file: FileId) -> Vec<(FileId, &'s Import<'s>)> {
+    pub(super) fn includers(&self, file: FileId) -> Vec<(FileId, &'s Import<'s>)> {
         let name = self.snapshot.layout.path(file).file_name().unwrap_or_default();
         let probe = Probe::default().with(&name.to_string_lossy());
         let holders = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);

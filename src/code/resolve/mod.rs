@@ -10,6 +10,7 @@
 //! | `scope` | what a bare name means where it stands |
 //! | `imports`, `exports` | what an import binds, and what a module has under a name |
 //! | `namespaces`, `crates`, `includes` | the same by paths, by Rust's `mod`, and by included files |
+//! | `libraries` | the same by Dart's libraries and their parts |
 //! | `members`, `lineage` | what a value has under a name, and what a type inherits from |
 //! | `extensions`, `in_view` | members that are added from elsewhere, and which of them a file sees |
 //! | `objects` | what a class has as an object of its own, and what `self` is there |
@@ -33,6 +34,7 @@ mod in_view;
 mod includes;
 mod judge;
 mod lambdas;
+mod libraries;
 mod lineage;
 mod members;
 mod namespaces;

@@ -198,6 +198,7 @@ impl<'s> Resolver<'s> {
         byte: u32,
     ) -> Option<Value<'s>> {
         match self.scoping(file).modules {
+            Modules::Libraries => self.in_library(file, name, space),
             Modules::Shell => self.in_scripts(file, name, space),
             Modules::Namespaces if let Some(found) = self.in_includer(file, name, space) => {
                 Some(found)

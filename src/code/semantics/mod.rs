@@ -114,6 +114,10 @@ impl<'a> Import<'a> {
     pub const ALL: &'static str = "*";
     /// The name of an `#include`, which binds nothing but tells which header a file sees.
     pub const INCLUDE: &'static str = "#include";
+    /// The name of a `part of`, whose module is the library that the file belongs to.
+    pub const PART_OF: &'static str = "#part of";
+    /// The name of an entry whose item is left out of what the same statement brings in.
+    pub const HIDDEN: &'static str = "#hide";
     /// The name of a module's default export.
     pub const DEFAULT: &'static str = "default";
     /// The name of the value that stands for a whole module, as `module.exports` does.

@@ -1,4 +1,4 @@
-//! The syntax errors that a language's grammar and its lint find.
+//! The syntax errors that a language's grammar and its lint find, or else its scanner.
 
 use tree_sitter::Node;
 
@@ -7,6 +7,10 @@ use crate::code::extract::{text_of, visit_nodes};
 use crate::code::{Skip, Source};
 
 pub fn errors(source: &Source) -> Result<Vec<SyntaxError>, Skip> {
+    if let Some(scan) = source.language.scanner {
+        let errors = scan(&source.text).errors.into_iter();
+        return Ok(errors.map(|(bytes, cause)| SyntaxError::new(bytes, cause)).collect());
+    }
     let (tree, text) = (source.tree()?, source.text.as_str());
     let mut errors = Vec::new();
     visit_nodes(&tree, |node| {

@@ -8,6 +8,7 @@ mod grammar;
 mod python;
 mod script;
 mod stack;
+mod type_members;
 
 use std::ops::Range;
 
@@ -55,7 +56,7 @@ impl Source {
             Some(None) => {
                 Checked { errors: grammar::errors(self)?, caveat: Some(ONLY_THE_GRAMMAR) }
             }
-            None => Checked { errors: grammar::errors(self)?, caveat: None },
+            None => Checked { errors: grammar::errors(self)?, caveat: self.language.check_caveat },
         };
         checked.errors.sort_by_key(|error| error.bytes.start);
         Ok(checked)

@@ -12,9 +12,18 @@ use crate::code::extract::LineIndex;
 
 /// CPython's limit.
 const MAX_OPEN_BRACKETS: usize = 200;
+const TOO_DEEP: &str = "too many nested brackets";
 
 pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
-    stack::with_room_for(&source.text, || parse(&source.text))
+    let errors_in = |text: &str| stack::with_room_for(text, || parse(text));
+    // Brackets that nest too deeply show in the start of a text, and the rest would only cost memory.
+    if let Some(end) = stack::first_too_deep(&source.text)
+        && let Some(errors) = errors_in(&source.text[..end])
+        && errors.iter().any(|error| error.text == TOO_DEEP)
+    {
+        return Some(errors);
+    }
+    errors_in(&source.text)
 }
 
 fn parse(text: &str) -> Vec<SyntaxError> {
@@ -53,7 +62,7 @@ fn bracket_error(tokens: &Tokens, text: &str) -> Option<SyntaxError> {
         let opener = match kind {
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
                 if open.len() == MAX_OPEN_BRACKETS && first_mismatched.is_none() {
-                    return Some(SyntaxError::new(range.into(), "too many nested brackets"));
+                    return Some(SyntaxError::new(range.into(), TOO_DEEP));
                 }
                 open.push(range.into());
                 continue;

@@ -7,15 +7,17 @@ use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{LabeledSpan, SourceType};
 
-use super::{SyntaxError, stack};
+use super::{SyntaxError, stack, type_members};
 use crate::code::Source;
 
-/// The parser tries a bracket as an arrow's parameters or as type arguments, and goes back if that
-/// fails. So its time and memory grow with the square of the depth.
-const MAX_OPEN_BRACKETS: usize = 500;
+/// An arrow's parameters with an error in them are read again as an object, where this is said of
+/// each default value, though nothing is wrong there.
+const DEFAULT_IN_AN_OBJECT: &str = "Invalid assignment in object literal";
 
 pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
-    if nests_too_deeply(&source.text) {
+    // The parser tries a bracket as an arrow's parameters or as type arguments, and goes back if
+    // that fails. So its time grows with the square of the depth.
+    if stack::first_too_deep(&source.text).is_some() {
         return None;
     }
     stack::with_room_for(&source.text, || {
@@ -54,6 +56,13 @@ fn parse(text: &str, dialect: SourceType) -> Option<Vec<SyntaxError>> {
     let skipped = text.len() - code.len();
     let mut errors: Vec<_> =
         parsed.diagnostics.errors().map(|found| located(found, text, skipped)).collect();
+    if errors.iter().any(|error| error.text != DEFAULT_IN_AN_OBJECT) {
+        errors.retain(|error| error.text != DEFAULT_IN_AN_OBJECT);
+    }
+    for start in type_members::unseparated(&parsed.program) {
+        let start = start + skipped;
+        errors.push(SyntaxError::new(start..start, "Expected `:`, `;` or `,` before this"));
+    }
     errors.sort_by_key(|error| error.bytes.start);
     errors.dedup_by_key(|error| error.bytes.start);
     Some(errors)
@@ -76,20 +85,4 @@ fn located(diagnostic: &OxcDiagnostic, text: &str, skipped: usize) -> SyntaxErro
         }
         _ => SyntaxError::new(place, diagnostic.message.as_ref()),
     }
-}
-
-/// Brackets in strings and comments count too, which at worst leaves a file to the grammar.
-fn nests_too_deeply(text: &str) -> bool {
-    let (mut brackets, mut angles) = (0usize, 0usize);
-    text.bytes().any(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => brackets += 1,
-            b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
-            b'<' => angles += 1,
-            b'>' => angles = angles.saturating_sub(1),
-            b';' => angles = 0,
-            _ => {}
-        }
-        brackets.max(angles) > MAX_OPEN_BRACKETS
-    })
 }

@@ -9,6 +9,7 @@ use std::thread;
 const MAX_TOKENS: usize = 1_000_000;
 /// At least twice what the costliest form of nesting takes.
 const STACK_PER_TOKEN: usize = if cfg!(debug_assertions) { 8 << 10 } else { 4 << 10 };
+const MAX_DEPTH: usize = 500;
 const LEAST_STACK: usize = 2 << 20;
 
 /// `None` if the text is past the limit, or the system has no such stack to give. What `parse`
@@ -34,4 +35,20 @@ fn nesting_tokens(text: &str) -> usize {
         is_in_word = is_word;
     }
     tokens
+}
+
+/// The offset of the first bracket that is too deep. Those in strings and comments count too.
+pub fn first_too_deep(text: &str) -> Option<usize> {
+    let (mut brackets, mut angles) = (0usize, 0usize);
+    text.bytes().position(|byte| {
+        match byte {
+            b'(' | b'[' | b'{' => brackets += 1,
+            b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
+            b'<' => angles += 1,
+            b'>' => angles = angles.saturating_sub(1),
+            b';' => angles = 0,
+            _ => {}
+        }
+        brackets.max(angles) > MAX_DEPTH
+    })
 }

@@ -10,7 +10,7 @@ use crate::code::extract::Depth;
 use crate::code::id::{Anchor, Id};
 use crate::code::name::Name;
 use crate::code::semantics::Mark;
-use crate::code::{Definition, Facts, Project, Source, SourceFile, Span};
+use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
 use crate::text::nearest;
 
@@ -50,11 +50,14 @@ impl ShowSource {
             },
             _ => return Err(Error::new("nothing to show").hint("give an id, or a file and a name")),
         };
-        let file = project.file(path)?;
+        let file = project.file_or_document(path)?;
         let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
         let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
         let is_exact = is_id && anchor.line.is_some() || anchor.mark.is_some();
-        let candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+        let mut candidates = titled(&facts, anchor.name);
+        if candidates.is_empty() {
+            candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+        }
         let chosen = if is_exact {
             identify(&facts, &candidates, anchor)
         } else {
@@ -90,6 +93,16 @@ impl ShowSource {
         };
         Err(Error::new(format!("{} has no definition {anchor}", source.path)).hint(hint))
     }
+}
+
+/// A heading may hold any sign, so it is not split like a name.
+fn titled<'f, 'a>(facts: &'f Facts<'a>, title: &str) -> Vec<&'f Definition<'a>> {
+    let has_title = |found: &&Definition<'a>| {
+        found.kind == Kind::Section
+            && (found.name.eq_ignore_ascii_case(title.trim_start_matches(['#', ' ']))
+                || facts.qualified(found) == title)
+    };
+    facts.definitions.iter().filter(has_title).collect()
 }
 
 fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {

@@ -99,7 +99,11 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
             cell: facts.cell_at(place.byte),
             start_byte: place.byte,
             end_byte: place.byte + name.len() as u32,
-            signature: source.line_at(place.byte).into_owned(),
+            signature: if source.language.is_data {
+                (*name).to_owned()
+            } else {
+                source.line_at(place.byte).into_owned()
+            },
             parent: facts.outward(*enclosing).next().map(|outer| outer.name.to_owned()),
         })
     };

@@ -337,6 +337,7 @@ impl Reading<'_, '_> {
             Some(origins @ Origins { unescaped: Some(code), .. }) => {
                 origins.in_code(place.byte).map(|byte| line_at(code, byte))
             }
+            None if self.search.snapshot.language(self.id).is_data => None,
             Some(_) if text::is_data(self.found.file) => None,
             _ => Some(line_at(self.text, place.byte)),
         };

@@ -37,6 +37,7 @@ impl TextKind {
         // In `database.yml.erb` or `app.conf.example` an inner extension tells what it is.
         let mut extensions = name.split('.').skip(1);
         match name.rsplit_once('.') {
+            _ if file.language.is_some_and(|language| language.is_data) => Self::Data,
             _ if file.language.is_some_and(|language| !language.holds_other_code())
                 || name == "CMakeLists.txt" =>
             {

@@ -14,6 +14,13 @@ function judge(file, text) {
   return { source, line: first === undefined ? null : source.getLineAndCharacterOfPosition(first).line + 1 };
 }
 
+// TypeScript leaves some rules of its grammar, such as that against `export export`, to a later pass.
+function breaksGrammar(source) {
+  const options = { noLib: true, noResolve: true, allowJs: true, checkJs: true, types: [], jsx: ts.JsxEmit.Preserve, target: ts.ScriptTarget.Latest, module: ts.ModuleKind.Preserve };
+  const program = ts.createProgram([source.fileName], options);
+  return [...program.getSyntacticDiagnostics(), ...program.getSemanticDiagnostics()].some((found) => found.code < 2000);
+}
+
 function tokens(source) {
   const found = [];
   const pending = [source];
@@ -38,5 +45,7 @@ fs.readFileSync(0, "utf8").trim().split("\n").forEach((file, number) => {
   const copy = path.join(folder, `${number}-${path.basename(file)}`);
   fs.writeFileSync(copy, changed);
   const changed_line = source.getLineAndCharacterOfPosition(start).line + 1;
-  console.log(JSON.stringify({ file: copy, line: judge(copy, changed).line, changed_line }));
+  const after = judge(copy, changed);
+  const breaks_grammar = after.line === null && breaksGrammar(after.source);
+  console.log(JSON.stringify({ file: copy, line: after.line, changed_line, breaks_grammar }));
 });

@@ -16,6 +16,7 @@ pub struct Prelude {
 
 pub static CPP: Prelude = Prelude::new("cpp", include_str!("standard.hpp"));
 pub static CSHARP: Prelude = Prelude::new("csharp", include_str!("standard.cs"));
+pub static DART: Prelude = Prelude::new("dart", include_str!("standard.dart"));
 pub static GO: Prelude = Prelude::new("go", include_str!("standard.go"));
 pub static JAVA: Prelude = Prelude::new("java", include_str!("standard.java"));
 pub static KOTLIN: Prelude = Prelude::new("kotlin", include_str!("standard.kt"));
@@ -25,8 +26,8 @@ pub static SCALA: Prelude = Prelude::new("scala", include_str!("standard.scala")
 pub static SWIFT: Prelude = Prelude::new("swift", include_str!("standard.swift"));
 pub static TYPESCRIPT: Prelude = Prelude::new("typescript", include_str!("standard.d.ts"));
 
-pub static PRELUDES: [&Prelude; 10] =
-    [&CPP, &CSHARP, &GO, &JAVA, &KOTLIN, &PYTHON, &RUST, &SCALA, &SWIFT, &TYPESCRIPT];
+pub static PRELUDES: [&Prelude; 11] =
+    [&CPP, &CSHARP, &DART, &GO, &JAVA, &KOTLIN, &PYTHON, &RUST, &SCALA, &SWIFT, &TYPESCRIPT];
 
 impl Prelude {
     const fn new(language: &'static str, text: &'static str) -> Self {
