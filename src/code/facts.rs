@@ -27,6 +27,10 @@ pub struct Facts<'a> {
     pub(super) attributes: Vec<Definition<'a>>,
     /// Where the first code starts that could not be parsed.
     pub(super) first_error: Option<Place>,
+    /// A strict parser accepts the file, so that error is the grammar's own.
+    pub(super) is_surely_valid: bool,
+    /// Where each cell of a notebook starts.
+    pub(super) cells: Vec<u32>,
     /// It follows the rest in a record, and is decoded only for the resolver.
     #[serde(skip)]
     pub(super) semantics: Semantics<'a>,
@@ -139,6 +143,15 @@ impl<'a> Facts<'a> {
         Self { semantics, ..facts }
     }
 
+    /// To be called when the definitions have been given other numbers.
+    pub(super) fn forget_indexes(&mut self) {
+        (self.by_name, self.by_owner) = Default::default();
+    }
+
+    pub(super) fn cell_at(&self, byte: u32) -> Option<u32> {
+        super::translation::cell_at(&self.cells, byte)
+    }
+
     /// The attributes are numbered after the definitions.
     pub(super) fn numbered(&self, index: u32) -> &Definition<'a> {
         let index = index as usize;
@@ -220,7 +233,8 @@ impl<'a> Facts<'a> {
     ) -> impl Iterator<Item = (&'a str, bool)> {
         let own = |definition: &Definition<'a>| {
             let owner = definition.owner.map(|owner| (owner, false));
-            std::iter::once((definition.name, definition.kind == Kind::Module)).chain(owner)
+            let is_module = matches!(definition.kind, Kind::Module | Kind::Section);
+            std::iter::once((definition.name, is_module)).chain(owner)
         };
         own(definition).chain(self.outward(definition.enclosing).flat_map(own))
     }

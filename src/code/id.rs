@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::{Definition, Facts, LANGUAGES};
+use super::languages::DOCUMENTS;
+use super::{Definition, Facts, LANGUAGES, Language};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,15 +29,13 @@ impl<'a> Id<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let text = text.trim();
         let (language, rest) = match text.split_once(':') {
-            Some((prefix, rest)) if LANGUAGES.iter().any(|known| known.name == prefix) => {
-                (Some(prefix), rest)
-            }
+            Some((prefix, rest)) if names_a_language(prefix, rest) => (Some(prefix), rest),
             _ => (None, text),
         };
         // Paths and names may both hold `#`. The path ends at the first that follows a file name.
         let splits = || rest.match_indices('#').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
         let (path, anchor) = splits()
-            .find(|(path, _)| super::Language::of_name(path).is_some())
+            .find(|(path, _)| Language::of_name(path).or(Language::of_document(path)).is_some())
             .or_else(|| splits().next_back())
             .filter(|(path, anchor)| !path.is_empty() && !anchor.is_empty())
             .ok_or_else(|| {
@@ -56,6 +55,18 @@ impl<'a> Anchor<'a> {
         });
         Self { name, mark, line }
     }
+}
+
+/// The language of a project's own grammar is told by its shape: a word before the path of a file
+/// that no compiled-in language takes.
+fn names_a_language(prefix: &str, rest: &str) -> bool {
+    let is_word = prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_compiled_in = |(at, _)| super::Language::of_name(&rest[..at]).is_some();
+    LANGUAGES.iter().chain(&DOCUMENTS).any(|known| known.name == prefix)
+        || is_word
+            && !prefix.is_empty()
+            && !rest.starts_with([':', '/', '\\'])
+            && !rest.match_indices('#').any(is_compiled_in)
 }
 
 fn split_suffix<T>(text: &str, sign: char, read: fn(&str) -> Option<T>) -> (&str, Option<T>) {

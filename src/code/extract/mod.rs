@@ -1,6 +1,7 @@
 //! From text to facts: one walk over the syntax tree, steered by the language's rules.
 
 mod bind;
+mod component;
 mod define;
 mod finish;
 mod forms;
@@ -11,8 +12,12 @@ mod lower;
 mod macros;
 mod notes;
 mod parse;
+mod relocate;
+mod scanned;
 mod select;
 mod table;
+mod tagged;
+mod tags;
 mod walker;
 mod words;
 
@@ -24,6 +29,7 @@ pub(super) use lines::LineIndex;
 #[cfg(test)]
 pub(super) use select::names_in_selector;
 pub(super) use table::Table;
+pub(super) use tags::TagsQuery;
 use walker::Walker;
 
 /// How much is extracted. Every depth gives the same definitions.
@@ -60,15 +66,30 @@ impl Source {
     }
 
     pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Details<'a>, Skip> {
+        if let Some(embedded) = &self.embedded {
+            return relocate::extract(self, embedded, depth);
+        }
         let _turn = parse::take_turn(&self.text);
         let mut walker = Walker::new(self, depth);
+        if let Some(scan) = self.language.scanner {
+            walker.take_scanned(scan(&self.text));
+            return Ok(walker.finish());
+        }
         let simplified = self.simplified();
-        walker.walk(&self.parse(simplified.as_deref())?);
+        let tree = self.parse(simplified.as_deref())?;
+        match self.language.project_grammar() {
+            Some(grammar) => {
+                walker.walk_tags(&tree, grammar.tags().map_err(Skip::UnusableGrammar)?)?;
+            }
+            None => walker.walk(&tree),
+        }
+        drop(tree);
         simplified.inspect(|simplified| walker.hidden_words(simplified));
         // A macro's body whose parse was stopped would be cached as one that does not parse.
         if self.cancellation.is_requested() {
             return Err(Skip::Cancelled);
         }
+        walker.facts.is_surely_valid = walker.facts.first_error.is_some() && self.is_surely_valid();
         Ok(walker.finish())
     }
 

@@ -3,6 +3,7 @@
 use super::Prelude;
 use crate::code::semantics::Space;
 
+#[derive(Clone, Copy)]
 pub struct Scoping {
     pub modules: Modules,
     /// The names of the value that a method is called on.
@@ -111,6 +112,8 @@ pub enum Modules {
     Rust,
     Node,
     Go,
+    /// A file and its parts are a library, and an import brings in all of its public names.
+    Libraries,
     /// `require` gives what a file returns, and any other name is global.
     Lua,
     /// Functions are global, and a script has those of the files that it reads in.
@@ -119,6 +122,8 @@ pub enum Modules {
     Headers,
     /// Definitions have paths such as `a.b.C`, whatever file they are in.
     Namespaces,
+    /// Imports are not known, but a qualifier may be the name of a file.
+    FileNames,
 }
 
 impl Scoping {
@@ -185,6 +190,15 @@ impl Scoping {
 
     /// Like Ruby, which is the model for most languages without written types.
     pub const SCRIPTS: Self = Self { is_dynamic: true, is_unchecked: true, ..Self::PLAIN };
+
+    /// A language of which only a tags query is known.
+    pub const TAGGED: Self = Self {
+        modules: Modules::FileNames,
+        selves: &[],
+        supers: &[],
+        has_implicit_self: true,
+        ..Self::SCRIPTS
+    };
 
     pub fn is_standard(&self, name: &str) -> bool {
         self.standard_names.split_ascii_whitespace().any(|standard| standard == name)

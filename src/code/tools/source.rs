@@ -10,7 +10,7 @@ use crate::code::extract::Depth;
 use crate::code::id::{Anchor, Id};
 use crate::code::name::Name;
 use crate::code::semantics::Mark;
-use crate::code::{Definition, Facts, Project, Source, SourceFile, Span};
+use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
 use crate::text::nearest;
 
@@ -50,11 +50,14 @@ impl ShowSource {
             },
             _ => return Err(Error::new("nothing to show").hint("give an id, or a file and a name")),
         };
-        let file = project.file(path)?;
+        let file = project.file_or_document(path)?;
         let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
         let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
         let is_exact = is_id && anchor.line.is_some() || anchor.mark.is_some();
-        let candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+        let mut candidates = titled(&facts, anchor.name);
+        if candidates.is_empty() {
+            candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+        }
         let chosen = if is_exact {
             identify(&facts, &candidates, anchor)
         } else {
@@ -82,11 +85,24 @@ impl ShowSource {
         let hint = match (ids(None), nearest(anchor.name, names)) {
             (ids, _) if !ids.is_empty() => format!("it has {}", some_of(&ids)),
             (_, Some(name)) => format!("did you mean {name}?"),
+            _ if facts.is_surely_valid => {
+                "grove cannot read all of this file: search it as text".into()
+            }
             _ if facts.first_error.is_some() => "a syntax error may hide it: run `check`".into(),
             _ => "`outline` lists its definitions".into(),
         };
         Err(Error::new(format!("{} has no definition {anchor}", source.path)).hint(hint))
     }
+}
+
+/// A heading may hold any sign, so it is not split like a name.
+fn titled<'f, 'a>(facts: &'f Facts<'a>, title: &str) -> Vec<&'f Definition<'a>> {
+    let has_title = |found: &&Definition<'a>| {
+        found.kind == Kind::Section
+            && (found.name.eq_ignore_ascii_case(title.trim_start_matches(['#', ' ']))
+                || facts.qualified(found) == title)
+    };
+    facts.definitions.iter().filter(has_title).collect()
 }
 
 fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {
@@ -142,10 +158,11 @@ fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
 
 /// With the first line's indentation, so that the lines stay aligned.
 fn text(source: &Source, definition: &Definition) -> String {
-    let before = Span { start: 0, end: definition.span.start }.of(&source.text);
+    let (text, span) = source.as_written(definition.span);
+    let before = Span { start: 0, end: span.start }.of(text);
     let line = before.trim_end_matches([' ', '\t']);
     let start = if line.is_empty() || line.ends_with('\n') { line.len() } else { before.len() };
-    Span { start: start as u32, ..definition.span }.of(&source.text).to_owned()
+    Span { start: start as u32, ..span }.of(text).to_owned()
 }
 
 fn some_of(ids: &[String]) -> String {

@@ -7,11 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::filter::Filter;
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Details, Word};
 use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
-use crate::code::source::line_at;
 use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol};
 use crate::error::Result;
 
@@ -97,9 +96,14 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
             file: source.path.clone(),
             line: place.line,
             col: place.col,
+            cell: facts.cell_at(place.byte),
             start_byte: place.byte,
             end_byte: place.byte + name.len() as u32,
-            signature: line_at(&source.text, place.byte).into_owned(),
+            signature: if source.language.is_data {
+                (*name).to_owned()
+            } else {
+                source.line_at(place.byte).into_owned()
+            },
             parent: facts.outward(*enclosing).next().map(|outer| outer.name.to_owned()),
         })
     };
@@ -109,9 +113,10 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
 impl Row for Symbol {
     fn text(&self) -> String {
         if !self.is_definition {
-            return format!(" {}:{} {}", self.line, self.col, self.signature);
+            return format!(" {}:{} {}", self.line, self.col, self.signature)
+                + &cell_note(self.cell);
         }
         let anchor = self.id.split_once(':').and_then(|(_, rest)| rest.get(self.file.len() + 1..));
-        format!(" {} {}", anchor.unwrap_or(&self.id), self.signature)
+        format!(" {} {}", anchor.unwrap_or(&self.id), self.signature) + &cell_note(self.cell)
     }
 }
