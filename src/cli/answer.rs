@@ -23,6 +23,12 @@ pub struct Limit {
     limit: Option<usize>,
 }
 
+impl Limit {
+    pub fn rows(self) -> Option<usize> {
+        self.limit
+    }
+}
+
 /// The current project, whose long scans show on `bar` if there is a terminal.
 pub fn project_with(bar: &ProgressBar) -> Result<Project> {
     let project = Project::current()?;

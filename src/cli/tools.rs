@@ -1,15 +1,15 @@
 //! The arguments of the structural tools, of `languages` and of `serve`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueHint};
 
 use super::answer::{Limit, ask};
-use super::shell::print_json;
-use crate::code::Project;
+use super::shell::{note, print_json};
 use crate::code::tools::{Callers, Check, FindDefinition, MapFolder, Outline, ShowSource, Symbols};
+use crate::code::{Language, Project};
 use crate::error::Result;
 use crate::mcp::{self, ServedFolder, structural::Structural};
 
@@ -42,15 +42,17 @@ pub enum ToolCommand {
         #[arg(long)]
         refs: bool,
     },
-    /// Print one definition's text
+    /// Print the text of definitions
     #[command(
-        after_help = "Examples:\n  grove source src/app.py User.save\n  grove source 'python:src/app.py#User.save@12'"
+        after_help = "Examples:\n  grove source User.save checkout\n  grove source User.save --related\n  grove source src/app.py save\n  grove source 'python:src/app.py#User.save@12'"
     )]
     Source {
-        /// An id from another tool, or a file
-        id_or_file: String,
-        /// A name in that file
-        name: Option<String>,
+        /// Names or ids; if the first of several is a file, the rest are looked for in it
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        /// Also list what each calls and what calls it
+        #[arg(long)]
+        related: bool,
         #[command(flatten)]
         limit: Limit,
     },
@@ -63,11 +65,21 @@ pub enum ToolCommand {
     },
     /// List the calls of a definition, and account for every other use of its name
     #[command(
-        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all"
+        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all\n  grove callers parse --depth 3\n  grove callers --since main\n  grove callers --since main --tests"
     )]
     Callers {
-        /// A name, which may be qualified, or an id
-        name: String,
+        /// Names, which may be qualified, or ids
+        #[arg(required_unless_present = "since", value_name = "NAME")]
+        names: Vec<String>,
+        /// Also list the callers' callers, to this depth, as a tree
+        #[arg(long, value_name = "N")]
+        depth: Option<u32>,
+        /// List each definition that differs from the merge base with this commit, with its callers
+        #[arg(long, value_name = "REF", allow_hyphen_values = true)]
+        since: Option<String>,
+        /// List only the test files that likely run it, best first
+        #[arg(long)]
+        tests: bool,
         /// List every occurrence of the name, each with its role
         #[arg(long)]
         all: bool,
@@ -84,7 +96,7 @@ pub enum ToolCommand {
     Map(Search),
     /// Find where a name is defined, best first
     #[command(
-        after_help = "Examples:\n  grove definition QuerySet.filter\n  grove definition --at src/app.py:42:17"
+        after_help = "Examples:\n  grove definition QuerySet.filter\n  grove definition --at src/app.py:42:17\n  grove definition Storage --implementations"
     )]
     Definition {
         #[arg(required_unless_present = "at")]
@@ -95,6 +107,9 @@ pub enum ToolCommand {
         /// Resolve the name that is used at this position, counted from 1
         #[arg(long, value_name = "FILE:LINE:COL")]
         at: Option<String>,
+        /// List its subtypes, or the methods that override it, instead
+        #[arg(long)]
+        implementations: bool,
         #[command(flatten)]
         limit: Limit,
     },
@@ -151,30 +166,35 @@ impl ToolCommand {
                 let (MapFolder { dir, kind, name, name_contains }, limit) = search.resolve();
                 ask(&Symbols { dir, kind, name, name_contains, refs }, json, limit)?;
             }
-            Self::Source { id_or_file, name, limit } => {
-                let question = match name {
-                    Some(_) => ShowSource { id: None, file: Some(id_or_file.into()), name },
-                    None => ShowSource { id: Some(id_or_file), file: None, name },
-                };
-                if json {
-                    print_json(&question.find(&Project::current()?)?)?;
-                } else {
-                    ask(&question, json, limit)?;
-                }
-            }
+            Self::Source { names, related, limit } => source(names, related, json, limit)?,
             Self::Check { file, limit } => {
                 let faults = ask(&Check { file }, json, limit)?;
                 return Ok(ExitCode::from(u8::from(faults > 0)));
             }
-            Self::Callers { name, all, dir, limit } => {
-                _ = ask(&Callers { name, dir, all, in_path_order: json }, json, limit)?
+            Self::Callers { names, depth, since, tests, all, dir, limit } => {
+                let (in_path_order, max_rows) = (json, limit.rows());
+                ask(
+                    &Callers {
+                        name: None,
+                        names,
+                        dir,
+                        all,
+                        depth,
+                        since,
+                        tests,
+                        in_path_order,
+                        max_rows,
+                    },
+                    json,
+                    limit,
+                )?;
             }
             Self::Map(search) => {
                 let (question, limit) = search.resolve();
                 ask(&question, json, limit)?;
             }
-            Self::Definition { name, dir, at, limit } => {
-                _ = ask(&FindDefinition { name, dir, at }, json, limit)?
+            Self::Definition { name, dir, at, implementations, limit } => {
+                _ = ask(&FindDefinition { name, dir, at, implementations }, json, limit)?
             }
             Self::Languages => super::grammars::languages(json)?,
             Self::Serve { dir } => {
@@ -184,4 +204,20 @@ impl ToolCommand {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn source(mut names: Vec<String>, related: bool, json: bool, limit: Limit) -> Result<()> {
+    let is_file = |text: &str| {
+        !text.contains('#') && Language::of_name(text).is_some() && text.contains('/')
+            || Path::new(text).is_file()
+    };
+    let file =
+        if names.len() > 1 && is_file(&names[0]) { Some(names.remove(0).into()) } else { None };
+    let question = ShowSource { names, file, related, ..ShowSource::default() };
+    if !json {
+        return ask(&question, json, limit).map(drop);
+    }
+    let (found, remarks) = question.find(&Project::current()?)?;
+    remarks.notes.iter().for_each(|text| note(text));
+    if question.names.len() == 1 { print_json(&found[0]) } else { print_json(&found) }
 }

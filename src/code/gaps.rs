@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Facts, Skip, Skipped};
 use crate::text::count;
 
@@ -16,7 +18,7 @@ pub struct Gaps {
 }
 
 /// Where the first code of a file starts that could not be parsed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Unparsed {
     line: u32,
     is_surely_valid: bool,

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::memo::Memo;
 use crate::code::{Language, Listing, SourceFile};
+use crate::platform;
 
 /// A source file. Ids are in path order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,6 +61,11 @@ impl Layout {
 
     pub fn path(&self, id: FileId) -> &Path {
         &self.file(id).absolute
+    }
+
+    /// Spelt with `/`.
+    pub fn path_from_root(&self, id: FileId) -> String {
+        platform::slashed(self.path(id).strip_prefix(self.root()).unwrap_or(self.path(id)))
     }
 
     pub fn folder(&self, id: FileId) -> &Path {

@@ -7,10 +7,11 @@
 //!
 //! A question about what names mean works on a `snapshot` of the whole project. `modules` leads
 //! from imports to files, `resolve` from names to definitions, and `uses` accounts for every
-//! occurrence of a name.
+//! occurrence of a name. `reach`, `changes` and `likely_tests` are searches over those.
 
 mod cache;
 mod cancellation;
+mod changes;
 mod credentials;
 mod extract;
 mod facts;
@@ -20,10 +21,12 @@ mod id;
 mod kind;
 mod languages;
 mod layout;
+mod likely_tests;
 mod memo;
 mod modules;
 mod name;
 mod project;
+mod reach;
 mod resolve;
 mod semantics;
 mod snapshot;
@@ -31,6 +34,7 @@ mod source;
 mod stamp;
 mod symbol;
 mod syntax;
+pub mod test_files;
 pub mod tools;
 mod translation;
 mod uses;

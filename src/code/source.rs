@@ -119,18 +119,19 @@ impl SourceFile {
             return Err(Skip::Refused(Refusal::TooLarge));
         }
         read_up_to(MAX_SEARCHED_BYTES, &mut bytes)?;
+        Ok(self.content_of(bytes))
+    }
+
+    /// What the file would be with these bytes.
+    pub(super) fn content_of(&self, bytes: Vec<u8>) -> FileContent {
         let text = decode(bytes);
         if starts_as_binary(text.as_bytes()) {
-            return Ok(FileContent {
-                text: text.replace('\0', ""),
-                is_binary: true,
-                translation: None,
-            });
+            return FileContent { text: text.replace('\0', ""), is_binary: true, translation: None };
         }
         let text = with_line_feeds(text);
         let embedding = self.language.and_then(|language| language.embedding);
         let translation = embedding.map(|embedding| (embedding.translate)(&self.absolute, &text));
-        Ok(FileContent { text, is_binary: false, translation })
+        FileContent { text, is_binary: false, translation }
     }
 }
 

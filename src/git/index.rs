@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use bstr::ByteSlice;
 use gix_index::entry::{Flags, Mode, Stat};
@@ -23,6 +24,7 @@ pub struct Index {
     /// A copy of `paths` in lower case, where git ignores case.
     folded_paths: Option<Vec<u8>>,
     is_sparse: bool,
+    written: Option<SystemTime>,
 }
 
 impl Index {
@@ -48,7 +50,8 @@ impl Index {
             entries.sort_by_key(|entry| entry.path_in(folded));
         }
         let is_sparse = entries.iter().any(is_left_off_disk);
-        Ok(Self { entries, paths, folded_paths, is_sparse })
+        let written = git_dir.join("index").metadata().and_then(|index| index.modified()).ok();
+        Ok(Self { entries, paths, folded_paths, is_sparse, written })
     }
 
     pub fn has(&self, path: &[u8]) -> bool {
@@ -59,6 +62,36 @@ impl Index {
         let path = self.folded(path);
         let at = self.entries.binary_search_by(|entry| self.key(entry).cmp(&path)).ok()?;
         Some(&self.entries[at])
+    }
+
+    /// Whether the file at `location` surely holds what is staged for `path`. A file that changed
+    /// as late as the index may have changed again within the same tick.
+    pub fn is_as_staged(&self, path: &[u8], location: &Path) -> bool {
+        let (Some(entry), Ok(metadata)) = (self.file(path), location.metadata()) else {
+            return false;
+        };
+        let Ok(modified) = metadata.modified() else { return false };
+        let since_epoch = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
+        // Git keeps the low 32 bits of each number.
+        let stat =
+            (since_epoch.as_secs() as u32, since_epoch.subsec_nanos(), metadata.len() as u32);
+        stat == (entry.stat.mtime.secs, entry.stat.mtime.nsecs, entry.stat.size)
+            && self.written.is_some_and(|written| modified < written)
+    }
+
+    pub fn blob_of(&self, path: &[u8]) -> Option<String> {
+        Some(self.file(path)?.id.to_string())
+    }
+
+    /// The regular files that git expects on the disk.
+    pub fn files_on_disk(&self) -> impl Iterator<Item = &str> {
+        let is_expected = |entry: &&Entry| {
+            matches!(entry.mode, Mode::FILE | Mode::FILE_EXECUTABLE) && !is_left_off_disk(entry)
+        };
+        self.entries
+            .iter()
+            .filter(is_expected)
+            .filter_map(|entry| entry.path_in(&self.paths).to_str().ok())
     }
 
     /// The file's entry, if git does not expect the file on the disk.

@@ -3,9 +3,10 @@
 //! A [`FolderView`] answers for the entries of one folder, and gives the views of the folders in
 //! it. The walk and [`status_of`] both ask it, so they cannot disagree. The index, the
 //! configuration and the patterns are read in process, since starting git would take longer than
-//! most questions. Only `program` starts git, for the rare facts that no plain file holds.
+//! most questions. Only `program` starts git, for history and the rare facts that no plain file holds.
 
 mod config;
+mod history;
 mod index;
 mod mercurial;
 mod patterns;
@@ -19,6 +20,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 pub use project_view::ProjectView;
+pub use history::{ChangedFile, changed_files};
 pub use repository::{dangling_link_to_repository, is_second_checkout};
 pub use view::{FolderView, Markers};
 

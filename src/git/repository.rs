@@ -72,7 +72,7 @@ pub fn is_second_checkout(folder: &Path, start: &Path) -> bool {
 }
 
 pub struct Repository {
-    git_dir: PathBuf,
+    pub git_dir: PathBuf,
     pub index: Index,
     pub ignores_case: bool,
     /// The patterns of the user's ignore file, followed by those of `info/exclude`.

@@ -9,6 +9,7 @@ mod segment;
 mod upkeep;
 mod words;
 
+use std::borrow::Borrow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -55,8 +56,6 @@ pub(super) const TEXTS: Store =
 
 impl Store {
     pub(super) fn open<'a>(&'a self, project: &'a Project, listing: &Listing) -> OpenStore<'a> {
-        let folder = self.folder(&listing.root);
-        let segments = folder.as_deref().map(Segment::open_all).unwrap_or_default();
         let files = &listing.files;
         let mut keys: Vec<_> =
             files.par_iter().with_min_len(FILES_PER_TASK).map(index::key).collect();
@@ -64,14 +63,40 @@ impl Store {
         // The preludes follow the files. They only change with the build, which has its own folder.
         keys.extend(0..PRELUDES.len() as u64);
         stamps.resize(keys.len(), Some(0));
+        let mut store = self.open_entries(project, &listing.root, keys, &stamps);
+        store.fresh_words = files.iter().map(|_| OnceLock::new()).collect();
+        store.is_whole = listing.is_whole;
+        store
+    }
+
+    /// For texts that need not be on the disk. Each key is a hash of all that its record depends on.
+    pub(super) fn open_by_content<'a>(
+        &'a self,
+        project: &'a Project,
+        root: &Path,
+        keys: Vec<u64>,
+    ) -> OpenStore<'a> {
+        let stamps = vec![Some(0); keys.len()];
+        self.open_entries(project, root, keys, &stamps)
+    }
+
+    fn open_entries<'a>(
+        &'a self,
+        project: &'a Project,
+        root: &Path,
+        keys: Vec<u64>,
+        stamps: &[Option<u64>],
+    ) -> OpenStore<'a> {
+        let folder = self.folder(root);
+        let segments = folder.as_deref().map(Segment::open_all).unwrap_or_default();
         OpenStore {
             store: self,
             project,
             folder,
-            entries: CurrentEntries::of(segments, &keys, &stamps),
-            fresh_words: files.iter().map(|_| OnceLock::new()).collect(),
+            entries: CurrentEntries::of(segments, &keys, stamps),
+            fresh_words: Vec::new(),
             keys,
-            is_whole: listing.is_whole,
+            is_whole: false,
             unsaved: Mutex::default(),
             unsaved_bytes: AtomicUsize::new(0),
             has_written: AtomicBool::new(false),
@@ -168,16 +193,25 @@ impl OpenStore<'_> {
 
     /// The record of the prelude with this number.
     pub fn prelude_record(&self, number: usize) -> Vec<u8> {
-        let position = self.fresh_words.len() + number;
+        self.record_of(self.fresh_words.len() + number, || PRELUDES[number].source())
+            .unwrap_or_default()
+    }
+
+    /// The record of a text that never changes under its key.
+    pub fn record_of<S: Borrow<Source>>(
+        &self,
+        position: usize,
+        source: impl FnOnce() -> S,
+    ) -> Result<Vec<u8>, Skip> {
         if let Some((segment, Entry { content: Content::Record(location), .. })) =
             self.entries.get(position)
             && let Some(bytes) = segment.record(*location)
         {
-            return bytes;
+            return Ok(bytes);
         }
-        let Ok(bytes) = (self.store.build)(&PRELUDES[number].source()) else { return Vec::new() };
+        let bytes = (self.store.build)(source().borrow())?;
         self.learn(position, Some(0), WordFilter::default(), Content::Record(bytes.clone()));
-        bytes
+        Ok(bytes)
     }
 
     fn learn(

@@ -39,7 +39,13 @@ impl<'a> Walker<'a> {
         self.settle_semantics();
         self.settle_calls();
         mark_namesakes(&mut self.facts, &self.headers, self.text);
-        Details { facts: self.facts, variables: self.variables, words: self.words }
+        Details {
+            facts: self.facts,
+            variables: self.variables,
+            words: self.words,
+            tokens: self.tokens,
+            headers: self.headers.iter().map(|header| header.own).collect(),
+        }
     }
 
     fn settle_semantics(&mut self) {

@@ -18,18 +18,20 @@ mod select;
 mod table;
 mod tagged;
 mod tags;
+mod tokens;
 mod walker;
 mod words;
 
 use tree_sitter::{Node, Tree};
 
 use super::semantics::ExprId;
-use super::{Definition, Facts, Place, Skip, Source};
+use super::{Definition, Facts, Place, Skip, Source, Span};
 pub(super) use lines::LineIndex;
 #[cfg(test)]
 pub(super) use select::names_in_selector;
 pub(super) use table::Table;
 pub(super) use tags::TagsQuery;
+pub(super) use tokens::Token;
 use walker::Walker;
 
 /// How much is extracted. Every depth gives the same definitions.
@@ -41,7 +43,9 @@ pub(super) enum Depth<'a> {
     Words,
     /// Those of an outline, and what the resolver needs.
     Semantics,
-    /// That, the local variables, and the meaning of each word that this accepts.
+    /// That, and the code as tokens that can be compared.
+    Tokens,
+    /// Those semantics, the local variables, and the meaning of each word that this accepts.
     Uses(&'a dyn Fn(&str, Place) -> bool),
 }
 
@@ -50,6 +54,9 @@ pub(super) struct Details<'a> {
     pub facts: Facts<'a>,
     pub variables: Vec<Definition<'a>>,
     pub words: Vec<Word<'a>>,
+    pub tokens: Vec<Token>,
+    /// What stands before the body of each definition.
+    pub headers: Vec<Span>,
 }
 
 pub(super) struct Word<'a> {

@@ -7,7 +7,7 @@ use super::locals::Local;
 use super::lower::Mode;
 use super::select::At;
 use super::table::{Rule, Table};
-use super::{Depth, LineIndex, Word, text_of};
+use super::{Depth, LineIndex, Token, Word, text_of};
 use crate::code::facts::Spelling;
 use crate::code::languages::rules::{Action, Flag, Role};
 use crate::code::semantics::{Expr, ExprId, Shape};
@@ -36,6 +36,7 @@ pub struct Walker<'a> {
     pub(super) locals: Vec<Local<'a>>,
     pub(super) variables: Vec<Definition<'a>>,
     pub(super) words: Vec<Word<'a>>,
+    pub(super) tokens: Vec<Token>,
     /// Names that are calls unless they are variables.
     pub(super) bare_calls: Vec<Call<'a>>,
     /// The expressions of such names, each a call until it turns out to be a variable.
@@ -148,6 +149,7 @@ impl<'a> Walker<'a> {
             locals: Vec::new(),
             variables: Vec::new(),
             words: Vec::new(),
+            tokens: Vec::new(),
             bare_calls: Vec::new(),
             bare_names: Vec::new(),
             results: FxHashMap::default(),
@@ -204,7 +206,11 @@ impl<'a> Walker<'a> {
         if table.has_notes(kind) && self.wants_semantics() {
             self.take_notes(at, first_defined);
         }
-        should_enter.unwrap_or(true)
+        let should_enter = should_enter.unwrap_or(true);
+        if matches!(self.depth, Depth::Tokens) {
+            self.tokens.extend(Token::of(at, should_enter));
+        }
+        should_enter
     }
 
     fn note_error(&mut self, at: At, is_error: bool) {

@@ -10,7 +10,7 @@ use crate::code::name::{Name, qualifiers_of};
 use crate::code::semantics::Space;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Wanted};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const MAX_SUGGESTIONS: usize = 5;
 
@@ -18,7 +18,7 @@ pub struct Asked {
     /// In path order.
     pub definitions: Vec<DefId>,
     /// All that have the name, whatever qualifies them.
-    namesakes: Vec<DefId>,
+    pub namesakes: Vec<DefId>,
     pub gaps: Gaps,
 }
 
@@ -52,14 +52,27 @@ impl Asked {
         Ok(Self { definitions, namesakes: namesakes.to_vec(), gaps })
     }
 
-    /// The qualified names of the namesakes, the most alike first.
-    pub fn suggestions(&self, snapshot: &Snapshot, asked: &str) -> Vec<String> {
+    /// Fails for a name that means no definition.
+    pub fn require_some(&self, snapshot: &Snapshot, asked: &str) -> Result<()> {
+        if !self.definitions.is_empty() {
+            return Ok(());
+        }
+        let hint = self
+            .nearest_names(snapshot, asked)
+            .or_else(|| self.gaps.sentences().into_iter().next());
+        Err(Error::new(format!("the project has no definition {asked}"))
+            .hint(hint.unwrap_or_else(|| "`symbols` can match a part of a name".into())))
+    }
+
+    /// A sentence with the qualified names of the namesakes, the most alike first.
+    pub fn nearest_names(&self, snapshot: &Snapshot, asked: &str) -> Option<String> {
         let qualified = |id: &DefId| snapshot.facts(id.file).qualified(snapshot.definition(*id));
         let mut names: Vec<_> = self.namesakes.iter().map(qualified).collect();
         names.sort_by_cached_key(|name| (strsim::levenshtein(name, asked), name.clone()));
         names.dedup();
         names.truncate(MAX_SUGGESTIONS);
-        names
+        names.first()?;
+        Some(format!("the nearest names are {}", names.join(", ")))
     }
 }
 

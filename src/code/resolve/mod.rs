@@ -20,7 +20,8 @@
 //! | `asked`, `targets` | which definitions a question means, and what they override |
 //! | `site`, `judge`, `verdict` | whether a use binds to them |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
-//! | `position`, `rank` | the answers of `definition` |
+//! | `removed` | whether a call names a definition that is gone |
+//! | `position`, `rank`, `implementations` | the answers of `definition` |
 
 mod asked;
 mod calls;
@@ -30,6 +31,7 @@ mod dispatch;
 mod exports;
 mod extensions;
 mod generics;
+mod implementations;
 mod imports;
 mod in_view;
 mod includes;
@@ -46,6 +48,7 @@ mod overloads;
 mod position;
 mod rank;
 mod replaced;
+mod removed;
 mod resolver;
 mod scope;
 mod site;
@@ -57,7 +60,8 @@ mod verdict;
 mod views;
 
 pub use asked::Asked;
-pub use position::Meaning;
+pub use implementations::{Implementation, Implementations};
+pub use position::{Callee, Meaning};
 pub use rank::{Origin, ranked};
 pub use resolver::Resolver;
 pub use targets::Targets;

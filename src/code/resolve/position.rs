@@ -28,23 +28,28 @@ pub enum Meaning {
     },
 }
 
+/// What a call binds to.
+pub enum Callee {
+    Defined(DefId),
+    Outside,
+    Unknown,
+}
+
 impl<'s> Resolver<'s> {
-    /// The one definition of the project that a call binds to.
-    pub fn target_of(&mut self, call: &Call) -> Option<DefId> {
-        let meaning = self.meaning_of_call(call)?;
-        let Value::Named(named) =
-            meaning.alternatives().iter().find(|found| !matches!(found, Value::Overridable))?
-        else {
-            return None;
-        };
-        let others = meaning
-            .alternatives()
-            .iter()
-            .filter(|found| !matches!(found, Value::Overridable))
-            .count()
-            - 1;
-        let target = self.in_order(&Value::Named(named.clone())).into_iter().next()?;
-        if others == 0 { Some(target) } else { None }
+    pub fn callee(&mut self, call: &Call) -> Callee {
+        let meaning = self.meaning_of_call(call).unwrap_or(Value::Unknown);
+        let mut alternatives =
+            meaning.alternatives().iter().filter(|found| !matches!(found, Value::Overridable));
+        match (alternatives.next(), alternatives.next()) {
+            (Some(named @ Value::Named(_)), None) => {
+                self.in_order(named).first().map_or(Callee::Outside, |id| Callee::Defined(*id))
+            }
+            (
+                Some(Value::Outside(_) | Value::Module(Module::Namespace(_, Origin::Import))),
+                None,
+            ) => Callee::Outside,
+            _ => Callee::Unknown,
+        }
     }
 
     /// The overloads that suit the arguments come first, and the rest are left out.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::code::layout::{FileId, shared_folders};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::{Definition, Facts, Kind, SourceFile, Symbol};
+use crate::code::{Definition, Facts, Kind, SourceFile, Symbol, test_files};
 
 /// A use that could not be resolved.
 #[derive(Clone, Copy)]
@@ -66,14 +66,14 @@ pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>
 
 impl Rank {
     fn of<'a>(file: &SourceFile, facts: &Facts<'a>, found: &Definition<'a>) -> Self {
-        const TEST_WORDS: [&str; 8] =
-            ["test", "tests", "spec", "testdata", "examples", "benches", "vendor", "mocks"];
         let is_local = facts.outward(found.enclosing).any(|outer| outer.kind.is_callable());
-        let mut words =
-            file.path.split(['/', '_', '.', '-']).chain(facts.lineage(found).map(|(name, _)| name));
+        let is_in_test_module =
+            facts.lineage(found).any(|(name, is_module)| is_module && name.starts_with("test"));
         let stem = file.absolute.file_stem().unwrap_or_default();
         Self {
-            is_test: words.any(|word| TEST_WORDS.contains(&word)),
+            is_test: is_in_test_module
+                || test_files::is_beside_the_product(&file.path)
+                || file.path.split('/').any(|folder| folder == "vendor"),
             is_declaration: found.shape.is(Mark::Declaration) && found.kind == Kind::Function,
             tier: match found.kind {
                 _ if is_local => 5,

@@ -1,5 +1,6 @@
 //! Calls that spell a name differently: in another letter case, or as an assignment.
 
+use super::position::Callee;
 use super::resolver::Resolver;
 use super::site::Site;
 use super::targets::Targets;
@@ -30,7 +31,7 @@ impl<'s> Resolver<'s> {
         let is_in_other_case = self.scoping(self.home).ignores_case
             && call.name != targets.name
             && call.name.eq_ignore_ascii_case(targets.name);
-        if is_setter || is_in_other_case && self.target_of(call).is_none() {
+        if is_setter || is_in_other_case && !matches!(self.callee(call), Callee::Defined(_)) {
             return self.judge_respelt(targets, call, site);
         }
         // Only an attribute has its getter and its setter under one name.

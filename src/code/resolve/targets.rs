@@ -13,10 +13,10 @@ use super::value::{Env, Typed, Value};
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::memo::Memo;
-use crate::code::name::Name;
+use crate::code::name::{Name, segments};
 use crate::code::semantics::{ExprId, Mark, Space};
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::{Kind, Language};
+use crate::code::{Kind, Language, SourceFile};
 
 /// Threads share it.
 pub struct Targets<'a> {
@@ -31,6 +31,8 @@ pub struct Targets<'a> {
     /// A constructor is asked for by its own name, so making a subtype that inherits it counts.
     pub counts_subtypes: bool,
     pub has_function: bool,
+    /// For a definition that is gone, the names by which code reached its file and its type.
+    pub(super) removed_from: Vec<&'a str>,
     /// The last qualifier of a name that the project does not define.
     pub(super) outside: Option<(&'a str, OutsideQualifier)>,
 }
@@ -66,6 +68,7 @@ impl<'a> Targets<'a> {
             constructed: Vec::new(),
             counts_subtypes: false,
             has_function: asked.iter().any(|id| snapshot.definition(*id).kind.is_callable()),
+            removed_from: Vec::new(),
             outside: None,
         };
         for id in asked {
@@ -106,6 +109,13 @@ impl<'a> Targets<'a> {
         }
     }
 
+    /// Also counts the calls that may mean a definition which is no longer in its file.
+    pub fn add_removed(&mut self, file: &'a SourceFile, qualified: &'a str, is_member: bool) {
+        self.families.extend(file.language.map(|language| (language.family(), is_member)));
+        self.removed_from = segments(qualified).rev().skip(1).chain([file.module_name()]).collect();
+        self.has_function = true;
+    }
+
     pub fn contains(&self, id: DefId) -> bool {
         self.definitions.contains(&id)
     }
@@ -115,7 +125,7 @@ impl<'a> Targets<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.definitions.is_empty()
+        self.definitions.is_empty() && self.removed_from.is_empty()
     }
 
     /// The name has a qualifier that occurs nowhere, so nothing can be a use of it.

@@ -97,7 +97,7 @@ impl<'p> Snapshot<'p> {
     }
 
     /// The store that has the words of the files in [`Layout::others`].
-    pub fn open_texts(&self) -> OpenStore<'p> {
+    pub(in crate::code) fn open_texts(&self) -> OpenStore<'p> {
         TEXTS.open(self.project, &self.layout.others)
     }
 

@@ -46,7 +46,10 @@ impl Snapshot<'_> {
             progress(self.layout.file(*id));
             Some(result)
         };
-        let results = files.par_iter().with_max_len(4).filter_map(visit).collect();
+        let results = match rayon::current_thread_index() {
+            Some(_) => files.iter().filter_map(visit).collect(),
+            None => files.par_iter().with_max_len(4).filter_map(visit).collect(),
+        };
         self.project.cancellation.check()?;
         Ok(results)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Emit, Group, Question, Remarks, Row, cell_note};
+use super::{Emit, Group, Question, Remarks, Row, cell_note, implementations};
 use crate::code::extract::Depth;
 use crate::code::name::{Name, segments};
 use crate::code::resolve::{Asked, Meaning, Origin, Resolver, ranked};
@@ -23,6 +23,9 @@ pub struct FindDefinition {
     pub dir: Option<PathBuf>,
     /// A use of a name as FILE:LINE:COL, counted from 1, instead of `name`
     pub at: Option<String>,
+    /// List its subtypes, or the methods that override it, instead
+    #[serde(default)]
+    pub implementations: bool,
 }
 
 #[derive(Serialize)]
@@ -36,12 +39,30 @@ pub struct Candidate {
 
 impl Question for FindDefinition {
     const NAME: &str = "definition";
-    const DESCRIPTION: &str = "Find where a name is defined, best first, as `id signature`. With \
-        `at` it resolves one use; where it cannot, the rows are marked (possible).";
+    const DESCRIPTION: &str = "Where is X defined? Gives `id signature`, best first. `at` resolves one use; where it cannot, \
+        the rows are marked (possible). `implementations`: what implements or extends X, indirectly too.";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
+        if self.implementations {
+            let name = match (self.at.as_deref().unwrap_or_default(), &self.name) {
+                ("", name) => name.clone(),
+                (at, _) => self
+                    .at_position(project, at)?
+                    .0
+                    .into_iter()
+                    .find(|found| found.certainty == Some(Certainty::Resolved))
+                    .map(|found| found.symbol.id),
+            };
+            let name = name.ok_or_else(|| {
+                Error::new("no definition to look for")
+                    .hint("give a name, or the position of a use that resolves")
+            })?;
+            let (symbols, remarks) = implementations::find(project, self.dir.as_deref(), &name)?;
+            Group::unless_empty("", candidates(symbols, None)).map(emit).transpose()?;
+            return Ok(remarks);
+        }
         let (candidates, remarks) = match (self.at.as_deref().unwrap_or_default(), &self.name) {
             ("", Some(name)) => self.by_name(project, name)?,
             ("", None) => {
@@ -59,6 +80,7 @@ impl Question for FindDefinition {
 
     fn nothing(&self) -> String {
         match (&self.at, &self.name) {
+            _ if self.implementations => "nothing in the project is known to implement it".into(),
             (None, Some(name)) => {
                 format!("no definition of {name}; `symbols` can match a part of a name")
             }
@@ -74,11 +96,8 @@ impl FindDefinition {
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
         let asked = Asked::find(&snapshot, &name)?;
         let mut remarks = Remarks::of(&asked.gaps);
-        if asked.definitions.is_empty()
-            && let names = asked.suggestions(&snapshot, text)
-            && !names.is_empty()
-        {
-            remarks.summary = Some(format!("the nearest names are {}", names.join(", ")));
+        if asked.definitions.is_empty() {
+            remarks.summary = asked.nearest_names(&snapshot, text);
         }
         Ok((candidates(ranked(&snapshot, &asked.definitions, None), None), remarks))
     }
@@ -152,7 +171,7 @@ fn position(text: &str) -> Result<(&Path, u32, u32)> {
 
 impl Row for Candidate {
     fn text(&self) -> String {
-        let doubt = if self.certainty == Some(Certainty::Possible) { " (possible)" } else { "" };
+        let doubt = Certainty::mark(self.certainty);
         let cell = cell_note(self.symbol.cell);
         format!("{} {}{cell}{doubt}", self.symbol.id, self.symbol.signature)
     }

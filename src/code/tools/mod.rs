@@ -4,6 +4,7 @@ mod callers;
 mod check;
 mod definition;
 mod filter;
+mod implementations;
 mod map;
 mod outline;
 mod page;
@@ -51,12 +52,7 @@ pub trait Question: DeserializeOwned + JsonSchema {
 
     /// The answer as text of a limited size.
     fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
-        let mut page = Page::new(request);
-        let remarks = self.answer(project, &mut |group| {
-            page.add(&group);
-            Ok(())
-        })?;
-        Ok(page.finish(self, &remarks))
+        Page::of(self, project, request)
     }
 }
 
@@ -101,6 +97,11 @@ pub struct Remarks {
 impl Remarks {
     fn of(gaps: &Gaps) -> Self {
         Self::of_notes(gaps.sentences())
+    }
+
+    /// Each of the lines stays a line of its own.
+    fn ending_in(self, lines: Vec<String>) -> Self {
+        Self { summary: if lines.is_empty() { None } else { Some(lines.join("\n")) }, ..self }
     }
 
     fn of_notes(notes: Vec<String>) -> Self {
@@ -166,7 +167,11 @@ fn properties<Q: Question>() -> Map<String, Value> {
             .map(|(name, property)| {
                 // An optional argument is derived as `[T, "null"]`.
                 let kind = property["type"].get(0).unwrap_or(&property["type"]);
-                (name.clone(), json!({ "type": kind, "description": property["description"] }))
+                let mut plain = json!({ "type": kind, "description": property["description"] });
+                if kind == "array" {
+                    plain["items"] = json!({ "type": "string" });
+                }
+                (name.clone(), plain)
             })
             .collect();
     let offset =

@@ -6,6 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Group, Question, Remarks, Row};
+use crate::code::Project;
+use crate::error::Result;
 use crate::text::{count, printable};
 
 /// Room for the lines that say how to go on.
@@ -99,6 +101,19 @@ impl<'a> Page<'a> {
             total: 0,
             lines: Lines::default(),
         }
+    }
+
+    pub fn of<Q: Question>(
+        question: &Q,
+        project: &Project,
+        request: PageRequest<'a>,
+    ) -> Result<String> {
+        let mut page = Self::new(request);
+        let remarks = question.answer(project, &mut |group| {
+            page.add(&group);
+            Ok(())
+        })?;
+        Ok(page.finish(question, &remarks))
     }
 
     /// The bytes that are left for rows beside these remarks.

@@ -69,6 +69,14 @@ impl Aliases {
         self
     }
 
+    /// What a file must hold to be worth parsing.
+    pub fn wanted(&self) -> Wanted<'_> {
+        match (self.names.iter().next(), self.names.len() + self.exporters.len()) {
+            (Some(only), 1) => Wanted::NameInAnyCase(only),
+            _ => Wanted::All,
+        }
+    }
+
     pub fn has_exporters(&self) -> bool {
         !self.exporters.is_empty()
     }

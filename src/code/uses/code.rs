@@ -1,7 +1,7 @@
 //! The occurrences of a name in one source file.
 
 use super::aliases::Aliases;
-use super::{Certainty, FileUses, Names, Role, Search, Use, occurrences, text};
+use super::{Certainty, Extent, FileUses, Names, Role, Search, Use, occurrences, shown_line};
 use crate::code::extract::{Depth, LineIndex, Word};
 use crate::code::facts::Spelling;
 use crate::code::layout::FileId;
@@ -21,7 +21,7 @@ pub struct SourceResult<'s> {
 
 /// One file while it is being searched.
 struct Reading<'r, 's> {
-    search: &'r Search<'s>,
+    search: &'r Search<'s, 'r>,
     id: FileId,
     text: &'r str,
     /// Which parts are code, in a file that also holds other things.
@@ -33,11 +33,22 @@ struct Reading<'r, 's> {
     found: FileUses<'s>,
 }
 
-impl<'s> Search<'s> {
+impl<'s> Search<'s, '_> {
     pub(super) fn in_source(&self, id: FileId, aliases: &Aliases) -> SourceResult<'s> {
         let file = self.snapshot.layout.file(id);
         let mut result =
             SourceResult { uses: FileUses::none(file), aliases: Aliases::default(), skip: None };
+        if self.extent == Extent::Calls {
+            match self
+                .snapshot
+                .pass_through(id, aliases.wanted(), |facts| self.read(id, "", facts, &[], aliases))
+            {
+                Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
+                Ok(None) => {}
+                Err(skip) => result.skip = Some(skip),
+            }
+            return result;
+        }
         let content = match file.content() {
             Ok(content) => content,
             Err(skip) => return SourceResult { skip: Some(skip), ..result },
@@ -56,7 +67,7 @@ impl<'s> Search<'s> {
             self.read(id, (text, origins), facts, words, aliases)
         };
         let is_binary = content.is_binary;
-        let outcome = if self.lists_all && self.snapshot.is_in_scope(file) {
+        let outcome = if self.extent == Extent::All && self.snapshot.is_in_scope(file) {
             let is_wanted = |word: &str, _| segments(word).any(|name| name == self.targets.name);
             content.into_source(file, self.snapshot.project).and_then(|source| {
                 let details = source.extract(Depth::Uses(&is_wanted))?;
@@ -143,6 +154,11 @@ impl Reading<'_, '_> {
                 }
                 continue;
             }
+            if is_spelt_so && self.resolver.names_removed(targets, call) {
+                self.add(call.place, Role::Call, Some(Certainty::Possible), None);
+                self.found.uses.last_mut().into_iter().for_each(|added| added.is_of_removed = true);
+                continue;
+            }
             match self.resolver.judge_call(targets, call) {
                 Verdict::Resolved(target) => {
                     self.add(call.place, Role::Call, Some(Certainty::Resolved), target)
@@ -200,7 +216,7 @@ impl Reading<'_, '_> {
 
     fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
         match verdict {
-            _ if self.search.lists_all => self.add(place, Role::Other, None, None),
+            _ if self.search.extent == Extent::All => self.add(place, Role::Other, None, None),
             Verdict::Overriding => self.found.tally.overriding_calls += 1,
             _ => self.found.tally.other_calls += 1,
         }
@@ -229,7 +245,18 @@ impl Reading<'_, '_> {
                 .binary_search_by_key(&byte, |(at, _)| *at)
                 .ok()
                 .map(|position| defined[position].1);
-            if !self.search.lists_all {
+            if self.search.extent == Extent::Mentions {
+                if definition.is_none()
+                    && !semantics.is_prose(byte)
+                    && !semantics.imports.iter().any(|import| import.span.contains(byte))
+                {
+                    let place =
+                        lines.get_or_insert_with(|| LineIndex::of(self.text)).place(byte as usize);
+                    self.add(place, Role::Reference, Some(Certainty::Possible), None);
+                }
+                continue;
+            }
+            if self.search.extent != Extent::All {
                 let tally = &mut self.found.tally;
                 match definition {
                     Some(_) => tally.definitions += 1,
@@ -328,29 +355,31 @@ impl Reading<'_, '_> {
         certainty: Option<Certainty>,
         target: Option<DefId>,
     ) {
-        let function = self.facts.function_around(self.facts.enclosing_at(place.byte));
+        let mut around = self.facts.indexes_outward(self.facts.enclosing_at(place.byte));
+        let caller = around
+            .find(|index| self.facts.numbered(*index).kind.is_callable())
+            .map(|index| DefId { file: self.id, index });
+        let function = caller.map(|caller| self.facts.numbered(caller.index));
         let in_function = function.map(|function| match self.facts.parent(function) {
             Some(parent) => format!("{parent}::{}", function.name),
             None => function.name.to_owned(),
         });
-        let line = match self.origins {
-            Some(origins @ Origins { unescaped: Some(code), .. }) => {
-                origins.in_code(place.byte).map(|byte| line_at(code, byte))
-            }
-            None if self.search.snapshot.language(self.id).is_data => None,
-            Some(_) if text::is_data(self.found.file) => None,
-            _ => Some(line_at(self.text, place.byte)),
+        let text = if self.search.extent < Extent::Account {
+            None
+        } else {
+            shown_line(self.found.file, self.text, self.origins, place.byte)
         };
-        let (text, cell) = (line.map(String::from), self.facts.cell_at(place.byte));
         self.found.uses.push(Use {
             place,
-            cell,
             role,
             certainty,
             target,
+            caller,
             in_function,
-            text,
+            is_of_removed: false,
             is_unparsed: false,
+            cell: self.facts.cell_at(place.byte),
+            text,
         });
     }
 }

@@ -28,7 +28,11 @@ pub struct Use {
     /// Whether it is a use of what was asked for. It is `None` where that has no meaning.
     pub certainty: Option<Certainty>,
     pub target: Option<DefId>,
+    /// The function around it.
+    pub caller: Option<DefId>,
     pub in_function: Option<String>,
+    /// It names a definition where that no longer is.
+    pub is_of_removed: bool,
     /// Its line, unless that is data.
     pub text: Option<String>,
     /// It lies in a file that is not parsed, or in the markup around some code.
@@ -79,22 +83,50 @@ pub struct Uses<'s> {
     pub tally: Tally,
 }
 
+/// How much is looked for. Each extent costs more than those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Extent {
+    /// The calls in parsed files, without their lines.
+    Calls,
+    /// Every other use of the name in their code too, unresolved.
+    Mentions,
+    /// The calls in all files, and a count of every other occurrence.
+    Account,
+    /// Every occurrence, with its role.
+    All,
+}
+
+impl Certainty {
+    /// What a row of text ends in.
+    pub fn mark(certainty: Option<Self>) -> &'static str {
+        match certainty {
+            Some(Self::Possible) => " (possible)",
+            Some(Self::Textual) => " (textual)",
+            Some(Self::Resolved) | None => "",
+        }
+    }
+}
+
 /// One question's search.
-struct Search<'s> {
+struct Search<'s, 't> {
     snapshot: &'s Snapshot<'s>,
-    targets: &'s Targets<'s>,
-    /// Every occurrence is listed, and none is only counted.
-    lists_all: bool,
+    targets: &'t Targets<'t>,
+    extent: Extent,
 }
 
 /// `gaps` learns of the files that could not be searched.
 pub fn find<'s>(
     snapshot: &'s Snapshot<'s>,
-    targets: &'s Targets<'s>,
-    lists_all: bool,
+    targets: &Targets,
+    extent: Extent,
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
-    let search = Search { snapshot, targets, lists_all };
+    let search = Search { snapshot, targets, extent };
+    if extent < Extent::Account {
+        let mut files = search.in_sources(gaps)?;
+        files.retain(|file| !file.uses.is_empty());
+        return Ok(Uses { files, tally: Tally::default() });
+    }
     // Neither search keeps every core busy, so they run side by side.
     let (in_sources, in_others) = std::thread::scope(|scope| {
         let in_others = scope.spawn(|| search.in_other_files());
@@ -106,7 +138,7 @@ pub fn find<'s>(
     files.extend(others);
     gaps.merge(other_gaps);
     files.sort_by(|a, b| a.file.absolute.cmp(&b.file.absolute));
-    if !lists_all {
+    if extent != Extent::All {
         text::keep_a_few(&mut files);
     }
     let mut tally = Tally::default();
@@ -115,7 +147,7 @@ pub fn find<'s>(
     Ok(Uses { files, tally })
 }
 
-impl<'s> Search<'s> {
+impl<'s> Search<'s, '_> {
     fn in_sources(&self, gaps: &mut Gaps) -> Result<Vec<FileUses<'s>>> {
         let mut aliases = Aliases::default();
         let mut news = Aliases::at_first(self.snapshot, self.targets);
@@ -150,7 +182,7 @@ impl<'s> FileUses<'s> {
 }
 
 impl Tally {
-    fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: Self) {
         self.other_calls += other.other_calls;
         self.overriding_calls += other.overriding_calls;
         self.definitions += other.definitions;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Certainty, FileUses, Role, Search, Use, occurrences};
+use super::{Certainty, Extent, FileUses, Role, Search, Use, occurrences};
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::{Gaps, SourceFile, Wanted, line_at};
 use crate::error::Result;
@@ -59,11 +59,18 @@ impl TextKind {
     }
 }
 
-pub fn is_data(file: &SourceFile) -> bool {
-    TextKind::of(file) == TextKind::Data
+/// The line around a use in a source file. `None` for data, where a password may stand beside it.
+pub fn shown_line(file: &SourceFile, text: &str, origins: Option<&Origins>, byte: u32) -> Option<String> {
+    let line = match origins {
+        Some(origins @ Origins { unescaped: Some(code), .. }) => line_at(code, origins.in_code(byte)?),
+        None if file.language.is_some_and(|language| language.is_data) => return None,
+        Some(_) if TextKind::of(file) == TextKind::Data => return None,
+        _ => line_at(text, byte),
+    };
+    Some(line.into_owned())
 }
 
-impl<'s> Search<'s> {
+impl<'s> Search<'s, '_> {
     pub(super) fn in_other_files(&self) -> Result<(Vec<FileUses<'s>>, Gaps)> {
         let (store, probe) = (self.snapshot.open_texts(), Wanted::Name(self.targets.name).probe());
         let cancellation = &self.snapshot.project.cancellation;
@@ -118,8 +125,8 @@ impl<'s> Search<'s> {
                     && !self.targets.is_misspelt()
             };
             match kind {
-                TextKind::Prose if !self.lists_all => found.tally.prose += 1,
-                _ if !self.lists_all && !is_shown() => found.tally.unparsed += 1,
+                TextKind::Prose if self.extent != Extent::All => found.tally.prose += 1,
+                _ if self.extent != Extent::All && !is_shown() => found.tally.unparsed += 1,
                 _ => found.uses.push(Use {
                     place: lines.get_or_insert_with(|| LineIndex::of(text)).place(start),
                     role: if is_call { Role::Call } else { Role::Text },
@@ -131,7 +138,9 @@ impl<'s> Search<'s> {
                     target: None,
                     cell: None,
                     is_unparsed: true,
+                    caller: None,
                     in_function: None,
+                    is_of_removed: false,
                     text: if kind == TextKind::Data {
                         None
                     } else {

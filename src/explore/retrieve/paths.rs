@@ -5,27 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::query::Query;
 use super::terms::{Word, words};
-use crate::code::Language;
+use crate::code::{Language, test_files};
 
 /// Files that are named after their role and take their meaning from their folder.
 const FOLDER_FILES: [&str; 5] = ["__init__", "mod", "index", "lib", "init"];
-
-const TEST_FOLDERS: [&str; 14] = [
-    "test",
-    "tests",
-    "__tests__",
-    "spec",
-    "specs",
-    "testdata",
-    "fixtures",
-    "e2e",
-    "bench",
-    "benches",
-    "benchmark",
-    "benchmarks",
-    "example",
-    "examples",
-];
 
 const COPY_FOLDERS: [&str; 5] = ["vendor", "third_party", "node_modules", "site-packages", "dist"];
 
@@ -70,7 +53,7 @@ impl PathMatch {
             other_folder_words: folder_words.saturating_sub(in_folders.len()),
             in_name,
             in_folders,
-            is_test: is_in(&TEST_FOLDERS) || is_test_file(file),
+            is_test: test_files::is_beside_the_product(path),
             is_copy: is_in(&COPY_FOLDERS) || COPY_MARKS.iter().any(|mark| file.contains(mark)),
         }
     }
@@ -84,17 +67,6 @@ fn matching(text: &str, query: &Query) -> (Vec<usize>, usize) {
     found.sort_unstable();
     found.dedup();
     (found, words.iter().map(|word| word.parts.len()).sum())
-}
-
-fn is_test_file(file: &str) -> bool {
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let last_word = stem.rsplit_once(['.', '_', '-']).map(|(_, word)| word);
-    stem.starts_with("test_")
-        || matches!(stem, "tests" | "conftest")
-        || matches!(last_word, Some("test" | "tests" | "spec" | "bench"))
-        || file.contains(".test-")
-        || stem.ends_with("Test")
-        || stem.ends_with("Tests")
 }
 
 /// A source file that a question names, perhaps in a stack trace from another machine.

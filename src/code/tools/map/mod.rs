@@ -12,7 +12,7 @@ use super::filter::Filter;
 use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::facts::Spelling;
-use crate::code::resolve::Resolver;
+use crate::code::resolve::{Callee, Resolver};
 use crate::code::snapshot::Snapshot;
 use crate::code::{Call, Facts, Kind, Project, SourceFile, Symbol, Wanted};
 use crate::error::Result;
@@ -123,7 +123,10 @@ fn resolved_map(snapshot: &Snapshot, filter: &Filter, emit: Emit<Entry>) -> Resu
     let (groups, gaps) = snapshot.scan(&files, filter.wanted(), |id, facts| {
         let (file, mut resolver) =
             (snapshot.layout.file(id), Resolver::with_facts(snapshot, id, facts));
-        let target = |call: &Call| Some(snapshot.symbol(resolver.target_of(call)?));
+        let target = |call: &Call| match resolver.callee(call) {
+            Callee::Defined(target) => Some(snapshot.symbol(target)),
+            Callee::Outside | Callee::Unknown => None,
+        };
         Group::unless_empty(&file.path, entries(file, facts, filter, target))
     })?;
     groups.into_iter().flatten().try_for_each(emit)?;

@@ -1,0 +1,93 @@
+//! What each definition of a file says, as hashes that comments and layout do not change.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::code::cache::Store;
+use crate::code::extract::{Depth, Token};
+use crate::code::gaps::Unparsed;
+use crate::code::{Definition, Kind, Skip, Source};
+
+/// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
+pub const FINGERPRINTS: Store = Store {
+    name: "fingerprints",
+    build: |source| {
+        Ok(postcard::to_stdvec(&Fingerprints::of(source)?)
+            .expect("they hold only strings, numbers and lists"))
+    },
+    keeps_words: false,
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Fingerprints {
+    /// One for each definition, in the order of the file's facts.
+    pub definitions: Vec<Fingerprint>,
+    /// The code outside all definitions, imports aside.
+    pub rest: u64,
+    pub unparsed: Option<Unparsed>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub id: String,
+    pub name: String,
+    pub qualified: String,
+    pub kind: Kind,
+    pub signature: String,
+    /// What stands before its body.
+    pub header: u64,
+    /// The rest of it, without the definitions in it.
+    pub body: u64,
+}
+
+impl Fingerprints {
+    fn of(source: &Source) -> Result<Self, Skip> {
+        let details = source.extract(Depth::Tokens)?;
+        let facts = &details.facts;
+        let fingerprint = |definition: &Definition| Fingerprint {
+            id: facts.id(&source.path, definition),
+            name: definition.simple_name().to_owned(),
+            qualified: facts.qualified(definition),
+            kind: definition.kind,
+            signature: definition.signature.to_string(),
+            header: 0,
+            body: 0,
+        };
+        let mut all = Self {
+            definitions: facts.definitions.iter().map(fingerprint).collect(),
+            rest: 0,
+            unparsed: facts.unparsed(),
+        };
+        for Token { span, hash } in &details.tokens {
+            let mut around = facts.indexes_outward(facts.enclosing_at(span.start));
+            let sum = match around.find(|index| facts.numbered(*index).span.end >= span.end) {
+                None if facts
+                    .semantics
+                    .imports
+                    .iter()
+                    .any(|import| import.span.contains(span.start)) =>
+                {
+                    continue;
+                }
+                None => &mut all.rest,
+                Some(index) => {
+                    let (definition, header) =
+                        (facts.numbered(index), details.headers[index as usize]);
+                    let is_docstring = definition.doc.start > definition.place.byte
+                        && definition.doc.contains(span.start);
+                    let is_in_header = !definition.kind.is_value()
+                        && header.contains(span.start)
+                        && span.end <= header.end;
+                    let fingerprint = &mut all.definitions[index as usize];
+                    match (is_docstring, is_in_header) {
+                        (true, _) => continue,
+                        (false, true) => &mut fingerprint.header,
+                        (false, false) => &mut fingerprint.body,
+                    }
+                }
+            };
+            *sum = xxh3_64_with_seed(&hash.to_le_bytes(), *sum);
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,245 @@
+//! The definitions that differ from an earlier commit.
+
+mod fingerprint;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::credentials::holds_credentials;
+use super::layout::FileId;
+use super::snapshot::{DefId, Snapshot};
+use super::source::FileContent;
+use super::{Gaps, Language, Skip, Source, SourceFile};
+use crate::error::Result;
+use crate::git::{self, ChangedFile};
+pub use fingerprint::Fingerprint;
+use fingerprint::{FINGERPRINTS, Fingerprints};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Removed,
+    Signature,
+    Body,
+    Added,
+}
+
+pub struct Change {
+    pub kind: ChangeKind,
+    pub old: Option<Version>,
+    pub new: Option<(Fingerprint, DefId)>,
+    /// It stands unchanged in another file now, which only matters to callers that were not told.
+    pub has_only_moved: bool,
+}
+
+/// A definition as the commit has it.
+pub struct Version {
+    pub fingerprint: Fingerprint,
+    pub file: SourceFile,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    pub definitions: Vec<Change>,
+    /// What each source file that differs held at the commit. It is empty for a new file.
+    pub old_texts: FxHashMap<FileId, String>,
+    /// The files in which code outside every definition has changed.
+    pub top_level: Vec<String>,
+}
+
+/// One file, then and now.
+struct Versions {
+    file: SourceFile,
+    id: Option<FileId>,
+    old: Option<Source>,
+    new: Option<Source>,
+}
+
+impl Changes {
+    pub fn since(snapshot: &Snapshot, reference: &str, gaps: &mut Gaps) -> Result<Self> {
+        let layout = &snapshot.layout;
+        let present: Vec<_> = layout.ids().map(|id| layout.path(id)).collect();
+        let is_source = |path: &Path| {
+            let language =
+                Language::of_name(&path.file_name().unwrap_or_default().to_string_lossy());
+            language.is_some() && !holds_credentials(path, language)
+        };
+        let mut changes = Self::default();
+        let mut files = Vec::new();
+        for changed in git::changed_files(layout.root(), reference, &present, is_source)? {
+            let file = described(snapshot, &changed);
+            match Versions::read(snapshot, file.clone(), changed.old) {
+                Ok(versions) => files.extend(versions),
+                Err(skip) => gaps.add_skipped(&file.path, &skip),
+            }
+        }
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        for (versions, fingerprints) in files.iter().zip(fingerprints_of(snapshot, &files)) {
+            match fingerprints {
+                Ok([old, new]) => {
+                    changes.compare(versions, old, new, (&mut removed, &mut added), gaps)
+                }
+                Err(skip) => gaps.add_skipped(&versions.file.path, &skip),
+            }
+        }
+        snapshot.project.cancellation.check()?;
+        changes.add_moves(removed, added);
+        changes.old_texts = files
+            .into_iter()
+            .filter_map(|file| Some((file.id?, file.old.map(|old| old.text).unwrap_or_default())))
+            .collect();
+        Ok(changes)
+    }
+
+    /// Definitions without a partner in their own file are left for [`Changes::add_moves`].
+    fn compare(
+        &mut self,
+        versions: &Versions,
+        old: Fingerprints,
+        new: Fingerprints,
+        (removed, added): (&mut Vec<Version>, &mut Vec<(Fingerprint, DefId)>),
+        gaps: &mut Gaps,
+    ) {
+        if let Some(unparsed) = new.unparsed {
+            gaps.add_broken(&versions.file.path, unparsed);
+        }
+        if old.rest != new.rest && versions.old.is_some() && versions.new.is_some() {
+            self.top_level.push(versions.file.path.clone());
+        }
+        let old = old
+            .definitions
+            .into_iter()
+            .map(|fingerprint| Version { fingerprint, file: versions.file.clone() })
+            .collect();
+        let numbered = new.definitions.into_iter().zip(0..);
+        let new = numbered
+            .filter_map(|(fingerprint, index)| {
+                Some((fingerprint, DefId { file: versions.id?, index }))
+            })
+            .collect();
+        let (pairs, old, new) = pair_up(old, new);
+        pairs.into_iter().for_each(|(old, new)| self.add_pair(old, new, false));
+        removed.extend(old);
+        added.extend(new);
+    }
+
+    /// A definition that leaves one file and turns up in another has moved, or its file was renamed.
+    fn add_moves(&mut self, removed: Vec<Version>, added: Vec<(Fingerprint, DefId)>) {
+        let (pairs, removed, added) = pair_up(removed, added);
+        pairs.into_iter().for_each(|(old, new)| self.add_pair(old, new, true));
+        let change = |kind, old, new| Change { kind, old, new, has_only_moved: false };
+        self.definitions
+            .extend(removed.into_iter().map(|old| change(ChangeKind::Removed, Some(old), None)));
+        self.definitions
+            .extend(added.into_iter().map(|new| change(ChangeKind::Added, None, Some(new))));
+    }
+
+    fn add_pair(&mut self, old: Version, new: (Fingerprint, DefId), has_moved: bool) {
+        let (kind, has_only_moved) =
+            match (old.fingerprint.header == new.0.header, old.fingerprint.body == new.0.body) {
+                (false, _) => (ChangeKind::Signature, false),
+                (true, false) => (ChangeKind::Body, false),
+                (true, true) if has_moved => (ChangeKind::Removed, true),
+                (true, true) => return,
+            };
+        self.definitions.push(Change { kind, old: Some(old), new: Some(new), has_only_moved });
+    }
+}
+
+type New = (Fingerprint, DefId);
+
+/// Pairs the definitions of one qualified name: first those that are the same, then those with
+/// the same header, and then the rest in order. It also returns those that are left on each side.
+fn pair_up(
+    mut old: Vec<Version>,
+    mut new: Vec<New>,
+) -> (Vec<(Version, New)>, Vec<Version>, Vec<New>) {
+    let likenesses: [fn(&Fingerprint) -> (u64, u64); 3] =
+        [|it| (it.header, it.body), |it| (it.header, 0), |_| (0, 0)];
+    let mut pairs = Vec::new();
+    for likeness in likenesses {
+        let key = |it: &Fingerprint| (xxh3_64(it.qualified.as_bytes()), likeness(it));
+        let mut waiting = FxHashMap::<_, Vec<Version>>::default();
+        for version in old.into_iter().rev() {
+            waiting.entry(key(&version.fingerprint)).or_default().push(version);
+        }
+        let mut unpaired = Vec::new();
+        for candidate in new {
+            match waiting.get_mut(&key(&candidate.0)).and_then(Vec::pop) {
+                Some(version) => pairs.push((version, candidate)),
+                None => unpaired.push(candidate),
+            }
+        }
+        (old, new) = (
+            waiting.into_values().flat_map(|versions| versions.into_iter().rev()).collect(),
+            unpaired,
+        );
+    }
+    (pairs, old, new)
+}
+
+/// The file as it is listed, or else as it was.
+fn described(snapshot: &Snapshot, changed: &ChangedFile) -> SourceFile {
+    if let Some(id) = snapshot.layout.source_at(&changed.absolute) {
+        return snapshot.layout.file(id).clone();
+    }
+    let path = snapshot.project.display(&changed.absolute);
+    let size = changed.old.as_ref().map_or(0, Vec::len) as u64;
+    SourceFile {
+        language: Language::of_name(&path),
+        path,
+        absolute: changed.absolute.clone(),
+        size,
+        stamp: None,
+    }
+}
+
+impl Versions {
+    /// `None` if the file is the same, or lies outside the question's folder.
+    fn read(
+        snapshot: &Snapshot,
+        file: SourceFile,
+        old: Option<Vec<u8>>,
+    ) -> Result<Option<Self>, Skip> {
+        if !snapshot.is_in_scope(&file) {
+            return Ok(None);
+        }
+        let id = snapshot.layout.source_at(&file.absolute);
+        let (old, new) = (old.map(|bytes| file.content_of(bytes)), id.map(|_| file.content()).transpose()?);
+        if old.as_ref().map(|old| &old.text) == new.as_ref().map(|new| &new.text) {
+            return Ok(None);
+        }
+        let source = |content: Option<FileContent>| {
+            content.map(|content| content.into_source(&file, snapshot.project)).transpose()
+        };
+        let (old, new) = (source(old)?, source(new)?);
+        Ok(Some(Self { file, id, old, new }))
+    }
+}
+
+/// The old and the new fingerprints of each file. A version that does not exist has none.
+fn fingerprints_of(
+    snapshot: &Snapshot,
+    files: &[Versions],
+) -> Vec<Result<[Fingerprints; 2], Skip>> {
+    let key = |source: &Option<Source>| {
+        source.as_ref().map_or(0, |source| {
+            xxh3_64_with_seed(source.text.as_bytes(), xxh3_64(source.path.as_bytes()))
+        })
+    };
+    let keys = files.iter().flat_map(|file| [key(&file.old), key(&file.new)]).collect();
+    let store = FINGERPRINTS.open_by_content(snapshot.project, snapshot.layout.root(), keys);
+    let read = |position: usize, source: &Option<Source>| {
+        let Some(source) = source else { return Ok(Fingerprints::default()) };
+        Ok(postcard::from_bytes(&store.record_of(position, || source)?).unwrap_or_default())
+    };
+    files
+        .par_iter()
+        .enumerate()
+        .map(|(number, file)| Ok([read(2 * number, &file.old)?, read(2 * number + 1, &file.new)?]))
+        .collect()
+}

@@ -1,0 +1,79 @@
+//! Following calls backwards, from definitions to the functions that reach them.
+
+use rayon::prelude::*;
+
+use super::layout::FileId;
+use super::name::Name;
+use super::resolve::Targets;
+use super::snapshot::{DefId, Snapshot};
+use super::uses::{self, Extent, Use};
+use super::{Gaps, line_at};
+use crate::error::Result;
+
+/// A use in a parsed file.
+pub struct Caller {
+    pub file: FileId,
+    pub found: Use,
+}
+
+/// The uses of some targets, the surest first. Their lines are left for [`fill_in_lines`].
+pub fn callers(
+    snapshot: &Snapshot,
+    targets: &Targets,
+    extent: Extent,
+) -> Result<(Vec<Caller>, Gaps)> {
+    let (mut callers, mut gaps) = (Vec::new(), Gaps::default());
+    for file in uses::find(snapshot, targets, extent, &mut gaps)?.files {
+        let Some(id) = snapshot.layout.source_at(&file.file.absolute) else { continue };
+        callers.extend(file.uses.into_iter().map(|found| Caller { file: id, found }));
+    }
+    callers.sort_by_key(|caller| caller.found.certainty);
+    Ok((callers, gaps))
+}
+
+/// The uses of each of the definitions.
+pub fn callers_of_each(
+    snapshot: &Snapshot,
+    definitions: &[DefId],
+    extent: Extent,
+    gaps: &mut Gaps,
+) -> Result<Vec<Vec<Caller>>> {
+    let of_one = |id: &DefId| {
+        let name =
+            Name { last: snapshot.definition(*id).simple_name(), qualifiers: Vec::new(), id: None };
+        callers(snapshot, &Targets::new(snapshot, &name, &[*id]), extent)
+    };
+    each_in_parallel(definitions, of_one, gaps)
+}
+
+/// A single search spreads over the cores by itself, and several each get one.
+pub fn each_in_parallel<T: Sync>(
+    items: &[T],
+    search: impl Fn(&T) -> Result<(Vec<Caller>, Gaps)> + Sync,
+    gaps: &mut Gaps,
+) -> Result<Vec<Vec<Caller>>> {
+    let results: Vec<_> = match items {
+        [only] => vec![search(only)?],
+        _ => items.par_iter().with_max_len(1).map(&search).collect::<Result<_>>()?,
+    };
+    let mut all = Vec::new();
+    for (callers, more_gaps) in results {
+        gaps.merge(more_gaps);
+        all.push(callers);
+    }
+    Ok(all)
+}
+
+/// Gives each use the text of its line, reading each file once.
+pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c mut Caller>) {
+    let mut callers: Vec<_> = callers.collect();
+    callers.sort_by_key(|caller| caller.file);
+    for of_file in callers.chunk_by_mut(|a, b| a.file == b.file) {
+        let file = snapshot.layout.file(of_file[0].file);
+        let Ok(content) = file.content() else { continue };
+        let origins = content.translation.as_ref().map(|translation| &translation.origins);
+        for caller in of_file {
+            caller.found.text = uses::shown_line(file, &content.text, origins, caller.found.place.byte);
+        }
+    }
+}

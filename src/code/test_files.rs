@@ -1,0 +1,56 @@
+//! Which files are tests, by their paths from the project's root.
+
+const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__tests__", "spec", "specs", "e2e"];
+/// These hold code that is no part of the product either, but that nobody runs as a test.
+const SIDE_FOLDERS: [&str; 9] = [
+    "testdata",
+    "fixtures",
+    "mocks",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "example",
+    "examples",
+];
+
+/// Whether a test runner would take the file for one that holds tests.
+pub fn holds_tests(path: &str) -> bool {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    // Rust and Jest run every file of such a folder, whatever its name.
+    let is_run_by_folder = file.ends_with(".rs") && file != "mod.rs" && is_in(folders, &["tests"])
+        || is_in(folders, &["__tests__"]);
+    let is_script = [".js", ".mjs", ".ts"].iter().any(|ending| file.ends_with(ending));
+    is_run_by_folder
+        || is_named_as_test(file)
+        || is_script && TEST_FOLDERS.iter().any(|name| folders.rsplit('/').next() == Some(name))
+}
+
+/// Whether the file is a test, a benchmark or an example, or helps one.
+pub fn is_beside_the_product(path: &str) -> bool {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    is_in(folders, &TEST_FOLDERS)
+        || is_in(folders, &SIDE_FOLDERS)
+        || is_named_as_test(file)
+        || stem == "conftest"
+        || last_word(stem) == Some("bench")
+}
+
+fn is_in(folders: &str, names: &[&str]) -> bool {
+    folders.split('/').any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
+}
+
+fn is_named_as_test(file: &str) -> bool {
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    stem.starts_with("test_")
+        || stem == "tests"
+        || matches!(last_word(stem), Some("test" | "tests" | "spec"))
+        || file.contains(".test-")
+        || stem.ends_with("Test")
+        || stem.ends_with("Tests")
+}
+
+fn last_word(stem: &str) -> Option<&str> {
+    stem.rsplit_once(['.', '_', '-']).map(|(_, word)| word)
+}

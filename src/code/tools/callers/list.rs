@@ -1,0 +1,169 @@
+//! The calls of each name, and an account of its other occurrences.
+
+use super::site::Site;
+use super::{Callers, CallersRow};
+use crate::code::Gaps;
+use crate::code::name::Name;
+use crate::code::resolve::{Asked, Targets};
+use crate::code::semantics::Mark;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::tools::{Emit, Group, Remarks};
+use crate::code::uses::{self, Extent, Tally, Uses};
+use crate::error::Result;
+use crate::text::count;
+
+/// What the search for one name has found.
+pub struct Listed<'s> {
+    pub uses: Uses<'s>,
+    pub definitions: Vec<DefId>,
+    /// What to say of a name that the project does not define.
+    pub complaint: Option<String>,
+}
+
+pub fn search<'s>(
+    snapshot: &'s Snapshot<'s>,
+    text: &str,
+    extent: Extent,
+    gaps: &mut Gaps,
+) -> Result<Listed<'s>> {
+    let name = Name::parse(text)?;
+    let mut asked = Asked::find(snapshot, &name)?;
+    if name.id.is_some() {
+        asked.require_some(snapshot, text)?;
+    }
+    gaps.merge(std::mem::take(&mut asked.gaps));
+    let targets = Targets::new(snapshot, &name, &asked.definitions);
+    let uses = uses::find(snapshot, &targets, extent, gaps)?;
+    let mut complaint = None;
+    if targets.is_empty() && !name.qualifiers.is_empty() && uses.files.is_empty()
+        || targets.is_misspelt()
+    {
+        let nearest = asked
+            .nearest_names(snapshot, text)
+            .map(|names| format!("; {names}"))
+            .unwrap_or_default();
+        complaint = Some(format!("the project does not define {text}{nearest}"));
+    }
+    Ok(Listed { uses, definitions: asked.definitions, complaint })
+}
+
+pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -> Result<Remarks> {
+    let extent = if question.all { Extent::All } else { Extent::Account };
+    let has_several_names = question.names().nth(1).is_some();
+    let (mut gaps, mut tally, mut summary) = (Gaps::default(), Tally::default(), Vec::new());
+    for text in question.names() {
+        let Listed { uses, definitions, complaint } = search(snapshot, text, extent, &mut gaps)?;
+        tally.add(uses.tally);
+        if has_several_names && uses.files.is_empty() && complaint.is_none() {
+            summary.push(format!("no calls of {text}"));
+        }
+        summary.extend(complaint);
+        let sections =
+            match (question.in_path_order || question.all, are_several(snapshot, &definitions)) {
+                (false, true) => Sections::ByDefinition(text),
+                _ if has_several_names => Sections::ByName(text),
+                _ => Sections::None,
+            };
+        groups(question, snapshot, uses, sections).into_iter().try_for_each(&mut *emit)?;
+    }
+    summary.extend(if question.all { passed_over(snapshot) } else { also(tally) });
+    Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+/// What the lines above the rows tell apart.
+enum Sections<'a> {
+    None,
+    ByName(&'a str),
+    ByDefinition(&'a str),
+}
+
+fn groups(
+    question: &Callers,
+    snapshot: &Snapshot,
+    uses: Uses,
+    sections: Sections,
+) -> Vec<Group<CallersRow>> {
+    let mut rows = Vec::new();
+    for file in uses.files {
+        for found in file.uses {
+            let section = match (&sections, found.target) {
+                (Sections::None, _) => String::new(),
+                (Sections::ByName(name), _) => format!("{name}:"),
+                (Sections::ByDefinition(_), Some(target)) => section_of(snapshot, target),
+                (Sections::ByDefinition(name), None) => format!("calls of any {name}:"),
+            };
+            let role = if question.all { Some(found.role) } else { None };
+            let mut site = Site::new(snapshot, &file.file.path, found);
+            site.role = role;
+            rows.push((section, site));
+        }
+    }
+    if !question.in_path_order && !question.all {
+        rows.sort_by(|(a, a_site), (b, b_site)| (a_site.certainty, a).cmp(&(b_site.certainty, b)));
+    }
+    let mut groups: Vec<Group<CallersRow>> = Vec::new();
+    for (section, site) in rows {
+        match groups.last_mut() {
+            Some(last) if last.section == section && last.heading == site.file => {
+                last.rows.push(CallersRow::Call(site))
+            }
+            _ => groups.push(Group {
+                section,
+                heading: site.file.clone(),
+                rows: vec![CallersRow::Call(site)],
+            }),
+        }
+    }
+    groups
+}
+
+/// Overloads share a section, and so do a type and its constructors.
+fn section_of(snapshot: &Snapshot, mut id: DefId) -> String {
+    let definition = snapshot.definition(id);
+    if let (true, Some(index)) =
+        (definition.shape.is(Mark::Constructor) && definition.owner.is_none(), definition.enclosing)
+    {
+        id.index = index;
+    }
+    let qualified = snapshot.facts(id.file).qualified(snapshot.definition(id));
+    format!("calls of {}#{qualified}:", snapshot.layout.file(id.file).path)
+}
+
+fn are_several(snapshot: &Snapshot, definitions: &[DefId]) -> bool {
+    let has_body = |id: &&DefId| {
+        !snapshot.definition(**id).shape.is(Mark::Declaration)
+            || snapshot.definition(**id).enclosing.is_some()
+    };
+    let mut sections = definitions.iter().filter(has_body).map(|id| section_of(snapshot, *id));
+    let first = sections.next();
+    sections.any(|section| Some(section) != first)
+}
+
+pub fn also(tally: Tally) -> Option<String> {
+    let parts = [
+        (tally.other_calls, format!("{} of other definitions", count(tally.other_calls, "call"))),
+        (
+            tally.overriding_calls,
+            format!("{} of overriding methods", count(tally.overriding_calls, "call")),
+        ),
+        (tally.definitions, count(tally.definitions, "definition")),
+        (tally.other_uses, count(tally.other_uses, "other use")),
+        (tally.unparsed, format!("{} in files that are not parsed", tally.unparsed)),
+        (tally.prose, format!("{} in comments, strings or prose", tally.prose)),
+    ];
+    let parts: Vec<_> =
+        parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part).collect();
+    if parts.is_empty() {
+        None
+    } else {
+        Some(format!("also: {}; --all lists them", parts.join(", ")))
+    }
+}
+
+fn passed_over(snapshot: &Snapshot) -> Option<String> {
+    match snapshot.layout.sources.credentials.len() {
+        0 => None,
+        1 => Some("passed over 1 file that usually holds credentials".into()),
+        files => Some(format!("passed over {files} files that usually hold credentials")),
+    }
+}

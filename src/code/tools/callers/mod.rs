@@ -1,0 +1,170 @@
+//! `callers`: who calls a definition, who reaches it, what a change touches, and which tests run it.
+
+mod list;
+mod since;
+mod site;
+mod tree;
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::page::{Page, PageRequest};
+use super::{Emit, Group, Question, Remarks, Row};
+use crate::code::changes::Changes;
+use crate::code::name::Name;
+use crate::code::resolve::Asked;
+use crate::code::snapshot::Snapshot;
+use crate::code::{Gaps, Project, likely_tests};
+use crate::error::{Error, Result};
+use since::ChangeRow;
+use site::Site;
+
+/// About what a row of a tree takes in a result.
+const BYTES_PER_ROW: usize = 110;
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Callers {
+    /// A name such as save, User.save or tokio::spawn, or an id
+    pub name: Option<String>,
+    /// Several names or ids, instead of `name`
+    #[serde(default)]
+    pub names: Vec<String>,
+    /// Folder to search (default: the project)
+    pub dir: Option<PathBuf>,
+    /// List every occurrence of the name with its role, as for a rename
+    #[serde(default)]
+    pub all: bool,
+    /// Also list the callers' callers, to this depth, as a tree
+    pub depth: Option<u32>,
+    /// A git ref, instead of a name: each definition changed since then, with its callers
+    pub since: Option<String>,
+    /// List only the test files that likely run it, best first
+    #[serde(default)]
+    pub tests: bool,
+    /// The surest rows do not come first.
+    #[serde(skip)]
+    pub in_path_order: bool,
+    /// A tree stops growing at this size, so that the rows which are kept are the nearest and surest.
+    #[serde(skip)]
+    pub max_rows: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum CallersRow {
+    Call(Site),
+    Change(ChangeRow),
+    Test { file: String },
+}
+
+impl Question for Callers {
+    const NAME: &str = "callers";
+    const DESCRIPTION: &str = "Who calls X? Lists calls as `line:col [caller] code` under each file, with imports, renames and \
+        receivers' types resolved. A row that cannot be is marked (possible) or (textual), and the last line counts every other \
+        occurrence, so no grep is needed. `depth`: who reaches X. `all`: a rename's checklist. `since`: what a change touches. \
+        `tests`: what to run.";
+    const NARROW: &str = "narrow with dir or a qualified name";
+    type Row = CallersRow;
+
+    fn answer(&self, project: &Project, emit: Emit<CallersRow>) -> Result<Remarks> {
+        self.check_arguments()?;
+        let snapshot =
+            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
+        match (&self.since, self.depth) {
+            _ if self.tests => self.likely_tests(&snapshot, emit),
+            (Some(reference), _) => since::answer(&snapshot, reference, emit),
+            (None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
+            (None, None) => list::answer(self, &snapshot, emit),
+        }
+    }
+
+    fn unit(&self) -> &'static str {
+        match self {
+            Self { tests: true, .. } => "test file",
+            Self { since: Some(_), .. } => "change",
+            Self { depth: Some(_), .. } => "caller",
+            Self { all: true, .. } => "occurrence",
+            _ => "call",
+        }
+    }
+
+    fn nothing(&self) -> String {
+        match &self.since {
+            _ if self.tests => "no test file is known to reach it".into(),
+            Some(reference) => format!("no definition has changed since {reference}"),
+            None => format!("no {}s of {}", self.unit(), Vec::from_iter(self.names()).join(", ")),
+        }
+    }
+
+    fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
+        // With an offset, the pages lead through the whole tree.
+        let max_rows =
+            if request.offset.is_none() { Some(request.max_bytes / BYTES_PER_ROW) } else { None };
+        Page::of(&Self { max_rows, ..self.clone() }, project, request)
+    }
+}
+
+impl Callers {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.name.iter().chain(&self.names).map(String::as_str)
+    }
+
+    fn check_arguments(&self) -> Result<()> {
+        let (cause, hint) = match (self.names().next(), &self.since) {
+            (None, None) => ("nothing to look for", "give a name, or a git ref as since"),
+            (Some(_), Some(_)) => {
+                ("since takes no name", "ask about the change and the name apart")
+            }
+            _ if self.depth == Some(0) => {
+                ("a depth starts at 1", "give 2 for the callers' callers")
+            }
+            (_, Some(_)) if self.all || self.depth.is_some() => {
+                ("since takes neither all nor depth", "ask for those with the ids that it lists")
+            }
+            _ if usize::from(self.all)
+                + usize::from(self.tests)
+                + usize::from(self.depth.is_some())
+                > 1 =>
+            {
+                ("all, depth and tests are different questions", "give one of them")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(cause).hint(hint))
+    }
+
+    fn likely_tests(&self, snapshot: &Snapshot, emit: Emit<CallersRow>) -> Result<Remarks> {
+        let (mut definitions, mut gaps) = (Vec::new(), Gaps::default());
+        if let Some(reference) = &self.since {
+            definitions = since::touched_definitions(
+                snapshot,
+                Changes::since(snapshot, reference, &mut gaps)?,
+            )?;
+        }
+        for text in self.names() {
+            let asked = Asked::find(snapshot, &Name::parse(text)?)?;
+            asked.require_some(snapshot, text)?;
+            definitions.extend(asked.definitions);
+            gaps.merge(asked.gaps);
+        }
+        let files = likely_tests::ranked(snapshot, &definitions, &mut gaps)?;
+        let rows = files
+            .into_iter()
+            .map(|id| CallersRow::Test { file: snapshot.layout.file(id).path.clone() });
+        Group::unless_empty("", rows).map(emit).transpose()?;
+        Ok(Remarks::of(&gaps))
+    }
+}
+
+impl Row for CallersRow {
+    fn text(&self) -> String {
+        match self {
+            Self::Call(site) => site.text(),
+            Self::Change(change) => change.text(),
+            Self::Test { file } => file.clone(),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Each definition that differs from a commit, with its callers.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::CallersRow;
+use super::site::Site;
+use crate::code::changes::{Change, ChangeKind, Changes};
+use crate::code::extract::lexical;
+use crate::code::layout::FileId;
+use crate::code::name::Name;
+use crate::code::reach::{self, Caller};
+use crate::code::resolve::Targets;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::tools::{Emit, Group, Remarks, Row};
+use crate::code::uses::{Certainty, Extent};
+use crate::code::{Gaps, Kind, Span};
+use crate::error::Result;
+
+/// Text shows this many callers that are likely bugs, and this many others. JSON has all.
+const MAX_SUSPECTS: usize = 12;
+const MAX_OTHERS: usize = 3;
+const MAX_NAMED_FILES: usize = 8;
+
+#[derive(Serialize)]
+pub struct ChangeRow {
+    id: String,
+    change: ChangeKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_signature: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_signature: Option<String>,
+    /// Its id at the commit, if it was in another file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_from: Option<String>,
+    callers: Vec<Site>,
+}
+
+pub fn answer(snapshot: &Snapshot, reference: &str, emit: Emit<CallersRow>) -> Result<Remarks> {
+    let mut gaps = snapshot.gaps();
+    let changes = Changes::since(snapshot, reference, &mut gaps)?;
+    let mut callers = reach::each_in_parallel(
+        &changes.definitions,
+        |change| callers_of(snapshot, change),
+        &mut gaps,
+    )?;
+    reach::fill_in_lines(snapshot, callers.iter_mut().flatten());
+    let mut old_code =
+        OldCode { snapshot, old_texts: &changes.old_texts, squeezed: FxHashMap::default() };
+    let mut rows: Vec<_> = changes
+        .definitions
+        .into_iter()
+        .zip(callers)
+        .filter_map(|(change, callers)| ChangeRow::new(change, callers, &mut old_code))
+        .collect();
+    rows.sort_by_cached_key(|row| (row.suspects().min(1) == 0, row.change, row.id.clone()));
+    Group::unless_empty("", rows.into_iter().map(CallersRow::Change)).map(emit).transpose()?;
+
+    let mut files = changes.top_level;
+    if files.len() > MAX_NAMED_FILES {
+        let more = files.split_off(MAX_NAMED_FILES).len();
+        files.push(format!("{more} more"));
+    }
+    let summary = if files.is_empty() {
+        Vec::new()
+    } else {
+        vec![format!("also: code outside any definition has changed in {}", files.join(", "))]
+    };
+    Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+/// The definitions that have changed, and the functions that still call those which are gone.
+pub fn touched_definitions(snapshot: &Snapshot, changes: Changes) -> Result<Vec<DefId>> {
+    let mut definitions = Vec::new();
+    for change in &changes.definitions {
+        match &change.new {
+            Some((_, id)) => definitions.push(*id),
+            None => definitions.extend(
+                callers_of(snapshot, change)?.0.iter().filter_map(|caller| caller.found.caller),
+            ),
+        }
+    }
+    definitions.sort();
+    definitions.dedup();
+    Ok(definitions)
+}
+
+fn callers_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gaps)> {
+    let Some(fingerprint) =
+        change.new.as_ref().map(|(new, _)| new).or(change.old.as_ref().map(|old| &old.fingerprint))
+    else {
+        return Ok(Default::default());
+    };
+    let name = Name { last: &fingerprint.name, qualifiers: Vec::new(), id: None };
+    let present: Vec<_> = change.new.iter().map(|(_, id)| *id).collect();
+    let mut targets = Targets::new(snapshot, &name, &present);
+    if let Some(old) = &change.old
+        && change
+            .new
+            .as_ref()
+            .is_none_or(|(_, id)| snapshot.layout.path(id.file) != old.file.absolute)
+    {
+        targets.add_removed(
+            &old.file,
+            &old.fingerprint.qualified,
+            matches!(old.fingerprint.kind, Kind::Method | Kind::Field),
+        );
+    }
+    reach::callers(snapshot, &targets, Extent::Calls)
+}
+
+/// Tells whether a call stood in its file at the commit.
+struct OldCode<'c> {
+    snapshot: &'c Snapshot<'c>,
+    old_texts: &'c FxHashMap<FileId, String>,
+    /// For each changed file, its old text without layout, and its new text.
+    squeezed: FxHashMap<FileId, (String, String)>,
+}
+
+impl OldCode<'_> {
+    fn has(&mut self, caller: &Caller) -> bool {
+        let Some(old) = self.old_texts.get(&caller.file) else { return true };
+        let read =
+            || (squeezed(old), self.snapshot.layout.file(caller.file).text().unwrap_or_default());
+        let (old, new) = self.squeezed.entry(caller.file).or_insert_with(read);
+        let from_name = Span { start: caller.found.place.byte, end: new.len() as u32 }.of(new);
+        let after_name = from_name.trim_start_matches(lexical::is_word_char);
+        let length = match lexical::arguments_length(after_name) {
+            0 => from_name.find('\n').unwrap_or(from_name.len()),
+            arguments => from_name.len() - after_name.len() + arguments,
+        };
+        old.contains(&squeezed(&from_name[..length]))
+    }
+}
+
+/// Code without what a formatter changes.
+fn squeezed(code: &str) -> String {
+    let code: String = code.split_whitespace().collect();
+    code.replace(",)", ")").replace('\'', "\"")
+}
+
+impl ChangeRow {
+    /// `None` for a definition that has only moved, and whose callers have all followed it.
+    fn new(change: Change, mut callers: Vec<Caller>, old_code: &mut OldCode) -> Option<Self> {
+        let snapshot = old_code.snapshot;
+        let (old, mut new) =
+            (change.old.map(|old| old.fingerprint), change.new.map(|(new, _)| new));
+        if change.has_only_moved {
+            callers.retain(|caller| caller.found.is_of_removed);
+            callers.first()?;
+            new = None;
+        }
+        let site = |caller: Caller| {
+            let untouched = Some(old_code.has(&caller));
+            let mut site =
+                Site::new(snapshot, &snapshot.layout.file(caller.file).path, caller.found);
+            site.untouched = untouched;
+            site
+        };
+        let mut callers: Vec<_> = callers.into_iter().map(site).collect();
+        callers.sort_by_key(|site| (site.untouched != Some(true), site.certainty));
+        let file_of = |id: &str| id.split('#').next().map(str::to_owned);
+        let id = new.as_ref().or(old.as_ref())?.id.clone();
+        Some(Self {
+            moved_from: old
+                .iter()
+                .map(|old| old.id.clone())
+                .find(|old| file_of(old) != file_of(&id)),
+            id,
+            change: change.kind,
+            old_signature: old.map(|old| old.signature),
+            new_signature: new.map(|new| new.signature),
+            callers,
+        })
+    }
+
+    /// How many of the first callers the diff left alone, although what they call is gone or takes
+    /// something else.
+    fn suspects(&self) -> usize {
+        let is_breaking = matches!(self.change, ChangeKind::Removed | ChangeKind::Signature);
+        self.callers.iter().take_while(|site| is_breaking && site.untouched == Some(true)).count()
+    }
+}
+
+impl Row for ChangeRow {
+    fn text(&self) -> String {
+        let short = |id: &'_ str| id.split_once(':').map_or(id, |(_, rest)| rest).to_owned();
+        let (old, new) = (
+            self.old_signature.as_deref().unwrap_or_default(),
+            self.new_signature.as_deref().unwrap_or_default(),
+        );
+        let mut text = match self.change {
+            ChangeKind::Removed => format!("removed {} {old}", short(&self.id)),
+            ChangeKind::Signature => format!("signature {} {new}\n was {old}", short(&self.id)),
+            ChangeKind::Body => format!("body {}", short(&self.id)),
+            ChangeKind::Added => format!("added {} {new}", short(&self.id)),
+        };
+        if let Some(old_id) = &self.moved_from {
+            text += &format!("\n moved from {}", short(old_id));
+        }
+        let (suspects, others) = self.callers.split_at(self.suspects());
+        for site in suspects.iter().take(MAX_SUSPECTS) {
+            text += &format!("\n {} (untouched)", site.text_with_file(true));
+        }
+        let mut others: Vec<_> = others.iter().collect();
+        others.sort_by_key(|site| site.certainty != Some(Certainty::Resolved));
+        for site in others.iter().take(MAX_OTHERS) {
+            text += &format!("\n {}", site.text_with_file(false));
+        }
+        match (suspects.len().saturating_sub(MAX_SUSPECTS), others.len().saturating_sub(MAX_OTHERS))
+        {
+            (0, 0) => text,
+            (0, more) => format!("{text}\n and {more} more"),
+            (untouched, more) => {
+                format!("{text}\n and {} more, {untouched} of them untouched", untouched + more)
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Finding the definition that a name or an id means in one file.
+
+use std::path::Path;
+
+use super::{Found, MAX_CANDIDATES};
+use crate::code::extract::Depth;
+use crate::code::id::{Anchor, Id};
+use crate::code::name::Name;
+use crate::code::semantics::Mark;
+use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
+use crate::error::{Error, Result};
+use crate::text::nearest;
+
+pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Result<Found> {
+    let file = project.file_or_document(path)?;
+    let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
+    let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
+    let is_exact = is_id && anchor.line.is_some() || anchor.mark.is_some();
+    let mut candidates = titled(&facts, anchor.name);
+    if candidates.is_empty() {
+        candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+    }
+    let chosen = if is_exact {
+        identify(&facts, &candidates, anchor)
+    } else {
+        prefer(&facts, &candidates, anchor)
+    };
+    let ids = |except: Option<&Definition>| -> Vec<_> {
+        let others = candidates
+            .iter()
+            .filter(|other| except.is_none_or(|chosen| chosen.place != other.place));
+        others.map(|other| facts.id(&source.path, other)).collect()
+    };
+    if let Some(chosen) = chosen {
+        let is_certain = is_exact && chosen.mark == anchor.mark;
+        let other_candidates = if is_certain { Vec::new() } else { ids(Some(chosen)) };
+        return Ok(Found {
+            id: facts.id(&source.path, chosen),
+            source: text(&source, chosen),
+            other_candidates,
+            related: None,
+        });
+    }
+    if let Some(found) = is_exact.then(|| unlisted(&source, anchor)).flatten() {
+        return Ok(found);
+    }
+    let names = facts.definitions.iter().map(|found| found.name);
+    let hint = match (ids(None), nearest(anchor.name, names)) {
+        (ids, _) if !ids.is_empty() => format!("it has {}", some_of(&ids)),
+        (_, Some(name)) => format!("did you mean {name}?"),
+        _ if facts.is_surely_valid => {
+            "grove cannot read all of this file: search it as text".into()
+        }
+        _ if facts.first_error.is_some() => "a syntax error may hide it: run `check`".into(),
+        _ => "`outline` lists its definitions".into(),
+    };
+    Err(Error::new(format!("{} has no definition {anchor}", source.path)).hint(hint))
+}
+
+/// A heading may hold any sign, so it is not split like a name.
+fn titled<'f, 'a>(facts: &'f Facts<'a>, title: &str) -> Vec<&'f Definition<'a>> {
+    let has_title = |found: &&Definition<'a>| {
+        found.kind == Kind::Section
+            && (found.name.eq_ignore_ascii_case(title.trim_start_matches(['#', ' ']))
+                || facts.qualified(found) == title)
+    };
+    facts.definitions.iter().filter(has_title).collect()
+}
+
+fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {
+    let is_named =
+        |found: &&Definition<'a>| name.ends(found.name) && name.qualifies(file, facts, found);
+    facts.definitions.iter().filter(is_named).collect()
+}
+
+/// The definition that an id stands for. It is none if an edit has left any doubt.
+fn identify<'f, 'a>(
+    facts: &Facts<'a>,
+    candidates: &[&'f Definition<'a>],
+    anchor: Anchor,
+) -> Option<&'f Definition<'a>> {
+    let same: Vec<_> = (candidates.iter().copied())
+        .filter(|found| facts.qualified(found) == anchor.name)
+        .filter(|found| anchor.mark.is_none_or(|mark| found.mark == Some(mark)))
+        .collect();
+    let on_line = |found: &&Definition| Some(found.place.line) == anchor.line;
+    match same[..] {
+        [only] => Some(only),
+        // An id of grove 0.5 has no parent.
+        [] if anchor.mark.is_none() => candidates.iter().copied().find(on_line),
+        _ => same.into_iter().find(on_line),
+    }
+}
+
+/// The definition that someone who types a name most likely means.
+fn prefer<'f, 'a>(
+    facts: &Facts<'a>,
+    candidates: &[&'f Definition<'a>],
+    anchor: Anchor,
+) -> Option<&'f Definition<'a>> {
+    candidates.iter().copied().min_by_key(|found| {
+        let distance = anchor.line.map(|line| line.abs_diff(found.place.line));
+        (distance, facts.qualified(found) != anchor.name, found.shape.is(Mark::Declaration))
+    })
+}
+
+/// `definition --at` also gives ids of local variables and attributes.
+fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
+    let details = source.extract(Depth::Uses(&|_, _| false)).ok()?;
+    let facts = &details.facts;
+    let found = (facts.attributes.iter().chain(&details.variables)).find(|found| {
+        Some(found.place.line) == anchor.line && facts.qualified(found) == anchor.name
+    })?;
+    Some(Found {
+        id: facts.id(&source.path, found),
+        source: text(source, found),
+        other_candidates: Vec::new(),
+        related: None,
+    })
+}
+
+/// With the first line's indentation, so that the lines stay aligned.
+fn text(source: &Source, definition: &Definition) -> String {
+    let (text, span) = source.as_written(definition.span);
+    let before = Span { start: 0, end: span.start }.of(text);
+    let line = before.trim_end_matches([' ', '\t']);
+    let start = if line.is_empty() || line.ends_with('\n') { line.len() } else { before.len() };
+    Span { start: start as u32, ..span }.of(text).to_owned()
+}
+
+pub fn some_of(ids: &[String]) -> String {
+    let anchors = ids
+        .iter()
+        .take(MAX_CANDIDATES)
+        .filter_map(|id| Some(Id::parse(id).ok()?.anchor.to_string()));
+    let more = (ids.len() > MAX_CANDIDATES).then(|| format!("{} more", ids.len() - MAX_CANDIDATES));
+    Vec::from_iter(anchors.chain(more)).join(", ")
+}

@@ -1,0 +1,206 @@
+//! `source`: the text of definitions, and on request what they call and what calls them.
+
+mod in_file;
+mod related;
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Emit, Group, Question, Remarks, Row};
+use crate::code::id::{Anchor, Id};
+use crate::code::name::Name;
+use crate::code::resolve::{Asked, ranked};
+use crate::code::snapshot::Snapshot;
+use crate::code::{Gaps, Language, Project};
+use crate::error::{Error, Result};
+use related::Related;
+
+/// A longer line is split, so that a page can hold each part.
+const MAX_LINE_BYTES: usize = 4000;
+const MAX_CANDIDATES: usize = 8;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowSource {
+    /// A name such as save or User.save
+    pub name: Option<String>,
+    /// Several names or ids
+    #[serde(default)]
+    pub names: Vec<String>,
+    /// An id, such as python:app/models.py#User.save@12
+    pub id: Option<String>,
+    /// Look for the names in this file only
+    pub file: Option<PathBuf>,
+    /// Also list what it calls and what calls it
+    #[serde(default)]
+    pub related: bool,
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    pub id: String,
+    pub source: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_candidates: Vec<String>,
+    #[serde(flatten)]
+    related: Option<Related>,
+}
+
+/// One question's search, which looks at the whole project only if it has to.
+struct Search<'p> {
+    question: &'p ShowSource,
+    project: &'p Project,
+    snapshot: OnceCell<Snapshot<'p>>,
+    gaps: Gaps,
+}
+
+impl ShowSource {
+    /// It fails only if none of the names is found. The others' faults are among the notes.
+    pub fn find(&self, project: &Project) -> Result<(Vec<Found>, Remarks)> {
+        let id = self.id.as_deref().unwrap_or_default();
+        let names = self
+            .name
+            .iter()
+            .take(usize::from(id.is_empty()))
+            .chain(&self.names)
+            .map(|name| (name.as_str(), false));
+        let mut search =
+            Search { question: self, project, snapshot: OnceCell::new(), gaps: Gaps::default() };
+        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        for (text, is_id) in
+            [(id, true)].into_iter().chain(names).filter(|(text, _)| !text.is_empty())
+        {
+            match search.find(text, is_id) {
+                Ok(one) => found.push(one),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        if found.is_empty() {
+            return Err(faults
+                .into_iter()
+                .next()
+                .unwrap_or_else(|| Error::new("nothing to show").hint("give a name or an id")));
+        }
+        let notes = faults.iter().map(Error::in_one_line).chain(search.gaps.sentences());
+        Ok((found, Remarks::of_notes(notes.collect())))
+    }
+}
+
+impl<'p> Search<'p> {
+    fn find(&mut self, text: &str, is_id: bool) -> Result<Found> {
+        let name = Name::parse(text)?;
+        let mut found = match (name.id, &self.question.file) {
+            (Some(id), _) => in_file::find(self.project, Path::new(id.path), id.anchor, true)?,
+            // A script without an extension has an id that only its `#` tells from a name.
+            (None, _)
+                if let Ok(id) = Id::parse(text)
+                    && (is_id
+                        || self
+                            .project
+                            .resolve(Path::new(id.path))
+                            .is_ok_and(|path| path.is_file())) =>
+            {
+                in_file::find(self.project, Path::new(id.path), id.anchor, true)?
+            }
+            (None, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
+            (None, None) => self.in_project(&name, text)?,
+        };
+        if self.question.related {
+            let (related, gaps) = Related::of(self.snapshot()?, &found.id)?;
+            found.related = Some(related);
+            self.gaps.merge(gaps);
+        }
+        Ok(found)
+    }
+
+    fn snapshot(&self) -> Result<&Snapshot<'p>> {
+        if let Some(snapshot) = self.snapshot.get() {
+            return Ok(snapshot);
+        }
+        let snapshot = Snapshot::take(self.project, self.project.root(), None)?;
+        Ok(self.snapshot.get_or_init(|| snapshot))
+    }
+
+    fn in_project(&mut self, name: &Name, text: &str) -> Result<Found> {
+        if self.project.resolve(Path::new(text)).is_ok_and(|path| path.is_file())
+            && Language::of_name(text).is_some()
+        {
+            return Err(Error::new(format!("{text} is a file, and no definition"))
+                .hint("give a name after it; `outline` lists them"));
+        }
+        let snapshot = self.snapshot()?;
+        let asked = Asked::find(snapshot, name)?;
+        asked.require_some(snapshot, text)?;
+        let mut ids =
+            ranked(snapshot, &asked.definitions, None).into_iter().map(|symbol| symbol.id);
+        let best = ids.next().unwrap_or_default();
+        let id = Id::parse(&best)?;
+        let found = in_file::find(self.project, Path::new(id.path), id.anchor, true)?;
+        self.gaps.merge(asked.gaps);
+        Ok(Found { other_candidates: ids.collect(), ..found })
+    }
+}
+
+#[derive(Serialize)]
+pub struct Line(String);
+
+impl Row for Line {
+    fn text(&self) -> String {
+        self.0.clone()
+    }
+}
+
+impl Question for ShowSource {
+    const NAME: &str = "source";
+    const DESCRIPTION: &str = "Show me X. Gives the text of definitions with their decorators and doc comments, by name or id; \
+        no file is needed. `related` adds the signatures of what each calls and of what calls it. Use it instead of reading a file.";
+    const NARROW: &str = "ask for one of its members";
+    type Row = Line;
+
+    fn answer(&self, project: &Project, emit: Emit<Line>) -> Result<Remarks> {
+        let (all, mut remarks) = self.find(project)?;
+        for Found { id, source, other_candidates, related } in all {
+            let mut rows = Vec::new();
+            for mut line in source.lines() {
+                while line.len() > MAX_LINE_BYTES {
+                    let (part, rest) = line.split_at(line.floor_char_boundary(MAX_LINE_BYTES));
+                    rows.push(Line(part.to_owned()));
+                    line = rest;
+                }
+                rows.push(Line(line.to_owned()));
+            }
+            rows.extend(related.iter().flat_map(Related::lines).map(Line));
+            remarks.notes.extend(others_note(&id, &other_candidates));
+            emit(Group::new(id, rows))?;
+        }
+        Ok(remarks)
+    }
+
+    fn unit(&self) -> &'static str {
+        "line"
+    }
+
+    fn nothing(&self) -> String {
+        "the definition is empty".into()
+    }
+}
+
+fn others_note(id: &str, others: &[String]) -> Option<String> {
+    others.first()?;
+    let path_of = |id| Id::parse(id).ok().map(|id| id.path);
+    if others.iter().all(|other| path_of(other) == path_of(id)) {
+        return Some(format!("also in this file: {}", in_file::some_of(others)));
+    }
+    let more = if others.len() > MAX_CANDIDATES {
+        format!(", {} more", others.len() - MAX_CANDIDATES)
+    } else {
+        String::new()
+    };
+    Some(format!(
+        "also of this name: {}{more}",
+        others[..others.len().min(MAX_CANDIDATES)].join(", ")
+    ))
+}

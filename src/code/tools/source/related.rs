@@ -1,0 +1,129 @@
+//! What a definition calls, and what calls it.
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::code::Gaps;
+use crate::code::facts::Spelling;
+use crate::code::name::Name;
+use crate::code::reach::{self, Caller};
+use crate::code::resolve::{Asked, Callee, Resolver, Targets};
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::{Certainty, Extent};
+use crate::error::Result;
+
+/// Text shows this many on each side. JSON has all.
+const MAX_SHOWN: usize = 20;
+
+#[derive(Default, Serialize)]
+pub struct Related {
+    calls: Vec<Neighbour>,
+    /// The names that it calls on receivers of unknown type.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unresolved_calls: Vec<String>,
+    callers: Vec<Neighbour>,
+}
+
+#[derive(Serialize)]
+struct Neighbour {
+    /// For code outside every function, the place of the call.
+    id: String,
+    signature: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certainty: Option<Certainty>,
+}
+
+impl Related {
+    pub fn of(snapshot: &Snapshot, id: &str) -> Result<(Self, Gaps)> {
+        let name = Name::parse(id)?;
+        let mut asked = Asked::find(snapshot, &name)?;
+        let mut related = Self::default();
+        // A local variable has an id, but is no definition that anything calls.
+        let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };
+        related.add_calls(snapshot, definition);
+        let (mut callers, gaps) = reach::callers(
+            snapshot,
+            &Targets::new(snapshot, &name, &asked.definitions),
+            Extent::Calls,
+        )?;
+        let mut seen = FxHashSet::default();
+        callers.retain(|caller| seen.insert((caller.file, caller.found.caller)));
+        reach::fill_in_lines(
+            snapshot,
+            callers.iter_mut().filter(|caller| caller.found.caller.is_none()),
+        );
+        related.callers =
+            callers.into_iter().map(|caller| Neighbour::of_caller(snapshot, caller)).collect();
+        asked.gaps.merge(gaps);
+        Ok((related, asked.gaps))
+    }
+
+    fn add_calls(&mut self, snapshot: &Snapshot, definition: DefId) {
+        let (span, mut resolver) =
+            (snapshot.definition(definition).span, Resolver::new(snapshot, definition.file));
+        let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
+        let inside = snapshot
+            .facts(definition.file)
+            .calls
+            .iter()
+            .filter(|call| span.contains(call.place.byte));
+        for call in inside {
+            match resolver.callee(call) {
+                Callee::Defined(target) => {
+                    let is_inside = target.file == definition.file
+                        && span.contains(snapshot.definition(target).place.byte);
+                    let is_call = call.spelling != Spelling::Bare
+                        || snapshot.definition(target).kind.is_callable();
+                    if !is_inside && is_call && targets.insert(target) {
+                        self.calls.push(Neighbour::of(snapshot, target, Some(Certainty::Resolved)));
+                    }
+                }
+                Callee::Unknown if call.spelling != Spelling::Bare && names.insert(call.name) => {
+                    self.unresolved_calls.push(call.name.to_owned())
+                }
+                Callee::Unknown | Callee::Outside => {}
+            }
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (title, neighbours) in [("calls", &self.calls), ("called by", &self.callers)] {
+            lines.push(if neighbours.is_empty() {
+                format!("-- {title} nothing that is known")
+            } else {
+                format!("-- {title}:")
+            });
+            lines.extend(neighbours.iter().take(MAX_SHOWN).map(Neighbour::text));
+            if neighbours.len() > MAX_SHOWN {
+                lines.push(format!(" and {} more", neighbours.len() - MAX_SHOWN));
+            }
+            if title == "calls" && !self.unresolved_calls.is_empty() {
+                lines.push(format!(" unresolved: {}", self.unresolved_calls.join(" ")));
+            }
+        }
+        lines
+    }
+}
+
+impl Neighbour {
+    fn of(snapshot: &Snapshot, definition: DefId, certainty: Option<Certainty>) -> Self {
+        let symbol = snapshot.symbol(definition);
+        Self { id: symbol.id, signature: symbol.signature, certainty }
+    }
+
+    fn of_caller(snapshot: &Snapshot, Caller { file, found }: Caller) -> Self {
+        match found.caller {
+            Some(function) => Self::of(snapshot, function, found.certainty),
+            None => Self {
+                id: format!("{}:{}", snapshot.layout.file(file).path, found.place.line),
+                signature: found.text.unwrap_or_default(),
+                certainty: found.certainty,
+            },
+        }
+    }
+
+    fn text(&self) -> String {
+        format!(" {} {}{}", self.id, self.signature, Certainty::mark(self.certainty))
+    }
+}

@@ -1,0 +1,157 @@
+//! The files that differ from an earlier commit, with what they held there.
+//!
+//! `git diff` would run the filters that a repository's configuration names. So git only compares
+//! the commit with the index, and the index is compared with the disk here.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use rayon::prelude::*;
+
+use super::program;
+use super::repository::{Repository, is_checkout};
+use crate::error::{Error, Result};
+use crate::platform;
+
+/// A file that may differ. One that was only touched is among them.
+pub struct ChangedFile {
+    pub absolute: PathBuf,
+    /// `None` if the commit lacks it.
+    pub old: Option<Vec<u8>>,
+}
+
+/// The files under `folder` that may differ from the merge base of `reference` and `HEAD`.
+/// `present` are the files on the disk that count. Of those that are gone, `is_wanted` says which do.
+pub fn changed_files(
+    folder: &Path,
+    reference: &str,
+    present: &[&Path],
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<ChangedFile>> {
+    let Some(top) = folder.ancestors().find(|outer| is_checkout(outer)) else {
+        return Err(Error::new(format!(
+            "{} is in no git repository, so it has no {reference}",
+            folder.display()
+        ))
+        .hint("ask about a name instead"));
+    };
+    let repository = Repository::open(top, folder)?;
+    let base = merge_base(&repository, reference)?;
+    let mut blobs = staged_changes(&repository.git_dir, &base)?;
+
+    let relative = |file: &Path| Some(platform::slashed(file.strip_prefix(top).ok()?));
+    let is_edited = |file: &&&Path| {
+        relative(file).is_some_and(|path| !repository.index.is_as_staged(path.as_bytes(), file))
+    };
+    let edited: Vec<_> = present.par_iter().with_min_len(256).filter(is_edited).collect();
+    let is_in_other_repository =
+        |file: &Path| file.ancestors().skip(1).take_while(|outer| *outer != top).any(is_checkout);
+    let edited = edited
+        .into_iter()
+        .filter(|file| !is_in_other_repository(file))
+        .filter_map(|file| relative(file));
+
+    let is_present = |file: &Path| present.binary_search(&file).is_ok();
+    let is_gone = |path: &&str| {
+        let file = top.join(path);
+        is_wanted(&file) && !is_present(&file) && file.symlink_metadata().is_err()
+    };
+    let gone: Vec<_> =
+        repository.index.files_on_disk().filter(is_gone).map(str::to_owned).collect();
+    for path in edited.chain(gone) {
+        let staged = repository.index.blob_of(path.as_bytes());
+        blobs.entry(path).or_insert(staged);
+    }
+    blobs.retain(|path, _| {
+        top.join(path).starts_with(folder)
+            && (is_present(&top.join(path)) || is_gone(&path.as_str()))
+    });
+
+    let mut contents =
+        read_blobs(&repository.git_dir, &Vec::from_iter(blobs.values().flatten()))?.into_iter();
+    let changed = |(path, blob): (&String, &Option<String>)| ChangedFile {
+        absolute: top.join(path),
+        old: blob.as_ref().and_then(|_| contents.next()),
+    };
+    Ok(blobs.iter().map(changed).collect())
+}
+
+fn merge_base(repository: &Repository, reference: &str) -> Result<String> {
+    let git = |arguments: &[&str]| {
+        program::output(&repository.git_dir, arguments)
+            .map(|output| output.trim().to_str_lossy().into_owned())
+    };
+    let commit = format!("{reference}^{{commit}}");
+    if !reference.starts_with('-')
+        && let Ok(base) = git(&["merge-base", "--end-of-options", &commit, "HEAD"])
+    {
+        return Ok(base);
+    }
+    let is_shallow = git(&["rev-parse", "--is-shallow-repository"])? == "true";
+    let is_known = !reference.starts_with('-')
+        && git(&["rev-parse", "--verify", "--end-of-options", &commit]).is_ok();
+    let (cause, hint) = match (is_known, is_shallow) {
+        (false, false) => (
+            "is no commit, branch or tag of this repository",
+            "`git branch --all` lists the branches",
+        ),
+        (false, true) => {
+            ("is not in this shallow clone", "run `git fetch --unshallow`, and fetch that branch")
+        }
+        (true, true) => {
+            ("shares no commit with HEAD in this shallow clone", "run `git fetch --unshallow`")
+        }
+        (true, false) => ("shares no commit with HEAD", "give a branch that this one started from"),
+    };
+    Err(Error::new(format!("`{reference}` {cause}")).hint(hint))
+}
+
+/// Each path that differs between the commit and the index, with its blob in the commit.
+fn staged_changes(git_dir: &Path, commit: &str) -> Result<BTreeMap<String, Option<String>>> {
+    let output = program::output(
+        git_dir,
+        &[
+            "diff-index",
+            "--cached",
+            "--raw",
+            "-z",
+            "--no-renames",
+            "--no-abbrev",
+            "--ignore-submodules",
+            commit,
+        ],
+    )?;
+    let mut fields = output.split_str("\0");
+    let mut changes = BTreeMap::new();
+    // Each change is ":MODE MODE ID ID STATUS", and then its path.
+    while let (Some(header), Some(path)) = (fields.next(), fields.next()) {
+        let was_a_file = header.starts_with(b":100");
+        let blob = header.fields().nth(2).map(|id| id.to_str_lossy().into_owned());
+        changes.insert(path.to_str_lossy().into_owned(), if was_a_file { blob } else { None });
+    }
+    Ok(changes)
+}
+
+fn read_blobs(git_dir: &Path, ids: &[&String]) -> Result<Vec<Vec<u8>>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let request: String = ids.iter().map(|id| format!("{id}\n")).collect();
+    let output = program::output_for(git_dir, &["cat-file", "--batch"], request.as_bytes())?;
+    let (mut rest, mut blobs) = (output.as_slice(), Vec::new());
+    // Each blob is "ID blob SIZE\n", its content and a line feed.
+    for id in ids {
+        let blob = rest.split_once_str("\n").and_then(|(header, content)| {
+            content.split_at_checked(header.fields().nth(2)?.to_str().ok()?.parse().ok()?)
+        });
+        let Some((content, after)) = blob else {
+            return Err(Error::new(format!("this clone lacks the object {id}")).hint(
+                "if it is a partial clone, `git diff` with the same commit fetches what is missing",
+            ));
+        };
+        blobs.push(content.to_vec());
+        rest = after.get(1..).unwrap_or_default();
+    }
+    Ok(blobs)
+}
