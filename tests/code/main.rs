@@ -15,6 +15,7 @@ mod git;
 mod grammars;
 mod ids;
 mod languages;
+mod questions;
 mod resolve;
 mod server;
 mod templates;

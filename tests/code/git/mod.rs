@@ -1,6 +1,7 @@
 //! Which files grove reads in real git repositories.
 
 mod generated;
+mod since;
 
 use std::fs;
 use std::process::Command;

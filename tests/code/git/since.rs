@@ -1,0 +1,155 @@
+//! `callers --since`: the definitions that differ from a commit.
+
+use std::fs;
+
+use rstest::rstest;
+
+use super::Repository;
+use crate::common::Sandbox;
+
+const STORE: &str =
+    "def save(order):\n    return write(order, 'row')\n\ndef write(order, kind):\n    pass\n";
+const VIEWS: &str = "from store import save\ndef checkout(order):\n    save(order)\n";
+
+fn committed() -> Repository {
+    let repository = Repository::new("");
+    repository.sandbox.write("store.py", STORE);
+    repository.sandbox.write("views.py", VIEWS);
+    repository.commit_all();
+    repository
+}
+
+/// Each change with its definition, and the files of its callers.
+fn changes(sandbox: &Sandbox, reference: &str) -> Vec<String> {
+    let describe = |row: &serde_json::Value| {
+        let id =
+            row["id"].as_str().unwrap().trim_start_matches("python:").split('@').next().unwrap();
+        let callers =
+            row["callers"].as_array().unwrap().iter().map(|site| site["file"].as_str().unwrap());
+        format!("{} {id} {:?}", row["change"].as_str().unwrap(), Vec::from_iter(callers))
+            .replace('"', "")
+    };
+    sandbox.rows(&format!("callers --since {reference}")).iter().map(describe).collect()
+}
+
+#[test]
+fn a_caller_that_a_new_signature_left_behind_comes_first() {
+    let sandbox = committed().sandbox;
+    sandbox.replace("store.py", "def save(order)", "def save(order, user)");
+    sandbox.replace("store.py", "    pass", "    print(kind)");
+    sandbox.write("admin.py", "from store import save\ndef fix(order):\n    save(order, None)\n");
+    let expected = [
+        "signature store.py#save [views.py, admin.py]",
+        "body store.py#write [store.py]",
+        "added admin.py#fix []",
+    ];
+    assert_eq!(changes(&sandbox, "HEAD"), expected);
+    insta::assert_snapshot!(sandbox.ok("callers --since HEAD").stdout);
+}
+
+#[rstest]
+fn a_change_counts_wherever_it_has_got_to(
+    #[values("status", "add -A", "commit -qam edit")] command: &str,
+) {
+    let repository = committed();
+    repository.git("tag start");
+    repository.sandbox.replace("store.py", "'row'", "'line'");
+    repository.git(command);
+    assert_eq!(changes(&repository.sandbox, "start"), ["body store.py#save [views.py]"]);
+}
+
+#[test]
+fn what_the_other_branch_gained_since_the_fork_is_no_change() {
+    let repository = committed();
+    repository.git("branch feature");
+    repository.sandbox.replace("store.py", "'row'", "'line'");
+    repository.commit_all();
+    repository.git("checkout -q feature");
+    assert_eq!(changes(&repository.sandbox, "work/main"), [""; 0]);
+}
+
+#[test]
+fn comments_and_layout_are_no_change() {
+    let sandbox = committed().sandbox;
+    let formatted = "\u{feff}# The store.\r\ndef save(\r\n\torder,\r\n):\r\n\treturn write(order, \"row\")  # Why.\r\n\
+        def write(order, kind): pass\r\n";
+    sandbox.write("store.py", formatted);
+    sandbox.ok("callers --since HEAD").says("no definition has changed");
+}
+
+#[rstest]
+fn a_deleted_file_shows_who_still_calls_into_it(#[values("status", "add -A")] command: &str) {
+    let repository = committed();
+    fs::remove_file(repository.sandbox.path("store.py")).unwrap();
+    repository.git(command);
+    assert_eq!(
+        changes(&repository.sandbox, "HEAD"),
+        ["removed store.py#save [views.py]", "removed store.py#write []"]
+    );
+}
+
+#[test]
+fn a_renamed_file_matters_until_its_callers_follow() {
+    let repository = committed();
+    repository.git("mv store.py storage.py");
+    assert_eq!(changes(&repository.sandbox, "HEAD"), ["removed store.py#save [views.py]"]);
+    repository.sandbox.replace("views.py", "from store", "from storage");
+    assert_eq!(changes(&repository.sandbox, "HEAD"), [""; 0]);
+}
+
+#[test]
+fn a_moved_function_counts_only_if_it_changed_on_the_way() {
+    let sandbox = committed().sandbox;
+    sandbox.write(
+        "store.py",
+        "from disk import write\ndef save(order):\n    return write(order, 'row')\n",
+    );
+    sandbox.write("disk.py", "def write(order, kind):\n    pass\n");
+    assert_eq!(changes(&sandbox, "HEAD"), [""; 0]);
+    sandbox.replace("disk.py", "pass", "print(kind)");
+    assert_eq!(changes(&sandbox, "HEAD"), ["body disk.py#write [store.py]"]);
+    assert_eq!(sandbox.column("callers --since HEAD", "moved_from"), ["python:store.py#write@4"]);
+}
+
+#[test]
+fn the_tests_of_a_change_are_those_that_reach_it() {
+    let repository = committed();
+    repository
+        .sandbox
+        .write("tests/test_shop.py", "import views\ndef test_it():\n    views.checkout(1)\n");
+    repository.sandbox.write("tests/test_else.py", "def test_it(): pass\n");
+    repository.commit_all();
+    repository.sandbox.replace("store.py", "'row'", "'line'");
+    assert_eq!(
+        repository.sandbox.column("callers --since HEAD --tests", "file"),
+        ["tests/test_shop.py"]
+    );
+}
+
+#[test]
+fn a_commit_that_cannot_be_had_is_an_error_with_the_way_out() {
+    let repository = committed();
+    repository.sandbox.refuses("callers --since nowhere", 1).says("`nowhere` is no commit");
+    repository.sandbox.refuses("callers --since=--output=made", 1).says("is no commit");
+
+    repository.commit_all();
+    repository.git("clone -q --depth 1 --no-local . ../shallow");
+    repository
+        .sandbox
+        .grove("-C ../shallow callers --since HEAD~1")
+        .exits(1)
+        .says("git fetch --unshallow");
+    Sandbox::new().with("a.py", STORE).refuses("callers --since HEAD", 1).says("git repository");
+}
+
+#[test]
+fn no_command_from_the_repository_runs() {
+    let repository = committed();
+    repository.sandbox.write(".gitattributes", "*.py filter=x diff=x\n");
+    let settings = "[core]\nfsmonitor = touch ran\npager = touch ran\n[diff]\nexternal = touch ran\n\
+        [diff \"x\"]\ntextconv = touch ran\ncommand = touch ran\n[filter \"x\"]\nclean = touch ran\nsmudge = touch ran\n";
+    repository.append(".git/config", settings);
+    repository.sandbox.replace("store.py", "'row'", "'line'");
+    assert_eq!(changes(&repository.sandbox, "HEAD"), ["body store.py#save [views.py]"]);
+    assert!(!repository.sandbox.has("ran") && !repository.sandbox.has(".git/ran"));
+}
