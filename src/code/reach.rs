@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::Gaps;
 use super::layout::FileId;
 use super::name::Name;
 use super::resolve::Targets;
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Extent, Use};
-use super::{Gaps, line_at};
 use crate::error::Result;
 
 /// A use in a parsed file.
@@ -73,7 +73,8 @@ pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c 
         let Ok(content) = file.content() else { continue };
         let origins = content.translation.as_ref().map(|translation| &translation.origins);
         for caller in of_file {
-            caller.found.text = uses::shown_line(file, &content.text, origins, caller.found.place.byte);
+            caller.found.text =
+                uses::shown_line(file, &content.text, origins, caller.found.place.byte);
         }
     }
 }

@@ -126,7 +126,11 @@ impl SourceFile {
     pub(super) fn content_of(&self, bytes: Vec<u8>) -> FileContent {
         let text = decode(bytes);
         if starts_as_binary(text.as_bytes()) {
-            return FileContent { text: text.replace('\0', ""), is_binary: true, translation: None };
+            return FileContent {
+                text: text.replace('\0', ""),
+                is_binary: true,
+                translation: None,
+            };
         }
         let text = with_line_feeds(text);
         let embedding = self.language.and_then(|language| language.embedding);

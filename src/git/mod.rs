@@ -19,8 +19,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-pub use project_view::ProjectView;
 pub use history::{ChangedFile, changed_files};
+pub use project_view::ProjectView;
 pub use repository::{dangling_link_to_repository, is_second_checkout};
 pub use view::{FolderView, Markers};
 

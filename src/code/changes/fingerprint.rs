@@ -1,12 +1,12 @@
 //! What each definition of a file says, as hashes that comments and layout do not change.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::code::cache::Store;
 use crate::code::extract::{Depth, Token};
 use crate::code::gaps::Unparsed;
-use crate::code::{Definition, Kind, Skip, Source};
+use crate::code::{Definition, Kind, Skip, Source, Span};
 
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
 pub const FINGERPRINTS: Store = Store {
@@ -42,7 +42,13 @@ pub struct Fingerprint {
 
 impl Fingerprints {
     fn of(source: &Source) -> Result<Self, Skip> {
-        let details = source.extract(Depth::Tokens)?;
+        let mut details = source.extract(Depth::Tokens)?;
+        // Without a tree of the file's own text, only the signatures tell headers from bodies.
+        let is_plain_text = details.tokens.is_empty() || source.embedded.is_some();
+        if is_plain_text {
+            details.tokens = Token::in_text(&source.shown_text());
+            details.headers = vec![Span::default(); details.facts.definitions.len()];
+        }
         let facts = &details.facts;
         let fingerprint = |definition: &Definition| Fingerprint {
             id: facts.id(&source.path, definition),
@@ -50,7 +56,11 @@ impl Fingerprints {
             qualified: facts.qualified(definition),
             kind: definition.kind,
             signature: definition.signature.to_string(),
-            header: 0,
+            header: if is_plain_text && !definition.kind.is_value() {
+                xxh3_64(definition.signature.replace(' ', "").as_bytes())
+            } else {
+                0
+            },
             body: 0,
         };
         let mut all = Self {

@@ -209,7 +209,8 @@ impl Versions {
             return Ok(None);
         }
         let id = snapshot.layout.source_at(&file.absolute);
-        let (old, new) = (old.map(|bytes| file.content_of(bytes)), id.map(|_| file.content()).transpose()?);
+        let (old, new) =
+            (old.map(|bytes| file.content_of(bytes)), id.map(|_| file.content()).transpose()?);
         if old.as_ref().map(|old| &old.text) == new.as_ref().map(|new| &new.text) {
             return Ok(None);
         }

@@ -45,7 +45,7 @@ pub fn extract<'a>(
 }
 
 fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
-    let Details { facts, variables, words } = details;
+    let Details { facts, variables, words, .. } = details;
     let place = |place: &mut Place| *place = lines.place(origins.in_file(place.byte) as usize);
     let span = |span: &mut Span| *span = origins.span_in_file(*span);
     for found in facts.definitions.iter_mut().chain(&mut facts.attributes).chain(variables) {
@@ -83,7 +83,7 @@ fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
 
 /// Puts the definitions in file order, without those that only the glue has.
 fn renumber(details: &mut Details, is_kept: &[bool]) {
-    let Details { facts, variables, words } = details;
+    let Details { facts, variables, words, .. } = details;
     let old = std::mem::take(&mut facts.definitions);
     let mut order: Vec<_> = (0..old.len()).filter(|index| is_kept[*index]).collect();
     order.sort_by_key(|index| (old[*index].span.start, std::cmp::Reverse(old[*index].span.end)));

@@ -18,6 +18,15 @@ pub struct Token {
 }
 
 impl Token {
+    /// Each character but the blanks, for a file that has no one tree of known nodes.
+    pub fn in_text(text: &str) -> Vec<Self> {
+        let token = |(start, sign): (usize, &str)| Self {
+            span: (start..start + sign.len()).into(),
+            hash: xxh3_64(sign.as_bytes()),
+        };
+        text.match_indices(|sign: char| !sign.is_whitespace()).map(token).collect()
+    }
+
     /// `is_entered` tells whether the node's children get tokens of their own.
     pub(super) fn of(at: At, is_entered: bool) -> Option<Self> {
         let (kind, text) = (at.node.kind(), text_of(at.node, at.text));

@@ -10,7 +10,7 @@ use crate::code::resolve::{Resolver, Verdict};
 use crate::code::semantics::Expr;
 use crate::code::snapshot::DefId;
 use crate::code::translation::Origins;
-use crate::code::{Call, Facts, Place, Skip, Wanted, line_at};
+use crate::code::{Call, Facts, Place, Skip, Wanted};
 
 pub struct SourceResult<'s> {
     pub uses: FileUses<'s>,

@@ -17,6 +17,7 @@ use super::snapshot::{DefId, Snapshot};
 use super::{Gaps, Place, SourceFile};
 use crate::error::Result;
 use aliases::Aliases;
+pub use text::shown_line;
 
 /// After this many rounds of new names, all the rest are collected at once.
 const MAX_ROUNDS: usize = 8;

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{Certainty, Extent, FileUses, Role, Search, Use, occurrences};
 use crate::code::extract::{LineIndex, lexical};
+use crate::code::translation::Origins;
 use crate::code::{Gaps, SourceFile, Wanted, line_at};
 use crate::error::Result;
 
@@ -60,9 +61,16 @@ impl TextKind {
 }
 
 /// The line around a use in a source file. `None` for data, where a password may stand beside it.
-pub fn shown_line(file: &SourceFile, text: &str, origins: Option<&Origins>, byte: u32) -> Option<String> {
+pub fn shown_line(
+    file: &SourceFile,
+    text: &str,
+    origins: Option<&Origins>,
+    byte: u32,
+) -> Option<String> {
     let line = match origins {
-        Some(origins @ Origins { unescaped: Some(code), .. }) => line_at(code, origins.in_code(byte)?),
+        Some(origins @ Origins { unescaped: Some(code), .. }) => {
+            line_at(code, origins.in_code(byte)?)
+        }
         None if file.language.is_some_and(|language| language.is_data) => return None,
         Some(_) if TextKind::of(file) == TextKind::Data => return None,
         _ => line_at(text, byte),

@@ -153,3 +153,14 @@ fn no_command_from_the_repository_runs() {
     assert_eq!(changes(&repository.sandbox, "HEAD"), ["body store.py#save [views.py]"]);
     assert!(!repository.sandbox.has("ran") && !repository.sandbox.has(".git/ran"));
 }
+
+#[rstest]
+#[case("a.vue", "<script>\nfunction total() { return 1 }\n</script>\n")]
+#[case("a.sql", "create view total as select 1;\n")]
+fn code_without_a_tree_of_its_own_is_compared_too(#[case] path: &str, #[case] code: &str) {
+    let repository = Repository::new("");
+    repository.sandbox.write(path, code);
+    repository.commit_all();
+    repository.sandbox.replace(path, "1", "2");
+    assert_eq!(repository.sandbox.column("callers --since HEAD", "change"), ["body"]);
+}
