@@ -52,7 +52,7 @@ pub fn define<'a>(facts: &mut Facts<'a>, component: &'a Component, text: &str, l
 fn import_lazy_components(facts: &mut Facts) {
     let semantics = &mut facts.semantics;
     for found in facts.definitions.iter_mut().filter(|found| found.enclosing.is_none()) {
-        if semantics.callee_name(found.shape.value) == Some("defineAsyncComponent")
+        if semantics.may_call(found.shape.value, |name| name == "defineAsyncComponent")
             && let Expr::Call { arguments, .. } = semantics.expr(found.shape.value)
             && let [loader] = semantics.list(arguments)
             && let Expr::Function { result, .. } = semantics.expr(*loader)

@@ -39,10 +39,9 @@ impl<'s> Search<'s, '_> {
         let mut result =
             SourceResult { uses: FileUses::none(file), aliases: Aliases::default(), skip: None };
         if self.extent == Extent::Calls {
-            match self
-                .snapshot
-                .pass_through(id, aliases.wanted(), |facts| self.read(id, "", facts, &[], aliases))
-            {
+            match self.snapshot.pass_through(id, aliases.wanted(), |facts| {
+                self.read(id, ("", None), facts, &[], aliases)
+            }) {
                 Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
                 Ok(None) => {}
                 Err(skip) => result.skip = Some(skip),
