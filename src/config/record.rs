@@ -59,6 +59,10 @@ pub enum FileState {
 pub struct Written {
     /// BLAKE3, of the content's meaning.
     pub hash: String,
+    /// A hash of the source's code blocks and marks, exactly. It tells an edit to the source, which
+    /// must reach the copy, from a formatter's work on the copy.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub spelling: String,
     /// Hashes that are grove's too while an apply is under way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<String>,

@@ -67,6 +67,7 @@ pub fn decide(state: &SlotState, is_leaving: bool) -> Verdict {
             _ if found.content.is_executable() != wanted.content.is_executable() => {
                 Verdict::Do(Action::Update, Reason::Permissions)
             }
+            _ if is_respelt_in_source(state) => Verdict::Do(Action::Update, Reason::Outdated),
             Some(written) if written.hash == found.hash => Verdict::InOrder,
             _ => Verdict::Do(Action::Adopt, Reason::AlreadyThere),
         },
@@ -89,6 +90,31 @@ pub fn decide(state: &SlotState, is_leaving: bool) -> Verdict {
         (None, None) => Verdict::Do(Action::Forget, Reason::Gone),
         (None, Some(found)) => remove(state, found, is_leaving),
     }
+}
+
+/// Whether the source has changed in a way that the hash passes over, and the copy has not followed.
+pub fn is_respelt_in_source(state: &SlotState) -> bool {
+    let (Some(wanted), Some(written), Some(found)) = (&state.wanted, &state.recorded, &state.found)
+    else {
+        return false;
+    };
+    if found.hash != wanted.hash || found.content == wanted.content {
+        return false;
+    }
+    let spelling = state.slot.spelling(&wanted.content);
+    (spelling != written.spelling || !written.pending.is_empty())
+        && spelling != state.slot.spelling(&found.content)
+}
+
+/// Whether the copy has such a change of its own. A formatter may have made it, or a person.
+pub fn is_respelt_in_copy(state: &SlotState) -> bool {
+    let (Some(written), Some(found)) = (&state.recorded, &state.found) else { return false };
+    if written.hash != found.hash || !written.pending.is_empty() {
+        return false;
+    }
+    let spelling = state.slot.spelling(&found.content);
+    spelling != written.spelling
+        && state.wanted.as_ref().is_none_or(|new| spelling != state.slot.spelling(&new.content))
 }
 
 /// An update goes field by field, so it can lose only a comment inside a list, or the user's fields

@@ -232,9 +232,12 @@ impl<'a> Draft<'a> {
         match verdict {
             Verdict::Conflict(..) | Verdict::Do(_, Reason::Preferred) => true,
             _ if !state.resource.is_teams() => false,
-            Verdict::Do(Action::Update, _) if state.slot.is_copy() => {
-                !found.extra_fields.is_empty()
+            Verdict::Do(Action::Update | Action::Delete, _)
+                if differ::is_respelt_in_copy(state) =>
+            {
+                true
             }
+            Verdict::Do(Action::Update, _) if state.slot.is_copy() => found.has_users_additions(),
             Verdict::Do(Action::Update, _) => found.commented,
             Verdict::Do(Action::Delete, _) if state.is_adopted() => true,
             // Only the record says that these are copies: the user may take the first for a source, and

@@ -138,6 +138,7 @@ fn written(state: &SlotState, site: &Site) -> Written {
     }
     Written {
         hash: wanted.hash.clone(),
+        spelling: state.slot.spelling(&wanted.content),
         pending: Vec::new(),
         replaced,
         revision: if state.resource.is_teams() { 0 } else { REVISION },
@@ -155,7 +156,10 @@ fn in_transit(state: &SlotState, written: &Written) -> Written {
         let restored = written.replaced.as_deref().and_then(parse_replaced);
         both.pending.extend(restored.as_ref().map(meaning::of_value));
     }
-    both.pending.retain(|hash| *hash != written.hash);
+    // A new spelling has the old hash, so only this shows that the write may not have happened.
+    if !differ::is_respelt_in_source(state) {
+        both.pending.retain(|hash| *hash != written.hash);
+    }
     both.own_too(&state.fields_found());
     both
 }

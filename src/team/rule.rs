@@ -38,12 +38,12 @@ impl Rule {
             return Err(Error::new(format!("{source}: the path has a backtick")).hint("rename it"));
         }
         let text = host::utf8(&bytes).map_err(|fault| fault.locate(source, &bytes))?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = meaning::with_line_feeds(text.trim_start_matches('\u{feff}'));
         Self::parse(source, &text, form).map_err(|fault| fault.locate(source, text.as_bytes()))
     }
 
     fn parse(source: &RelPath, text: &str, form: RuleForm) -> Parsed<Self> {
-        let RuleFile { scope, front } = rule_file::decode(text, form)?;
+        let RuleFile { scope, front, .. } = rule_file::decode(text, form)?;
         if form == RuleForm::Paths && scope == Scope::Always {
             refuse_lost_scope(text, &front)?;
         }

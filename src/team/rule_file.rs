@@ -23,6 +23,8 @@ pub enum Scope {
 pub struct RuleFile {
     pub scope: Scope,
     pub front: FrontMatter,
+    /// Whether the front matter has a comment.
+    pub has_comment: bool,
 }
 
 impl Scope {
@@ -87,7 +89,11 @@ pub fn decode(text: &str, form: RuleForm) -> Parsed<RuleFile> {
             _ => Scope::OnRequest,
         },
     };
-    Ok(RuleFile { scope, front })
+    let has_comment = text[..front.body].lines().any(|line| {
+        let after_quotes = line.rsplit('"').next().unwrap_or(line);
+        line.trim_start().starts_with('#') || after_quotes.contains(" #")
+    });
+    Ok(RuleFile { scope, front, has_comment })
 }
 
 pub fn encode(scope: &Scope, body: &str, form: RuleForm) -> String {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::listing::ProjectFiles;
 use super::rule;
 use crate::config::folders::SKILL_MD;
@@ -13,6 +15,7 @@ use crate::platform;
 use crate::project::RelPath;
 
 const MAX_BYTES: usize = 64 << 20;
+const SECRET_FILES: [&str; 2] = [".envrc", ".netrc"];
 const MAX_NAME_CHARS: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 
@@ -48,9 +51,13 @@ impl Skill {
                     format!("{source}/{}: this link leads to a file of secrets", listed.name);
                 return Err(Error::new(error).hint("remove the link"));
             }
-            let Some((bytes, metadata)) = project.tree.read_with_metadata(&listed.path)? else {
+            let Some((mut bytes, metadata)) = project.tree.read_with_metadata(&listed.path)? else {
                 continue;
             };
+            // Front matter is found by its line feeds, so a file that has none gets them in its copies.
+            if *listed.name == *SKILL_MD && !bytes.contains(&b'\n') {
+                bytes = bytes.replace("\r", "\n");
+            }
             size += bytes.len();
             if size > MAX_BYTES {
                 let error = Error::new(format!("{source}: a skill is limited to 64 MiB"));
@@ -101,7 +108,9 @@ fn belongs_in_a_copy(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
     let is_sample =
         [".example", ".sample", ".template", ".dist"].iter().any(|end| name.ends_with(end));
-    !(name == ".env" || name.starts_with(".env.")) || is_sample
+    let is_secrets =
+        name.ends_with(".env") || name.starts_with(".env.") || SECRET_FILES.contains(&&name[..]);
+    !is_secrets || is_sample
 }
 
 fn check(bytes: &[u8], folder: &str) -> Parsed<()> {

@@ -7,7 +7,7 @@ use super::rule_file::Scope;
 use super::{AgentFolders, Rule, Skill, Team, rule};
 use crate::config::agents::BLOCK_FILES;
 use crate::config::folders::SKILL_MD;
-use crate::config::record::Record;
+use crate::config::record::{Record, SKILL_PREFIX};
 use crate::config::{self, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
@@ -89,8 +89,16 @@ impl Sources<'_> {
             let (path, is_folder) = self.open(team, config::RULES_KEY, listed)?;
             let mut files = Vec::new();
             if is_folder {
-                for file in self.files.files_in(&path) {
+                let folder = path;
+                for file in self.files.files_in(&folder) {
                     let ListedFile { name, path, .. } = file?;
+                    let place = folder.join(&name);
+                    if place != path
+                        && self.is_copy_of_rule(&path)
+                        && self.folders.rule_at(&place).is_none()
+                    {
+                        return Err(is_a_copy(&place));
+                    }
                     if rule::is_markdown(&name) && !self.is_copy_of_rule(&path) {
                         files.push((name.to_string(), path));
                     }
@@ -159,6 +167,14 @@ impl Sources<'_> {
         }
         for entry in self.files.entries_in(path) {
             let entry = entry?;
+            // Passing over such a link would delete the copy, which may be all that is left of the skill.
+            let place = path.join(&entry.name);
+            if place != entry.path
+                && self.is_copy_of_skill(&entry.path)
+                && !self.folders.holds_skill(&place)
+            {
+                return Err(is_a_copy(&place));
+            }
             let is_groves = *entry.name == *Name::grove() && self.folders.holds_skill(&entry.path);
             if entry.is_folder
                 && !entry.is_ignored
@@ -180,6 +196,15 @@ impl Sources<'_> {
         }
         let skill = Skill::read(self.files, path)?;
         skill.validate(name)?;
+        for (file_name, file) in &skill.files {
+            let place = path.join(file_name);
+            let is_copied = self.record.get(&*file.source).is_some_and(|recorded| {
+                recorded.resources.keys().any(|name| name.starts_with(SKILL_PREFIX))
+            });
+            if place != file.source && is_copied && !self.folders.holds_skill(path) {
+                return Err(is_a_copy(&place));
+            }
+        }
         let name = match Name::parse(name) {
             Some(name) if !name.is_reserved() => name,
             _ => return Err(is_reserved(path)),

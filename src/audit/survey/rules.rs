@@ -59,7 +59,7 @@ impl Surveyor<'_> {
             Ok(_) => {}
         }
         let bytes = files.tree.read(&file.path).ok().flatten().unwrap_or_default();
-        if secrets::known_tokens(&bytes.to_str_lossy()).next().is_some() {
+        if !secrets::in_running_text(&bytes.to_str_lossy()).is_empty() {
             self.report(Check::Credential, format!("{path} seems to hold a credential"));
             version.flaw = Some(format!("{path} seems to hold a credential"));
         }

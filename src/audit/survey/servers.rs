@@ -125,7 +125,7 @@ impl Surveyor<'_> {
         };
         if let Ok(connection) = &decoded {
             let paths: Vec<_> =
-                secrets::machine_paths(connection).iter().map(ToString::to_string).collect();
+                servers::machine_paths(connection).iter().map(ToString::to_string).collect();
             version.flaw = flaw(name, connection, entry).map(|flaw| format!("{flaw}, in {file}"));
             if !paths.is_empty() {
                 let fields = paths.join(", ");

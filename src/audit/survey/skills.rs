@@ -62,7 +62,7 @@ impl Surveyor<'_> {
             }
         };
         for (name, file) in &skill.files {
-            if file.bytes.to_str().is_ok_and(|text| secrets::known_tokens(text).next().is_some()) {
+            if file.bytes.to_str().is_ok_and(|text| !secrets::in_running_text(text).is_empty()) {
                 let message = format!("{} seems to hold a credential", file.source);
                 self.report(Check::Credential, &message);
                 version.flaw = Some(message);

@@ -1,6 +1,7 @@
 //! A team's MCP servers, as they are declared under `servers`, in no agent's spelling.
 
 mod declared;
+mod machine;
 pub mod secrets;
 mod text;
 
@@ -12,6 +13,7 @@ use super::dialects::FieldKind;
 use crate::host::meaning;
 use crate::text::distinct;
 pub use declared::{ServerProblem, parse_all, parse_name, schema};
+pub use machine::machine_paths;
 pub use text::{Part, Text};
 
 pub const KEY: &str = "servers";

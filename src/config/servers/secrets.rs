@@ -1,4 +1,4 @@
-//! Telling credentials, and paths of one machine, by their looks. Only the names of fields come out.
+//! Telling credentials by their looks. Only the names of fields come out.
 
 use std::ops::Range;
 
@@ -40,6 +40,7 @@ const SECRET_ENDINGS: &[&str] = &[
     "passwd",
     "passphrase",
     "apikey",
+    "apikeys",
     "accesskey",
     "secretkey",
     "privatekey",
@@ -49,21 +50,14 @@ const SECRET_ENDINGS: &[&str] = &[
     "cookie",
 ];
 /// These say so only as a word of their own, and not in `MONKEY` or `BYPASS`.
-const SECRET_WORDS: &[&str] = &["key", "pass", "pwd", "pat", "auth", "sig", "signature", "dsn"];
-const MACHINE_FOLDERS: &[&str] = &[
-    "/Users/",
-    "/home/",
-    "/root/",
-    "/Volumes/",
-    "/Applications/",
-    "/private/",
-    "/mnt/",
-    "/media/",
-    "/opt/",
-    "/nix/store/",
-    "/usr/local/",
-    "/var/folders/",
-];
+const SECRET_WORDS: &[&str] =
+    &["key", "pass", "pw", "pwd", "pat", "auth", "sig", "signature", "dsn"];
+/// These may follow the word that counts, as in `API_KEY_PROD`. So may a number.
+const QUALIFIERS: &[&str] =
+    &["prod", "production", "staging", "dev", "test", "live", "old", "new", "base", "value"];
+/// Whoever has such an address can post with it.
+const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 /// Stands for a reference in the text that is searched.
 const REFERENCE: char = '\u{1}';
 
@@ -112,32 +106,7 @@ pub fn values_of_variables(connection: &Connection) -> Vec<Field<'_>> {
     texts.into_iter().map(|(field, _)| field).collect()
 }
 
-/// The fields with a path that other machines will not have.
-pub fn machine_paths(connection: &Connection) -> Vec<Field<'_>> {
-    let is_machines = |(field, text): &(Field<'_>, &Text)| {
-        let shape = shape(text);
-        let is_systems = shape.starts_with("/bin/") || shape.starts_with("/usr/bin/");
-        let is_place = matches!(field.kind, FieldKind::Command | FieldKind::Cwd);
-        let mut words = shape.split([' ', '=', ',', ';', '"', '\'']);
-        (is_place && shape.starts_with('/') && !is_systems) || words.any(is_machine_path)
-    };
-    let texts = connection.texts().into_iter().filter(is_machines);
-    let mut fields: Vec<_> = texts.map(|(field, _)| field).collect();
-    fields.dedup();
-    fields
-}
-
-fn is_machine_path(word: &str) -> bool {
-    let path = word.split_once("://").map_or(word, |(_, rest)| rest);
-    let has_drive =
-        matches!(path.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
-    let path = if path.starts_with("//") { &path[1..] } else { path };
-    has_drive
-        || path.starts_with("\\\\")
-        || MACHINE_FOLDERS.iter().any(|folder| path.starts_with(folder))
-}
-
-fn shape(text: &Text) -> String {
+pub(super) fn shape(text: &Text) -> String {
     let spelt = |part: &Part| match part {
         Part::Literal(text) => text.clone(),
         // The default in `${TOKEN:-abc}` is as literal as any other text.
@@ -151,8 +120,12 @@ fn shape(text: &Text) -> String {
 
 /// `name` is the variable, header or flag that `value` is given for.
 fn is_credential(name: &str, value: &str) -> bool {
-    (is_secret_name(name) && could_be_secret(value))
-        || value.contains("PRIVATE KEY-----")
+    // A leading `-` marks the next flag only among arguments.
+    let given = if name.starts_with('-') { value } else { value.trim_start_matches('-') };
+    (is_secret_name(name) && could_be_secret(given))
+        || (matches!(name, "-u" | "--user") && is_login(value))
+        || value.contains(PRIVATE_KEY)
+        || (WEBHOOKS.iter().any(|start| value.contains(start)) && !value.contains(REFERENCE))
         || looks_random(value)
         || has_password_in_url(value)
         || has_named_secret(value)
@@ -163,11 +136,39 @@ pub(super) fn looks_random(value: &str) -> bool {
 }
 
 fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let last = name.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-    let is_switch = name.starts_with("--no-");
-    !is_switch
-        && (SECRET_WORDS.contains(&last) || SECRET_ENDINGS.iter().any(|end| last.ends_with(end)))
+    if name.starts_with("--no-") {
+        return false;
+    }
+    let mut words = words_of_name(name);
+    while words.len() > 1 && words.last().is_some_and(|word| QUALIFIERS.contains(&&word[..])) {
+        words.pop();
+    }
+    let joined = words.concat();
+    words.last().is_some_and(|last| SECRET_WORDS.contains(&&last[..]))
+        || SECRET_ENDINGS.iter().any(|end| joined.ends_with(end))
+}
+
+/// In lower case and without numbers: `licenseKey_2` is `license` and `key`.
+fn words_of_name(name: &str) -> Vec<String> {
+    let (mut parted, mut previous) = (String::new(), ' ');
+    for c in name.chars() {
+        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            parted.push(' ');
+        }
+        parted.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+        previous = c;
+    }
+    parted.split_whitespace().map(Into::into).collect()
+}
+
+/// As in curl's `admin:hunter2`, and not Docker's `1000:1000` or `node:node`.
+fn is_login(value: &str) -> bool {
+    value.split_once(':').is_some_and(|(user, word)| {
+        user != word
+            && could_be_secret(word)
+            && word.parse::<u16>().is_err()
+            && !word.starts_with('/')
+    })
 }
 
 fn could_be_secret(value: &str) -> bool {
@@ -181,13 +182,19 @@ fn could_be_secret(value: &str) -> bool {
         && !SETTINGS.iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 
-/// As in `postgres://app:hunter2@db/shop`.
+/// As in `postgres://app:hunter2@db/shop`, and in Go's `app:hunter2@tcp(db)/shop`.
 fn has_password_in_url(value: &str) -> bool {
-    value.split("://").skip(1).any(|rest| {
-        let authority = rest.split(['/', ' ']).next().unwrap_or_default();
-        let password = authority.rsplit_once('@').and_then(|(user, _)| user.split_once(':'));
-        password.is_some_and(|(_, word)| !word.is_empty() && !word.contains(REFERENCE))
-    })
+    let has_password = |address: &str| {
+        let address = address.split(' ').next().unwrap_or_default();
+        let login = address.rsplit_once('@').and_then(|(login, _)| login.split_once(':'));
+        let Some((user, word)) = login else { return false };
+        // In `host:8080/@me` the colon starts a port. Any other `/` is one that nobody escaped.
+        let is_port = word.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        !user.contains(['/', '[']) && !is_port && !word.is_empty() && !word.contains(REFERENCE)
+    };
+    let mut addresses = value.split("://").skip(1);
+    let mut words = value.split(' ').filter(|word| word.contains("@tcp(") && !word.contains("://"));
+    addresses.any(has_password) || words.any(has_password)
 }
 
 /// As in `?api_key=abc`, `--token abc`, `{"password": "abc"}` and `Authorization: Bearer abc`.
@@ -237,7 +244,7 @@ fn has_random_word(value: &str) -> bool {
 }
 
 /// Where `text` has a token of a well-known service. This alone is sure enough for running text.
-pub fn known_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn known_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     words(text).filter(|range| {
         let word = &text[range.clone()];
         let is_token = |(start, least): &(&str, usize)| {
@@ -249,11 +256,36 @@ pub fn known_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// `text` without the tokens of well-known services.
+/// Where `text` has such a token or a private key, in order.
+pub fn in_running_text(text: &str) -> Vec<Range<usize>> {
+    const SHORTEST_LINE: usize = 40;
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+    let mut found: Vec<_> = known_tokens(text).collect();
+    let mut marks = text.match_indices(PRIVATE_KEY).map(|(at, _)| at);
+    while let Some(mark) = marks.next() {
+        let key = mark + PRIVATE_KEY.len()..marks.clone().next().unwrap_or(text.len());
+        // A text about keys has the same first line, and no key after it.
+        let mut runs = text[key.clone()].split(|c| !is_base64(c)).filter(|run| !run.is_empty());
+        if runs.by_ref().take(SHORTEST_LINE / 2).any(|run| run.len() >= SHORTEST_LINE) {
+            found.retain(|token| !key.contains(&token.start));
+            found.push(key);
+            marks.next();
+        }
+    }
+    found.sort_by_key(|range| range.start);
+    found
+}
+
+/// Whether a line that someone has typed may hold a credential. It errs on the side of yes.
+pub fn may_be_in_line(line: &str) -> bool {
+    is_credential("", &shape(&Text::parse(&line.replace('`', " "), Variables::Braces, false)))
+}
+
+/// `text` without private keys and the tokens of well-known services.
 pub fn redacted(text: &str) -> String {
     let (mut shown, mut done) = (String::with_capacity(text.len()), 0);
-    for token in known_tokens(text) {
-        shown.push_str(&text[done..token.start]);
+    for token in in_running_text(text) {
+        shown.push_str(&text[done..token.start.max(done)]);
         shown.push_str("(not shown)");
         done = token.end;
     }
@@ -298,6 +330,16 @@ mod tests {
     #[case(json!({"url": "https://a.example/mcp?key=hunter2"}))]
     #[case(json!({"url": "https://a.example/123e4567-e89b-12d3-a456-426614174000/mcp"}))]
     #[case(json!({"url": "https://a.example", "headers": {"authorization": "Bearer hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"API_KEY_PROD": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"GITHUB_TOKEN_2": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"SECRET_KEY_BASE": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"API_KEYS": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"licenseKey": "hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"DB_PW": "-hunter2"}}))]
+    #[case(json!({"command": "a", "env": {"URL": "postgres://app:hun/ter2@db/shop"}}))]
+    #[case(json!({"command": "a", "env": {"URL": "https://hooks.slack.com/services/T0/B0/abc"}}))]
+    #[case(json!({"command": "a", "args": ["app:hunter2@tcp(db:3306)/shop"]}))]
+    #[case(json!({"command": "a", "args": ["--user", "admin:hunter2"]}))]
     fn a_credential_is_recognised(#[case] server: Value) {
         assert!(is_refused(&server));
     }
@@ -312,6 +354,9 @@ mod tests {
     #[case(json!({"command": "a", "args": ["--header", "Authorization: Bearer ${TOKEN}", "Authorization:Bearer ${TOKEN}"]}))]
     #[case(json!({"command": "uvx", "args": ["git+https://a.example/b@0a1b2c3d4e5f60718293a4b5c6d7e8f901234567"]}))]
     #[case(json!({"url": "https://a.example/mcp?key=${KEY}", "headers": {"Authorization": "Bearer ${T}"}}))]
+    #[case(json!({"command": "docker", "args": ["--user", "1000:1000", "-u", "node:node", "npm:a@1"]}))]
+    #[case(json!({"command": "a", "env": {"NODE_ENV_TEST": "unit", "KEY_FILE_2": "a.pem", "BASE": "main"}}))]
+    #[case(json!({"url": "https://a.example:8443/@team/mcp"}))]
     fn an_ordinary_value_is_not(#[case] server: Value) {
         assert!(!is_refused(&server));
     }

@@ -11,6 +11,10 @@ use crate::host::front_matter;
 const MAX_NESTING: usize = 2;
 /// Starts a note on the structure. No text has it, since Markdown replaces it.
 const MARK: char = '\0';
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS);
 
 /// Adds to `out` a form of `text` that a formatter does not change.
 pub fn describe(out: &mut String, text: &str, nesting: usize) {
@@ -23,11 +27,9 @@ pub fn describe(out: &mut String, text: &str, nesting: usize) {
 }
 
 pub fn describe_body(out: &mut String, body: &str, nesting: usize) {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS;
-    let parser = Parser::new_ext(body, options);
+    // The parser drops text that a model reads, such as a second `[//]: # (note)`.
+    out.extend(body.chars().filter(|c| c.is_alphabetic()).map(|c| c.to_ascii_lowercase()));
+    let parser = Parser::new_ext(body, OPTIONS);
     let mut targets: Vec<_> =
         parser.reference_definitions().iter().map(|(_, link)| link.dest.to_string()).collect();
     targets.sort();
@@ -36,7 +38,17 @@ pub fn describe_body(out: &mut String, body: &str, nesting: usize) {
     let mut words = Words { out, has_gap: false, is_at_start: true };
     let mut code: Option<(String, String)> = None;
     let mut follows_paragraph = false;
-    for event in parser {
+    let mut end_of_cells = 0;
+    for (event, range) in parser.into_offset_iter() {
+        match event {
+            Event::End(TagEnd::TableCell) => end_of_cells = range.end,
+            // It also drops the cells that the header lacks, which a `|` in a code span makes.
+            Event::End(TagEnd::TableRow) => {
+                let surplus = body.get(end_of_cells..range.end).unwrap_or_default();
+                words.text(&surplus.replace(['|', '\\', ' ', '\t', '\n'], ""));
+            }
+            _ => {}
+        }
         let ends_paragraph = event == Event::End(TagEnd::Paragraph);
         match (event, &mut code) {
             (Event::Text(text), Some((_, lines))) => lines.push_str(&text),
@@ -62,6 +74,24 @@ pub fn describe_body(out: &mut String, body: &str, nesting: usize) {
         }
         follows_paragraph = ends_paragraph;
     }
+}
+
+/// What [`describe_body`] passes over although it may carry meaning: the punctuation of code, and
+/// whether a mark in the prose is `_` or `*`.
+pub fn spelling(body: &str) -> String {
+    let (mut spelling, mut is_in_code) = (String::new(), false);
+    for event in Parser::new_ext(body, OPTIONS) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
+            Event::End(TagEnd::CodeBlock) => is_in_code = false,
+            Event::Text(text) if is_in_code => spelling.push_str(&text),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                spelling.extend(text.matches(['_', '*']));
+            }
+            _ => {}
+        }
+    }
+    spelling
 }
 
 struct Words<'o> {

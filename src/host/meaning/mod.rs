@@ -24,11 +24,29 @@ fn of_parsed(bytes: &[u8], describe: impl Fn(&mut String, &str)) -> String {
     match str::from_utf8(super::lines::body(bytes)) {
         Ok(text) if text.len() <= MAX_MARKDOWN_BYTES => {
             let mut described = String::with_capacity(text.len() * 2);
-            describe(&mut described, &text.replace("\r\n", "\n"));
+            describe(&mut described, &with_line_feeds(text));
             digest(described.as_bytes())
         }
         _ => of_file(bytes),
     }
+}
+
+/// A short hash of what [`of_markdown`] allows a formatter to change and an author may mean, as in
+/// `(a + b) * c` for `a + b * c`. It is empty for a text that has nothing of the kind.
+pub fn spelling_of_markdown(text: &str) -> String {
+    const DIGITS: usize = 16;
+    if text.len() > MAX_MARKDOWN_BYTES {
+        return String::new();
+    }
+    match document::spelling(&with_line_feeds(text)) {
+        spelling if spelling.is_empty() => spelling,
+        spelling => digest(spelling.as_bytes())[..DIGITS].into(),
+    }
+}
+
+/// `text` with `\n` for each kind of line end.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Ignores only the line ends, which git may convert, and of a binary file nothing.

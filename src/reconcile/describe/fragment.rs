@@ -72,10 +72,23 @@ pub fn unified(before: &str, after: &str) -> String {
 
 /// A team's text may be long, so all of it is compared, and the result is cut.
 pub fn teams_diff(before: &str, after: &str) -> String {
-    let [before, after] =
-        [before, after].map(|text| text.lines().flat_map(|line| [line, "\n"]).collect::<String>());
+    // A hunk may show a private key without the line that tells what it is, so this comes first.
+    let [before, after] = [before, after].map(|text| {
+        secrets::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
+    });
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
-    secrets::redacted(&revealed(&bounded(&diff.unified_diff().to_string())))
+    let mut shown = String::new();
+    for line in bounded(&diff.unified_diff().to_string()).lines() {
+        // A line that goes may be one that someone typed into a copy.
+        match line.strip_prefix('-') {
+            Some(old) if secrets::may_be_in_line(&old.replace(HIDDEN, "")) => {
+                shown += &format!("-{HIDDEN}")
+            }
+            _ => shown += line,
+        }
+        shown.push('\n');
+    }
+    revealed(&shown)
 }
 
 fn bounded(text: &str) -> String {

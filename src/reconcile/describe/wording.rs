@@ -97,6 +97,9 @@ pub fn explain(reason: &Reason, slot: &Slot, to: Option<Mode>) -> String {
             let what = if slot.is_copy() { "file" } else { "entry" };
             format!("the {what} must go, but has fields of yours: {}", names.join(", "))
         }
+        (Reason::UsersComment, Slot::RuleFile(_), _) => {
+            "the change would lose a comment of yours in the front matter".into()
+        }
         (Reason::UsersComment, ..) => {
             "the change would lose a comment of yours in the entry".into()
         }
@@ -133,6 +136,9 @@ pub fn ways_out(reason: &Reason, state: &SlotState, path: &str) -> Vec<String> {
             format!("declare what the entry has, with `grove config set servers.{key} JSON`")
         }
         (Reason::WouldHide(file), _) => format!("move those servers from {file} into {path}"),
+        (Reason::UsersFields(_) | Reason::UsersComment, Slot::RuleFile(_)) => {
+            "take your additions out of the front matter".into()
+        }
         (Reason::UsersFields(_) | Reason::UsersComment, _) => {
             "take your additions out of the entry".into()
         }

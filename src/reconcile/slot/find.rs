@@ -124,6 +124,7 @@ impl<'a> HostDocument<'a> {
                     && let Ok(file) = rule_file::decode(&whole, *form)
                 {
                     found.extra_fields = file.other_keys();
+                    found.commented = file.has_comment;
                 }
                 Some(found)
             }

@@ -15,7 +15,7 @@ use crate::config::folders::RuleForm;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::settings::{self, ROLE_MULTIPLIERS, Target};
 use crate::host::json::Dialect;
-use crate::host::{Syntax, lines, meaning};
+use crate::host::{Syntax, front_matter, lines, meaning};
 use crate::team::{ResourceId, entry, rule_file, skill};
 pub use find::{Found, HostDocument, OwnedFields};
 pub use rewrite::{SlotEdit, Update, rewrite};
@@ -100,6 +100,22 @@ impl Slot {
             (_, Content::Entry(entry)) => own_entry_hash(entry),
             (_, Content::Value(value)) => meaning::of_value(value),
         }
+    }
+
+    /// What [`Self::hash`] leaves to formatters in a team's Markdown, and an author may still mean.
+    pub fn spelling(&self, content: &Content) -> String {
+        let file = match (self, content) {
+            (Self::Block(name), Content::Text(text)) if !name.is_reserved() => {
+                return meaning::spelling_of_markdown(text);
+            }
+            (Self::RuleFile(_), Content::Text(text)) => text,
+            (Self::SkillFile { is_markdown: true }, Content::File { bytes, .. }) => {
+                str::from_utf8(bytes).unwrap_or_default()
+            }
+            _ => return String::new(),
+        };
+        let body = front_matter::bounds(file).ok().flatten().map_or(0, |(_, body)| body);
+        meaning::spelling_of_markdown(&file[body..])
     }
 
     /// Whether it is a whole file that copies a source of the team's.

@@ -229,11 +229,12 @@ fn with_text(bytes: &[u8], text: &str) -> Vec<u8> {
     splice(bytes, whole, &text.replace("\r\n", "\n").replace('\n', lines::line_end(bytes)))
 }
 
-/// The `new` rule under the old file's front matter, if that has keys of the user's and the same scope.
+/// The `new` rule under the old file's front matter, if that has additions of the user's and the same scope.
 fn under_same_front_matter(old: &[u8], new: &str, form: RuleForm) -> Option<String> {
     let old = lines::body(old).to_str().ok()?;
     let (before, after) = (rule_file::decode(old, form).ok()?, rule_file::decode(new, form).ok()?);
-    if before.other_keys().is_empty() || before.scope.hash_with("") != after.scope.hash_with("") {
+    let has_additions = before.has_comment || !before.other_keys().is_empty();
+    if !has_additions || before.scope.hash_with("") != after.scope.hash_with("") {
         return None;
     }
     Some(format!(

@@ -109,10 +109,88 @@ const WRITTEN: &str = "Title\n=====\n\n* one *two* __three__\n* a_b 2 * 3\n    +
 const FORMATTED: &str = "# Title\n\n- one _two_\n  **three**\n- a_b 2 \\* 3\n  - deep\n\n1. a\n1. b\n\n| a   | b   |\n| --- | --- |\n| 1   | 2   |\n\n---\n\n```js\nconst f = (x) => {\n  g(\"a\");\n};\n```\n\n```yaml\na: [\"b\"]\n```\n\n```python\nif a:\n    b()\n```\n";
 
 #[rstest]
-fn formatting_is_no_drift(#[values("r.md", "AGENTS.md")] formatted: &str) {
+#[case(&["AGENTS.md"])]
+#[case(&["AGENTS.md", "r.md"])]
+fn formatting_is_no_drift(#[case] formatted: &[&str]) {
     let project = with_rule("codex", "r.md", WRITTEN).applied();
-    project.replace(formatted, WRITTEN.trim_end(), FORMATTED.trim_end());
+    for path in formatted {
+        project.replace(path, WRITTEN.trim_end(), FORMATTED.trim_end());
+    }
     project.assert_converged();
+}
+
+#[test]
+fn formatting_the_prose_of_a_source_alone_is_no_drift() {
+    let project = with_rule("codex", "r.md", WRITTEN).applied();
+    let prose = |text: &'static str, fence| text.split(fence).next().unwrap();
+    project.replace("r.md", prose(WRITTEN, "~~~"), prose(FORMATTED, "```"));
+    project.assert_converged();
+}
+
+#[rstest]
+#[case("```js\nx = a + b * c\n```\n", "a + b", "(a + b)")]
+#[case("```css\na b { top: 0 }\n```\n", "a b", "a, b")]
+#[case("| a | b |\n|-|-|\n| `x|y` | wait 30 |\n", "30", "60")]
+#[case("Text.\n\n[//]: # (one)\n[//]: # (two)\n", "two", "three")]
+fn a_small_edit_to_a_source_reaches_the_copies(
+    #[case] text: &str,
+    #[case] old: &str,
+    #[case] new: &str,
+) {
+    let project = with_rule("cursor", "r.md", text)
+        .with("scoped.md", format!("---\npaths: a\n---\n{text}"))
+        .with("s/SKILL.md", format!("{}\n{text}", super::skill("s")))
+        .declaring("cursor", json!({"rules": ["r.md", "scoped.md"], "skills": ["s"]}))
+        .applied();
+    for source in ["r.md", "scoped.md", "s/SKILL.md"] {
+        project.replace(source, old, new);
+    }
+    let project = project.applied();
+    assert_eq!(project.files_with(&text.replace(old, new)).len(), 6);
+    assert!(project.backups().is_empty());
+}
+
+#[test]
+fn a_copy_with_other_punctuation_in_its_code_is_saved_before_it_changes() {
+    let project = with_rule("codex", "r.md", "Text.\n\n```js\nx = a + b * c\n```\n").applied();
+    project.replace("AGENTS.md", "a + b", "(a + b)");
+    project.replace("r.md", "Text", "Prose");
+    assert!(project.applied().backups()[0].contains("(a + b)"));
+}
+
+#[test]
+fn a_comment_in_the_front_matter_of_a_copy_is_the_users() {
+    let project = with_rule("claude-code", "api.md", API).applied();
+    project.replace(".claude/rules/api.md", "paths:", "# Ask Ann first.\npaths:");
+    project.replace("api.md", "Every", "Each");
+    let project = project.applied();
+    assert_eq!(project.files_with("Ask Ann"), [".claude/rules/api.md"]);
+    project.refuses("destroy --yes", 3).says("a comment of yours in the front matter");
+}
+
+#[rstest]
+fn a_secret_that_was_typed_into_a_copy_is_not_printed(
+    #[values("Use `DB_PASSWORD=hunter2`.", "password: hunter2", "See https://a:hunter2@b.example")]
+    line: &str,
+) {
+    let project = with_rule("codex", "r.md", STYLE).applied();
+    project.replace("AGENTS.md", "# Style", &format!("# Style\n\n{line}\n\nMine."));
+    for format in ["text", "markdown", "json"] {
+        project.refuses(&format!("plan --format {format}"), 3).says("Mine.").never_says("hunter2");
+    }
+}
+
+#[test]
+fn a_private_key_stands_out_and_is_not_printed() {
+    let line = "MIIB".repeat(16);
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{line}\n-----END PRIVATE KEY-----\n\nAfter.\n");
+    let plan = with_rule("codex", "r.md", &key).ok("plan");
+    plan.says("seems to hold a credential").says("After.").never_says(&line);
+    with_rule("codex", "r.md", key.replace(&line, "...")).ok("plan").never_says("credential");
+    let project = Sandbox::new()
+        .with(".claude/skills/a/SKILL.md", super::skill("a"))
+        .with(".claude/skills/a/key.pem", key);
+    project.ok("import --yes").says("key.pem seems to hold a credential");
 }
 
 #[rstest]
@@ -123,6 +201,9 @@ fn formatting_is_no_drift(#[values("r.md", "AGENTS.md")] formatted: &str) {
 #[case("*two*", "two")]
 #[case("one", "o\u{200b}ne")]
 #[case("1) a\n1) b", "1) b\n1) a")]
+#[case("g('a',)", "g('a,')")]
+#[case("a_b", "a*b")]
+#[case("|1|2|", "|1|2|3|")]
 fn a_change_of_meaning_is(#[case] old: &str, #[case] new: &str) {
     let project = with_rule("codex", "r.md", WRITTEN).applied();
     project.replace("r.md", old, new);

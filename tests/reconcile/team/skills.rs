@@ -91,7 +91,9 @@ fn indentation_counts_and_line_ends_do_not() {
 #[test]
 fn what_git_ignores_and_files_of_secrets_are_not_copied() {
     let project = with_skill("claude-code", ".grove/skills").with(".gitignore", "*.log\n");
-    for name in ["a.log", ".env", ".DS_Store", "__pycache__/a.pyc", ".env.example"] {
+    for name in
+        ["a.log", ".env", "prod.env", ".envrc", ".DS_Store", "__pycache__/a.pyc", ".env.example"]
+    {
         project.write(&format!("{SOURCE}/{name}"), "private");
     }
     assert_eq!(project.applied().files_with("private"), [format!("{COPY}/.env.example")]);
@@ -120,6 +122,27 @@ fn a_copy_is_never_a_source_and_is_saved_if_it_looks_like_one() {
     assert_eq!(project.backups(), [skill("release")]);
     project.declare("skills", json!([".agents/skills/own"]));
     project.refuses("apply", 1).says("on record as a copy");
+}
+
+#[rstest]
+#[case(".grove/skills/release", "../../.claude/skills/release")]
+#[case(".grove/skills/release/run.sh", "../../../.claude/skills/release/run.sh")]
+#[case(".grove/rules/api.md", "../../.claude/rules/api.md")]
+fn a_source_that_has_become_a_link_to_its_copy_deletes_nothing(
+    #[case] source: &str,
+    #[case] copy: &str,
+) {
+    let project = Sandbox::new().with_team("claude-code").applied();
+    project.remove(source);
+    project.link(source, copy);
+    project.refuses("apply", 1).says(source).says("on record as a copy");
+}
+
+#[test]
+fn a_main_file_with_carriage_returns_alone_is_copied_with_line_feeds() {
+    let project = with_skill("claude-code", ".grove/skills")
+        .with(&format!("{SOURCE}/SKILL.md"), skill("release").replace('\n', "\r"));
+    assert_eq!(project.applied().read(&format!("{COPY}/SKILL.md")), skill("release"));
 }
 
 #[test]

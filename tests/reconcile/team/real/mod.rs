@@ -171,5 +171,11 @@ fn real_prettier_causes_no_drift_in_rules_or_skills(
     let before = project.files();
     project.sh(&format!("prettier --write {options} {files}")).exits(0);
     assert_ne!(project.files(), before);
+    // New code in a source goes to the copies that Prettier has skipped, and then all is settled.
+    if files.starts_with('.') {
+        project.ok("apply");
+        project.sh(&format!("prettier --write {options} {files}")).exits(0);
+    }
+    assert!(project.backups().is_empty());
     project.assert_converged();
 }
