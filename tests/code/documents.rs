@@ -15,8 +15,8 @@ fn headings_are_sections(#[values(false, true)] is_windows: bool) {
     assert_eq!(sandbox.column("outline A.MD", "name"), ["Guide", "v1.2: tidy()", "Deep", "Usage"]);
     let project = grove::code::Project::at(&sandbox.root()).unwrap();
     let id = sandbox.column("outline A.MD", "id").remove(1);
-    let question = grove::code::tools::ShowSource { id: Some(id), file: None, name: None };
-    let source = question.find(&project).unwrap().source;
+    let question = grove::code::tools::ShowSource { id: Some(id), ..Default::default() };
+    let source = question.find(&project).unwrap().0.remove(0).source;
     assert!(source.starts_with("## v1.2") && source.ends_with("more"), "{source}");
     sandbox.ok("source A.MD usage").says("last");
 }

@@ -58,8 +58,8 @@ fn every_id_gives_its_own_definition(#[files("fixtures/languages/*")] fixture: P
     let project = grove::code::Project::at(&sandbox.root()).unwrap();
     for id in sandbox.column("symbols .", "id") {
         let question =
-            grove::code::tools::ShowSource { id: Some(id.clone()), file: None, name: None };
-        assert_eq!(question.find(&project).unwrap().id, id);
+            grove::code::tools::ShowSource { id: Some(id.clone()), ..Default::default() };
+        assert_eq!(question.find(&project).unwrap().0[0].id, id);
     }
 }
 
