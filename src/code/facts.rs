@@ -87,6 +87,8 @@ pub enum Spelling {
     Assigned,
     /// It is read and assigned to, as in `a.b += 1`.
     Updated,
+    /// A route has it as its handler.
+    Routed,
     /// It only looks like a call, in code that could not be parsed.
     Textual,
 }
@@ -170,6 +172,7 @@ impl<'a> Facts<'a> {
             let all = self.definitions.iter().chain(&self.attributes);
             let mut keys: Vec<_> = all
                 .zip(0..)
+                .filter(|(found, _)| !found.is_overlaid())
                 .map(|(found, index)| (found.simple_name(), found.enclosing, index))
                 .collect();
             keys.sort_unstable();
@@ -202,12 +205,35 @@ impl<'a> Facts<'a> {
         by_owner.binary_search_by_key(&Some(name), owner).is_ok()
     }
 
-    /// The index of the innermost definition whose text holds `byte`.
+    /// The indexes of the definitions whose text holds `byte`, innermost first. An overlaid one
+    /// does not hold what gives it its name, such as the call that takes it.
+    pub(super) fn around(&self, byte: u32) -> impl Iterator<Item = u32> {
+        let started = self.definitions.partition_point(|found| found.span.start <= byte);
+        let last = (started as u32).checked_sub(1);
+        let outward = std::iter::successors(last, |inner| self.numbered(*inner).container());
+        outward.take(MAX_NESTING).filter(move |index| {
+            let found = self.numbered(*index);
+            found.span.contains(byte) && (!found.is_overlaid() || found.place.byte < byte)
+        })
+    }
+
+    /// The index of the innermost definition whose text holds `byte`, overlaid ones aside.
     pub(super) fn enclosing_at(&self, byte: u32) -> Option<u32> {
-        let last =
-            self.definitions.partition_point(|found| found.span.start <= byte).checked_sub(1)?;
-        self.indexes_outward(Some(last as u32))
-            .find(|index| self.numbered(*index).span.contains(byte))
+        self.around(byte).find(|index| !self.numbered(*index).is_overlaid())
+    }
+
+    /// The index of the definition that makes a call at `byte`.
+    pub(super) fn caller_at(&self, byte: u32) -> Option<u32> {
+        self.around(byte).find(|index| {
+            let found = self.numbered(*index);
+            found.kind.is_callable() || found.is_overlaid() || found.shape.is(Mark::HoldsFunction)
+        })
+    }
+
+    /// The definitions that one lies in, overlaid ones too, innermost first.
+    pub fn containers(&self, inner: &Definition) -> impl Iterator<Item = &Definition<'a>> {
+        let at = |inner: &Definition| self.definitions.get(inner.container()? as usize);
+        std::iter::successors(at(inner), move |inner| at(inner)).take(MAX_QUALIFIERS)
     }
 
     /// `index`, and then the indexes of the definitions around that one.
@@ -256,6 +282,16 @@ impl<'a> Facts<'a> {
 }
 
 impl<'a> Definition<'a> {
+    /// Whether it is a route, or a function that has no name of its own.
+    pub fn is_overlaid(&self) -> bool {
+        self.shape.is(Mark::Overlaid)
+    }
+
+    /// The index of the definition that it lies in, which unlike `enclosing` may be overlaid.
+    pub fn container(&self) -> Option<u32> {
+        self.shape.container.or(self.enclosing)
+    }
+
     /// Whether it is used as a member of a type that it does not belong to.
     pub(super) fn is_extension(&self) -> bool {
         self.shape.owner != ExprId::UNKNOWN && self.owner.is_none()

@@ -21,6 +21,8 @@ pub enum Kind {
     Field,
     /// A heading of a document, with the text under it.
     Section,
+    /// A verb and a path that a web application serves.
+    Route,
     /// Not a definition, but a use that calls one.
     Call,
     /// Not a definition, but any other use of a name.
@@ -29,9 +31,9 @@ pub enum Kind {
 
 use Kind::*;
 
-const ALL: [Kind; 15] = [
+const ALL: [Kind; 16] = [
     Function, Method, Class, Struct, Enum, Interface, Type, Module, Macro, Constant, Variable,
-    Field, Section, Call, Reference,
+    Field, Section, Route, Call, Reference,
 ];
 
 impl Kind {
@@ -50,6 +52,7 @@ impl Kind {
             Variable => "variable",
             Field => "field",
             Section => "section",
+            Route => "route",
             Call => "call",
             Reference => "reference",
         }

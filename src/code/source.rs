@@ -32,7 +32,18 @@ pub struct Source {
     pub text: String,
     pub language: &'static Language,
     pub cancellation: Cancellation,
+    pub composed: ComposedNames,
     pub embedded: Option<Box<Embedded>>,
+}
+
+/// Holds the names that are not in a file's text as they are, such as those of routes.
+#[derive(Default)]
+pub struct ComposedNames(boxcar::Vec<String>);
+
+impl ComposedNames {
+    pub fn keep(&self, name: impl Into<String>) -> &str {
+        &self.0[self.0.push(name.into())]
+    }
 }
 
 /// The code within a template, a component or a notebook.
@@ -199,6 +210,7 @@ impl FileContent {
         if let Some(Translation { language, code, origins }) = translation {
             let language = language.ok_or(Skip::UnknownLanguage)?;
             let code = Source {
+                composed: Default::default(),
                 path: format!("{}.{}", file.path, language.extensions[0]),
                 text: code,
                 language,
@@ -213,6 +225,7 @@ impl FileContent {
             language: language.dialect(&file.path, &text),
             text,
             cancellation: project.cancellation.clone(),
+            composed: Default::default(),
         })
     }
 }

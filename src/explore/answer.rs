@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use serde::Serialize;
 
-use crate::code::{Definition, Facts, excerpt};
+use crate::code::{Definition, Facts, Symbol, excerpt};
 use crate::error::Error;
 use crate::text::printable;
 
@@ -28,6 +28,10 @@ impl Location {
             line: definition.place.line,
             signature: definition.signature.to_string(),
         }
+    }
+
+    pub(super) fn of_symbol(Symbol { id, file, line, signature, .. }: Symbol) -> Self {
+        Self { id, file, line, signature }
     }
 
     /// A line outside any definition, which stands as its own signature.

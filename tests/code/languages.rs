@@ -70,6 +70,7 @@ fn a_file_cut_off_anywhere_is_still_read(#[files("fixtures/languages/*")] fixtur
     let language = grove::code::Language::of_name(fixture.to_str().unwrap()).unwrap();
     for end in (0..text.len()).step_by(7) {
         let source = grove::code::Source {
+            composed: Default::default(),
             embedded: None,
             path: "cut".into(),
             text: format!("{}é", &text[..end]),

@@ -16,6 +16,7 @@ mod grammars;
 mod ids;
 mod languages;
 mod resolve;
+mod routes;
 mod server;
 mod templates;
 mod tools;

@@ -5,6 +5,8 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::code::is_composed;
+
 /// Each word sets this many bits, all in one 64-bit block.
 const BITS_PER_WORD: u32 = 5;
 /// With this share of its bits set, about 1 absent word in 100 seems present.
@@ -35,6 +37,7 @@ impl Wanted<'_> {
     pub(in crate::code) fn probe(self) -> Probe {
         match self {
             Self::All => Probe::default(),
+            Self::Name(name) | Self::NameInAnyCase(name) if is_composed(name) => Probe::default(),
             Self::Name(name) | Self::NameInAnyCase(name) => Probe::default().with(name),
         }
     }
@@ -43,6 +46,7 @@ impl Wanted<'_> {
     pub fn occurs_in(self, text: &str) -> bool {
         match self {
             Self::All => true,
+            Self::Name(name) | Self::NameInAnyCase(name) if is_composed(name) => true,
             Self::Name(name) => memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some(),
             Self::NameInAnyCase(name) => text.to_lowercase().contains(&name.to_lowercase()),
         }

@@ -11,7 +11,7 @@ use super::{Details, locals};
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Semantics, Space};
 use crate::code::source::{MAX_EXCERPT, excerpt};
-use crate::code::{Call, Facts, Span};
+use crate::code::{Call, Definition, Facts, Span};
 
 /// How much of a definition's text goes into its mark.
 const MAX_MARKED_BYTES: usize = 4096;
@@ -27,17 +27,13 @@ impl<'a> Walker<'a> {
             }
             definition.signature =
                 signature(self.text, header.own, definition.place.byte, &self.trivia);
-            let start = definition.span.start;
-            let run = runs[..runs.partition_point(|run| run.start < start)].last();
-            if let Some(run) = run.filter(|run| are_adjacent(self.text, run.end, start)) {
-                definition.span.start = run.start;
-                if definition.doc == Span::default() {
-                    definition.doc = Span { start: run.start, end: run.end.min(start) };
-                }
-            }
+            take_in_comments(definition, &runs, self.text);
         }
         self.settle_semantics();
         self.settle_calls();
+        self.settle_routes();
+        self.settle_held();
+        self.add_unnamed(&runs);
         mark_namesakes(&mut self.facts, &self.headers, self.text);
         Details { facts: self.facts, variables: self.variables, words: self.words }
     }
@@ -110,6 +106,18 @@ impl<'a> Walker<'a> {
             if semantics.callee_name(call.expr).is_some_and(|name| name != call.name) {
                 call.spelling = Spelling::Renamed;
             }
+        }
+    }
+}
+
+/// Extends a definition over the run of comments and annotations directly above it.
+pub fn take_in_comments(definition: &mut Definition, runs: &[Span], text: &str) {
+    let start = definition.span.start;
+    let run = runs[..runs.partition_point(|run| run.start < start)].last();
+    if let Some(run) = run.filter(|run| are_adjacent(text, run.end, start)) {
+        definition.span.start = run.start;
+        if definition.doc == Span::default() {
+            definition.doc = Span { start: run.start, end: run.end.min(start) };
         }
     }
 }

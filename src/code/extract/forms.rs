@@ -140,7 +140,11 @@ impl<'a> Walker<'a> {
     }
 
     fn lower_spelled(&mut self, node: Node, space: Space) -> ExprId {
-        let text = text_of(node, self.text);
+        self.lower_path(text_of(node, self.text), node.start_byte(), space)
+    }
+
+    /// A path of names that is meant as if it stood at `byte`.
+    pub(super) fn lower_path(&mut self, text: &'a str, byte: usize, space: Space) -> ExprId {
         let names: Vec<_> = segments(text).map(str::trim).take(MAX_ITEMS).collect();
         // A path that starts with a separator starts at the root of all namespaces.
         let mut path = if text.starts_with(['\\', ':']) {
@@ -152,7 +156,7 @@ impl<'a> Walker<'a> {
             let space = if position + 1 < names.len() { Space::Type } else { space };
             path = Some(match path {
                 Some(of) => self.add(Expr::Member { of, name, space }),
-                None => self.word_expr(name, node.start_byte(), space),
+                None => self.word_expr(name, byte, space),
             });
         }
         path.unwrap_or_default()

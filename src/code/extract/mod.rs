@@ -1,17 +1,21 @@
 //! From text to facts: one walk over the syntax tree, steered by the language's rules.
 
 mod bind;
+mod callbacks;
 mod component;
 mod define;
 mod finish;
 mod forms;
+mod invocation;
 pub(super) mod lexical;
 mod lines;
 mod locals;
 mod lower;
 mod notes;
+mod overlay;
 mod parse;
 mod relocate;
+mod routes;
 mod scanned;
 mod select;
 mod table;

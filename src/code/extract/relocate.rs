@@ -1,5 +1,6 @@
 //! The facts of a file whose code was translated: extracted there, and moved to their true places.
 
+use super::overlay::change_indexes;
 use super::{Depth, Details, LineIndex, component};
 use crate::code::semantics::{Expr, Import};
 use crate::code::source::Embedded;
@@ -66,6 +67,10 @@ fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
     semantics.receivers.iter_mut().for_each(|receiver| span(&mut receiver.span));
     semantics.receivers.sort_by_key(|receiver| receiver.span.start);
     semantics.packages.iter_mut().for_each(|package| package.byte = origins.in_file(package.byte));
+    let routes = semantics.routes.iter_mut().map(|route| &mut route.origin);
+    for origin in routes.chain(semantics.mounts.iter_mut().map(|mount| &mut mount.origin)) {
+        *origin = origins.in_file(*origin);
+    }
     semantics.prose.iter_mut().for_each(span);
     semantics.prose.extend(&origins.comments);
     semantics.prose.sort_by_key(|span| span.start);
@@ -98,17 +103,5 @@ fn renumber(details: &mut Details, is_kept: &[bool]) {
     facts.definitions = order.into_iter().map(|index| old[index].clone()).collect();
 
     let renumbered = |index: u32| numbers.get(index as usize).copied().flatten();
-    let update = |enclosing: &mut Option<u32>| *enclosing = enclosing.and_then(renumbered);
-    for found in facts.definitions.iter_mut().chain(&mut facts.attributes).chain(variables) {
-        update(&mut found.enclosing);
-    }
-    facts.calls.iter_mut().for_each(|call| update(&mut call.enclosing));
-    words.iter_mut().for_each(|word| update(&mut word.enclosing));
-    facts.semantics.imports.iter_mut().for_each(|import| update(&mut import.enclosing));
-    for (id, expr) in Vec::from_iter(facts.semantics.expressions()) {
-        if let Expr::Defined(index) = expr {
-            facts.semantics.replace(id, renumbered(index).map_or(Expr::Unknown, Expr::Defined));
-        }
-    }
-    facts.forget_indexes();
+    change_indexes(facts, variables, words, renumbered);
 }

@@ -29,6 +29,7 @@ struct KindRules {
     /// For each role, the positions of the rules.
     by_role: [Vec<u16>; Role::COUNT],
     is_word: bool,
+    is_watched: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +59,7 @@ impl Table {
                     });
                 let group = &mut groups[usize::from(group)];
                 group.is_word |= matches!(rule.action, Action::Word) && rule.when.is_empty();
+                group.is_watched |= matches!(rule.action, Action::Part(part) if part.is_watched());
                 for role in rule.action.roles() {
                     group.by_role[*role as usize].push(position);
                 }
@@ -92,6 +94,10 @@ impl Table {
 
     pub fn has_notes(&self, kind: u16) -> bool {
         !self.group(kind).by_role[Role::Noting as usize].is_empty()
+    }
+
+    pub fn is_watched(&self, kind: u16) -> bool {
+        self.group(kind).is_watched
     }
 
     pub fn is_word(&self, kind: u16) -> bool {

@@ -3,14 +3,18 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Tree;
 
+use super::callbacks::Held;
 use super::locals::Local;
 use super::lower::Mode;
+use super::overlay::Unnamed;
+use super::routes::Routing;
 use super::select::At;
 use super::table::{Rule, Table};
 use super::{Depth, LineIndex, Word, text_of};
 use crate::code::facts::Spelling;
-use crate::code::languages::rules::{Action, Flag, Role};
+use crate::code::languages::rules::{Action, Flag, Part, Role};
 use crate::code::semantics::{Expr, ExprId, Shape};
+use crate::code::source::ComposedNames;
 use crate::code::{Call, Cancellation, Definition, Facts, Language, Source, Span};
 
 /// A node's start, end and kind. Unlike its address, this is its own among several trees.
@@ -45,6 +49,10 @@ pub struct Walker<'a> {
     pub(super) plain_builtins: FxHashMap<&'static str, ExprId>,
     pub(super) lowering_depth: u32,
     pub(super) macro_depth: usize,
+    pub(super) composed: &'a ComposedNames,
+    pub(super) unnamed: Vec<Unnamed<'a>>,
+    pub(super) held: Vec<Held<'a>>,
+    pub(super) routing: Routing<'a>,
 }
 
 pub struct Header {
@@ -153,6 +161,10 @@ impl<'a> Walker<'a> {
             plain_builtins: FxHashMap::default(),
             lowering_depth: 0,
             macro_depth: 0,
+            composed: &source.composed,
+            unnamed: Vec::new(),
+            held: Vec::new(),
+            routing: Routing::of(source.language, &source.text),
         }
     }
 
@@ -196,7 +208,19 @@ impl<'a> Walker<'a> {
             self.word(text_of(at.node, self.text), at.node.start_byte(), Some(at));
         }
         let (table, first_defined) = (self.table, self.facts.definitions.len());
+        let (block, first_call) = (self.scope.block, self.facts.calls.len());
         let should_enter = table.rules(Role::Acting, kind).find_map(|rule| self.act(rule, at));
+        if let Some(call) = self.facts.calls.get(first_call) {
+            self.route_call(call.name, at);
+        }
+        if table.is_watched(kind) {
+            match self.part_rule(at) {
+                Some((Part::Lambda, _)) => self.name_lambda(at, block),
+                Some((Part::Record, _)) => self.route_record(at),
+                Some((Part::Attribute, rule)) => self.route_attribute(rule, at),
+                _ => {}
+            }
+        }
         if table.has_notes(kind) && self.wants_semantics() {
             self.take_notes(at, first_defined);
         }

@@ -28,7 +28,7 @@ pub static CSHARP: Language = Language {
         "csharp",
         &["cs", "csx"],
         || tree_sitter_c_sharp::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, CALLS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, CALLS, EXPRESSIONS, PARTS],
     )
 };
 
@@ -46,6 +46,17 @@ const THEIR_TYPE: &str = "*:variable_declaration/type";
 const fn with_signature(nodes: &'static str, kind: crate::code::Kind) -> Rule {
     define(nodes, kind).generics(GENERICS).parameters(PARAMETERS)
 }
+
+const PARTS: &[Rule] = &[
+    lambda("lambda_expression"),
+    lambda("anonymous_method_expression").body("*:block"),
+    literal("string_literal verbatim_string_literal interpolated_string_expression"),
+    joined("binary_expression").when("operator=+"),
+    keyword("attribute_argument", "name", "$").when("name"),
+    carrier("argument_list argument attribute_argument_list attribute_argument"),
+    holder("variable_declarator", "name"),
+    attribute("attribute", "name"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("namespace_declaration file_scoped_namespace_declaration", Module),

@@ -27,7 +27,7 @@ pub static ELIXIR: Language = Language {
         "elixir",
         &["ex", "exs"],
         || tree_sitter_elixir::LANGUAGE.into(),
-        &[STRUCTURE, CALLS],
+        &[STRUCTURE, CALLS, PARTS],
     )
 };
 
@@ -48,6 +48,9 @@ const fn with_head(kind: Kind) -> Rule {
         .header(HEAD)
         .parameters("*:arguments/^/*:arguments/*|*:arguments/^/left/*:arguments/*")
 }
+
+const PARTS: &[Rule] =
+    &[lambda("anonymous_function do_block").body("."), literal("string"), carrier("arguments")];
 
 const STRUCTURE: &[Rule] = &[
     define("call", Module).name(HEAD).header(HEAD).when("target=defmodule").doc("*:do_block/^:unary_operator/operand/*:arguments/^:string,sigil"),

@@ -25,9 +25,20 @@ pub static GO: Language = Language {
         "go",
         &["go"],
         || tree_sitter_go::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
+
+const PARTS: &[Rule] = &[
+    lambda("func_literal"),
+    literal("interpreted_string_literal raw_string_literal"),
+    joined("binary_expression").when("operator=+"),
+    carrier("argument_list expression_list literal_element"),
+    keyword("keyed_element", "key/^", "value"),
+    listing("literal_value"),
+    holder("short_var_declaration assignment_statement", "left/^"),
+    holder("var_spec", "name"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("function_declaration", Function).types("result"),

@@ -24,7 +24,7 @@ pub static JAVA: Language = Language {
         "java",
         &["java"],
         || tree_sitter_java::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
 
@@ -41,6 +41,17 @@ const PATCHES: &[Patch] = &[
 ];
 
 const BASES: &str = "*:superclass,super_interfaces,extends_interfaces/^";
+
+const PARTS: &[Rule] = &[
+    lambda("lambda_expression"),
+    literal("string_literal"),
+    joined("binary_expression").when("operator=+"),
+    carrier("argument_list annotation_argument_list"),
+    keyword("element_value_pair", "key", "value"),
+    listing("element_value_array_initializer"),
+    holder("variable_declarator", "name"),
+    attribute("annotation marker_annotation", "name"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("class_declaration record_declaration", Class).parameters("").types(BASES),

@@ -17,7 +17,7 @@ pub static LUA: Language = Language {
         "lua",
         &["lua", "rockspec"],
         || tree_sitter_lua::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, VALUES],
+        &[STRUCTURE, LOCALS, VALUES, PARTS],
     )
 };
 
@@ -30,6 +30,8 @@ const ASSIGNMENT: Rule = define("assignment_statement", Variable)
     .value(".")
     .dotted()
     .constant_if_upper();
+
+const PARTS: &[Rule] = &[lambda("function_definition"), literal("string"), carrier("arguments")];
 
 const STRUCTURE: &[Rule] = &[
     define("function_declaration", Function).header("parameters"),

@@ -6,6 +6,7 @@ mod comment_runs;
 mod csharp;
 mod dart;
 mod elixir;
+pub(super) mod frameworks;
 mod go;
 mod hcl;
 mod java;

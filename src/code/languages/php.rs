@@ -26,11 +26,22 @@ pub static PHP: Language = Language {
         "php",
         &["php", "phtml"],
         || tree_sitter_php::LANGUAGE_PHP.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
 
 const BASES: &str = "*:base_clause,class_interface_clause/*";
+
+const PARTS: &[Rule] = &[
+    lambda("anonymous_function arrow_function"),
+    literal("string encapsed_string"),
+    joined("binary_expression").when("operator=."),
+    keyword("array_element_initializer", "^", "$").when("^^"),
+    keyword("argument", "name", "$").when("name"),
+    carrier("arguments argument array_element_initializer"),
+    listing("array_creation_expression"),
+    holder("assignment_expression", "left:variable_name"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("namespace_definition", Module),

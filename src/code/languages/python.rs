@@ -31,7 +31,7 @@ pub static PYTHON: Language = Language {
         "python",
         &["py", "pyi", "pyw", "wsgi"],
         || tree_sitter_python::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, TYPES, VALUES],
+        &[STRUCTURE, LOCALS, TYPES, VALUES, PARTS],
     )
 };
 
@@ -60,6 +60,18 @@ const DOCSTRING: &str = "body/^:expression_statement/^:string";
 const ITERATION: &str = "__aiter__?.__iter__?.__next__";
 const IS_ALIAS: &str = "right:subscript/value=Union,Optional,Callable,List,Dict,Set,Tuple,Type,Iterable,Iterator,Sequence,\
     Mapping,list,dict,set,tuple,type|right:subscript/value/object=typing,t";
+
+const PARTS: &[Rule] = &[
+    lambda("lambda"),
+    literal("string"),
+    joined("binary_operator").when("operator=+"),
+    carrier("argument_list"),
+    keyword("keyword_argument", "name", "value"),
+    keyword("pair", "key", "value"),
+    listing("list tuple set dictionary"),
+    holder("assignment", "left"),
+    attribute("call", "function").when("..:decorator"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("function_definition", Function).doc(DOCSTRING).types("return_type"),

@@ -24,7 +24,7 @@ pub static RUBY: Language = Language {
         "ruby",
         &["rb", "rake", "gemspec", "ru", "rbi", "jbuilder", "builder", "podspec", "thor"],
         || tree_sitter_ruby::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, VALUES],
+        &[STRUCTURE, LOCALS, VALUES, PARTS],
     )
 };
 
@@ -33,8 +33,23 @@ const STANDARD_NAMES: &str = "Array BasicObject Class Comparable Date Enumerable
     Hash IO Integer Kernel Module NilClass Numeric Object Proc Range Regexp Set String Symbol Time TrueClass";
 
 const IS_READER: &str = "method=attr_reader,attr_writer,attr_accessor";
+const IS_ASSOCIATION: &str = "method=has_many,has_one,belongs_to,has_and_belongs_to_many,\
+    has_one_attached,has_many_attached,has_rich_text";
+const IS_SCOPE: &str = "method=scope";
+/// It stands in a class, or in what a concern adds to one.
+const IS_MACRO: &str = "../..:class|../../..:call/method=included,with_options";
 const MIXINS: &str = "arguments/*:constant,scope_resolution";
 const IS_IN_SINGLETON: &str = "../..:singleton_class";
+
+const PARTS: &[Rule] = &[
+    lambda("lambda"),
+    lambda("block do_block").unless("..:lambda"),
+    literal("string simple_symbol bare_symbol bare_string"),
+    carrier("argument_list"),
+    keyword("pair", "key", "value"),
+    listing("array symbol_array string_array hash"),
+    holder("assignment", "left:identifier"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("class", Class).header("superclass|name").types("superclass/^"),
@@ -48,6 +63,19 @@ const STRUCTURE: &[Rule] = &[
         .header("arguments")
         .when("method=define_method,alias_method"),
     define("call", Field).name("arguments/*").when(IS_READER).even_local(),
+    // These macros of Rails define a method each.
+    define("call", Field)
+        .name("arguments/^:simple_symbol")
+        .when(IS_ASSOCIATION)
+        .also(IS_MACRO)
+        .unless("receiver")
+        .even_local(),
+    define("call", Method)
+        .name("arguments/^:simple_symbol")
+        .header("arguments/^")
+        .when(IS_SCOPE)
+        .also(IS_MACRO)
+        .unless("receiver"),
     define("assignment operator_assignment", Constant)
         .name("left:constant,scope_resolution|left:left_assignment_list/*:constant")
         .value(".:assignment")
@@ -57,6 +85,8 @@ const STRUCTURE: &[Rule] = &[
         .name("left:global_variable,class_variable,instance_variable")
         .value("."),
     mark("call", Mark::Getter).when(IS_READER),
+    mark("call", Mark::Getter).when(IS_ASSOCIATION),
+    mark("call", Mark::Static).when(IS_SCOPE),
     // A block, such as that of a test, defines its methods for some class of its own.
     mark("method", Mark::FilePrivate).when("../..:block,do_block"),
     mark("singleton_method", Mark::Static),

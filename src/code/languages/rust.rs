@@ -37,7 +37,7 @@ pub static RUST: Language = Language {
         "rust",
         &["rs"],
         || tree_sitter_rust::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, TYPES, VALUES],
+        &[STRUCTURE, LOCALS, TYPES, VALUES, PARTS],
     )
 };
 
@@ -56,6 +56,13 @@ const PATCHES: &[Patch] = &[
 const POSITIONAL_FIELDS: &str = "body:ordered_field_declaration_list/type*";
 const BOUNDS: &str = "bounds/*:!lifetime,removed_trait_bound";
 const TYPE_ARGUMENTS: &str = "type_arguments/*:!lifetime";
+
+const PARTS: &[Rule] = &[
+    lambda("closure_expression"),
+    literal("string_literal"),
+    carrier("arguments"),
+    holder("let_declaration", "pattern:identifier"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("function_item function_signature_item", Function).types("return_type"),

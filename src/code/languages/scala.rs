@@ -25,7 +25,7 @@ pub static SCALA: Language = Language {
         "scala",
         &["scala", "sc", "sbt", "mill"],
         || tree_sitter_scala::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
 
@@ -39,6 +39,14 @@ const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
         "class_parameters/*|parameters:parameters/*|parameters:type_parameters/>:parameters/*",
     )
 }
+
+const PARTS: &[Rule] = &[
+    lambda("lambda_expression").body("$"),
+    lambda("block case_block colon_argument").when("..:call_expression"),
+    literal("string"),
+    carrier("arguments"),
+    holder("val_definition", "pattern"),
+];
 
 const STRUCTURE: &[Rule] = &[
     declare("class_definition object_definition", Class).types(BASES),

@@ -29,7 +29,7 @@ pub static SWIFT: Language = Language {
         "swift",
         &["swift"],
         || tree_sitter_swift::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
 
@@ -47,6 +47,13 @@ const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
 const fn property(kind: crate::code::Kind) -> Rule {
     define("property_declaration protocol_property_declaration", kind).name("name*")
 }
+
+const PARTS: &[Rule] = &[
+    lambda("lambda_literal").body("*:statements"),
+    literal("line_string_literal"),
+    carrier("call_suffix value_arguments value_argument"),
+    holder("property_declaration", "name"),
+];
 
 const STRUCTURE: &[Rule] = &[
     extend("class_declaration", "name").when("declaration_kind=extension").types(BASES),

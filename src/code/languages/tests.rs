@@ -62,6 +62,6 @@ fn every_node_and_field_that_a_rule_names_is_in_its_grammar() {
 #[test]
 fn a_misspelt_rule_is_found() {
     let rule = super::rules::call("cal", "funktion:identifer");
-    let unknown = unknown_names(&rule, &[(super::python::PYTHON.grammar)()]);
+    let unknown = unknown_names(&rule, &[super::python::PYTHON.table().grammar.clone()]);
     assert_eq!(unknown, ["node cal", "field funktion", "node identifer"]);
 }

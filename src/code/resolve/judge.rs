@@ -40,7 +40,11 @@ impl<'s> Resolver<'s> {
         }
         let meaning = self.callee_meaning(callee);
         let verdict = self.judge(targets, &meaning, site);
-        self.among_methods(targets, call, verdict)
+        let verdict = self.among_methods(targets, call, verdict);
+        if targets.held.is_empty() || call.name != targets.name {
+            return verdict;
+        }
+        self.among_held(targets, callee, verdict)
     }
 
     /// For a use that is no call.

@@ -13,7 +13,7 @@ use crate::code::extract::{Details, Word};
 use crate::code::languages::Modules;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
-use crate::code::{Call, Symbol};
+use crate::code::{Call, Symbol, is_composed};
 
 pub enum Meaning {
     /// Best first. Unless it is certain, the name may also mean something that is not known.
@@ -92,7 +92,9 @@ impl<'s> Resolver<'s> {
         let (facts, byte) = (&details.facts, word.place.byte);
         let path = &self.snapshot.layout.file(self.home).path;
         let mut own = facts.definitions.iter().chain(&details.variables);
-        if let Some(definition) = own.find(|definition| definition.place.byte == byte) {
+        if let Some(definition) =
+            own.find(|found| found.place.byte == byte && !is_composed(found.name))
+        {
             return Meaning::Defined {
                 symbols: vec![facts.symbol(path, definition)],
                 is_certain: true,

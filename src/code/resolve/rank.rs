@@ -64,16 +64,20 @@ pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>
     kept.into_iter().map(|id| snapshot.symbol(id)).collect()
 }
 
+const TEST_WORDS: [&str; 8] =
+    ["test", "tests", "spec", "testdata", "examples", "benches", "vendor", "mocks"];
+
+pub(super) fn is_test_path(path: &str) -> bool {
+    path.split(['/', '_', '.', '-']).any(|word| TEST_WORDS.contains(&word))
+}
+
 impl Rank {
     fn of<'a>(file: &SourceFile, facts: &Facts<'a>, found: &Definition<'a>) -> Self {
-        const TEST_WORDS: [&str; 8] =
-            ["test", "tests", "spec", "testdata", "examples", "benches", "vendor", "mocks"];
         let is_local = facts.outward(found.enclosing).any(|outer| outer.kind.is_callable());
-        let mut words =
-            file.path.split(['/', '_', '.', '-']).chain(facts.lineage(found).map(|(name, _)| name));
+        let is_in_test = facts.lineage(found).any(|(name, _)| TEST_WORDS.contains(&name));
         let stem = file.absolute.file_stem().unwrap_or_default();
         Self {
-            is_test: words.any(|word| TEST_WORDS.contains(&word)),
+            is_test: is_in_test || is_test_path(&file.path),
             is_declaration: found.shape.is(Mark::Declaration) && found.kind == Kind::Function,
             tier: match found.kind {
                 _ if is_local => 5,

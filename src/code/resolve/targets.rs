@@ -29,6 +29,10 @@ pub struct Targets<'a> {
     /// A constructor is asked for by its own name, so making a subtype that inherits it counts.
     pub counts_subtypes: bool,
     pub has_function: bool,
+    /// The functions that only have the name of what holds them.
+    pub(super) held: Vec<DefId>,
+    /// No other definition has the name, and it is an entry's, which any member access may mean.
+    pub(super) has_held_entry: bool,
     /// The last qualifier of a name that the project does not define.
     pub(super) outside: Option<(&'a str, OutsideQualifier)>,
 }
@@ -56,6 +60,10 @@ impl<'a> Targets<'a> {
             constructed: Vec::new(),
             counts_subtypes: false,
             has_function: asked.iter().any(|id| snapshot.definition(*id).kind.is_callable()),
+            held: Vec::new(),
+            has_held_entry: !asked.is_empty()
+                && asked.iter().all(|id| snapshot.definition(*id).is_overlaid())
+                && asked.iter().any(|id| snapshot.definition(*id).kind == Kind::Method),
             outside: None,
         };
         for id in asked {
@@ -70,6 +78,9 @@ impl<'a> Targets<'a> {
 
     fn add(&mut self, snapshot: &Snapshot, id: DefId) {
         let (definition, language) = (snapshot.definition(id), snapshot.language(id.file));
+        if definition.is_overlaid() {
+            return self.held.push(id);
+        }
         let is_member = matches!(definition.kind, Kind::Method | Kind::Field)
             || definition.shape.owner != ExprId::UNKNOWN;
         self.families.insert((language.family(), is_member));
@@ -100,7 +111,7 @@ impl<'a> Targets<'a> {
         self.definitions.contains(&id)
     }
 
-    pub(super) fn definitions(&self) -> impl Iterator<Item = DefId> {
+    pub fn definitions(&self) -> impl Iterator<Item = DefId> {
         self.definitions.iter().copied()
     }
 

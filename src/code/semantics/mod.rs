@@ -36,6 +36,8 @@ pub struct Shape {
     /// The type of each parameter, the receiver aside.
     pub parameters: ExprList,
     pub required_parameters: u8,
+    /// The definition directly around it, where that or this is overlaid.
+    pub container: Option<u32>,
     marks: u32,
 }
 
@@ -73,6 +75,10 @@ pub enum Mark {
     Tuple,
     /// A type that has no subtypes. In a prelude, all its members are declared.
     Final,
+    /// A route, or a function without a name of its own. No name in the code means it.
+    Overlaid,
+    /// A value with a function in it, whose calls count as its own.
+    HoldsFunction,
 }
 
 impl Shape {
@@ -171,6 +177,28 @@ pub struct Package<'a> {
     pub byte: u32,
 }
 
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct RouteSite<'a> {
+    /// That of the route's definition.
+    pub index: u32,
+    /// The byte where its router is made. A mount of the text around that applies to it.
+    pub origin: u32,
+    /// The key of the entry that describes it, if any.
+    pub key: &'a str,
+}
+
+/// Puts routes that may lie in another file under a prefix.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct MountSite<'a> {
+    pub prefix: &'a str,
+    /// The byte where the outer router is made.
+    pub origin: u32,
+    /// The router, module or function that has the routes.
+    pub target: ExprId,
+    /// It adds no prefix. The definition around `origin` handles the routes.
+    pub is_handler: bool,
+}
+
 /// Each list is in file order.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Semantics<'a> {
@@ -186,6 +214,10 @@ pub struct Semantics<'a> {
     pub receivers: Vec<ImplicitReceiver>,
     #[serde(borrow)]
     pub packages: Vec<Package<'a>>,
+    #[serde(borrow)]
+    pub routes: Vec<RouteSite<'a>>,
+    #[serde(borrow)]
+    pub mounts: Vec<MountSite<'a>>,
     /// Comments, and the text in strings.
     pub prose: Vec<Span>,
 }

@@ -86,7 +86,7 @@ impl Snapshot<'_> {
     pub fn all_definitions(&self, name: &str) -> Result<(Arc<[DefId]>, Gaps)> {
         let wanted = Wanted::Name(name);
         let files = self.files_holding(&[wanted.probe()]);
-        let (found, gaps) = self.scan(&files, wanted, |id, facts| named_in(id, facts, name))?;
+        let (found, gaps) = self.scan(&files, wanted, |id, facts| all_named_in(id, facts, name))?;
         Ok((self.complete_searches.get_or_compute(name.to_owned(), || found.concat().into()), gaps))
     }
 
@@ -101,7 +101,9 @@ impl Snapshot<'_> {
         if let Some(all) = self.complete_searches.get(&name.to_owned()) {
             let is_candidate =
                 |file| self.language(file).family() == family && self.may_hold(file, &probe);
-            return Some(all.iter().copied().filter(|id| is_candidate(id.file)).collect());
+            let is_meant =
+                |id: &DefId| is_candidate(id.file) && !self.definition(*id).is_overlaid();
+            return Some(all.iter().copied().filter(is_meant).collect());
         }
         let files = self.few_files_holding(family, probe)?;
         Some(files.iter().flat_map(|id| named_in(*id, self.facts(*id), name)).collect())
@@ -124,8 +126,15 @@ impl Snapshot<'_> {
     }
 }
 
-/// In file order.
+/// Those that a name in the code can mean.
 fn named_in(file: FileId, facts: &Facts, name: &str) -> Vec<DefId> {
+    let mut named = all_named_in(file, facts, name);
+    named.retain(|id| !facts.numbered(id.index).is_overlaid());
+    named
+}
+
+/// In file order.
+fn all_named_in(file: FileId, facts: &Facts, name: &str) -> Vec<DefId> {
     let all = facts.definitions.iter().chain(&facts.attributes).zip(0..);
     all.filter(|(found, _)| found.simple_name() == name)
         .map(|(_, index)| DefId { file, index })

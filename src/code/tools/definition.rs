@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::Depth;
 use crate::code::name::{Name, segments};
-use crate::code::resolve::{Asked, Meaning, Origin, Resolver, ranked};
+use crate::code::request::Request;
+use crate::code::resolve::{Asked, Meaning, Origin, Resolver, Serving, ranked, serving};
 use crate::code::snapshot::Snapshot;
 use crate::code::uses::Certainty;
 use crate::code::{Place, Project, Symbol};
@@ -72,6 +73,14 @@ impl FindDefinition {
         let name = Name::parse(text)?;
         let snapshot =
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
+        if let Some(request) = Request::parse(text) {
+            let (found, gaps) = serving(&snapshot, &request)?;
+            let rows = found.into_iter().flat_map(|Serving { route, handlers, is_certain }| {
+                let certainty = if is_certain { None } else { Some(Certainty::Possible) };
+                candidates([vec![route], handlers].concat(), certainty)
+            });
+            return Ok((rows.collect(), Remarks::of(&gaps)));
+        }
         let asked = Asked::find(&snapshot, &name)?;
         let mut remarks = Remarks::of(&asked.gaps);
         if asked.definitions.is_empty()

@@ -7,6 +7,7 @@ mod filter;
 mod map;
 mod outline;
 mod page;
+mod routes;
 mod source;
 mod symbols;
 
@@ -26,6 +27,7 @@ pub use outline::Outline;
 pub use page::Lines;
 pub(super) use page::PageHistory;
 use page::{Page, PageRequest};
+pub use routes::routes_mentioned;
 pub use source::{Found, ShowSource};
 pub use symbols::Symbols;
 

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 pub struct Outline {
     /// Path of a source file
     pub file: PathBuf,
-    /// Only this kind: function, method, class, struct, enum, interface, type, module, macro, constant, variable or field
+    /// Only this kind: function, method, class, struct, enum, interface, type, module, macro, constant, variable, field or route
     pub kind: Option<String>,
     /// 0 for names, 1 for signatures (default), 2 for ids too
     pub detail: Option<u8>,
@@ -47,7 +47,7 @@ impl Question for Outline {
         let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
         let is_listed = |kind| filter.admits_word(kind, "");
         let rows = facts.definitions.iter().filter(|found| is_listed(found.kind)).map(|found| {
-            let around = || facts.outward(found.enclosing);
+            let around = || facts.containers(found);
             Entry {
                 symbol: facts.symbol(&source.path, found),
                 depth: around().filter(|outer| is_listed(outer.kind)).count(),

@@ -201,10 +201,11 @@ impl Question for ShowSource {
             }
             rows.push(Line(line.to_owned()));
         }
+        let handler = super::routes::handler_note(project, &id)?;
         emit(Group::new(id, rows))?;
         let others = (!other_candidates.is_empty())
             .then(|| format!("also in this file: {}", some_of(&other_candidates)));
-        Ok(Remarks::of_notes(Vec::from_iter(others)))
+        Ok(Remarks::of_notes(handler.into_iter().chain(others).collect()))
     }
 
     fn unit(&self) -> &'static str {

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Names;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
+use crate::code::languages::frameworks::calls_implying;
 use crate::code::layout::FileId;
 use crate::code::modules::Destination;
 use crate::code::resolve::{Resolver, Targets};
@@ -93,7 +94,16 @@ impl Aliases {
                 ));
             }
         }
-        snapshot.files_holding(&probes)
+        let mut files = snapshot.files_holding(&probes);
+        for (family, call) in self.names.iter().flat_map(|name| calls_implying(name)) {
+            if layout.ids().any(|id| snapshot.language(id).family() == family) {
+                let holding = snapshot.files_holding(&[Probe::default().with(call)]).into_iter();
+                files.extend(holding.filter(|id| snapshot.language(*id).family() == family));
+            }
+        }
+        files.sort_unstable();
+        files.dedup();
+        files
     }
 
     /// Adds every name that a chain of renames leads to, without checking what they mean.

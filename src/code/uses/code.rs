@@ -4,6 +4,7 @@ use super::aliases::Aliases;
 use super::{Certainty, FileUses, Names, Role, Search, Use, occurrences, text};
 use crate::code::extract::{Depth, LineIndex, Word};
 use crate::code::facts::Spelling;
+use crate::code::languages::frameworks::calls_implying;
 use crate::code::layout::FileId;
 use crate::code::name::segments;
 use crate::code::resolve::{Resolver, Verdict};
@@ -30,6 +31,8 @@ struct Reading<'r, 's> {
     /// The words with the name, if every occurrence is listed.
     words: &'r [Word<'r>],
     resolver: Resolver<'r>,
+    /// The route whose handler is being judged.
+    route: Option<u32>,
     found: FileUses<'s>,
 }
 
@@ -48,7 +51,14 @@ impl<'s> Search<'s> {
                 || self.snapshot.language(id).scoping.ignores_case
                     && Wanted::NameInAnyCase(name).occurs_in(&names)
         };
-        if !aliases.has_exporters() && aliases.names.len() < 16 && !aliases.names.iter().any(holds)
+        let may_route = || {
+            let mut implying = calls_implying(self.targets.name).into_iter();
+            implying.any(|(_, call)| content.text.contains(call))
+        };
+        if !aliases.has_exporters()
+            && aliases.names.len() < 16
+            && !aliases.names.iter().any(holds)
+            && !may_route()
         {
             return result;
         }
@@ -104,6 +114,7 @@ impl<'s> Search<'s> {
             facts,
             words,
             resolver,
+            route: None,
             found: FileUses::none(file),
         };
         if snapshot.is_in_scope(file) {
@@ -124,6 +135,7 @@ impl Reading<'_, '_> {
             if call.spelling == Spelling::Bare && !self.may_be_bare_call(call) {
                 continue;
             }
+            self.route = if call.spelling == Spelling::Routed { call.enclosing } else { None };
             // A shell function's qualifiers are part of its name.
             let is_spelt_so = call.name.ends_with(targets.name)
                 && (call.spelling != Spelling::Implicit || self.facts.named(call.name).is_empty())
@@ -154,6 +166,7 @@ impl Reading<'_, '_> {
                 _ => {}
             }
         }
+        self.route = None;
         accounted
     }
 
@@ -328,11 +341,8 @@ impl Reading<'_, '_> {
         certainty: Option<Certainty>,
         target: Option<DefId>,
     ) {
-        let function = self.facts.function_around(self.facts.enclosing_at(place.byte));
-        let in_function = function.map(|function| match self.facts.parent(function) {
-            Some(parent) => format!("{parent}::{}", function.name),
-            None => function.name.to_owned(),
-        });
+        let caller = self.route.or_else(|| self.facts.caller_at(place.byte));
+        let in_function = caller.map(|index| caller_name(self.facts, index));
         let line = match self.origins {
             Some(origins @ Origins { unescaped: Some(code), .. }) => {
                 origins.in_code(place.byte).map(|byte| line_at(code, byte))
@@ -352,5 +362,13 @@ impl Reading<'_, '_> {
             text,
             is_unparsed: false,
         });
+    }
+}
+
+pub(super) fn caller_name(facts: &Facts, index: u32) -> String {
+    let function = facts.numbered(index);
+    match facts.parent(function) {
+        Some(parent) => format!("{parent}::{}", function.name),
+        None => function.name.to_owned(),
     }
 }

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::resolve::Targets;
 use super::snapshot::{DefId, Snapshot};
-use super::{Gaps, Place, SourceFile};
+use super::{Definition, Gaps, Place, SourceFile, is_composed};
 use crate::error::Result;
 use aliases::Aliases;
 
@@ -95,6 +95,9 @@ pub fn find<'s>(
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
     let search = Search { snapshot, targets, lists_all };
+    if is_composed(targets.name) {
+        return Ok(Uses { files: search.registrations(), tally: Tally::default() });
+    }
     let mut files = search.in_sources(gaps)?;
     files.extend(search.in_other_files(gaps)?);
     files.sort_by(|a, b| a.file.absolute.cmp(&b.file.absolute));
@@ -108,6 +111,34 @@ pub fn find<'s>(
 }
 
 impl<'s> Search<'s> {
+    /// No code can name a route or a callback, so its only use is the call that takes it.
+    fn registrations(&self) -> Vec<FileUses<'s>> {
+        let mut ids = Vec::from_iter(self.targets.definitions());
+        ids.retain(|id| self.snapshot.is_in_scope(self.snapshot.layout.file(id.file)));
+        ids.sort_unstable();
+        let in_file = |ids: &[DefId]| {
+            let (file, facts) =
+                (self.snapshot.layout.file(ids[0].file), self.snapshot.facts(ids[0].file));
+            let source = file.read(self.snapshot.project);
+            let registration = |id: &DefId| {
+                let Definition { place, span, .. } = *facts.numbered(id.index);
+                let caller = span.start.checked_sub(1).and_then(|byte| facts.caller_at(byte));
+                Use {
+                    place,
+                    cell: facts.cell_at(place.byte),
+                    is_unparsed: false,
+                    role: Role::Call,
+                    certainty: Some(Certainty::Resolved),
+                    target: Some(*id),
+                    in_function: caller.map(|index| code::caller_name(facts, index)),
+                    text: source.as_ref().ok().map(|it| it.line_at(place.byte).into_owned()),
+                }
+            };
+            FileUses { uses: ids.iter().map(registration).collect(), ..FileUses::none(file) }
+        };
+        ids.chunk_by(|a, b| a.file == b.file).map(in_file).collect()
+    }
+
     fn in_sources(&self, gaps: &mut Gaps) -> Result<Vec<FileUses<'s>>> {
         let mut aliases = Aliases::default();
         let mut news = Aliases::at_first(self.snapshot, self.targets);

@@ -14,7 +14,7 @@ mod record;
 mod terms;
 mod wording;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use matches::Matches;
 use measure::Scales;
@@ -22,6 +22,7 @@ use query::Query;
 use record::{RECORDS, Record};
 
 use super::{Location, MAX_LOCATIONS};
+use crate::code::tools::routes_mentioned;
 use crate::code::{Facts, Gaps, Project, SourceFile, Wanted};
 use crate::error::Result;
 use crate::platform;
@@ -29,6 +30,8 @@ use crate::platform;
 /// How many places the first files may each fill. Later ones get one, so that a wrong guess at
 /// the file cannot take up the whole answer.
 const PLACES_PER_FILE: [usize; 2] = [3, 2];
+/// How many go to the routes that a question mentions, and to their handlers.
+const MAX_ROUTE_PLACES: usize = 6;
 
 /// The project's best places for `question`, best first, and the files that could not be ranked.
 pub fn candidates(project: &Project, question: &str) -> Result<(Vec<Location>, Gaps)> {
@@ -63,5 +66,9 @@ pub fn candidates(project: &Project, question: &str) -> Result<(Vec<Location>, G
         places[rank] = found;
         Ok(())
     })?;
-    Ok((places.into_iter().flatten().take(MAX_LOCATIONS).collect(), gaps))
+    let routes = routes_mentioned(project, question.lines().next().unwrap_or_default())?;
+    let routes = routes.into_iter().take(MAX_ROUTE_PLACES).map(Location::of_symbol);
+    let mut seen = FxHashSet::default();
+    let places = routes.chain(places.into_iter().flatten());
+    Ok((places.filter(|place| seen.insert(place.id.clone())).take(MAX_LOCATIONS).collect(), gaps))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{Term, Word, term, terms_of, words};
-use crate::code::{Definition, Facts, Skip, Source, Store};
+use crate::code::{Definition, Facts, Skip, Source, Store, is_composed};
 
 pub const RECORDS: Store = Store { name: "terms", build, keeps_words: false };
 
@@ -149,8 +149,9 @@ struct Builder {
 impl Builder {
     fn add_definition<'a>(&mut self, facts: &Facts<'a>, definition: &Definition<'a>) {
         let unit = self.units.len() as u32;
-        let name =
-            words(definition.name).last().map(|(_, word)| Word::of(word)).unwrap_or_default();
+        // The words of `it "rejects an empty cart"` are text, and name nothing.
+        let spelt = if is_composed(definition.name) { "" } else { definition.name };
+        let name = words(spelt).last().map(|(_, word)| Word::of(word)).unwrap_or_default();
         for term in name.terms() {
             let role = if name.key() == Some(term) { Role::Name } else { Role::Part };
             self.entries.entry(term).or_default().add(unit, 0, role);

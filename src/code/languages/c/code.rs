@@ -1,6 +1,6 @@
 //! Rewriting the uses of macros, and the few other forms, that the C and C++ grammars reject.
 
-use super::macros::{is_attribute, is_in_capitals, is_listed, is_loop};
+use super::macros::{is_attribute, is_in_capitals, is_listed, is_loop, is_qt_word, starts_section};
 use super::preprocessor::Dialect;
 use crate::code::extract::lexical::{arguments_length, is_word_char, trailing_word};
 
@@ -64,6 +64,16 @@ impl<'a> Code<'a> {
                 self.blank(start, end);
             }
             _ if !token.starts_with(is_word_char) => {}
+            _ if self.dialect == Dialect::Cpp && is_qt_word(token, self.previous[0], after) => {
+                let end = end + arguments_length(&self.text[end..]);
+                self.blank(start, end);
+                return end;
+            }
+            // The section of a class's signals is a public one.
+            "signals" | "Q_SIGNALS" if starts_statement && starts_section(after) => {
+                self.blank(start, end);
+                self.simple[start..start + 6].copy_from_slice(b"public");
+            }
             _ if is_attribute(token, self.previous[0], after)
                 || self.is_before_type(token, after) =>
             {

@@ -129,3 +129,10 @@ fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
         (None, _) => Import::new(node, Import::ALL, path, None),
     });
 }
+
+pub const PARTS: &[Rule] = &[
+    lambda("lambda_expression"),
+    literal("string_literal"),
+    carrier("argument_list"),
+    holder("init_declarator", "declarator"),
+];

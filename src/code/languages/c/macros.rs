@@ -26,6 +26,34 @@ const ENDINGS: &str = "API EXPORT EXTERN PUBLIC INLINE FORCEINLINE NOINLINE DEPR
 const CLOSING_ENDINGS: &str = "GUARDED_BY LOCKS_REQUIRED LOCKS_EXCLUDED LOCK_FUNCTION _NOEXCEPT \
     _OVERRIDE _NOTHROW _VISIBILITY _DECLS Q_OBJECT";
 
+/// What Qt's own compiler reads, and C++ does not see.
+const QT_MACROS: &str = "Q_PROPERTY Q_PRIVATE_PROPERTY Q_GADGET Q_NAMESPACE Q_ENUM Q_ENUMS Q_ENUM_NS \
+    Q_FLAG Q_FLAGS Q_FLAG_NS Q_INTERFACES Q_CLASSINFO Q_INVOKABLE Q_SIGNAL Q_SLOT Q_REVISION Q_EMIT \
+    Q_PRIVATE_SLOT Q_PLUGIN_METADATA Q_MOC_INCLUDE QML_ELEMENT QML_NAMED_ELEMENT QML_SINGLETON \
+    QML_ANONYMOUS QML_UNCREATABLE";
+
+pub fn is_qt_word(word: &str, before: &str, after: &str) -> bool {
+    match word {
+        "slots" | "Q_SLOTS" => {
+            matches!(before, "public" | "protected" | "private") && starts_section(after)
+        }
+        "emit" => {
+            after.starts_with(is_word_char)
+                && matches!(before, ";" | "{" | "}" | ")" | ":" | "else")
+        }
+        _ => {
+            word.starts_with('Q')
+                && (is_listed(QT_MACROS, word)
+                    || word.starts_with("Q_DECLARE_")
+                    || word.starts_with("Q_DISABLE_"))
+        }
+    }
+}
+
+pub fn starts_section(after: &str) -> bool {
+    after.starts_with(':') && !after.starts_with("::")
+}
+
 pub fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }

@@ -45,7 +45,7 @@ pub static CPP: Language = Language {
             "txx", "cppm", "ixx", "ccm", "cxxm", "cu", "cuh", "hip", "ino",
         ],
         || tree_sitter_cpp::LANGUAGE.into(),
-        &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, RULES],
+        &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, cpp::PARTS, RULES],
     )
 };
 

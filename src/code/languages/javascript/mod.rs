@@ -30,9 +30,15 @@ const STANDARD_NAMES: &str = "ArrayBuffer BigInt Boolean Buffer DataView Date Er
     localStorage navigator parseFloat parseInt performance process setInterval setTimeout \
     assert buffer child_process crypto dns events fs http https net os path readline stream tls url util zlib";
 
-const RULES: &[&[Rule]] = &[script::STRUCTURE, script::LOCALS, script::VALUES];
-const TYPED_RULES: &[&[Rule]] =
-    &[types::STRUCTURE, types::TYPES, script::STRUCTURE, script::LOCALS, script::VALUES];
+const RULES: &[&[Rule]] = &[script::STRUCTURE, script::LOCALS, script::VALUES, script::PARTS];
+const TYPED_RULES: &[&[Rule]] = &[
+    types::STRUCTURE,
+    types::TYPES,
+    script::STRUCTURE,
+    script::LOCALS,
+    script::VALUES,
+    script::PARTS,
+];
 
 pub static JAVASCRIPT: Language = Language {
     interpreters: &["node"],

@@ -7,6 +7,12 @@ use crate::code::semantics::Import;
 
 const IS_FUNCTION: &str = "value:arrow_function,function_expression,generator_function";
 const ASSIGNS_FUNCTION: &str = "right:arrow_function,function_expression,generator_function";
+/// As in `getUser: authed(() => …)`.
+const WRAPS_FUNCTION: &str = "value:call_expression/arguments/^:arrow_function,function_expression\
+    |value:call_expression/arguments/$:arrow_function,function_expression/body:statement_block\
+    |value:call_expression/arguments/$:call_expression/arguments/$:arrow_function/body:statement_block";
+const COMPUTES: &str = "value/function/property=map,flatMap,filter,find,findIndex,findLast,some,every,\
+    reduce,sort,toSorted,from,then,catch,finally,replace,replaceAll,refine,superRefine,transform,default";
 const IS_REQUIRE: &str = "value/function=require|value/object/function=require";
 const IS_EXPORT: &str = "left/object=exports,module.exports";
 const BASES: &str = "*:class_heritage/*";
@@ -53,6 +59,13 @@ pub const STRUCTURE: &[Rule] = &[
         .types("type")
         .value("value"),
     holding_function(define("pair", Method).name("key")),
+    define("pair", Field)
+        .name("key")
+        .when(WRAPS_FUNCTION)
+        .unless(COMPUTES)
+        .value("value")
+        .even_local()
+        .keyed(),
     pass("variable_declarator").when(IS_REQUIRE),
     holding_function(define("variable_declarator", Function)),
     // A React component in a wrapper.
@@ -175,4 +188,19 @@ pub const VALUES: &[Rule] = &[
     builtin("number true false", "Number"),
     builtin("regex", "RegExp"),
     builtin("array", "Array").value("*"),
+];
+
+pub const PARTS: &[Rule] = &[
+    lambda("arrow_function function_expression generator_function"),
+    literal("string template_string"),
+    joined("binary_expression").when("operator=+"),
+    carrier("arguments parenthesized_expression"),
+    keyword("pair", "key", "value"),
+    keyword("shorthand_property_identifier", ".", "."),
+    keyword("method_definition", "name", "name"),
+    listing("array"),
+    description("object"),
+    holder("variable_declarator", "name:identifier"),
+    holder("assignment_expression", "left"),
+    attribute("call_expression", "function").when("..:decorator"),
 ];

@@ -28,7 +28,7 @@ pub static KOTLIN: Language = Language {
         "kotlin",
         &["kt", "kts"],
         || tree_sitter_kotlin_ng::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, EXPRESSIONS],
+        &[STRUCTURE, LOCALS, EXPRESSIONS, PARTS],
     )
 };
 
@@ -54,6 +54,17 @@ const RECEIVER: &str = "*=./<";
 const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
     define(nodes, kind).generics("*:type_parameters/*").parameters(PARAMETERS)
 }
+
+const PARTS: &[Rule] = &[
+    lambda("lambda_literal").body("*:->"),
+    lambda("anonymous_function").body("*:function_body"),
+    literal("string_literal"),
+    keyword("value_argument", "^", "$").when("^^"),
+    carrier("value_arguments value_argument annotated_lambda"),
+    listing("collection_literal"),
+    holder("property_declaration", "*:variable_declaration"),
+    hidden_attribute("block_comment line_comment"),
+];
 
 const STRUCTURE: &[Rule] = &[
     declare("class_declaration", Interface).when("*:interface").body(MEMBERS).types(BASES),

@@ -44,6 +44,7 @@ impl Prelude {
     pub fn source(&self) -> Source {
         Source {
             embedded: None,
+            composed: Default::default(),
             path: String::new(),
             text: self.text.to_owned(),
             language: self.language(),

@@ -4,10 +4,11 @@
 //! It points at other nodes with selectors, which `extract/select.rs` describes. Each rule answers
 //! one question about a node, its [`Role`], and among those for one question the first that
 //! applies wins. [`structure`] has the rules for definitions and calls, [`bindings`] those for
-//! local names, and [`expressions`] those for values and types.
+//! local names, [`expressions`] those for values and types, and [`parts`] those for arguments.
 
 mod bindings;
 mod expressions;
+mod parts;
 mod structure;
 
 use tree_sitter::Node;
@@ -17,6 +18,7 @@ use crate::code::semantics::Import;
 pub use crate::code::semantics::Mark;
 pub use bindings::*;
 pub use expressions::*;
+pub use parts::*;
 pub use structure::*;
 
 /// Reads the imports of one node.
@@ -46,6 +48,7 @@ pub enum Action {
     Parameter,
     TypeParameter,
     Destructure(Pattern),
+    Part(Part),
 }
 
 /// The questions that rules answer about a node.
@@ -65,10 +68,12 @@ pub enum Role {
     Declaring,
     /// Which parts of a value it takes, as a pattern.
     Destructuring,
+    /// Which part of a written call it is.
+    Reading,
 }
 
 impl Role {
-    pub const COUNT: usize = 7;
+    pub const COUNT: usize = 8;
 }
 
 impl Action {
@@ -81,6 +86,7 @@ impl Action {
             Self::Lower(_) => &[Role::Lowering],
             Self::Parameter | Self::TypeParameter => &[Role::Declaring],
             Self::Destructure(_) => &[Role::Destructuring],
+            Self::Part(_) => &[Role::Reading],
             _ => &[Role::Acting],
         }
     }

@@ -139,7 +139,7 @@ fn entries(
     let mut entries: Vec<Option<Entry>> = Vec::with_capacity(facts.definitions.len());
     for found in &facts.definitions {
         let outer = found
-            .enclosing
+            .container()
             .filter(|_| found.owner.is_none())
             .and_then(|index| entries.get(index as usize)?.as_ref());
         let depth = outer.map_or(0, |outer| (outer.depth + 1).min(8));

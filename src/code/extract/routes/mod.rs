@@ -1,0 +1,171 @@
+//! Finding routes, by the rules of the web frameworks.
+//!
+//! A call that a rule names is read as a [`Reading`]. Its receiver leads to a `Router`, which has
+//! the prefix. Annotations wait for the end of the walk, when their definitions are known, and so
+//! do the routers that are mounted in their own file.
+
+mod annotated;
+mod endpoints;
+mod handlers;
+mod mounts;
+mod reading;
+mod resources;
+mod routers;
+mod spelling;
+
+use super::invocation::Invocation;
+use super::overlay::Unnamed;
+use super::select::At;
+use super::table::Rule;
+use super::text_of;
+use super::walker::Walker;
+use crate::code::Language;
+use crate::code::languages::frameworks::FRAMEWORKS;
+use crate::code::languages::frameworks::rules::{Effect, Framework, RouteRule, Site};
+use crate::code::languages::rules::Part;
+use reading::Reading;
+
+/// What the walk of one file has learnt about its routes.
+#[derive(Default)]
+pub struct Routing<'a> {
+    frameworks: Vec<&'static Framework>,
+    has_records: bool,
+    has_handovers: bool,
+    routers: routers::Routers<'a>,
+    /// Until they are settled, their names are only their paths.
+    routes: Vec<Route<'a>>,
+    annotations: Vec<annotated::Annotation<'a>>,
+    mounts: Vec<mounts::Mount<'a>>,
+}
+
+#[derive(Clone)]
+struct Route<'a> {
+    verb: &'static str,
+    path: &'a str,
+    definition: Unnamed<'a>,
+}
+
+impl Routing<'_> {
+    pub fn of(language: &Language, text: &str) -> Self {
+        let holds = |sign: &&str| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+        let is_used = |framework: &&Framework| {
+            framework.family == language.family()
+                && (framework.signs.is_empty() || framework.signs.iter().any(holds))
+        };
+        let frameworks: Vec<_> = FRAMEWORKS.into_iter().filter(is_used).collect();
+        let rules = || frameworks.iter().flat_map(|framework| framework.rules);
+        Self {
+            has_records: rules().any(|rule| rule.site == Site::Record),
+            has_handovers: rules().any(|rule| matches!(rule.effect, Effect::Handover)),
+            frameworks,
+            ..Self::default()
+        }
+    }
+
+    fn rules_for(&self, site: Site, name: &str) -> Vec<(&'static Framework, &'static RouteRule)> {
+        let mut found = Vec::new();
+        for framework in &self.frameworks {
+            let is_for = |rule: &&RouteRule| {
+                rule.site == site
+                    && (rule.names.contains(&name) || site == Site::Record && rule.names.is_empty())
+            };
+            found.extend(framework.rules.iter().filter(is_for).map(|rule| (*framework, rule)));
+        }
+        found
+    }
+}
+
+impl<'a> Walker<'a> {
+    /// For a node that calls `name`.
+    pub fn route_call(&mut self, name: &str, at: At) {
+        let rules = self.routing.rules_for(Site::Call, name);
+        if rules.is_empty() && !self.routing.has_handovers {
+            return;
+        }
+        let Some(call) = self.invocation(at.node) else { return };
+        let arguments = self.arguments(&call);
+        for (framework, rule) in rules {
+            let reading = Reading { framework, rule, call, arguments: &arguments, at };
+            if self.has_what_it_needs(&reading) && self.follow(&reading).is_some() {
+                return;
+            }
+        }
+        if self.routing.has_handovers {
+            self.hand_over(&call, &arguments, at);
+        }
+    }
+
+    /// `None` if the rule does not apply.
+    fn follow(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+        match reading.rule.effect {
+            Effect::Endpoint => self.add_endpoint(reading),
+            Effect::Router | Effect::Group => self.open_group(reading),
+            Effect::Mount | Effect::Implementation => self.add_mount(reading),
+            Effect::Resources(resources) => self.add_resources(reading, resources),
+            Effect::Client | Effect::Handover => None,
+        }
+    }
+
+    pub fn route_attribute(&mut self, attribute: &Rule, at: At) {
+        if self.routing.frameworks.is_empty() {
+            return;
+        }
+        if attribute.name.is_empty() {
+            self.route_hidden_attribute(at);
+        } else if let Some(call) = self.invocation_by(attribute, at) {
+            self.route_annotation(call, at);
+        }
+    }
+
+    /// What follows the `@` is parsed as a call.
+    fn route_hidden_attribute(&mut self, at: At) -> Option<()> {
+        let code = text_of(at.node, self.text).strip_prefix('@')?;
+        let name = code.split('(').next()?;
+        self.routing.rules_for(Site::Annotation, name).first()?;
+        let mut range = at.node.range();
+        (range.start_byte, range.start_point.column) =
+            (range.start_byte + 1, range.start_point.column + 1);
+        let tree = self.parse_part(range, format!("{code}\n").as_bytes())?;
+        let node = tree.root_node().named_child(0)?;
+        let call = Invocation { node, name, name_start: range.start_byte, receiver: None };
+        self.route_annotation(call, At { node, ancestors: &[], text: self.text });
+        Some(())
+    }
+
+    fn route_annotation<'tree>(&mut self, call: Invocation<'a, 'tree>, at: At<'_, 'tree>) {
+        for (framework, rule) in self.routing.rules_for(Site::Annotation, call.name) {
+            let arguments = &self.arguments(&call);
+            self.add_annotation(&Reading { framework, rule, call, arguments, at });
+        }
+    }
+
+    pub fn route_record(&mut self, at: At) {
+        if !self.routing.has_records {
+            return;
+        }
+        let arguments = &self.items(at.node);
+        let entry = at.parent().and_then(|entry| match self.part_rule(entry)? {
+            (Part::Keyword, rule) => Some((entry.node, rule.name.first(entry)?)),
+            _ => None,
+        });
+        let (node, name) = entry.map_or((at.node, ""), |(entry, key)| (entry, self.unquoted(key)));
+        let call = Invocation { node, name, name_start: node.start_byte(), receiver: None };
+        for (framework, rule) in self.routing.rules_for(Site::Record, name) {
+            let reading = Reading { framework, rule, call, arguments, at };
+            if self.has_what_it_needs(&reading) && self.add_described(&reading).is_some() {
+                return;
+            }
+        }
+    }
+
+    /// The definitions must have their whole spans, and local names must be settled.
+    pub fn settle_routes(&mut self) {
+        self.settle_annotations();
+        for Route { verb, path, mut definition } in self.mounted_routes() {
+            let slash = if path.starts_with('/') { "" } else { "/" };
+            definition.name = self.composed.keep(format!("{verb} {slash}{path}"));
+            definition.link.take_if(|link| self.is_of_variable(link));
+            self.unnamed.push(definition);
+        }
+    }
+}

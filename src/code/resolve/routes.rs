@@ -1,0 +1,155 @@
+//! The routes that serve a request, under the prefixes that other files mount them at, and their
+//! handlers.
+
+use std::cmp::Reverse;
+
+use super::asked::definitions_in;
+use super::resolver::Resolver;
+use super::value::{Env, Module, Value};
+use crate::code::facts::Spelling;
+use crate::code::languages::frameworks::FRAMEWORKS;
+use crate::code::layout::FileId;
+use crate::code::request::{Fit, Request, under_mounts};
+use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Gaps, Span, Symbol, Wanted};
+use crate::error::Result;
+
+pub struct Serving {
+    /// Its signature has the whole path.
+    pub route: Symbol,
+    pub handlers: Vec<Symbol>,
+    /// Otherwise the request has a prefix that nothing in the project explains.
+    pub is_certain: bool,
+}
+
+/// A router, as the place where it is made.
+type Origin = (FileId, u32);
+
+/// A mount, with the text that it puts under its prefix.
+struct Mounted<'s> {
+    file: FileId,
+    site: MountSite<'s>,
+    inner: (FileId, Span),
+}
+
+impl Mounted<'_> {
+    fn holds(&self, (file, byte): Origin) -> bool {
+        self.inner.0 == file && self.inner.1.contains(byte)
+    }
+}
+
+/// The routes in the snapshot's scope that suit the request best.
+pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, Gaps)> {
+    let has_frameworks = |id: &FileId| {
+        FRAMEWORKS.iter().any(|framework| framework.family == snapshot.language(*id).family())
+    };
+    let files: Vec<_> = snapshot.layout.ids().filter(has_frameworks).collect();
+    let (files, gaps) = snapshot.scan(&files, Wanted::All, |id, facts| {
+        (id, facts.semantics.routes.len() + facts.semantics.mounts.len())
+    })?;
+    let files = Vec::from_iter(files.into_iter().filter(|(_, count)| *count > 0).map(|(id, _)| id));
+    let mounts: Vec<_> =
+        files.iter().flat_map(|file| Resolver::new(snapshot, *file).mounts()).collect();
+    let outer = |origin: Origin| {
+        let around = mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
+        around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
+    };
+
+    let mut found = Vec::new();
+    for file in files.into_iter().filter(|id| snapshot.is_in_scope(snapshot.layout.file(*id))) {
+        for site in &snapshot.facts(file).semantics.routes {
+            let name = snapshot.facts(file).numbered(site.index).name;
+            let (verb, own) = name.split_once(' ').unwrap_or_default();
+            let whole = under_mounts(own, (file, site.origin), outer).into_iter();
+            // The route's own name finds it too, but after a route that has this as its whole path.
+            let paths = whole.map(|(path, _)| (path, true)).chain([(own.to_owned(), false)]);
+            let fits = paths
+                .filter_map(|(path, is_whole)| Some((request.fit(verb, &path)?, is_whole, path)));
+            found.extend(
+                fits.max().map(|(fit, is_whole, path)| (fit, is_whole, file, site, verb, path)),
+            );
+        }
+    }
+    let best = found.iter().map(|(fit, ..)| (fit.likeness, fit.is_whole)).max();
+    found.retain(|(fit, ..)| Some((fit.likeness, fit.is_whole)) == best);
+    found.sort_by_key(|(fit, is_whole, file, ..)| {
+        (super::rank::is_test_path(&snapshot.layout.file(*file).path), Reverse((*fit, *is_whole)))
+    });
+    let describe = |(fit, _, file, site, verb, path): (Fit, _, _, &RouteSite, _, String)| {
+        let mut route = snapshot.symbol(DefId { file, index: site.index });
+        let whole = format!("{verb} /{}", path.trim_start_matches('/'));
+        route.signature = route.signature.replacen(&route.name, &whole, 1);
+        let mut handlers = Resolver::new(snapshot, file).handlers(site.index);
+        if handlers.is_empty() {
+            handlers.extend(implementations(snapshot, file, site, &mounts));
+        }
+        let handlers = handlers.into_iter().map(|id| snapshot.symbol(id)).collect();
+        Serving { route, handlers, is_certain: fit.is_whole }
+    };
+    Ok((found.into_iter().map(describe).collect(), gaps))
+}
+
+/// The definitions that take a description of the route, or their members with its key.
+fn implementations(
+    snapshot: &Snapshot,
+    file: FileId,
+    route: &RouteSite,
+    mounts: &[Mounted],
+) -> Vec<DefId> {
+    let taking =
+        mounts.iter().filter(|mount| mount.site.is_handler && mount.holds((file, route.origin)));
+    let handler = |mount: &Mounted| {
+        let facts = snapshot.facts(mount.file);
+        let outer = facts.enclosing_at(mount.site.origin)?;
+        let index = facts.children_named(Some(outer), route.key).first().copied().unwrap_or(outer);
+        Some(DefId { file: mount.file, index })
+    };
+    taking.filter_map(handler).collect()
+}
+
+impl<'s> Resolver<'s> {
+    fn mounts(&mut self) -> Vec<Mounted<'s>> {
+        let (file, semantics) = (self.home, self.semantics(self.home));
+        let mut mounts = Vec::new();
+        for site in &semantics.mounts {
+            // A function that makes a router, or is given one, has the routes in its text.
+            let named = match semantics.expr(semantics.seen_through(site.target)) {
+                Expr::Call { callee, .. } => callee,
+                _ => site.target,
+            };
+            let meaning = self.meaning(file, named, &Env::default());
+            let mut definitions = definitions_in(&meaning);
+            // An extension method is not resolved on a value of a library's type.
+            if let (Expr::Member { name, .. }, true) =
+                (semantics.expr(named), definitions.is_empty())
+            {
+                let (family, probe) =
+                    (self.snapshot.language(file).family(), Wanted::Name(name).probe());
+                definitions = self.snapshot.definitions(name, family, probe).unwrap_or_default();
+                definitions.retain(|id| self.definition(*id).is_extension());
+            }
+            let definitions = definitions.into_iter();
+            let mut inner =
+                Vec::from_iter(definitions.map(|id| (id.file, self.definition(id).span)));
+            if let Value::Module(Module::File(module)) = meaning {
+                inner.push((module, Span { start: 0, end: u32::MAX }));
+            }
+            inner.retain(|(inner, span)| *inner != file || !span.contains(site.origin));
+            mounts.extend(inner.into_iter().map(|inner| Mounted { file, site: *site, inner }));
+        }
+        mounts
+    }
+
+    fn handlers(&mut self, route: u32) -> Vec<DefId> {
+        let calls = self.facts(self.home).calls.iter();
+        let links =
+            calls.filter(|call| call.spelling == Spelling::Routed && call.enclosing == Some(route));
+        let mut handlers: Vec<_> = links.filter_map(|link| self.target_of(link)).collect();
+        handlers.retain(|id| {
+            let handler = self.definition(*id);
+            !handler.kind.is_value() || handler.shape.is(Mark::HoldsFunction)
+        });
+        handlers
+    }
+}
