@@ -17,6 +17,7 @@ mod ids;
 mod languages;
 mod questions;
 mod resolve;
+mod routes;
 mod server;
 mod templates;
 mod tools;

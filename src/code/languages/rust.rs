@@ -39,7 +39,7 @@ pub static RUST: Language = Language {
         "rust",
         &["rs"],
         || tree_sitter_rust::LANGUAGE.into(),
-        &[STRUCTURE, LOCALS, TYPES, VALUES],
+        &[STRUCTURE, LOCALS, TYPES, VALUES, PARTS],
     )
 };
 
@@ -66,6 +66,13 @@ const COLLECTED: &str =
     "..:let_declaration/value/function/value|..:call_expression/function/function/value";
 const IS_COLLECTED: &str = "..:let_declaration/value/function/field=collect\
     |..:call_expression/function/function/field=collect";
+
+const PARTS: &[Rule] = &[
+    lambda("closure_expression"),
+    literal("string_literal"),
+    carrier("arguments"),
+    holder("let_declaration", "pattern:identifier"),
+];
 
 const STRUCTURE: &[Rule] = &[
     define("function_item function_signature_item", Function).types("return_type"),

@@ -46,7 +46,11 @@ impl<'s> Resolver<'s> {
             }
             verdict => verdict,
         };
-        self.among_methods(targets, call, verdict)
+        let verdict = self.among_methods(targets, call, verdict);
+        if targets.held.is_empty() || call.name != targets.name {
+            return verdict;
+        }
+        self.among_held(targets, callee, verdict)
     }
 
     /// A receiver that has been tested for a type may hold more than it is declared or given.

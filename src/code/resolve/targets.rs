@@ -33,6 +33,10 @@ pub struct Targets<'a> {
     pub has_function: bool,
     /// For a definition that is gone, the names by which code reached its file and its type.
     pub(super) removed_from: Vec<&'a str>,
+    /// The functions that only have the name of what holds them.
+    pub(super) held: Vec<DefId>,
+    /// No other definition has the name, and it is an entry's, which any member access may mean.
+    pub(super) has_held_entry: bool,
     /// The last qualifier of a name that the project does not define.
     pub(super) outside: Option<(&'a str, OutsideQualifier)>,
 }
@@ -69,6 +73,10 @@ impl<'a> Targets<'a> {
             counts_subtypes: false,
             has_function: asked.iter().any(|id| snapshot.definition(*id).kind.is_callable()),
             removed_from: Vec::new(),
+            held: Vec::new(),
+            has_held_entry: !asked.is_empty()
+                && asked.iter().all(|id| snapshot.definition(*id).is_overlaid())
+                && asked.iter().any(|id| snapshot.definition(*id).kind == Kind::Method),
             outside: None,
         };
         for id in asked {
@@ -83,6 +91,9 @@ impl<'a> Targets<'a> {
 
     fn add(&mut self, snapshot: &Snapshot, id: DefId) {
         let (definition, language) = (snapshot.definition(id), snapshot.language(id.file));
+        if definition.is_overlaid() {
+            return self.held.push(id);
+        }
         let is_member = matches!(definition.kind, Kind::Method | Kind::Field)
             || definition.shape.owner != ExprId::UNKNOWN;
         self.families.insert((language.family(), is_member));
@@ -120,7 +131,7 @@ impl<'a> Targets<'a> {
         self.definitions.contains(&id)
     }
 
-    pub(super) fn definitions(&self) -> impl Iterator<Item = DefId> {
+    pub fn definitions(&self) -> impl Iterator<Item = DefId> {
         self.definitions.iter().copied()
     }
 

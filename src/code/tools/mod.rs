@@ -8,6 +8,7 @@ mod implementations;
 mod map;
 mod outline;
 mod page;
+mod routes;
 mod source;
 mod symbols;
 
@@ -27,6 +28,7 @@ pub use outline::Outline;
 pub use page::Lines;
 pub(super) use page::PageHistory;
 use page::{Page, PageRequest};
+pub use routes::routes_mentioned;
 pub use source::{Found, ShowSource};
 pub use symbols::Symbols;
 

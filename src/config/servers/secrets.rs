@@ -124,6 +124,9 @@ fn is_credential(name: &str, value: &str) -> bool {
     let given = if name.starts_with('-') { value } else { value.trim_start_matches('-') };
     (is_secret_name(name) && could_be_secret(given))
         || (matches!(name, "-u" | "--user") && is_login(value))
+        || (is_secret_name(name) && value.contains(REFERENCE) && has_password_like_word(value))
+        || is_attached_password(value)
+        || is_base64_key(value)
         || value.contains(PRIVATE_KEY)
         || (WEBHOOKS.iter().any(|start| value.contains(start)) && !value.contains(REFERENCE))
         || looks_random(value)
@@ -169,6 +172,36 @@ fn is_login(value: &str) -> bool {
             && word.parse::<u16>().is_err()
             && !word.starts_with('/')
     })
+}
+
+/// As in `hunter2${SUFFIX}`, and not `Bearer ${TOKEN}` or `${HOME}/keys2024/a.pem`.
+fn has_password_like_word(value: &str) -> bool {
+    let is_mixed = |word: &str| {
+        word.len() >= 6 && word.contains(char::is_alphabetic) && word.contains(char::is_numeric)
+    };
+    !value.contains('/') && value.split([' ', REFERENCE]).any(is_mixed)
+}
+
+/// As in MySQL's `-phunter2`, and not `-p8080:80`, `-pretty` or `-port=8080`.
+fn is_attached_password(value: &str) -> bool {
+    value.strip_prefix("-p").is_some_and(|rest| {
+        let is_in_mixed_case = rest.len() >= 6 && rest.starts_with(char::is_uppercase);
+        !rest.contains(['=', ':']) && (is_in_mixed_case || has_password_like_word(rest))
+    })
+}
+
+/// Such a key may hold slashes, but unlike a path it keeps changing its letter case.
+fn is_base64_key(value: &str) -> bool {
+    let pairs = value.as_bytes().windows(2);
+    let changes = pairs.filter(|pair| pair[0].is_ascii_uppercase() != pair[1].is_ascii_uppercase());
+    value.len() >= 32
+        && value.chars().all(is_base64)
+        && value.contains(|c: char| c.is_ascii_digit())
+        && changes.count() * 3 >= value.len()
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+/=".contains(c)
 }
 
 fn could_be_secret(value: &str) -> bool {
@@ -259,7 +292,6 @@ fn known_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Where `text` has such a token or a private key, in order.
 pub fn in_running_text(text: &str) -> Vec<Range<usize>> {
     const SHORTEST_LINE: usize = 40;
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
     let mut found: Vec<_> = known_tokens(text).collect();
     let mut marks = text.match_indices(PRIVATE_KEY).map(|(at, _)| at);
     while let Some(mark) = marks.next() {
@@ -340,6 +372,9 @@ mod tests {
     #[case(json!({"command": "a", "env": {"URL": "https://hooks.slack.com/services/T0/B0/abc"}}))]
     #[case(json!({"command": "a", "args": ["app:hunter2@tcp(db:3306)/shop"]}))]
     #[case(json!({"command": "a", "args": ["--user", "admin:hunter2"]}))]
+    #[case(json!({"command": "mysql-mcp", "args": ["-uroot", "-phunter2"]}))]
+    #[case(json!({"command": "a", "env": {"PASSWORD": "hunter2${SUFFIX}"}}))]
+    #[case(json!({"command": "a", "env": {"S3": "kQzRt/WmPxLb7YcVn/HsJdGfTaUe/OiNwKrBqXyZ"}}))]
     fn a_credential_is_recognised(#[case] server: Value) {
         assert!(is_refused(&server));
     }
@@ -357,6 +392,7 @@ mod tests {
     #[case(json!({"command": "docker", "args": ["--user", "1000:1000", "-u", "node:node", "npm:a@1"]}))]
     #[case(json!({"command": "a", "env": {"NODE_ENV_TEST": "unit", "KEY_FILE_2": "a.pem", "BASE": "main"}}))]
     #[case(json!({"url": "https://a.example:8443/@team/mcp"}))]
+    #[case(json!({"command": "a", "args": ["-p8080:80", "-pretty", "src/Web2/Pages/Account/ManageProfile"]}))]
     fn an_ordinary_value_is_not(#[case] server: Value) {
         assert!(!is_refused(&server));
     }

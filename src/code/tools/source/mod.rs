@@ -173,6 +173,7 @@ impl Question for ShowSource {
                 rows.push(Line(line.to_owned()));
             }
             rows.extend(related.iter().flat_map(Related::lines).map(Line));
+            remarks.notes.extend(super::routes::handler_note(project, &id)?);
             remarks.notes.extend(others_note(&id, &other_candidates));
             emit(Group::new(id, rows))?;
         }
