@@ -148,7 +148,11 @@ impl<'s> Resolver<'s> {
         let calls = self.facts(self.home).calls.iter();
         let links =
             calls.filter(|call| call.spelling == Spelling::Routed && call.enclosing == Some(route));
-        let mut handlers: Vec<_> = links.filter_map(|link| self.target_of(link)).collect();
+        let defined = |link| match self.callee(link) {
+            super::Callee::Defined(id) => Some(id),
+            super::Callee::Outside | super::Callee::Unknown => None,
+        };
+        let mut handlers: Vec<_> = links.filter_map(defined).collect();
         handlers.retain(|id| {
             let handler = self.definition(*id);
             !handler.kind.is_value() || handler.shape.is(Mark::HoldsFunction)
