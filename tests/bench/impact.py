@@ -7,7 +7,7 @@ TRUTH is as for calls.py. Every method that another overrides is asked for by it
 truth has that definition, and is right if it overrides the method or one of its overloads, directly or not.
 
 RUNS is a JSON file, which may be gzipped, that maps each function's id to the test files that execute it.
-A function is a hit if one of the first three files from `--tests` is among those.
+A function that some test executes is a hit if one of the first three files from `--tests` is among those.
 """
 
 from __future__ import annotations
@@ -52,6 +52,7 @@ def score_implementations(grove: Grove, source: str) -> list[str]:
 def score_tests(grove: Grove, source: str) -> list[str]:
     data = Path(source).read_bytes()
     runs: dict[str, list[str]] = json.loads(gzip.decompress(data) if source.endswith(".gz") else data)
+    runs = {id: files for id, files in runs.items() if files}
     hits = sum(any(row["file"] in files for row in grove.rows("callers", id, "--tests")[:3]) for id, files in runs.items())
     return [str(len(runs)), share(hits, len(runs))]
 

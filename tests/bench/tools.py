@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -24,6 +25,7 @@ from harness import GROVE, Command, Server, against, ms, peer, race, table
 
 OLD, CODEGRAPH = peer("GROVE_05"), peer("CODEGRAPH", "codegraph")
 AST_GREP, RG, CTAGS = peer("AST_GREP", "ast-grep"), peer("RG", "rg"), peer("CTAGS", "ctags")
+CHANGED_FILES: int = 20
 
 
 @dataclass
@@ -87,17 +89,35 @@ def compare(corpus: Corpus, name: str, file: str, function: str) -> Iterator[lis
             yield [job, ms(old), *cells, f"{label} {ms(warm['rival'])}" if rival else "-"]
 
 
+def change_functions(corpus: Corpus) -> None:
+    """Commits the corpus, and then gives a new first parameter to a function in each of some evenly spaced files."""
+    for words in (["init", "-q"], ["add", "-A"], ["commit", "-q", "--allow-empty", "-m", "start"]):
+        subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.test", *words], cwd=corpus.folder, check=True)
+    rows = json.loads(corpus.grove("symbols", ".", "--kind", "function", "--json").output())
+    last_in_file = list({row["file"]: row for row in rows if f"{row['name']}(" in row["signature"]}.values())
+    for row in last_in_file[:: max(1, len(last_in_file) // CHANGED_FILES)][:CHANGED_FILES]:
+        path = corpus.folder / row["file"]
+        lines = path.read_bytes().split(b"\n")
+        start = f"{row['name']}(".encode()
+        lines[row["line"] - 1] = lines[row["line"] - 1].replace(start, start + (b"extra: u8, " if path.suffix == ".rs" else b"extra, "), 1)
+        path.write_bytes(b"\n".join(lines))
+
+
 def codegraph(corpus: Corpus, name: str, commonest: str, scratch: Path) -> None:
     if not CODEGRAPH:
         return
     # It writes its index into the project, so it gets a copy.
     copy = Corpus(shutil.copytree(corpus.folder, scratch / "copy"), corpus.cache)
     index = Command([CODEGRAPH, "init"], copy.folder, before=lambda: shutil.rmtree(copy.folder / ".codegraph", ignore_errors=True))
+    impact = copy.other(CODEGRAPH, "impact", name, "--depth", "3")
+    change_functions(copy)
     time.sleep(2.5)  # Grove does not cache a file that has only just changed.
     pairs: list[tuple[str, Callable[[], float], Callable[[], float] | None]] = [
         ("first full scan", copy.grove("symbols", ".", "--name-contains", name, cold=True), index),
         ("warm `callers`", copy.grove("callers", name), copy.other(CODEGRAPH, "callers", name)),
         (f"warm `callers {commonest}`", copy.grove("callers", commonest), copy.other(CODEGRAPH, "callers", commonest)),
+        ("warm `callers --depth 3`", copy.grove("callers", name, "--depth", "3"), impact),
+        (f"warm `callers --since`, {CHANGED_FILES} files", copy.grove("callers", "--since", "HEAD"), impact),
     ]
     results = [(job, race({"ours": ours, "theirs": theirs})) for job, ours, theirs in pairs]
     table("Beside CodeGraph, in ms", ["Job", "grove", "CodeGraph"], [[job, ms(t["ours"]), against(t["theirs"], t["ours"])] for job, t in results])
