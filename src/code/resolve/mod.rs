@@ -16,7 +16,7 @@
 //! | `objects` | what a class has as an object of its own, and what `self` is there |
 //! | `calls`, `overloads`, `generics` | what a call gives |
 //! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
-//! | `outside` | what can be said of things that the project does not define |
+//! | `outside`, `taint` | what can be said of things that the project does not define |
 //! | `asked`, `targets` | which definitions a question means, and what they override |
 //! | `site`, `judge`, `verdict` | whether a use binds to them |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
@@ -55,6 +55,7 @@ mod routes;
 mod scope;
 mod site;
 mod spellings;
+mod taint;
 mod targets;
 mod types;
 mod value;

@@ -11,6 +11,7 @@
 //! the last call is `Call(Member(Call(Member(Local(Instance(Name "Cart")), "order")), "cancel"))`.
 
 mod expr;
+mod shape;
 
 use std::borrow::Cow;
 
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::Span;
 use expr::ExprTable;
 pub use expr::{Expr, ExprId, ExprList, Space};
+pub use shape::{Mark, Shape};
 
 const MAX_PATH: usize = 16;
 /// How many alternatives, and how many levels of them, are searched for final names.
@@ -26,87 +28,6 @@ const MAX_CHOICES: usize = 12;
 const MAX_NESTED_CHOICES: u32 = 3;
 /// How many inner spans may lie between a byte and the start of a span around it.
 const MAX_LOOKBACK: usize = 64;
-
-/// What the resolver needs of a definition.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Shape {
-    /// What a variable holds, a function returns or an alias stands for.
-    pub value: ExprId,
-    /// The type that a member belongs to without lying in it.
-    pub owner: ExprId,
-    pub bases: ExprList,
-    pub type_parameters: ExprList,
-    /// The type of each parameter, the receiver aside.
-    pub parameters: ExprList,
-    pub required_parameters: u8,
-    /// The definition directly around it, where that or this is overlaid.
-    pub container: Option<u32>,
-    marks: u32,
-}
-
-/// Something that holds for a definition.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
-    /// Its value is a written type, and not inferred from what it is given or returns.
-    Typed,
-    /// It lies in a function's body, and only that sees it.
-    Local,
-    /// Only its own file sees it.
-    FilePrivate,
-    Static,
-    /// A method that is used like a field.
-    Getter,
-    Constructor,
-
-    /// Its last parameter takes any number of arguments.
-    Variadic,
-    /// A method that subtypes can override, in a language where not all can.
-    Virtual,
-    /// Its receiver is written as its first parameter.
-    Receiver,
-    /// A function without a body.
-    Declaration,
-    /// A type that others satisfy by having its members, without naming it.
-    Structural,
-    /// A type that other definitions of its name add to.
-    Partial,
-    /// A method that is another name for the one which is its value.
-    Alias,
-    /// Its name has several segments.
-    PathName,
-    /// A class whose fields are also its items, in order.
-    Tuple,
-    /// A type that has no subtypes. In a prelude, all its members are declared.
-    Final,
-    /// A type whose `clone` the compiler writes.
-    DerivesClone,
-    /// A type that hands the calls of an interface's methods on to a value which it holds.
-    Delegating,
-    /// A class with a mixin whose methods come before its own.
-    Prepending,
-    /// A route, or a function without a name of its own. No name in the code means it.
-    Overlaid,
-    /// A value with a function in it, whose calls count as its own.
-    HoldsFunction,
-}
-
-impl Shape {
-    pub fn of_value(value: ExprId, is_typed: bool) -> Self {
-        let mut shape = Self { value, ..Self::default() };
-        if is_typed {
-            shape.mark(Mark::Typed);
-        }
-        shape
-    }
-
-    pub fn is(&self, mark: Mark) -> bool {
-        self.marks & 1 << mark as u32 != 0
-    }
-
-    pub fn mark(&mut self, mark: Mark) {
-        self.marks |= 1 << mark as u32;
-    }
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Import<'a> {
