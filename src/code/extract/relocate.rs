@@ -66,6 +66,7 @@ fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
     semantics.extensions.iter_mut().for_each(|extension| span(&mut extension.span));
     semantics.receivers.iter_mut().for_each(|receiver| span(&mut receiver.span));
     semantics.receivers.sort_by_key(|receiver| receiver.span.start);
+    semantics.type_tests.iter_mut().for_each(|test| span(&mut test.span));
     semantics.packages.iter_mut().for_each(|package| package.byte = origins.in_file(package.byte));
     let routes = semantics.routes.iter_mut().map(|route| &mut route.origin);
     for origin in routes.chain(semantics.mounts.iter_mut().map(|mount| &mut mount.origin)) {
