@@ -41,7 +41,8 @@ pub struct Candidate {
 impl Question for FindDefinition {
     const NAME: &str = "definition";
     const DESCRIPTION: &str = "Where is X defined? Gives `id signature`, best first. `at` resolves one use; where it cannot, \
-        the rows are marked (possible). `implementations`: what implements or extends X, indirectly too.";
+        the rows are marked (possible). `implementations`: what implements or extends X, indirectly too. A name such as \
+        `POST /orders/7` gives the route and its handler.";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
