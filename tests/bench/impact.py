@@ -3,7 +3,7 @@
     python3 tests/bench/impact.py implementations CORPUS TRUTH [CORPUS TRUTH…]
     python3 tests/bench/impact.py tests PACKAGE RUNS [PACKAGE RUNS…]
 
-TRUTH is as for calls.py. Every method that another overrides is asked for by its place. A row counts if the
+TRUTH is as for calls.py. Every method that another overrides is asked for as `Parent.name`. A row counts if the
 truth has that definition, and is right if it overrides the method or one of its overloads, directly or not.
 
 RUNS is a JSON file, which may be gzipped, that maps each function's id to the test files that execute it.
@@ -37,13 +37,13 @@ def overriders(truth: Truth) -> dict[Place, set[Place]]:
 
 def score_implementations(grove: Grove, source: str) -> list[str]:
     truth = Truth(grove.folder, source)
-    by_name: dict[tuple[str, str], set[Place]] = defaultdict(set)
+    by_name: dict[str, set[Place]] = defaultdict(set)
     for base, places in overriders(truth).items():
         definition = truth.definitions[base]
-        by_name[base.file, f"{definition.parent}.{definition.name}"] |= places
+        by_name[f"{definition.parent}.{definition.name}"] |= places
     counts: Counter[str] = Counter()
-    for (file, name), wanted in by_name.items():
-        rows = grove.rows("definition", f"{file}#{name}", "--implementations")
+    for name, wanted in by_name.items():
+        rows = grove.rows("definition", name, "--implementations")
         listed = {Place(row["file"], row["line"]) for row in rows} & truth.definitions.keys()
         counts.update(wanted=len(wanted), listed=len(listed), right=len(listed & wanted))
     return [str(counts["wanted"]), share(counts["right"], counts["wanted"]), share(counts["right"], counts["listed"])]

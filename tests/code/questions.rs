@@ -28,7 +28,7 @@ fn a_tree_has_each_function_once_at_its_least_depth() {
         callers.iter().zip(&depths).map(|(caller, depth)| format!("{caller} {depth}")).collect();
     found.sort();
     assert_eq!(found, ["checkout 2", "main 3", "retry 2", "save 1", "test_write 1"]);
-    insta::assert_snapshot!(sandbox.ok(question).stdout);
+    insta::assert_snapshot!(sandbox.ok(question).says("[checkout] <- retry").stdout);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn the_nearest_test_file_comes_first() {
 #[case::go(
     "a.go",
     "package a\ntype Shape interface { area() int }\ntype Cube struct{}\nfunc (Cube) area() int { return 1 }\n\
-        type Box struct{ Cube }\ntype Field struct{}\nfunc (Field) area(scale int) int { return 1 }\n",
+        type Box struct{ Cube }\ntype Field struct{}\nfunc (Field) area(scale int) int { return 1 }\ntype Sizes []int\n",
     ["3", "5"],
     "4"
 )]

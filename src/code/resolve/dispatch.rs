@@ -135,8 +135,12 @@ impl<'s> Resolver<'s> {
         {
             return Verdict::Elsewhere;
         }
-        if self.has_methods_of(owner, interface) {
-            return if scoping.embeds_bases { Verdict::Resolved(None) } else { Verdict::Possible };
+        if let Some(is_certain) = self.fit(owner, interface) {
+            return if is_certain && scoping.embeds_bases {
+                Verdict::Resolved(None)
+            } else {
+                Verdict::Possible
+            };
         }
         // A type that builds on the owner may add the methods that this lacks.
         match self.direct_subtypes(owner, Probe::default()) {

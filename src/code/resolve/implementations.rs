@@ -129,7 +129,7 @@ impl<'s> Resolver<'s> {
                 for interface in asked.iter().filter(|interface| {
                     self.snapshot.definition(**interface).kind == Kind::Interface
                 }) {
-                    if self.has_methods_of(id, *interface) {
+                    if self.fit(id, *interface) == Some(true) {
                         edges.push((*interface, Implementation::Defined(id)));
                     }
                 }
@@ -186,7 +186,12 @@ impl<'s> Resolver<'s> {
         if hierarchy.overridden.iter().any(|overridden| targets.contains(*overridden)) {
             return Some(true);
         }
-        let owner = hierarchy.owner?;
+        let Some(owner) = hierarchy.owner else {
+            // Its type is not known, as when each platform's file declares its own.
+            let is_other_method =
+                self.definition(member).owner.is_some() && !asked.contains(&member);
+            return if is_other_method { Some(false) } else { None };
+        };
         let family = self.snapshot.language(member.file).family();
         let mut is_possible = false;
         for base in asked
@@ -198,11 +203,11 @@ impl<'s> Resolver<'s> {
             };
             let is_structural = self.definition(holder).shape.is(Mark::Structural)
                 && !self.definition(owner).shape.is(Mark::Structural);
-            let fits = is_structural && self.has_methods_of(owner, holder);
-            if fits && scoping.embeds_bases {
+            let fit = if is_structural { self.fit(owner, holder) } else { None };
+            if fit == Some(true) && scoping.embeds_bases {
                 return Some(true);
             }
-            is_possible |= fits || hierarchy.is_open && holder != owner;
+            is_possible |= fit.is_some() || hierarchy.is_open && holder != owner;
         }
         if is_possible { Some(false) } else { None }
     }

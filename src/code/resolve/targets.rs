@@ -255,8 +255,14 @@ impl<'s> Resolver<'s> {
         ancestors
     }
 
-    /// Whether a type has every member of an interface that needs no declaring.
+    /// Whether a type may have every member of an interface that needs no declaring.
     pub(super) fn has_methods_of(&mut self, class: DefId, interface: DefId) -> bool {
+        self.fit(class, interface).is_some()
+    }
+
+    /// `None` if it lacks a member, and `Some(false)` if one could only come from a base that is not known.
+    pub(super) fn fit(&mut self, class: DefId, interface: DefId) -> Option<bool> {
+        let mut is_certain = true;
         let is_strict = self.scoping(class.file).embeds_bases;
         let instance = Value::instance(class, Vec::new());
         for part in self
@@ -273,19 +279,18 @@ impl<'s> Resolver<'s> {
                         .iter()
                         .any(|bound| self.have_same_signature(bound.definition, required)),
                     Some(_) => true,
+                    None if is_optional => true,
                     None => {
-                        is_optional
-                            || self
-                                .undeclared_member(&instance, definition.name, Space::Callee)
-                                .is_some()
+                        is_certain = false;
+                        self.undeclared_member(&instance, definition.name, Space::Callee).is_some()
                     }
                 };
                 if !is_there {
-                    return false;
+                    return None;
                 }
             }
         }
-        true
+        Some(is_certain)
     }
 
     /// The definitions that lie directly in a type.

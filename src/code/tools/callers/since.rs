@@ -19,7 +19,7 @@ use crate::error::Result;
 
 /// Text shows this many callers that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
-const MAX_OTHERS: usize = 3;
+const MAX_OTHERS: usize = 6;
 const MAX_NAMED_FILES: usize = 8;
 
 #[derive(Serialize)]

@@ -34,6 +34,9 @@ pub struct Site {
     /// In a tree: the other lines on which that function makes the same call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub more_lines: Vec<u32>,
+    /// In a tree: the callers of that function whose rows stand elsewhere.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_called_by: Vec<String>,
     /// Under a change: the call stands as it did at the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub untouched: Option<bool>,
@@ -60,6 +63,7 @@ impl Site {
             depth: None,
             caller: None,
             more_lines: Vec::new(),
+            also_called_by: Vec::new(),
             untouched: None,
         }
     }
@@ -68,6 +72,17 @@ impl Site {
     pub fn text_with_file(&self, shows_code: bool) -> String {
         let more: String = self.more_lines.iter().map(|line| format!(",{line}")).collect();
         format!("{}:{}{more}{}", self.file, self.line, self.details(shows_code))
+    }
+
+    fn repeats(&self) -> String {
+        const MAX_NAMED: usize = 5;
+        match self.also_called_by.split_at_checked(MAX_NAMED) {
+            _ if self.also_called_by.is_empty() => String::new(),
+            Some((named, more @ [_, ..])) => {
+                format!(" <- {} and {} more", named.join(", "), more.len())
+            }
+            _ => format!(" <- {}", self.also_called_by.join(", ")),
+        }
     }
 
     fn details(&self, shows_code: bool) -> String {
@@ -89,7 +104,9 @@ impl Site {
 impl Row for Site {
     fn text(&self) -> String {
         match self.depth {
-            Some(depth) => " ".repeat(depth as usize) + &self.text_with_file(depth == 1),
+            Some(depth) => {
+                " ".repeat(depth as usize) + &self.text_with_file(depth == 1) + &self.repeats()
+            }
             None => format!(" {}:{}{}", self.line, self.col, self.details(true)),
         }
     }

@@ -25,6 +25,8 @@ struct Node {
     /// The least certain call on the way from it to what was asked for.
     certainty: Option<Certainty>,
     children: Vec<usize>,
+    /// Its callers that have their row elsewhere in the tree.
+    repeats: Vec<String>,
 }
 
 #[derive(Default)]
@@ -142,7 +144,15 @@ impl Tree {
                     depth,
                     certainty,
                     children: Vec::new(),
+                    repeats: Vec::new(),
                 });
+            } else if let Some(parent) = parent {
+                let name =
+                    caller.found.in_function.unwrap_or_else(|| "code outside any function".into());
+                let repeats = &mut self.nodes[parent].repeats;
+                if repeats.last() != Some(&name) {
+                    repeats.push(name);
+                }
             }
         }
         (start..self.nodes.len()).collect()
@@ -179,12 +189,13 @@ fn rows(
 ) -> Vec<CallersRow> {
     let mut rows = Vec::new();
     pending.reverse();
-    while let Some(Node { caller, more_lines, depth, children, .. }) =
+    while let Some(Node { caller, more_lines, depth, children, repeats, .. }) =
         pending.pop().and_then(|position| nodes[position].take())
     {
         let function = caller.found.caller.map(|id| snapshot.symbol(id).id);
         let mut site = Site::new(snapshot, &snapshot.layout.file(caller.file).path, caller.found);
         (site.depth, site.caller, site.more_lines) = (Some(depth), function, more_lines);
+        site.also_called_by = repeats;
         rows.push(CallersRow::Call(site));
         pending.extend(children.into_iter().rev());
     }
