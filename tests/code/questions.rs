@@ -38,7 +38,7 @@ fn a_wide_tree_keeps_its_nearest_rows_and_says_how_to_go_on() {
     code += "def last(): leaf()\n";
     let sandbox = Sandbox::new().with("a.py", code);
     sandbox
-        .ok("callers leaf --depth 2 --max-bytes 2000")
+        .ok("callers leaf --depth 2 --limit 20")
         .says("[last]")
         .says("cut at depth 2")
         .says("To go on");
@@ -46,7 +46,7 @@ fn a_wide_tree_keeps_its_nearest_rows_and_says_how_to_go_on() {
 }
 
 #[rstest]
-#[case("callers", "give a name")]
+#[case("callers", "<NAME>")]
 #[case("callers save --depth 0", "starts at 1")]
 #[case("callers save --depth 2 --all", "one of them")]
 #[case("callers save --since HEAD", "takes no name")]

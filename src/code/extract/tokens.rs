@@ -60,6 +60,8 @@ impl Token {
                 .filter(|outer| outer.kind() == "block");
             hash = hash.wrapping_add(blocks.count() as u64);
         }
-        Some(Self { span: at.node.byte_range().into(), hash })
+        // A comment takes in the CR of its line end, and a definition's span does not.
+        let start = at.node.start_byte();
+        Some(Self { span: (start..start + text.trim_end().len()).into(), hash })
     }
 }
