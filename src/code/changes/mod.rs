@@ -158,8 +158,8 @@ fn pair_up(
     mut old: Vec<Version>,
     mut new: Vec<New>,
 ) -> (Vec<(Version, New)>, Vec<Version>, Vec<New>) {
-    let likenesses: [fn(&Fingerprint) -> (u64, u64); 3] =
-        [|it| (it.header, it.body), |it| (it.header, 0), |_| (0, 0)];
+    type Likeness = fn(&Fingerprint) -> (u64, u64);
+    let likenesses: [Likeness; 3] = [|it| (it.header, it.body), |it| (it.header, 0), |_| (0, 0)];
     let mut pairs = Vec::new();
     for likeness in likenesses {
         let key = |it: &Fingerprint| (xxh3_64(it.qualified.as_bytes()), likeness(it));

@@ -120,7 +120,7 @@ impl<'a> Walker<'a> {
                 // A route with the text of its handler stands beside that.
                 outer.span.end < span.end || outer.is_overlaid() && outer.span.start == span.start
             };
-            while open.pop_if(&is_outside).is_some() {}
+            while open.pop_if(is_outside).is_some() {}
             let (outer, named) =
                 open.last().map_or((None, None), |(it, named)| (Some(*it), *named));
             let is_overlaid = shape.is(Mark::Overlaid);

@@ -135,7 +135,7 @@ impl<'s> Resolver<'s> {
         {
             return Verdict::Elsewhere;
         }
-        if let Some(is_certain) = self.fit(owner, interface) {
+        if let Some(is_certain) = self.conformance(owner, interface) {
             return if is_certain && scoping.embeds_bases {
                 Verdict::Resolved(None)
             } else {

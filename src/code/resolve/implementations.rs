@@ -129,7 +129,7 @@ impl<'s> Resolver<'s> {
                 for interface in asked.iter().filter(|interface| {
                     self.snapshot.definition(**interface).kind == Kind::Interface
                 }) {
-                    if self.fit(id, *interface) == Some(true) {
+                    if self.conformance(id, *interface) == Some(true) {
                         edges.push((*interface, Implementation::Defined(id)));
                     }
                 }
@@ -203,7 +203,7 @@ impl<'s> Resolver<'s> {
             };
             let is_structural = self.definition(holder).shape.is(Mark::Structural)
                 && !self.definition(owner).shape.is(Mark::Structural);
-            let fit = if is_structural { self.fit(owner, holder) } else { None };
+            let fit = if is_structural { self.conformance(owner, holder) } else { None };
             if fit == Some(true) && scoping.embeds_bases {
                 return Some(true);
             }

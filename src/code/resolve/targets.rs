@@ -257,11 +257,11 @@ impl<'s> Resolver<'s> {
 
     /// Whether a type may have every member of an interface that needs no declaring.
     pub(super) fn has_methods_of(&mut self, class: DefId, interface: DefId) -> bool {
-        self.fit(class, interface).is_some()
+        self.conformance(class, interface).is_some()
     }
 
     /// `None` if it lacks a member, and `Some(false)` if one could only come from a base that is not known.
-    pub(super) fn fit(&mut self, class: DefId, interface: DefId) -> Option<bool> {
+    pub(super) fn conformance(&mut self, class: DefId, interface: DefId) -> Option<bool> {
         let mut is_certain = true;
         let is_strict = self.scoping(class.file).embeds_bases;
         let instance = Value::instance(class, Vec::new());
