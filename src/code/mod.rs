@@ -52,4 +52,5 @@ pub use name::is_composed;
 pub use project::Project;
 pub use source::{Skip, Source, excerpt, line_at};
 pub use symbol::Symbol;
+pub use uses::is_parsed_data;
 pub use walk::{Listing, Skipped, SourceFile};

@@ -132,7 +132,16 @@ fn spellings(path: &str) -> Vec<String> {
     let plain = |path: &str| path.replace(['(', ')'], "");
     let optional =
         path.match_indices('(').filter(|(at, _)| path[at + 1..].starts_with(['/', '.', ':']));
-    let mut spellings: Vec<_> = optional.map(|(at, _)| plain(&path[..at])).collect();
+    let mut spellings = Vec::new();
+    for (at, _) in optional {
+        spellings.push(plain(&path[..at]));
+        // A path may go on after the part, as `/(:locale)/about` does.
+        if let Some((part, after)) = path[at + 1..].split_once(')')
+            && !part.contains('(')
+        {
+            spellings.push(plain(&[&path[..at], after].concat()));
+        }
+    }
     let mut rest = path;
     while let Some((shorter, last)) = rest.rsplit_once('/')
         && last.trim_end_matches('}').ends_with('?')

@@ -4,12 +4,15 @@ use std::fmt::{self, Display, Write};
 
 use serde::Serialize;
 
-use crate::code::{Definition, Facts, Symbol, excerpt};
+use crate::code::{Definition, Facts, SourceFile, Symbol, excerpt, is_parsed_data};
 use crate::error::Error;
 use crate::text::printable;
 
 /// The most lines of an answer, whatever they hold.
 pub const MAX_LOCATIONS: usize = 10;
+
+/// Stands for a line that may hold a password.
+pub(super) const NOT_QUOTED: &str = "(a setting, not quoted)";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Location {
@@ -35,7 +38,9 @@ impl Location {
     }
 
     /// A line outside any definition, which stands as its own signature.
-    pub(super) fn line(path: &str, line: u32, text: &str) -> Self {
+    pub(super) fn line(file: &SourceFile, line: u32, text: &str) -> Self {
+        let path = &file.path;
+        let text = if is_parsed_data(path, file.language) { NOT_QUOTED } else { text };
         let signature = excerpt(text.trim_start_matches('\u{feff}').trim()).into_owned();
         Self { id: format!("{path}:{line}"), file: path.to_owned(), line, signature }
     }

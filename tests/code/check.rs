@@ -107,6 +107,14 @@ fn deep_nesting_is_checked(#[case] name: &str, #[case] open: &str, #[case] close
     Sandbox::new().with(name, text).ok(&format!("check {name}")).says("no syntax errors");
 }
 
+#[rstest]
+fn a_closer_that_is_no_code_hides_no_depth(
+    #[values("(a=/*)*/\n", "(a=')'+\n", "(a=/[)]/+\n")] level: &str,
+) {
+    let sandbox = Sandbox::new().with("a.js", level.repeat(3_000));
+    sandbox.grove("check a.js").exits(1).says("too deeply nested for the strict parser");
+}
+
 #[test]
 fn python_limits_the_depth_of_brackets() {
     let sandbox = Sandbox::new().with("a.py", "(\n".repeat(2_000_000));

@@ -42,6 +42,12 @@ fn a_search_quotes_no_value_of_hcl() {
     }
 }
 
+#[test]
+fn check_quotes_no_value_of_hcl() {
+    let sandbox = Sandbox::new().with("a.tf", "locals {\n  password \"hunter2\" = =\n}\n");
+    sandbox.grove("check a.tf").exits(1).says(" 2:").never_says("hunter2");
+}
+
 #[rstest]
 #[case::mysql(
     "DELIMITER $$\nCREATE PROCEDURE a() BEGIN SELECT 'it\\'s'; END$$\nDELIMITER ;\nCREATE TABLE `b` (c INT, KEY d (c));"

@@ -124,8 +124,8 @@ fn source_and_callers_take_its_id() {
     ids.retain(|id| id.contains('"'));
     assert_eq!(ids.len(), 17);
     for id in ids {
-        let found =
-            ShowSource { id: Some(id.clone()), file: None, name: None }.find(&project).unwrap();
+        let question = ShowSource { id: Some(id.clone()), ..Default::default() };
+        let found = question.find(&project).unwrap().0.remove(0);
         assert!(found.id == id && found.source.contains("audit"), "{id}: {}", found.source);
         assert_eq!(ask(&sandbox, "callers", &id)[0]["target"], id);
     }

@@ -115,6 +115,21 @@ fn a_template_of_credentials_stays_unread() {
         .never_says("hunter2");
 }
 
+#[test]
+fn no_line_of_a_template_of_data_is_quoted() {
+    let sandbox = Sandbox::new().with("db.yml.erb", "password: hunter2 <%= fetch(1) %>\n");
+    sandbox.ok("symbols . --refs").says("fetch").never_says("hunter2");
+}
+
+#[test]
+fn vue_decodes_entities() {
+    let text = "<script setup>function f() {}</script>\n\
+        <template><p v-if=\"a &amp;&amp; f()\">{{ 1 &lt; f() }}</p></template>\n";
+    let sandbox = Sandbox::new().with("a.vue", text);
+    sandbox.ok("check a.vue");
+    sandbox.ok("callers f").says(" 2:33 ").says(" 2:48 ").never_says("textual");
+}
+
 /// As while someone types.
 #[test]
 fn a_file_cut_off_anywhere_is_still_read() {

@@ -129,6 +129,21 @@ fn credentials_never_reach_the_model(
     );
 }
 
+#[rstest]
+#[case("main.tf", "# The vault token is hunter2.\n")]
+#[case("database.yml.erb", "vault: hunter2 <%= 1 %>\n")]
+fn a_line_of_settings_is_located_but_not_quoted(#[case] file: &str, #[case] text: &str) {
+    let place = format!("{file}:1");
+    let calls = [Step::Call("grep", json!({"pattern": "vault"})), say(&place)];
+    let (project, server) = Project::served(Ollama, calls);
+    project.write(file, text);
+    let from_index = project.run(&["ask", "--no-model", "vault"]).stdout;
+    let from_model = project.ask("vault").stdout;
+    for text in [from_index, from_model, json!(server.chats()).to_string()] {
+        assert!(text.contains(&place) && !text.contains("hunter2"), "{text}");
+    }
+}
+
 fn remote() -> (Project, Server) {
     let (mut project, proxy) = Project::served(LlamaCpp, [say(HASH)]);
     project.set("base_url", REMOTE);

@@ -9,15 +9,19 @@ use oxc_span::{LabeledSpan, SourceType};
 
 use super::{SyntaxError, stack, type_members};
 use crate::code::Source;
+use crate::code::extract::visit_nodes;
 
 /// An arrow's parameters with an error in them are read again as an object, where this is said of
 /// each default value, though nothing is wrong there.
 const DEFAULT_IN_AN_OBJECT: &str = "Invalid assignment in object literal";
 
+/// So few brackets cost little time, however they nest.
+const HARMLESS_OPENERS: usize = 2_000;
+
 pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
     // The parser tries a bracket as an arrow's parameters or as type arguments, and goes back if
     // that fails. So its time grows with the square of the depth.
-    if stack::first_too_deep(&source.text).is_some() {
+    if stack::first_too_deep(&source.text).is_some() || hides_its_depth(source) {
         return None;
     }
     stack::with_room_for(&source.text, || {
@@ -31,6 +35,23 @@ pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
         let reach = |errors: &[SyntaxError]| errors.first().map_or(usize::MAX, |e| e.bytes.start);
         Some(if reach(&as_module) > reach(&errors) { as_module } else { errors })
     })?
+}
+
+/// A closer in a comment or a string, as in `(a = ")" +`, makes the text look flatter than it is.
+/// The grammar tells which signs are code.
+fn hides_its_depth(source: &Source) -> bool {
+    if memchr::memchr2_iter(b'(', b'<', source.text.as_bytes()).count() <= HARMLESS_OPENERS {
+        return false;
+    }
+    let Ok(tree) = source.tree() else { return true };
+    let mut signs = String::new();
+    visit_nodes(&tree, |node| {
+        if !node.is_named() && !node.is_missing() && node.child_count() == 0 {
+            signs += node.kind();
+        }
+        true
+    });
+    stack::first_too_deep(&signs).is_some()
 }
 
 fn dialect_of(source: &Source) -> SourceType {

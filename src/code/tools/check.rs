@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::Project;
 use crate::code::extract::LineIndex;
+use crate::code::is_parsed_data;
 use crate::code::source::excerpt;
 use crate::code::translation::cell_at;
 use crate::error::Result;
@@ -42,8 +43,10 @@ impl Question for Check {
         let source = project.read(&self.file)?;
         let checked = source.check().map_err(|skip| skip.error(&source.path))?;
         let lines = LineIndex::of(&source.text);
+        let is_data = is_parsed_data(&source.path, Some(source.language));
         let faults = checked.errors.iter().map(|error| {
             let place = lines.place(error.bytes.start);
+            let quotes_data = is_data && !error.is_missing && !error.bytes.is_empty();
             Fault {
                 kind: if error.is_missing { "missing" } else { "error" },
                 line: place.line,
@@ -54,7 +57,7 @@ impl Question for Check {
                     .and_then(|inner| cell_at(&inner.origins.cells, place.byte)),
                 start_byte: error.bytes.start,
                 end_byte: error.bytes.end,
-                text: excerpt(&error.text).into(),
+                text: if quotes_data { "wrong syntax".into() } else { excerpt(&error.text).into() },
             }
         });
         Group::unless_empty(&source.path, faults).map(emit).transpose()?;

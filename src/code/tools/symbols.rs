@@ -11,7 +11,7 @@ use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Details, Word};
 use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
-use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol};
+use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol, is_parsed_data};
 use crate::error::Result;
 
 #[derive(Deserialize, JsonSchema)]
@@ -80,6 +80,7 @@ impl Question for Symbols {
 
 fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<Symbol> {
     let defined: FxHashSet<_> = facts.definitions.iter().map(|found| found.place.byte).collect();
+    let is_data = is_parsed_data(&source.path, Some(source.language));
     let symbol = |Word { name, place, enclosing, .. }: &Word| {
         let is_call = facts
             .calls
@@ -99,7 +100,7 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
             cell: facts.cell_at(place.byte),
             start_byte: place.byte,
             end_byte: place.byte + name.len() as u32,
-            signature: if source.language.is_data {
+            signature: if is_data {
                 (*name).to_owned()
             } else {
                 source.line_at(place.byte).into_owned()

@@ -17,7 +17,7 @@ use super::snapshot::{DefId, Snapshot};
 use super::{Definition, Gaps, Place, SourceFile, is_composed};
 use crate::error::Result;
 use aliases::Aliases;
-pub use text::shown_line;
+pub use text::{is_parsed_data, shown_line};
 
 /// After this many rounds of new names, all the rest are collected at once.
 const MAX_ROUNDS: usize = 8;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Certainty, Extent, FileUses, Role, Search, Use, occurrences};
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::translation::Origins;
-use crate::code::{Gaps, SourceFile, Wanted, line_at};
+use crate::code::{Gaps, Language, SourceFile, Wanted, line_at};
 use crate::error::Result;
 
 /// An answer shows this many occurrences that have the shape of a call, and this many that do not.
@@ -32,15 +32,19 @@ enum TextKind {
 
 impl TextKind {
     fn of(file: &SourceFile) -> Self {
-        let name = file.path.rsplit('/').next().unwrap_or(&file.path);
+        Self::of_path(&file.path, file.language)
+    }
+
+    fn of_path(path: &str, language: Option<&Language>) -> Self {
+        let name = path.rsplit('/').next().unwrap_or(path);
         let is_among = |list: &str, word: &str| {
             list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
         };
         // In `database.yml.erb` or `app.conf.example` an inner extension tells what it is.
         let mut extensions = name.split('.').skip(1);
         match name.rsplit_once('.') {
-            _ if file.language.is_some_and(|language| language.is_data) => Self::Data,
-            _ if file.language.is_some_and(|language| !language.holds_other_code())
+            _ if language.is_some_and(|language| language.is_data) => Self::Data,
+            _ if language.is_some_and(|language| !language.holds_other_code())
                 || name == "CMakeLists.txt" =>
             {
                 Self::Code
@@ -60,6 +64,14 @@ impl TextKind {
     }
 }
 
+/// Whether a file is parsed but holds settings, as `main.tf` and `database.yml.erb` do. A password
+/// may stand on any of its lines, so no answer quotes one unasked.
+pub fn is_parsed_data(path: &str, language: Option<&Language>) -> bool {
+    // The data of a notebook is its outputs, which are withheld by themselves.
+    language.is_some_and(|language| language.name != "jupyter")
+        && TextKind::of_path(path, language) == TextKind::Data
+}
+
 /// The line around a use in a source file. `None` for data, where a password may stand beside it.
 pub fn shown_line(
     file: &SourceFile,
@@ -71,8 +83,7 @@ pub fn shown_line(
         Some(origins @ Origins { unescaped: Some(code), .. }) => {
             line_at(code, origins.in_code(byte)?)
         }
-        None if file.language.is_some_and(|language| language.is_data) => return None,
-        Some(_) if TextKind::of(file) == TextKind::Data => return None,
+        _ if is_parsed_data(&file.path, file.language) => return None,
         _ => line_at(text, byte),
     };
     Some(line.into_owned())

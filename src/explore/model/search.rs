@@ -9,8 +9,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::View;
-use crate::code::{SourceFile, line_at};
+use crate::code::{SourceFile, is_parsed_data, line_at};
 use crate::error::{Error, Result};
+use crate::explore::answer::NOT_QUOTED;
 
 /// One file must not fill the whole result.
 const MATCHES_PER_FILE: usize = 5;
@@ -108,11 +109,13 @@ fn path_matcher(pattern: &str) -> Result<impl Fn(&str) -> bool + use<>> {
 
 fn matching_lines(file: &SourceFile, regex: &Regex) -> Vec<String> {
     let Ok(text) = file.text() else { return Vec::new() };
+    let is_data = is_parsed_data(&file.path, file.language);
     let (mut lines, mut number, mut from) = (Vec::new(), 1, 0);
     while lines.len() < MATCHES_PER_FILE && from < text.len() {
         let Some(start) = regex.find_at(&text, from).map(|found| found.start()) else { break };
         number += memchr::memchr_iter(b'\n', &text.as_bytes()[from..start]).count();
-        lines.push(format!("{}:{number}: {}", file.path, line_at(&text, start as u32)));
+        let line = if is_data { NOT_QUOTED.into() } else { line_at(&text, start as u32) };
+        lines.push(format!("{}:{number}: {line}", file.path));
         from = text[start..].find('\n').map_or(text.len(), |end| start + end + 1);
         number += 1;
     }

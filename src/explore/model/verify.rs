@@ -91,15 +91,13 @@ fn locate(
     }
     let Some(line) = mention.line else {
         let candidate = candidates.iter().find(|candidate| candidate.file == file.path);
-        return candidate
-            .cloned()
-            .or_else(|| Some(Location::line(&file.path, 1, text.lines().next()?)));
+        return candidate.cloned().or_else(|| Some(Location::line(file, 1, text.lines().next()?)));
     };
     match Location::definition_around(&facts, line) {
         Some(index) => Some(found(&facts.definitions[index])),
         None => nearby(&facts, &text, line)
             .map(found)
-            .or_else(|| Some(Location::line(&file.path, line, nth_line(&text, line)?))),
+            .or_else(|| Some(Location::line(file, line, nth_line(&text, line)?))),
     }
 }
 

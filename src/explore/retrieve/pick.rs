@@ -82,5 +82,5 @@ fn best_line(file: &SourceFile, query: &Query) -> Option<Location> {
     };
     let lines = (1..).zip(text.lines()).map(|(number, line)| (weight(line), number, line));
     let (_, number, line) = lines.min_by(|a, b| b.0.total_cmp(&a.0))?;
-    Some(Location::line(&file.path, number, line))
+    Some(Location::line(file, number, line))
 }

@@ -38,8 +38,9 @@ impl<'a> Walker<'a> {
         let mut router = self.with_controller(router, reading);
         router.prefix = router.level(self.option(reading, "on").unwrap_or_default());
         let handler = self.argument(reading, rule.handler);
-        // After `route("/a")` a call has only its handler.
+        // After `route("/a")` a call has only its handler, and perhaps middleware before that.
         let lacks_path = rule.path.is_empty()
+            || router.has_whole_path && !paths.iter().any(|path| path.is_spelt)
             || handler.is_some() && handler == self.argument(reading, rule.path);
         if lacks_path {
             let has_own = !router.prefix.is_empty() || rule.path.is_empty();

@@ -117,8 +117,10 @@ impl<'a> Walker<'a> {
             if self.part(piece) == Some(Part::Joined) {
                 let pieces = Vec::from_iter(piece.named_children(&mut piece.walk()));
                 pending.extend(pieces.into_iter().rev());
-            } else if let Some(spelt) = self.literal(piece).or_else(|| self.constant(piece)) {
-                text += &spelt[..spelt.floor_char_boundary(MAX_PATH + 4)];
+            } else if let Some(spelt) =
+                self.literal(piece).or_else(|| self.constant(self.reference(piece)?))
+            {
+                text += &self.with_constants(&spelt[..spelt.floor_char_boundary(MAX_PATH + 4)]);
                 is_spelt = true;
             } else {
                 text.extend(["{", self.reference(piece)?, "}"]);
@@ -129,6 +131,19 @@ impl<'a> Walker<'a> {
         }
         let text = self.composed.keep(tidy_path(&text));
         Some(WrittenPath { text, byte: node.start_byte(), is_spelt })
+    }
+
+    /// Puts in the value of each `${NAME}` that is a constant of this file.
+    fn with_constants(&self, spelt: &str) -> String {
+        let mut text = spelt.to_owned();
+        for (name, _) in spelt.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
+            if let Some(value) = self.constant(name)
+                && text.len().max(value.len()) <= MAX_PATH
+            {
+                text = text.replacen(&format!("${{{name}}}"), value, 1);
+            }
+        }
+        text
     }
 
     /// The text of a name, or of a path of names.
@@ -142,8 +157,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The string that a definition of this file gives to the name.
-    fn constant(&self, node: Node) -> Option<&'a str> {
-        let name = self.reference(node)?;
+    fn constant(&self, name: &str) -> Option<&'a str> {
         let mut earlier = self.facts.definitions.iter().rev().take(MAX_CONSTANTS);
         let found = earlier.find(|found| found.name == name && found.kind.is_value())?;
         let (_, value) = found.span.of(self.text).split_once('=')?;

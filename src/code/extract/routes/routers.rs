@@ -32,6 +32,8 @@ pub struct Router<'a> {
     pub root: &'a str,
     /// The framework has made it, whatever it is called.
     pub is_certain: bool,
+    /// Its routes add nothing to the prefix, as after `route("/a")`.
+    pub has_whole_path: bool,
     pub module: &'a str,
     pub controller: &'a str,
     /// Within a resource, the paths of one item and of all.
@@ -188,6 +190,7 @@ impl<'a> Walker<'a> {
             router = Router { origin, is_certain: true, ..Router::default() };
         }
         router.is_certain = router.is_plausible(reading.framework);
+        router.has_whole_path = reading.rule.is_whole_path;
         let prefix = self.prefix(reading);
         router.prefix = self.joined(router.level(reading.call.name), prefix);
         router.shallow_prefix = self.joined(router.shallow_prefix, prefix);

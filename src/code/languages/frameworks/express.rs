@@ -21,7 +21,8 @@ pub static EXPRESS: Framework = Framework {
             mount(&["use", "route"], "0", "$").needs("1"),
             mount(&["use"], "", "0"),
             mount(&["register"], "prefix", "0"),
-            group(&["route", "basePath", "group"], "0"),
+            group(&["route"], "0").whole_path(),
+            group(&["basePath", "group"], "0"),
         ],
     )
 };

@@ -108,6 +108,7 @@ pub struct RouteRule {
     pub convention: Option<(&'static str, &'static str)>,
     pub is_relative: bool,
     pub may_leave_prefix: bool,
+    pub is_whole_path: bool,
 }
 
 const fn rule(names: &'static [&'static str], effect: Effect) -> RouteRule {
@@ -127,6 +128,7 @@ const fn rule(names: &'static [&'static str], effect: Effect) -> RouteRule {
         convention: None,
         is_relative: false,
         may_leave_prefix: false,
+        is_whole_path: false,
     }
 }
 
@@ -237,6 +239,11 @@ impl RouteRule {
     /// The path need not start with a slash.
     pub const fn relative(self) -> Self {
         Self { is_relative: true, ..self }
+    }
+
+    /// The group's prefix is the whole path, so the calls on it take only middleware and a handler.
+    pub const fn whole_path(self) -> Self {
+        Self { is_whole_path: true, ..self }
     }
 
     /// A path that starts with `/` or `~/` does without its class's prefix.

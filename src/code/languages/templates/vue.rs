@@ -20,6 +20,8 @@ const ELEMENTS: &str = "a abbr address animate area article aside audio b base b
     th thead time title tr track tspan u ul use var video wbr";
 /// How many elements that are left open a closing tag may close.
 const MAX_UNCLOSED: usize = 64;
+const ENTITIES: [(&str, &str); 5] =
+    [("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'")];
 
 pub fn translate(path: &Path, text: &str) -> Translation {
     let (mut draft, mut language, mut at) = (Draft::default(), &JAVASCRIPT, 0);
@@ -69,7 +71,7 @@ impl<'t> Template<'t> {
                     self.draft.fault(at, "{{ is never closed");
                     break;
                 };
-                markup::expression(self.draft, text, at + 2..end);
+                self.decoded("[", at + 2..end, "\n];\n");
                 at = end + 2;
             } else if let Some(tag) = Tag::at(text, at, Braces::Nowhere) {
                 at = tag.end;
@@ -96,6 +98,22 @@ impl<'t> Template<'t> {
             return text.len();
         }
         at
+    }
+
+    /// Adds code between two bits of glue. Vue reads `a &lt; b` as `a < b`.
+    fn decoded(&mut self, before: &str, range: Range<usize>, after: &str) {
+        let (text, mut copied) = (self.text, range.start);
+        self.draft.glue(before);
+        for (offset, _) in text[range.clone()].match_indices('&') {
+            let at = range.start + offset;
+            let rest = &text[at..range.end];
+            if let Some((entity, sign)) = ENTITIES.iter().find(|(it, _)| rest.starts_with(it)) {
+                self.draft.copy(text, copied..at);
+                copied = at + entity.len();
+                self.draft.stand_in(sign, at..copied);
+            }
+        }
+        self.draft.wrap("", text, copied..range.end, after);
     }
 
     fn close(&mut self, name: &str) {
@@ -149,12 +167,12 @@ impl<'t> Template<'t> {
             if is_path {
                 self.draft.wrap("(($event) => ", text, value, "($event));\n");
             } else if text[value.clone()].starts_with("function") {
-                markup::expression(self.draft, text, value);
+                self.decoded("[", value, "\n];\n");
             } else {
-                self.draft.wrap("(async ($event) => {", text, value, "\n});\n");
+                self.decoded("(async ($event) => {", value, "\n});\n");
             }
         } else if name.starts_with([':', '.']) || name.starts_with("v-") {
-            markup::expression(self.draft, text, value);
+            self.decoded("[", value, "\n];\n");
         }
         ""
     }
