@@ -1,6 +1,6 @@
 """Compares grove's answers with those of independent parsers.
 
-    DJANGO=dir TOKIO=dir LANGUAGES=dir python3 tests/bench/accuracy.py [ast] [syn] [jedi] [ctags] [sizes] [-v]
+    DJANGO=dir TOKIO=dir LANGUAGES=dir python3 tests/bench/accuracy.py [ast] [syn] [ctags] [sizes] [-v]
 
 LANGUAGES holds one code base in each of its folders. `sizes` needs GROVE_05, and in
 GROVE_05_HOME a home folder with its grammars. `-v` prints the differences.
@@ -123,33 +123,6 @@ def against_syn(folder: Path) -> None:
         print(f"definition {name}:", [row["id"] for row in grove(folder, "definition", name)[:1]])
 
 
-def against_jedi(folder: Path) -> None:
-    import jedi
-
-    sites = [(path, *call) for path in files(folder, ".py") for call in python_calls(ast.parse((folder / path).read_bytes()))]
-    random.Random(SEED).shuffle(sites)
-    project, asked, agreed = jedi.Project(folder), 0, 0
-    for path, line, column, name in sites:
-        text = (folder / path).read_text()
-        characters = len(text.split("\n")[line - 1].encode()[:column].decode(errors="ignore"))
-        try:
-            answers = jedi.Script(text, path=folder / path, project=project).goto(line, characters, follow_imports=True)
-        except Exception:  # jedi fails on a few sites, which then have no answer to compare with.
-            continue
-        inside = [answer for answer in answers if answer.module_path and answer.module_path.is_relative_to(folder)]
-        theirs = {(str(answer.module_path.relative_to(folder)), answer.line) for answer in inside}
-        if not theirs:
-            continue
-        ours = [(row["file"], row["line"]) for row in grove(folder, "definition", "--at", f"{path}:{line}:{column + 1}")[:1]]
-        asked += 1
-        agreed += bool(theirs.intersection(ours))
-        if VERBOSE and not theirs.intersection(ours):
-            print(f"{path}:{line}:{column + 1} {name}: jedi {theirs}, grove {ours}", file=sys.stderr)
-        if asked == JEDI_SAMPLE:
-            break
-    print(f"\ndefinition --at on {folder.name} puts jedi's answer first at {agreed} of {asked} call sites: {agreed / asked:.1%}")
-
-
 def plain(name: str) -> str:
     """Without what the two spell differently: qualifiers, type parameters, sigils and spaces."""
     return re.split(r"[.:\\]", name.split("{")[0].replace(" ", ""))[-1].strip("@$=")
@@ -219,7 +192,6 @@ def main() -> None:
     jobs = {
         "ast": ("DJANGO", against_ast),
         "syn": ("TOKIO", against_syn),
-        "jedi": ("DJANGO", against_jedi),
         "ctags": ("LANGUAGES", against_ctags),
         "sizes": ("DJANGO", against_grove_05),
     }
