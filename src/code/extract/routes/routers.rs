@@ -85,7 +85,8 @@ impl Router<'_> {
         match framework.routers {
             _ if self.is_certain => true,
             [] => !self.is_client(framework),
-            ends => ends.iter().any(|end| name.ends_with(end)),
+            ends if name.is_empty() => ends.contains(&""),
+            ends => ends.iter().any(|end| !end.is_empty() && name.ends_with(end)),
         }
     }
 }

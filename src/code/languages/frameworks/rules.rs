@@ -16,6 +16,7 @@ pub struct Framework {
     /// Only a file that holds one of these is read for it. Without any, every file is.
     pub signs: &'static [&'static str],
     /// How the names of routers end, in lower case. Without any, every name but a client's will do.
+    /// The empty name stands for a call without a receiver.
     pub routers: &'static [&'static str],
     /// A function whose first parameter has one of these names is a handler on any receiver.
     pub requests: &'static [&'static str],
