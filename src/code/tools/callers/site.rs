@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::code::snapshot::Snapshot;
 use crate::code::tools::{Row, cell_note};
 use crate::code::uses::{Certainty, Role, Use};
+use crate::text::some_of;
 
 #[derive(Serialize)]
 pub struct Site {
@@ -76,13 +77,10 @@ impl Site {
 
     fn repeats(&self) -> String {
         const MAX_NAMED: usize = 5;
-        match self.also_called_by.split_at_checked(MAX_NAMED) {
-            _ if self.also_called_by.is_empty() => String::new(),
-            Some((named, more @ [_, ..])) => {
-                format!(" <- {} and {} more", named.join(", "), more.len())
-            }
-            _ => format!(" <- {}", self.also_called_by.join(", ")),
+        if self.also_called_by.is_empty() {
+            return String::new();
         }
+        format!(" <- {}", some_of(&self.also_called_by, MAX_NAMED))
     }
 
     fn details(&self, shows_code: bool) -> String {
