@@ -8,6 +8,9 @@ use std::sync::OnceLock;
 use clap::{Args, Parser};
 use console::style;
 use serde::Serialize;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::printable;
@@ -52,6 +55,7 @@ pub fn run<A: Parser>(command: impl FnOnce(A) -> Result<ExitCode>) -> ExitCode {
             return ExitCode::from(u8::from(usage.use_stderr()));
         }
     };
+    start_log();
     match command(arguments) {
         Ok(code) => code,
         Err(error) if error.kind == ErrorKind::ClosedPipe => ExitCode::SUCCESS,
@@ -60,6 +64,21 @@ pub fn run<A: Parser>(command: impl FnOnce(A) -> Result<ExitCode>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// `GROVE_LOG` names a level, and any other value means `debug`. Libraries stay silent, since they
+/// log whole messages, which may hold secrets.
+fn start_log() {
+    let level = std::env::var("GROVE_LOG").unwrap_or_default();
+    if level.is_empty() {
+        return;
+    }
+    let level = level.parse().unwrap_or(LevelFilter::DEBUG);
+    let lines = fmt::layer().with_writer(io::stderr).with_timer(fmt::time::uptime());
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_target("grove", level))
+        .init();
 }
 
 /// Prints an error and its hint to standard error.

@@ -65,7 +65,7 @@ pub enum ToolCommand {
     },
     /// List the calls of a definition, and account for every other use of its name
     #[command(
-        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all\n  grove callers parse --depth 3\n  grove callers --since main\n  grove callers --since main --tests"
+        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all\n  grove callers parse --depth 3\n  grove callers save --from checkout\n  grove callers --since main\n  grove callers --since main --tests"
     )]
     Callers {
         /// Names, which may be qualified, or ids
@@ -74,6 +74,9 @@ pub enum ToolCommand {
         /// Also list the callers' callers, to this depth, as a tree
         #[arg(long, value_name = "N")]
         depth: Option<u32>,
+        /// Give only a chain of calls that leads there from this name, id or request
+        #[arg(long, value_name = "NAME")]
+        from: Option<String>,
         /// List each definition that differs from the merge base with this commit, with its callers
         #[arg(long, value_name = "REF", allow_hyphen_values = true)]
         since: Option<String>,
@@ -96,11 +99,12 @@ pub enum ToolCommand {
     Map(Search),
     /// Find where a name is defined, best first
     #[command(
-        after_help = "Examples:\n  grove definition QuerySet.filter\n  grove definition --at src/app.py:42:17\n  grove definition Storage --implementations"
+        after_help = "Examples:\n  grove definition QuerySet.filter\n  grove definition --at src/app.py:42:17\n  grove definition Storage --implementations\n  grove definition checkout refund --calls"
     )]
     Definition {
-        #[arg(required_unless_present = "at")]
-        name: Option<String>,
+        /// Names, ids, or requests such as 'POST /orders/7'
+        #[arg(required_unless_present = "at", value_name = "NAME")]
+        names: Vec<String>,
         /// The folder to search [default: ., or with --at the project]
         #[arg(short, long)]
         dir: Option<PathBuf>,
@@ -110,6 +114,9 @@ pub enum ToolCommand {
         /// List its subtypes, or the methods that override it, instead
         #[arg(long)]
         implementations: bool,
+        /// Also name what each calls
+        #[arg(long, conflicts_with = "implementations")]
+        calls: bool,
         #[command(flatten)]
         limit: Limit,
     },
@@ -171,8 +178,8 @@ impl ToolCommand {
                 let faults = ask(&Check { file }, json, limit)?;
                 return Ok(ExitCode::from(u8::from(faults > 0)));
             }
-            Self::Callers { names, depth, since, tests, all, dir, limit } => {
-                let (in_path_order, max_rows) = (json, limit.rows());
+            Self::Callers { names, depth, from, since, tests, all, dir, limit } => {
+                let (is_for_json, max_rows) = (json, limit.rows());
                 ask(
                     &Callers {
                         name: None,
@@ -180,9 +187,10 @@ impl ToolCommand {
                         dir,
                         all,
                         depth,
+                        from,
                         since,
                         tests,
-                        in_path_order,
+                        is_for_json,
                         max_rows,
                     },
                     json,
@@ -193,8 +201,10 @@ impl ToolCommand {
                 let (question, limit) = search.resolve();
                 ask(&question, json, limit)?;
             }
-            Self::Definition { name, dir, at, implementations, limit } => {
-                _ = ask(&FindDefinition { name, dir, at, implementations }, json, limit)?
+            Self::Definition { names, dir, at, implementations, calls, limit } => {
+                let question =
+                    FindDefinition { name: None, names, dir, at, implementations, calls };
+                ask(&question, json, limit)?;
             }
             Self::Languages => super::grammars::languages(json)?,
             Self::Serve { dir } => {

@@ -53,6 +53,11 @@ impl Gaps {
         self.broken.append(&mut other.broken);
     }
 
+    pub fn retain(&mut self, matters: impl Fn(&str) -> bool) {
+        self.skipped.retain(|path, _| matters(path));
+        self.broken.retain(|path, _| matters(path));
+    }
+
     /// A sentence for each file, and one for those that are too many to name.
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();

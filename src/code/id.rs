@@ -98,6 +98,17 @@ impl<'a> Facts<'a> {
         let anchor = Anchor { name, mark: definition.mark, line: Some(definition.place.line) };
         Id { language: Some(self.language), path, anchor }.to_string()
     }
+
+    /// The same without the language and without a namespace, which the path mostly repeats.
+    pub fn short_id(&self, path: &str, definition: &Definition<'a>) -> String {
+        let is_in_module = self.lineage(definition).nth(1).is_some_and(|(_, is_module)| is_module);
+        let name = match definition.mark {
+            None if is_in_module => definition.name,
+            _ => &self.qualified(definition),
+        };
+        let anchor = Anchor { name, mark: definition.mark, line: Some(definition.place.line) };
+        Id { language: None, path, anchor }.to_string()
+    }
 }
 
 #[cfg(test)]

@@ -75,8 +75,9 @@ impl<'a> Name<'a> {
         if let Some(Id { path, anchor, .. }) = self.id {
             let path = Path::new(path.trim_start_matches("./"));
             let is_in_file = path == Path::new(&file.path) || path == file.absolute;
+            let is_short_id = found.name == anchor.name && anchor.line == Some(found.place.line);
             return is_in_file
-                && facts.qualified(found) == anchor.name
+                && (facts.qualified(found) == anchor.name || is_short_id)
                 && anchor.mark.is_none_or(|mark| found.mark == Some(mark));
         }
         let mut wanted = self.qualifiers.iter().rev();

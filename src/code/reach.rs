@@ -1,11 +1,13 @@
-//! Following calls backwards, from definitions to the functions that reach them.
+//! Following calls: back from definitions to the functions that reach them, and forward by one step.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Gaps;
+use super::facts::Spelling;
 use super::layout::FileId;
 use super::name::Name;
-use super::resolve::Targets;
+use super::resolve::{Callee, Resolver, Targets};
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Extent, Use};
 use crate::error::Result;
@@ -77,4 +79,37 @@ pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c 
                 uses::shown_line(file, &content.text, origins, caller.found.place.byte);
         }
     }
+}
+
+/// What a definition's text calls, each once and in order. Calls that leave the project are left out.
+#[derive(Default)]
+pub struct Callees {
+    pub resolved: Vec<DefId>,
+    /// The names that it calls on receivers of unknown type.
+    pub unresolved: Vec<String>,
+}
+
+pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
+    let span = snapshot.definition(definition).span;
+    let mut resolver = Resolver::new(snapshot, definition.file);
+    let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
+    let mut callees = Callees::default();
+    let calls = snapshot.facts(definition.file).calls.iter();
+    for call in calls.filter(|call| span.contains(call.place.byte)) {
+        match resolver.callee(call) {
+            Callee::Defined(target) => {
+                let called = snapshot.definition(target);
+                let is_inside = target.file == definition.file && span.contains(called.place.byte);
+                let is_call = call.spelling != Spelling::Bare || called.kind.is_callable();
+                if !is_inside && is_call && targets.insert(target) {
+                    callees.resolved.push(target);
+                }
+            }
+            Callee::Unknown if call.spelling != Spelling::Bare && names.insert(call.name) => {
+                callees.unresolved.push(call.name.to_owned())
+            }
+            Callee::Unknown | Callee::Outside => {}
+        }
+    }
+    callees
 }

@@ -135,3 +135,79 @@ fn implementations_include_indirect_ones_and_no_namesake(
     assert_eq!(sandbox.column("definition Shape --implementations", "line"), subtypes);
     assert_eq!(sandbox.column("definition Shape.area --implementations", "line"), [method]);
 }
+
+#[test]
+fn a_chain_leads_from_one_function_to_another() {
+    let sandbox = shop();
+    assert_eq!(
+        sandbox.column("callers write --from main", "in_function"),
+        ["main", "retry", "save"]
+    );
+    sandbox.ok("callers write --from main --depth 2").says("no chain of calls from main");
+    sandbox.ok("callers write --from idle").says("Resolved calls reach write from views.py#main@9");
+}
+
+#[test]
+fn a_chain_takes_the_possible_call_whose_arguments_fit() {
+    let code = "class Mail:\n    def send(self, to, text): pass\n\
+        def log(socket): socket.send(1)\ndef tell(channel): channel.send(1, 2)\n\
+        def main(it):\n    log(it)\n    tell(it)\n";
+    let sandbox = Sandbox::new().with("a.py", code);
+    assert_eq!(sandbox.column("callers Mail.send --from main", "in_function"), ["main", "tell"]);
+    assert_eq!(
+        sandbox.column("callers Mail.send --from main", "certainty"),
+        ["resolved", "possible"]
+    );
+}
+
+#[test]
+fn definitions_name_what_they_call() {
+    let run = shop().ok("definition checkout retry --calls");
+    run.says("views.py#checkout@2\n calls save\n unresolved: notify").says("calls checkout, save");
+}
+
+#[test]
+fn a_request_stands_for_its_handler() {
+    let code = "from flask import Flask\napp = Flask(__name__)\ndef pay(): pass\n\
+        @app.post('/orders/<id>')\ndef order(id):\n    pay()\n";
+    let sandbox = Sandbox::new().with("app.py", code);
+    sandbox.ok("definition /orders/7").says("calls pay");
+    sandbox.ok("source /orders/7").says("def order(id)");
+    assert_eq!(sandbox.column("callers pay --from /orders/7", "line"), ["6"]);
+}
+
+#[test]
+fn implementations_are_found_by_type_argument_and_for_a_library_type() {
+    let code = "import { Job } from 'queue';\ninterface Handler<T> {}\n\
+        class OnPaid implements Handler<Paid> {}\nclass OnSent implements Handler<Sent> {}\n\
+        class Refund extends OnPaid {}\nclass Nightly extends Job {}\nclass Backup extends Nightly {}\n";
+    let sandbox = Sandbox::new()
+        .with("a.ts", code)
+        .with("package.json", r#"{"dependencies": {"queue": "1"}}"#);
+    let names =
+        |base: &str| sandbox.column(&format!("definition {base} --implementations"), "name");
+    assert_eq!(names("Handler<Paid>"), ["OnPaid", "Refund"]);
+    assert_eq!(names("Handler"), ["OnPaid", "OnSent", "Refund"]);
+    assert_eq!(names("Job"), ["Nightly", "Backup"]);
+}
+
+#[test]
+fn a_short_id_is_taken_wherever_an_id_is() {
+    let code = "namespace Shop.Carts;\ninterface ICart {}\nclass Cart : ICart { void M() { new Cart(); } }\n";
+    let sandbox = Sandbox::new().with("Cart.cs", code);
+    sandbox.ok("definition ICart --implementations").says(" Cart.cs#Cart@3");
+    sandbox.ok("source Cart.cs#Cart@3").says("class Cart");
+    assert_eq!(sandbox.column("callers Cart.cs#Cart@3", "line"), ["3"]);
+}
+
+#[test]
+fn the_log_tells_what_was_parsed_and_only_on_request() {
+    let stderr = |level: &str| {
+        let sandbox = shop();
+        let mut command = sandbox.command(crate::common::GROVE);
+        let output = command.args(["callers", "write"]).env("GROVE_LOG", level).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(stderr("debug").contains(r#"parsed file="store.py""#));
+    assert_eq!(stderr(""), "");
+}

@@ -14,9 +14,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use tracing::{debug, info, warn};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::extract::Depth;
@@ -179,8 +181,15 @@ impl OpenStore<'_> {
             (None, None) if self.store.keeps_words => WordFilter::of(&content.names()),
             (None, None) => WordFilter::default(),
         };
+        let started = Instant::now();
         let built =
             content.into_source(file, self.project).and_then(|source| (self.store.build)(&source));
+        match &built {
+            Ok(_) => {
+                debug!(file = file.path, bytes = file.size, took = ?started.elapsed(), "parsed")
+            }
+            Err(cause) => info!(file = file.path, ?cause, "skipped"),
+        }
         match &built {
             Ok(bytes) => self.learn(position, file.stamp, words, Content::Record(bytes.clone())),
             Err(Skip::Refused(refusal)) => {
@@ -236,11 +245,12 @@ impl OpenStore<'_> {
         self.unsaved_bytes.store(0, Ordering::Relaxed);
         let learnt =
             std::mem::take(&mut *self.unsaved.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(folder) = &self.folder
-            && !learnt.is_empty()
-            && write(folder, &learnt).is_ok()
-        {
-            self.has_written.store(true, Ordering::Relaxed);
+        let (Some(folder), false) = (&self.folder, learnt.is_empty()) else { return };
+        match write(folder, &learnt) {
+            Ok(()) => self.has_written.store(true, Ordering::Relaxed),
+            Err(cause) => {
+                warn!(?folder, %cause, "cannot write the cache, so this work will be done again")
+            }
         }
     }
 }
@@ -270,12 +280,14 @@ impl Drop for OpenStore<'_> {
     fn drop(&mut self) {
         self.save();
         let (Some(folder), true) = (&self.folder, *self.has_written.get_mut()) else { return };
-        let _ = if self.is_whole {
+        let merged = if self.is_whole {
             let live: FxHashSet<_> = self.keys.iter().copied().collect();
             upkeep::merge(folder, |key| live.contains(&key))
         } else {
             upkeep::merge(folder, |_| true)
         };
-        let _ = upkeep::evict(folder);
+        if let Err(cause) = merged.and(upkeep::evict(folder)) {
+            warn!(?folder, %cause, "cannot tidy the cache");
+        }
     }
 }

@@ -16,6 +16,8 @@ const MAX_BLOCKS: usize = 1 << 17;
 
 /// Sets apart the hash of a word that follows a keyword such as `class`.
 const INTRODUCED: u64 = 1;
+/// The same for the name of a function that stands anywhere below the start of a Rust trait.
+const AFTER_TRAIT: u64 = 2;
 
 /// The default filter may hold any word.
 #[derive(Clone, Default)]
@@ -94,6 +96,14 @@ impl Probe {
         self
     }
 
+    /// Adds the name of a function that may be a trait's.
+    pub fn after_trait(mut self, name: &str) -> Self {
+        if name.bytes().all(is_word_byte) {
+            self.0.push(xxh3_64_with_seed(name.as_bytes(), AFTER_TRAIT));
+        }
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -123,6 +133,7 @@ fn is_word_byte(byte: u8) -> bool {
 fn hash_words(text: &str, mut each: impl FnMut(u64)) {
     let mut rest = text.as_bytes();
     let (mut follows_keyword, mut follows_introduced) = (false, false);
+    let (mut previous, mut is_after_trait): (&[u8], _) = (b"", false);
     while let Some(start) = rest.iter().position(|byte| is_word_byte(*byte)) {
         let (gap, from_word) = rest.split_at(start);
         let length = from_word.iter().position(|byte| !is_word_byte(*byte));
@@ -134,8 +145,19 @@ fn hash_words(text: &str, mut each: impl FnMut(u64)) {
         if follows_introduced {
             each(xxh3_64_with_seed(word, INTRODUCED));
         }
-        follows_keyword = introduces_a_name(word);
+        match previous {
+            b"trait" => is_after_trait |= starts_trait_body(rest),
+            b"fn" if is_after_trait => each(xxh3_64_with_seed(word, AFTER_TRAIT)),
+            _ => {}
+        }
+        (previous, follows_keyword) = (word, introduces_a_name(word));
     }
+}
+
+/// Tells what follows the name in `trait Shape {` from prose such as "this trait is".
+fn starts_trait_body(after_name: &[u8]) -> bool {
+    let rest = after_name.trim_ascii_start();
+    rest.starts_with(b"where") || matches!(rest.first(), Some(b'{' | b':' | b'<' | b'/' | 0x80..))
 }
 
 /// `for` is that of Rust's `impl Trait for Type`.
@@ -144,7 +166,7 @@ fn introduces_a_name(word: &[u8]) -> bool {
     matches!(
         word,
         b"class" | b"enum" | b"interface" | b"object" | b"protocol" | b"record" | b"struct" | b"trait"
-            | b"type" | b"typealias" | b"actor" | b"extension" | b"for" | b"fn"
+            | b"type" | b"typealias" | b"actor" | b"extension" | b"for" | b"fn" | b"def" | b"mod" | b"impl"
             | b"module" | b"namespace" | b"package" | b"defmodule" | b"defprotocol"
     )
 }

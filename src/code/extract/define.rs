@@ -30,7 +30,10 @@ impl<'a> Walker<'a> {
         let (mut bound, mut is_typed) = (Vec::new(), false);
         if holds_value {
             let value;
-            (value, is_typed) = self.given_value(rule, at);
+            (value, is_typed) = match self.commented_type(at.node) {
+                Some(written) => (written, true),
+                None => self.given_value(rule, at),
+            };
             bound = self.destructure_all(&rule.name, at, value);
         }
         let value_of = |name: FoundName| {

@@ -8,7 +8,7 @@ use super::{lexical, text_of};
 use crate::code::languages::rules::{Flag, Form};
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
-use tree_sitter::Node;
+use tree_sitter::{Node, Point, Range};
 
 /// A collection with more items than this holds unknown ones.
 const MAX_ITEMS: usize = 16;
@@ -34,7 +34,11 @@ impl<'a> Walker<'a> {
                 let of = inner(part);
                 let index =
                     rule.value.first(at).and_then(|number| text_of(number, at.text).parse().ok());
-                index.map_or(Expr::Unknown, |index| Expr::Item { of, index })
+                match (index, rule.text) {
+                    (None, _) => Expr::Unknown,
+                    (Some(index), "") => Expr::Item { of, index },
+                    (Some(index), methods) => Expr::Indexed { of, index, methods },
+                }
             }
             Form::Applied | Form::Collected => {
                 let head = inner(Mode::Head);
@@ -86,7 +90,12 @@ impl<'a> Walker<'a> {
                 let path = self.lower_spelled(at.node, space);
                 return self.in_mode(path, mode);
             }
-            Form::Embedded => return self.lower_embedded(rule, at, mode).unwrap_or_default(),
+            Form::Embedded => {
+                let code = rule.name.first(at);
+                return code
+                    .and_then(|code| self.lower_code(code.range(), mode))
+                    .unwrap_or_default();
+            }
             Form::Super => Expr::Super { byte: at.node.start_byte() as u32 },
             Form::Unplaced => Expr::Unplaced,
             Form::Nothing => Expr::Nothing,
@@ -178,14 +187,31 @@ impl<'a> Walker<'a> {
         path.unwrap_or_default()
     }
 
-    fn lower_embedded(&mut self, rule: &Rule, at: At, mode: Mode) -> Option<ExprId> {
-        let code = rule.name.first(at)?;
-        let text = text_of(code, self.text);
+    /// The type in a comment such as `# type: List[Order]` right after a node.
+    pub(super) fn commented_type(&mut self, node: Node) -> Option<ExprId> {
+        let marker = self.language.scoping.type_comment?;
+        let after = self.text.get(node.end_byte()..)?.trim_start_matches([' ', '\t']);
+        let rest = after.strip_prefix(marker)?.trim_start_matches(' ');
+        let written = rest.split(['#', '\n']).next()?.trim_end();
+        if !self.wants_semantics() || written.is_empty() || written.starts_with("ignore") {
+            return None;
+        }
+        let start_byte = self.text.len() - rest.len();
+        let end = node.end_position();
+        let point = |byte: usize| Point { column: end.column + byte - node.end_byte(), ..end };
+        let end_byte = start_byte + written.len();
+        let (start_point, end_point) = (point(start_byte), point(end_byte));
+        self.lower_code(Range { start_byte, end_byte, start_point, end_point }, Mode::Type)
+    }
+
+    /// Lowers a part of the text that the tree has as a string or a comment.
+    fn lower_code(&mut self, range: Range, mode: Mode) -> Option<ExprId> {
+        let text = self.text.get(range.start_byte..range.end_byte)?;
         if text.chars().all(|c| lexical::is_word_char(c) || c == '.') {
-            let path = self.lower_spelled(code, mode.space());
+            let path = self.lower_path(text, range.start_byte, mode.space());
             return Some(self.in_mode(path, mode));
         }
-        let tree = self.parse_part(code.range(), text.as_bytes())?;
+        let tree = self.parse_part(range, text.as_bytes())?;
         let statement = tree.root_node().named_child(0)?;
         Some(self.lower(
             statement.named_child(0)?,

@@ -51,7 +51,14 @@ impl<'a> Walker<'a> {
             Note::Narrow | Note::Test => self.amend(rule, at, Binder::Narrowing),
             Note::Fill => self.amend(rule, at, Binder::Filling),
             Note::Expect => {
-                if let Some((wanted, _)) = self.type_or_value(rule, at) {
+                let wanted = match self.type_or_value(rule, at) {
+                    Some((wanted, _)) => Some(wanted),
+                    None if rule.types.is_empty() => self
+                        .passed_by(at)
+                        .map(|(call, argument)| self.add(Expr::Wanted { call, argument })),
+                    None => None,
+                };
+                if let Some(wanted) = wanted {
                     let call = self.lower_at(at, Mode::Value);
                     let is_unwrapped = rule.name.first(at).is_some();
                     self.facts.semantics.expectations.push(Expectation {

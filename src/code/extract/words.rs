@@ -184,7 +184,11 @@ impl<'a> Walker<'a> {
             start_point: Point { column: start_point.column + 1, ..start_point },
             end_point: Point { column: end_point.column.saturating_sub(1), ..end_point },
         };
-        self.parse_part(inside, self.text.as_bytes().get(inside.start_byte..inside.end_byte)?)
+        let code = self.text.get(inside.start_byte..inside.end_byte)?;
+        match without_directives(code) {
+            Some(items) => self.parse_part(inside, &items),
+            None => self.parse_part(inside, code.as_bytes()),
+        }
     }
 
     fn parse_as_expressions(&self, tokens: Node) -> Option<Tree> {
@@ -210,6 +214,25 @@ impl<'a> Walker<'a> {
         let tree = parse::parse(&self.table.grammar, code, Some(range), self.cancellation).ok()?;
         if tree.root_node().has_error() { None } else { Some(tree) }
     }
+}
+
+/// By custom, a line that starts with `@` speaks to the macro itself, and is no part of the items
+/// around it. It is `None` if there is no such line.
+fn without_directives(code: &str) -> Option<Vec<u8>> {
+    let is_directive = |line: &str| line.trim_start().starts_with('@') && !line.contains('(');
+    if !code.contains('@') || !code.lines().any(is_directive) {
+        return None;
+    }
+    let mut items = Vec::with_capacity(code.len());
+    for line in code.split_inclusive('\n') {
+        let blank = |byte: u8| if byte == b'\n' { byte } else { b' ' };
+        if is_directive(line) {
+            items.extend(line.bytes().map(blank));
+        } else {
+            items.extend(line.bytes());
+        }
+    }
+    Some(items)
 }
 
 /// Whether there may be a call between the outermost brackets.

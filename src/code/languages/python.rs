@@ -19,11 +19,12 @@ pub static PYTHON: Language = Language {
         missing_member_method: Some("__getattr__"),
         vague_modules: &["typing", "typing_extensions"],
         item_methods: Some(ITERATION),
+        type_comment: Some("# type:"),
         hoists_locals: true,
         has_class_scope: true,
         has_mixin_classes: true,
         prelude: Some(&prelude::PYTHON),
-        empty_bases: &["object", "ABC", "Generic", "Protocol"],
+        empty_bases: &["object", "ABC", "Generic", "Protocol", "Sized", "Hashable"],
         standard_names: STANDARD_NAMES,
         plain_names: PLAIN_NAMES,
         ..Scoping::SCRIPTS
@@ -57,7 +58,8 @@ const STANDARD_NAMES: &str = "abs all any ascii bin bool bytearray callable chr 
 
 const PLAIN_NAMES: &str = "bool bytearray bytes float format int len open range repr str base64 codecs csv datetime decimal difflib \
     fnmatch glob gzip hashlib html io logging math os pathlib platform re shlex shutil socket sqlite3 string struct subprocess \
-    tarfile tempfile textwrap time traceback urllib uuid xml zipfile";
+    tarfile tempfile textwrap time traceback urllib uuid xml zipfile binascii bz2 calendar email errno hmac \
+    ipaddress locale lzma mimetypes secrets ssl stat unicodedata zlib zoneinfo";
 
 const DOCSTRING: &str = "body/^:expression_statement/^:string";
 const ITERATION: &str = "__aiter__?.__iter__?.__next__";
@@ -89,7 +91,7 @@ const STRUCTURE: &[Rule] = &[
     define("assignment", Variable).name("left").when(IS_ALIAS).types("right").constant_if_upper(),
     define("assignment", Variable).name("left").when("type=TypeAlias,Final,ClassVar|type/^/attribute=TypeAlias,Final").value("right").constant_if_upper(),
     define("assignment", Variable).name("left").types("type").value("right").constant_if_upper(),
-    mark("function_definition", Mark::Getter).when("..:decorated_definition/*:decorator/^=property,cached_property,classproperty|..:decorated_definition/*:decorator/^/attribute=cached_property,setter,deleter"),
+    mark("function_definition", Mark::Getter).when("..:decorated_definition/*:decorator/^=property,cached_property,classproperty,abstractproperty,hybrid_property,lazy_property,memoized_property,reify|..:decorated_definition/*:decorator/^/attribute=cached_property,setter,deleter"),
     mark("function_definition", Mark::Static).when("..:decorated_definition/*:decorator/^=staticmethod,classmethod"),
     mark("function_definition", Mark::Declaration).when("..:decorated_definition/*:decorator/^=overload|..:decorated_definition/*:decorator/^/attribute=overload"),
     mark("class_definition", Mark::Structural).when("superclasses/*=Protocol|superclasses/*/attribute=Protocol|superclasses/*/value=Protocol,typing.Protocol,t.Protocol"),
@@ -226,12 +228,14 @@ const VALUES: &[Rule] = &[
     same("boolean_operator", "left+right"),
     same("conditional_expression", "^+$"),
     same("subscript", "value").when("subscript:slice"),
+    item("subscript", "value", "subscript").when("subscript=0,1,2,3").implying("__getitem__"),
     implied("subscript", "value", "__getitem__").arguments("subscript*"),
     implied("await", "^", "__await__?"),
     tuple("tuple expression_list", "*").when("^^").unless("*:list_splat"),
     function("lambda").value("body"),
     builtin("string concatenated_string", "str"),
     builtin("binary_operator", "str").when("left:string"),
+    builtin("binary_operator", "int").when("left:integer,float").also("right:integer,float"),
     implied("binary_operator", "left", "__truediv__").when("operator=∕"),
     builtin("integer float true false comparison_operator not_operator", "int"),
     builtin("list tuple", "list").value("*"),

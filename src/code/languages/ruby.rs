@@ -15,6 +15,10 @@ pub static RUBY: Language = Language {
         has_implicit_self: true,
         keeps_functions_apart: true,
         declares_by_assignment: true,
+        deferred_method: Some((
+            "perform",
+            &["perform_later", "perform_now", "perform_async", "perform_in", "perform_at"],
+        )),
         sends_to_self: true,
         reopens_types: true,
         standard_names: STANDARD_NAMES,

@@ -131,6 +131,7 @@ const LOCALS: &[Rule] = &[
     assign("assignment_expression", "left:identifier", "right"),
     fill("call_expression", "function/value:identifier")
         .when("function/field=push,push_back,push_front,insert"),
+    expect("call_expression", "").when("function=Default::default").also("..:arguments"),
     expect("call_expression", "..:try_expression")
         .when("function:scoped_identifier")
         .unless("function/name=new,default")
@@ -174,11 +175,11 @@ const VALUES: &[Rule] = &[
     // The place that takes a default value says of which type it is.
     call("call_expression", "function")
         .when("function=Default::default")
-        .also("..:field_initializer")
-        .owner(".."),
+        .owner("..:field_initializer|..:assignment_expression/left")
+        .also("..:field_initializer,assignment_expression"),
     call("call_expression", "function")
         .when("function=Default::default")
-        .owner("..:base_field_initializer/../../name|..:let_declaration/type")
+        .owner("..:base_field_initializer/../../name|..:let_declaration/type|..:block/..:function_item/return_type")
         .scoped(),
     cast("call_expression", "function/type_arguments/^")
         .when("function/function/field=collect")

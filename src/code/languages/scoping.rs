@@ -16,6 +16,8 @@ pub struct Scoping {
     pub constructors: &'static [&'static str],
     /// The method of every class that constructs it, as Ruby's `new`.
     pub constructing_method: Option<&'static str>,
+    /// A method, and the methods of its class by which a framework makes a value and runs it.
+    pub deferred_method: Option<(&'static str, &'static [&'static str])>,
     /// The method that runs when a value is called.
     pub call_method: Option<&'static str>,
     /// The method that gives each member which a value lacks, as Python's `__getattr__`.
@@ -39,6 +41,10 @@ pub struct Scoping {
     pub has_overloads: bool,
     /// A variable may hold a value of any type, a class or a module included.
     pub is_dynamic: bool,
+    /// A generic type may stand for one that is computed from its arguments, as `ReturnType<F>` does.
+    pub computes_types: bool,
+    /// What starts a comment that gives the type of the assignment before it.
+    pub type_comment: Option<&'static str>,
     /// A subclass may replace a class's variable, or a method's result, by one of another type.
     pub is_unchecked: bool,
     /// The code directly in a class, outside its methods, sees the class's members.
@@ -137,6 +143,7 @@ impl Scoping {
         supers: &["super"],
         constructors: &[],
         constructing_method: None,
+        deferred_method: None,
         call_method: None,
         missing_member_method: None,
         vague_modules: &[],
@@ -148,6 +155,8 @@ impl Scoping {
         locals_hide_functions: false,
         has_overloads: false,
         is_dynamic: false,
+        computes_types: false,
+        type_comment: None,
         is_unchecked: false,
         has_class_scope: false,
         opens_outer_namespaces: false,

@@ -1,9 +1,11 @@
 //! Types that follow from the code around an expression.
 
+use super::asked::definitions_in;
 use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Env, Value};
+use super::value::{Bound, Env, Value};
 use crate::code::Kind;
+use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -50,7 +52,8 @@ impl<'s> Resolver<'s> {
         class.file.is_prelude() && !self.own_members(class, deref, Space::Callee, false).is_empty()
     }
 
-    /// Only a class says more than the declaration does, since any value may suit an interface.
+    /// Only a class says more than the declaration does, since any value may suit an interface. Any
+    /// type says more than `any`.
     pub(super) fn tested(
         &mut self,
         file: FileId,
@@ -65,6 +68,7 @@ impl<'s> Resolver<'s> {
             {
                 Value::all(vec![shown, self.value(file, variable, env)])
             }
+            Some(_) if matches!(self.value(file, variable, env), Value::Unknown) => shown,
             _ => self.meaning(file, variable, env),
         }
     }
@@ -75,7 +79,7 @@ impl<'s> Resolver<'s> {
         call: ExprId,
         callee: &Value<'s>,
     ) -> Option<Value<'s>> {
-        let Value::Named(named) = callee else { return None };
+        let Value::Named(named) = callee else { return self.chosen_by_argument(call, callee) };
         let (interface, function) = (self.definition(named.receiver?), named.bounds[0].definition);
         if !self.scoping(self.home).has_only_traits()
             || !named.is_through_type
@@ -89,6 +93,12 @@ impl<'s> Resolver<'s> {
             Value::Type(typed) => Value::Instance(typed),
             own => own,
         };
+        if function.file.is_prelude()
+            && let Some(class) = definition_of(&own)
+            && self.is_concrete(class)
+        {
+            return self.standard_implementation(class, interface.name, function);
+        }
         let found = self.find_member(&own, self.definition(function).name, Space::Callee)?;
         // The type's own method, another trait's or that of a pointer's target is not the one.
         let implements = |found: &Value| match found {
@@ -101,7 +111,78 @@ impl<'s> Resolver<'s> {
             }
             _ => false,
         };
-        if found.alternatives().iter().all(implements) { Some(found) } else { None }
+        if found.alternatives().iter().all(implements) {
+            return Some(found);
+        }
+        let is_standard = match &own {
+            Value::Instance(typed) => {
+                typed.definition.file.is_prelude()
+                    && self.definition(typed.definition).kind != Kind::Interface
+            }
+            _ => false,
+        };
+        let is_declared = definitions_in(&found).iter().any(|id| !id.file.is_prelude());
+        if function.file.is_prelude() && is_standard && !is_declared {
+            return Some(self.outside_path(vec![self.definition(function).name], true));
+        }
+        None
+    }
+
+    /// A project can implement a standard trait only for types that it names. Without such an
+    /// `impl`, the function is derived.
+    fn standard_implementation(
+        &mut self,
+        class: DefId,
+        interface: &str,
+        function: DefId,
+    ) -> Option<Value<'s>> {
+        let name = self.definition(function).name;
+        let probe = Probe::default().with_introduced(name).with(self.definition(class).name);
+        let family = self.snapshot.language(class.file).family();
+        let mut found = self.snapshot.definitions(name, family, probe)?;
+        found.retain(|id| self.is_in_impl_of(*id, interface) && self.is_attached_to(*id, class));
+        Some(Value::named(found).unwrap_or_else(|| self.outside_path(vec![name], true)))
+    }
+
+    /// Of the implementations that `u64::from(x)` may run, those that take its argument.
+    fn chosen_by_argument(&mut self, call: ExprId, callee: &Value<'s>) -> Option<Value<'s>> {
+        let (Value::Either(candidates), true) = (callee, self.scoping(self.home).has_only_traits())
+        else {
+            return None;
+        };
+        let semantics = self.semantics(self.home);
+        let Expr::Call { arguments, .. } = semantics.expr(call) else { return None };
+        let [argument] = semantics.list(arguments) else { return None };
+        // It is `None` for a standard type, which none of the project's can be.
+        let given = match self.value(self.home, *argument, &Env::default()) {
+            Value::Outside(outside) if outside.is_standard && !outside.is_tainted => None,
+            Value::Instance(typed) if self.is_concrete(typed.definition) => Some(typed.definition),
+            _ => return None,
+        };
+        let (mut exact, mut open) = (Vec::new(), Vec::new());
+        for candidate in candidates.iter() {
+            match self.sole_parameter_type(candidate) {
+                Some(wanted) if Some(wanted) == given => exact.push(candidate.clone()),
+                Some(_) => {}
+                None => open.push(candidate.clone()),
+            }
+        }
+        let chosen = if exact.is_empty() { open } else { exact };
+        if chosen.is_empty() { None } else { Some(Value::either(chosen)) }
+    }
+
+    /// The struct or enum of the project's that a function without a receiver takes.
+    fn sole_parameter_type(&mut self, function: &Value<'s>) -> Option<DefId> {
+        let Value::Named(named) = function else { return None };
+        let [Bound { definition: id, .. }] = named.bounds[..] else { return None };
+        let shape = self.definition(id).shape;
+        let [written] = self.semantics(id.file).list(shape.parameters) else { return None };
+        let wanted = definition_of(&self.without_type_arguments(id.file, *written))?;
+        if self.is_concrete(wanted) && !shape.is(Mark::Receiver) { Some(wanted) } else { None }
+    }
+
+    fn is_concrete(&self, class: DefId) -> bool {
+        !class.file.is_prelude() && matches!(self.definition(class).kind, Kind::Struct | Kind::Enum)
     }
 
     /// An expression of the type that `Self` is in a call of a trait's function.
@@ -125,6 +206,8 @@ impl<'s> Resolver<'s> {
             Expr::TypeOf(own) if matches!(semantics.expr(own), Expr::This { .. }) => {
                 Some(expectation.wanted)
             }
+            // The prelude writes a type parameter there, so that the result is unknown.
+            Expr::TypeParameter { .. } if function.file.is_prelude() => Some(expectation.wanted),
             _ => None,
         }
     }

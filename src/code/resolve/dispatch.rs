@@ -240,7 +240,11 @@ impl<'s> Resolver<'s> {
                 site.has_receiver
             }
             (None, OutsideRole::Path) => scoping.has_traits && is_named_ancestor,
-            (None, OutsideRole::Made) => false,
+            // A prelude lacks some members of its classes, which a subclass may still override.
+            (None, OutsideRole::Made) => hierarchy.ancestors.iter().any(|ancestor| {
+                ancestor.file.is_prelude()
+                    && self.definition(*ancestor).name.rsplit('_').next() == receiver.copied()
+            }),
             _ if is_named_ancestor => return Verdict::Resolved(None),
             _ if scoping.embeds_bases => {
                 !callee.is_standard

@@ -12,6 +12,9 @@ use crate::code::semantics::{Expr, ExprId, Extension, Mark, Space};
 use crate::code::snapshot::DefId;
 use std::rc::Rc;
 
+/// The functions of Rust's standard traits that a project implements for standard types.
+const CONVERSIONS: [&str; 3] = ["from", "try_from", "from_iter"];
+
 impl<'s> Resolver<'s> {
     /// Whether a definition lies in an `impl` of a trait.
     pub(super) fn is_in_implementation(&self, id: DefId) -> bool {
@@ -66,7 +69,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// Only a member that names its owner counts. An extension method is looked up last.
-    fn is_attached_to(&mut self, member: DefId, holder: DefId) -> bool {
+    pub(super) fn is_attached_to(&mut self, member: DefId, holder: DefId) -> bool {
         let definition = self.definition(member);
         let Some(owner) = definition.owner else { return false };
         let is_named_so = owner == self.definition(holder).simple_name();
@@ -141,24 +144,13 @@ impl<'s> Resolver<'s> {
             .find(|import| import.name == name)
             .and_then(|import| import.item)
             .unwrap_or(name);
-        let probe = self.probe_for_definition(file, name, space);
-        // A standard trait that takes one of the project's types, as `From` does, has other
-        // implementations for the same type that cannot be seen.
-        let mut has_hidden_rivals = false;
-        if scoping.has_only_traits() {
-            let is_static = matches!(of, Value::Type(_))
-                || matches!(of, Value::Outside(outside) if outside.role == OutsideRole::Path);
-            if is_static && !self.may_be_implemented_for(of, &probe) {
-                return None;
-            }
-            has_hidden_rivals = !self.is_in_some_trait(name, probe.clone());
-            if has_hidden_rivals && !is_static {
-                return None;
-            }
-        }
-        let candidates =
-            self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?;
-        let (mut bounds, mut is_in_doubt) = (Vec::new(), false);
+        let (candidates, has_hidden_rivals) = if scoping.has_only_traits() {
+            self.trait_methods_for(of, name)?
+        } else {
+            let probe = self.probe_for_definition(file, name, space);
+            (self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?, false)
+        };
+        let (mut bounds, mut doubtful) = (Vec::new(), Vec::new());
         for candidate in self.extensions_in_view(candidates, space) {
             for (file, target) in self.extended_by(candidate) {
                 match self.accepts_as_receiver(file, target, of) {
@@ -169,7 +161,7 @@ impl<'s> Resolver<'s> {
                         break;
                     }
                     Some(false) => {}
-                    None => is_in_doubt = true,
+                    None => doubtful.push(candidate),
                 }
             }
         }
@@ -189,7 +181,7 @@ impl<'s> Resolver<'s> {
                 .map(|bound| Value::of_bounds(vec![bound]));
             let found = Value::either(found);
             return if found.is_known() {
-                Some(Value::either([found, Value::Unknown]))
+                Some(Value::either([found, self.outside_path(vec![name], true)]))
             } else {
                 None
             };
@@ -204,40 +196,61 @@ impl<'s> Resolver<'s> {
             }
             return Some(Value::of_bounds(bounds));
         }
-        match (bounds.is_empty(), is_in_doubt) {
-            (_, true) => Some(Value::Unknown),
-            (false, false) => Some(Value::of_bounds(bounds)),
-            (true, false) => None,
+        if doubtful.is_empty() {
+            return if bounds.is_empty() { None } else { Some(Value::of_bounds(bounds)) };
         }
+        // Whether a package's type meets the bounds of an `impl` cannot be told, but the method is
+        // then that one or the package's own.
+        if scoping.has_only_traits()
+            && matches!(of, Value::Outside(outside) if outside.role != OutsideRole::Path)
+        {
+            doubtful.extend(bounds.iter().map(|bound| bound.definition));
+            for method in doubtful.clone() {
+                doubtful.extend(self.hierarchy(method).overridden);
+            }
+            let own = self.undeclared_member(of, name, space);
+            return Some(Value::either(Value::named(doubtful).into_iter().chain(own)));
+        }
+        Some(Value::Unknown)
     }
 
-    /// A quick test, which spares parsing every file that has a function of the name.
-    fn may_be_implemented_for(&self, of: &Value<'s>, function: &Probe) -> bool {
+    /// The functions of a name that a Rust value may have from a trait, found without parsing every
+    /// file that has one. The flag says that they are a standard trait's, such as `From`, which has
+    /// other implementations that cannot be seen.
+    fn trait_methods_for(&self, of: &Value<'s>, name: &str) -> Option<(Vec<DefId>, bool)> {
+        let family = self.snapshot.language(self.home).family();
+        let probe = Probe::default().with_introduced(name);
+        let in_traits = self.snapshot.definitions(name, family, probe.clone().after_trait(name))?;
+        let mut traits: Vec<_> = in_traits.iter().filter_map(|id| self.enclosing(*id)).collect();
+        traits.retain(|holder| self.definition(*holder).kind == Kind::Interface);
         let type_name = match of {
             Value::Outside(outside) => outside.path.last().copied(),
-            Value::Type(typed) if !typed.definition.file.is_prelude() => {
+            Value::Type(typed) | Value::Instance(typed) if !typed.definition.file.is_prelude() => {
                 Some(self.definition(typed.definition).name)
             }
             _ => None,
         };
-        let Some(type_name) = type_name else { return true };
-        let family = self.snapshot.language(self.home).family();
-        self.snapshot
-            .few_files_holding(family, function.clone().with_introduced(type_name))
-            .is_none_or(|holders| !holders.is_empty())
-    }
-
-    fn is_in_some_trait(&self, name: &str, probe: Probe) -> bool {
-        let namesakes = self.snapshot.definitions(
-            name,
-            self.snapshot.language(self.home).family(),
-            probe.with("trait"),
-        );
-        let is_in_trait = |id: &DefId| {
-            self.enclosing(*id)
-                .is_some_and(|holder| self.definition(holder).kind == Kind::Interface)
-        };
-        namesakes.is_none_or(|namesakes| namesakes.iter().any(is_in_trait))
+        let is_static = matches!(of, Value::Type(_))
+            || matches!(of, Value::Outside(outside) if outside.role == OutsideRole::Path);
+        let mut methods = Vec::new();
+        // A type from outside may have an `impl` of its own, if a macro of the project's made it.
+        if let Some(type_name) = type_name
+            && (is_static || matches!(of, Value::Outside(outside) if outside.is_tainted))
+        {
+            let implementing = probe.clone().with_introduced(type_name);
+            methods = self.snapshot.definitions(name, family, implementing)?;
+        } else if is_static && CONVERSIONS.contains(&name) {
+            methods = self.snapshot.definitions(name, family, probe.clone())?;
+        }
+        for holder in &traits {
+            let naming_trait = probe.clone().with(self.definition(*holder).name);
+            methods.extend(self.snapshot.definitions(name, family, naming_trait)?);
+        }
+        methods.sort_unstable();
+        methods.dedup();
+        let is_standard = |id: &DefId| self.is_in_implementation(*id);
+        let has_hidden_rivals = traits.is_empty() && is_static && methods.iter().all(is_standard);
+        Some((methods, has_hidden_rivals))
     }
 
     /// The written types that a method is added to.

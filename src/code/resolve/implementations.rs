@@ -21,8 +21,22 @@ pub enum Implementation {
     Unnamed(FileId, Span),
 }
 
+/// What is to be implemented.
+pub struct Base<'a> {
+    pub name: &'a str,
+    /// There are none for a type from outside the project.
+    pub definitions: &'a [DefId],
+    /// The names of the first type arguments that a subtype must give it.
+    pub arguments: Vec<&'a str>,
+}
+
+/// A base with one of its subtypes. The base is `None` if it is the wanted one from outside.
+type Inheritance = (Option<DefId>, Implementation);
+
 #[derive(Default)]
 pub struct Implementations {
+    /// A type may implement it without naming it.
+    pub may_be_implicit: bool,
     /// In path order.
     pub certain: Vec<Implementation>,
     /// Namesakes whose types have an unknown base, or fit an interface without saying so.
@@ -34,17 +48,21 @@ impl Implementations {
     pub fn of(
         snapshot: &Snapshot,
         targets: &Targets,
-        asked: &[DefId],
+        base: &Base,
         namesakes: &[DefId],
         gaps: &mut Gaps,
     ) -> Result<Self> {
         let is_type = |id: &DefId| {
             matches!(nature_of(snapshot.definition(*id)), Nature::Type | Nature::Module)
         };
-        let (types, members): (Vec<DefId>, Vec<DefId>) = asked.iter().partition(|id| is_type(id));
-        let mut found = Self::default();
-        if !types.is_empty() {
-            found.certain = subtypes(snapshot, &types, gaps)?;
+        let (types, members): (Vec<DefId>, Vec<DefId>) =
+            base.definitions.iter().partition(|id| is_type(id));
+        let may_be_implicit =
+            types.iter().any(|id| snapshot.language(id.file).scoping.embeds_bases);
+        let mut found = Self { may_be_implicit, ..Self::default() };
+        if !types.is_empty() || members.is_empty() {
+            let base = Base { definitions: &types, arguments: base.arguments.clone(), ..*base };
+            found.certain = subtypes(snapshot, &base, gaps)?;
         }
         if !members.is_empty() {
             found.add_overrides(snapshot, targets, &members, namesakes)?;
@@ -87,28 +105,36 @@ impl Implementations {
 }
 
 /// A base may be written under any name, so every type of the language is looked at.
-fn subtypes(snapshot: &Snapshot, types: &[DefId], gaps: &mut Gaps) -> Result<Vec<Implementation>> {
-    let families: Vec<_> = types.iter().map(|id| snapshot.language(id.file).family()).collect();
+fn subtypes(snapshot: &Snapshot, base: &Base, gaps: &mut Gaps) -> Result<Vec<Implementation>> {
+    let homes = match base.definitions {
+        [] => snapshot.files_holding(&[Wanted::Name(base.name).probe()]),
+        types => types.iter().map(|id| id.file).collect(),
+    };
+    let families: FxHashSet<_> = homes.iter().map(|id| snapshot.language(*id).family()).collect();
     let files: Vec<_> = snapshot
         .layout
         .ids()
         .filter(|id| families.contains(&snapshot.language(*id).family()))
         .collect();
     let (edges, more_gaps) = snapshot.scan(&files, Wanted::All, |file, facts| {
-        Resolver::with_facts(snapshot, file, facts).inheritances(types)
+        Resolver::with_facts(snapshot, file, facts).inheritances(base)
     })?;
     gaps.merge(more_gaps);
     let mut children = FxHashMap::<_, Vec<_>>::default();
     for (base, subtype) in edges.into_iter().flatten() {
         children.entry(base).or_default().push(subtype);
     }
-    let mut pending: Vec<_> =
-        types.iter().map(|id| Resolver::new(snapshot, id.file).first_part(*id)).collect();
+    let whole = |id: &DefId| Some(Resolver::new(snapshot, id.file).first_part(*id));
+    let mut pending: Vec<_> = base.definitions.iter().map(whole).chain([None]).collect();
+    // `Handler<T>` may extend a plain `Handler`, and is then one of those asked for.
+    let is_asked = |id: &DefId| base.definitions.contains(id);
     let mut found = FxHashSet::default();
-    while let Some(base) = pending.pop() {
-        for subtype in children.remove(&base).unwrap_or_default() {
-            if let (true, Implementation::Defined(id)) = (found.insert(subtype), subtype) {
-                pending.push(id);
+    while let Some(parent) = pending.pop() {
+        for subtype in children.remove(&parent).unwrap_or_default() {
+            match subtype {
+                Implementation::Defined(id) if is_asked(&id) && !base.arguments.is_empty() => {}
+                Implementation::Defined(id) if found.insert(subtype) => pending.push(Some(id)),
+                _ => _ = found.insert(subtype),
             }
         }
     }
@@ -116,8 +142,8 @@ fn subtypes(snapshot: &Snapshot, types: &[DefId], gaps: &mut Gaps) -> Result<Vec
 }
 
 impl<'s> Resolver<'s> {
-    /// Each base that the file gives to a type. Go's interfaces count only if they are among `asked`.
-    fn inheritances(&mut self, asked: &[DefId]) -> Vec<(DefId, Implementation)> {
+    /// Each base that the file gives to a type. Go's interfaces count only if they are wanted.
+    fn inheritances(&mut self, wanted: &Base) -> Vec<Inheritance> {
         let (file, facts) = (self.home, self.facts(self.home));
         let mut edges = Vec::new();
         for (definition, index) in facts.definitions.iter().zip(0..) {
@@ -126,18 +152,23 @@ impl<'s> Resolver<'s> {
                 && nature_of(definition) == Nature::Type
                 && definition.kind != Kind::Interface
             {
-                for interface in asked.iter().filter(|interface| {
+                for interface in wanted.definitions.iter().filter(|interface| {
                     self.snapshot.definition(**interface).kind == Kind::Interface
                 }) {
                     if self.conformance(id, *interface) == Some(true) {
-                        edges.push((*interface, Implementation::Defined(id)));
+                        edges.push((Some(*interface), Implementation::Defined(id)));
                     }
                 }
             }
             if !definition.shape.bases.is_empty() {
                 let subtype = Implementation::Defined(self.first_part(id));
                 self.unfinished_types.push(id);
-                self.add_bases(facts.semantics.list(definition.shape.bases), subtype, &mut edges);
+                self.add_bases(
+                    wanted,
+                    facts.semantics.list(definition.shape.bases),
+                    subtype,
+                    &mut edges,
+                );
                 self.unfinished_types.pop();
             }
         }
@@ -153,11 +184,12 @@ impl<'s> Resolver<'s> {
                 }
                 _ => Implementation::Unnamed(file, extension.span),
             };
-            self.add_bases(facts.semantics.list(extension.bases), subtype, &mut edges);
+            self.add_bases(wanted, facts.semantics.list(extension.bases), subtype, &mut edges);
         }
         for receiver in &facts.semantics.receivers {
             if matches!(facts.semantics.expr(receiver.value), Expr::Instance(_)) {
                 self.add_bases(
+                    wanted,
                     &[receiver.value],
                     Implementation::Unnamed(file, receiver.span),
                     &mut edges,
@@ -169,15 +201,55 @@ impl<'s> Resolver<'s> {
 
     fn add_bases(
         &mut self,
+        wanted: &Base,
         written: &[ExprId],
         subtype: Implementation,
-        edges: &mut Vec<(DefId, Implementation)>,
+        edges: &mut Vec<Inheritance>,
     ) {
-        for base in written {
-            let base = self.without_type_arguments(self.home, *base);
-            let bases = if let Value::All(all) = &base { all } else { base.alternatives() };
-            edges.extend(bases.iter().filter_map(definition_of).map(|base| (base, subtype)));
+        let semantics = self.semantics(self.home);
+        for &written in written {
+            if let Expr::All(several) | Expr::Either(several) = semantics.expr(written) {
+                self.add_bases(wanted, semantics.list(several), subtype, edges);
+                continue;
+            }
+            let base = self.without_type_arguments(self.home, written);
+            for base in if let Value::All(all) = &base { all } else { base.alternatives() } {
+                let own = match definition_of(base) {
+                    Some(id) if !id.file.is_prelude() => Some(id),
+                    _ => None,
+                };
+                let is_wanted = match (own, base) {
+                    (Some(id), _) => wanted.definitions.contains(&id),
+                    _ if !wanted.definitions.is_empty() => false,
+                    (_, Value::Outside(outside)) => outside.path.last() == Some(&wanted.name),
+                    _ => semantics.final_name(written) == Some(wanted.name),
+                };
+                let counts = match is_wanted {
+                    true => self.has_type_arguments(written, &wanted.arguments),
+                    false => own.is_some(),
+                };
+                if counts {
+                    edges.push((own, subtype));
+                }
+            }
         }
+    }
+
+    fn has_type_arguments(&self, written: ExprId, names: &[&str]) -> bool {
+        let semantics = self.semantics(self.home);
+        let given = match semantics.expr(written) {
+            Expr::Instance(inner)
+                if let Expr::Applied { arguments, .. } = semantics.expr(inner) =>
+            {
+                semantics.list(arguments)
+            }
+            _ => &[],
+        };
+        // An argument that is a type parameter may be any type.
+        let may_be = |(given, name): (&ExprId, &&str)| {
+            semantics.final_name(*given).is_none_or(|spelt| spelt == *name)
+        };
+        given.len() >= names.len() && given.iter().zip(names).all(may_be)
     }
 
     /// Whether a member surely overrides one of those asked for. It is `None` if it does not.

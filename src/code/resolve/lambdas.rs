@@ -56,6 +56,26 @@ impl<'s> Resolver<'s> {
         })
     }
 
+    /// The type that a call wants of one of its arguments.
+    pub(super) fn wanted(
+        &mut self,
+        file: FileId,
+        call: ExprId,
+        argument: usize,
+        env: &Env<'s>,
+    ) -> Value<'s> {
+        let Expr::Call { callee, arguments: list } = self.semantics(file).expr(call) else {
+            return Value::Unknown;
+        };
+        match self.value(file, callee, env) {
+            Value::Named(named) if named.bounds.len() == 1 => {
+                let function = &named.bounds[0];
+                self.expected_argument(&named, function, Arguments { file, list, env }, argument)
+            }
+            _ => Value::Unknown,
+        }
+    }
+
     /// The type of the parameter that takes the argument at a position.
     fn expected_argument(
         &mut self,

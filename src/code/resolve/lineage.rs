@@ -75,10 +75,16 @@ impl<'s> Resolver<'s> {
             {
                 bases.push(self.value(part.file, definition.shape.value, &env));
             }
+            // A variant with fields is a type of its own here, and a value of its enum.
+            if let (Kind::Constant, Some(outer)) = (definition.kind, self.enclosing(part))
+                && self.definition(outer).kind == Kind::Enum
+            {
+                bases.push(Value::instance(outer, Vec::new()));
+            }
             for base in self.semantics(part.file).list(definition.shape.bases) {
                 let name = self.semantics(part.file).final_name(*base);
                 if !name.is_some_and(|name| self.scoping(part.file).empty_bases.contains(&name)) {
-                    bases.push(self.value(part.file, *base, &env));
+                    bases.push(self.base(typed, part.file, *base, &env));
                 }
             }
             self.unfinished_types.pop();
@@ -87,6 +93,48 @@ impl<'s> Resolver<'s> {
             bases.reverse();
         }
         bases
+    }
+
+    /// One of the bases that are written for a type. A class that a function builds on its
+    /// parameter has what the function was given as one more type argument.
+    fn base(&mut self, of: &Typed<'s>, file: FileId, written: ExprId, env: &Env<'s>) -> Value<'s> {
+        let semantics = self.semantics(file);
+        match semantics.expr(written) {
+            Expr::Instance(name)
+                if matches!(semantics.expr(name), Expr::Local { .. })
+                    && let Some(given) =
+                        of.arguments.get(self.type_parameter_names(of.definition).count()) =>
+            {
+                given.clone()
+            }
+            Expr::Call { .. } if let Some(mixed) = self.mixed_class(file, written, env) => mixed,
+            _ => self.value(file, written, env),
+        }
+    }
+
+    /// A value of the class that a call such as `Draggable(Shape)` makes.
+    fn mixed_class(&mut self, file: FileId, call: ExprId, env: &Env<'s>) -> Option<Value<'s>> {
+        let semantics = self.semantics(file);
+        let Expr::Call { arguments, .. } = semantics.expr(call) else { return None };
+        let [given] = semantics.list(arguments) else { return None };
+        let made = self.value(file, call, env);
+        let Value::Type(class) = (if let Value::All(all) = &made { &all[0] } else { &made }) else {
+            return None;
+        };
+        if !self.definition(class.definition).shape.is(Mark::Local) {
+            return None;
+        }
+        let base = match self.mixed_class(file, *given, env) {
+            Some(inner) => inner,
+            None => match self.value(file, *given, env) {
+                Value::Type(base) => Value::Instance(base),
+                _ => return None,
+            },
+        };
+        let mut arguments =
+            vec![Value::Unknown; self.type_parameter_names(class.definition).count()];
+        arguments.push(base);
+        Some(Value::instance(class.definition, arguments))
     }
 
     /// A value of the type, then its ancestors in the order in which members are looked up. One

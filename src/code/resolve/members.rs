@@ -30,7 +30,19 @@ impl<'s> Resolver<'s> {
             Value::Module(module) => self.export(module, name, space),
             Value::Outside(outside) => self.declared_member_of_outside(outside, name, space),
             Value::Written(written) => self.entry(written, name),
-            Value::All(items) => items.iter().find_map(|item| self.find_member(item, name, space)),
+            Value::All(items) => {
+                match items.iter().find_map(|item| self.find_member(item, name, space))? {
+                    // `Self` in one of a value's traits stands for the value with all of them.
+                    Value::Named(named) if self.scoping(self.home).has_only_traits() => {
+                        let mut named = Named::clone(&named);
+                        for bound in &mut named.bounds {
+                            bound.env.receiver = Some(of.clone());
+                        }
+                        Some(Value::Named(Rc::new(named)))
+                    }
+                    found => Some(found),
+                }
+            }
             // JavaScript's functions are objects, and members may be attached to them.
             Value::Named(named) => named.bounds.iter().find_map(|bound| {
                 Value::named(self.attached_in_file(bound.definition, name, space))
@@ -211,6 +223,10 @@ impl<'s> Resolver<'s> {
                 continue;
             };
             let known = bounds.len();
+            if known > 0 && !collects_overloads {
+                bounds.extend(self.declarations_above(holder, typed, name));
+                continue;
+            }
             for member in self.own_members(holder.definition, name, space, is_through_type) {
                 let is_hidden = member.file != typed.definition.file
                     && self.definition(member).shape.is(Mark::FilePrivate);
@@ -225,7 +241,12 @@ impl<'s> Resolver<'s> {
                     });
                 }
             }
-            if !bounds.is_empty() && !collects_overloads {
+            // An assignment to `self` hides nothing: a base's methods fill the same attribute.
+            let is_assignment = |bound: &Bound| {
+                space == Space::Value
+                    && self.facts(bound.definition.file).is_attribute(bound.definition.index)
+            };
+            if !collects_overloads && !bounds.iter().all(is_assignment) {
                 break;
             }
         }
@@ -239,6 +260,26 @@ impl<'s> Resolver<'s> {
             is_through_type,
             type_arguments: Vec::new(),
         })))
+    }
+
+    /// What an ancestor says of an attribute that a nearer class assigns to.
+    fn declarations_above(
+        &mut self,
+        holder: &Rc<Typed<'s>>,
+        receiver: &Rc<Typed<'s>>,
+        name: &'s str,
+    ) -> Vec<Bound<'s>> {
+        let mut bounds = Vec::new();
+        for member in self.own_members(holder.definition, name, Space::Value, false) {
+            if self.facts(member.file).is_attribute(member.index)
+                || self.definition(member).kind == Kind::Field
+                    && self.definition(member).shape.is(Mark::Typed)
+            {
+                let env = self.env_for_member(member, holder, receiver);
+                bounds.push(Bound { definition: member, env });
+            }
+        }
+        bounds
     }
 
     /// `holder` is the ancestor of `receiver` that has the member.

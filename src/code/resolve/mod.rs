@@ -17,6 +17,7 @@
 //! | `calls`, `overloads`, `generics` | what a call gives |
 //! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
 //! | `outside`, `taint` | what can be said of things that the project does not define |
+//! | `unseen` | what macros, global declarations and conventions add |
 //! | `asked`, `targets` | which definitions a question means, and what they override |
 //! | `site`, `judge`, `verdict` | whether a use binds to them |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
@@ -58,12 +59,13 @@ mod spellings;
 mod taint;
 mod targets;
 mod types;
+mod unseen;
 mod value;
 mod verdict;
 mod views;
 
 pub use asked::Asked;
-pub use implementations::{Implementation, Implementations};
+pub use implementations::{Base, Implementation, Implementations};
 pub use position::{Callee, Meaning};
 pub use rank::{Origin, ranked};
 pub use resolver::Resolver;

@@ -109,8 +109,11 @@ impl<'s> Resolver<'s> {
         if self.is_nested_name(id.file, name, space) {
             return self.in_namespace(id.file, &self.path_of(id), name, space);
         }
-        // After `module_function` or `extend self`, a module answers to its own methods.
-        if matches!(of, Value::Type(_)) && self.definition(id).kind == Kind::Module {
+        // After `module_function` or `extend self`, a module answers to its own methods. So does
+        // a mailer of Rails.
+        let definition = self.definition(id);
+        let is_mailer = self.scoping(id.file).sends_to_self && definition.name.ends_with("Mailer");
+        if matches!(of, Value::Type(_)) && (definition.kind == Kind::Module || is_mailer) {
             return self.find_member(&Value::Instance(typed.clone()), name, space);
         }
         None

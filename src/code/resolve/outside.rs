@@ -22,6 +22,7 @@ impl<'s> Resolver<'s> {
             is_plain,
             is_tainted: false,
             inherited_by: None,
+            arguments: Vec::new(),
         }))
     }
 
@@ -87,6 +88,7 @@ impl<'s> Resolver<'s> {
             is_plain: self.scoping(file).is_plain(name),
             is_tainted,
             inherited_by: None,
+            arguments: Vec::new(),
         }))
     }
 
@@ -128,7 +130,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// A type that the project defines somewhere may be in scope in a way that grove does not see.
-    fn may_define_type(&self, file: FileId, path: &[&'s str]) -> bool {
+    pub(super) fn may_define_type(&self, file: FileId, path: &[&'s str]) -> bool {
         let Some(name) = path.last() else { return true };
         let probe = self.probe_for_definition(file, name, Space::Type);
         let found = self.snapshot.definitions(name, self.snapshot.language(file).family(), probe);
@@ -152,6 +154,9 @@ impl<'s> Resolver<'s> {
                 return declared;
             }
         }
+        if let Some(added) = self.added_to_standard_type(outside, name, space) {
+            return Some(added);
+        }
         // A function of another crate's module is no method of anything.
         let receiver = Value::Outside(outside.clone());
         self.extension_member(&receiver, name, space)
@@ -167,7 +172,10 @@ impl<'s> Resolver<'s> {
     ) -> Option<Value<'s>> {
         match of {
             Value::Unknown | Value::Nothing | Value::Overridable => Some(of.clone()),
-            Value::Outside(outside) => Some(self.member_of_outside(outside, name, space)),
+            Value::Outside(outside) => {
+                let forwarded = self.forwarded_member(outside, name, space);
+                Some(Value::either([self.member_of_outside(outside, name, space), forwarded]))
+            }
             Value::Module(Module::Namespace(path, origin)) => {
                 Some(self.beyond_the_namespace(path, *origin, name, space))
             }
@@ -258,25 +266,36 @@ impl<'s> Resolver<'s> {
                     is_plain: self.scoping(typed.definition.file).is_plain(definition.name),
                     is_tainted,
                     inherited_by: None,
+                    arguments: Vec::new(),
                 })
             }
             _ => None,
         }
     }
 
+    /// A wrapper such as `Guard<Order>` or `Mapped[Order]` may have the members of what it wraps.
+    fn forwarded_member(&mut self, of: &Outside<'s>, name: &'s str, space: Space) -> Value<'s> {
+        let scoping = self.scoping(self.home);
+        let may_forward = scoping.computes_types
+            || scoping.is_dynamic && !of.is_standard
+            || scoping.deref_method.is_some();
+        if !may_forward || !of.is_tainted || of.role != OutsideRole::Instance {
+            return Value::Nothing;
+        }
+        if scoping.computes_types || of.arguments.is_empty() {
+            return Value::Unknown;
+        }
+        let mut members = Vec::new();
+        for wrapped in &of.arguments {
+            let found = self.find_member(wrapped, name, space);
+            members.extend(found.or_else(|| self.undeclared_member(wrapped, name, space)));
+        }
+        Value::either(members)
+    }
+
     fn member_of_outside(&self, of: &Outside<'s>, name: &'s str, space: Space) -> Value<'s> {
         let may_be_anything =
             of.is_tainted || !of.is_standard && self.scoping(self.home).is_dynamic;
-        // A wrapper such as `Guard<Order>` or `Draft<Order>` may have the members of what it wraps.
-        let scoping = self.scoping(self.home);
-        let may_forward = scoping.is_dynamic || scoping.deref_method.is_some();
-        if may_forward
-            && of.is_tainted
-            && of.role == OutsideRole::Instance
-            && of.inherited_by.is_none()
-        {
-            return Value::Unknown;
-        }
         let role = match of.role {
             OutsideRole::Path => OutsideRole::Path,
             _ if space != Space::Callee && may_be_anything => return Value::Unknown,

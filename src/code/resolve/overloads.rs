@@ -43,13 +43,9 @@ impl<'s> Resolver<'s> {
         let is_countable =
             !given.iter().any(|argument| semantics.expr(*argument) == Expr::Unplaced);
         let takes_them = |bound: &&Bound| {
-            let (shape, count) = (
-                self.definition(bound.definition).shape,
-                given.len().saturating_sub(self.receiver_arguments(named, bound.definition)),
-            );
-            !is_countable
-                || count >= usize::from(shape.required_parameters)
-                    && (count <= shape.parameters.len() || shape.is(Mark::Variadic))
+            let count =
+                given.len().saturating_sub(self.receiver_arguments(named, bound.definition));
+            !is_countable || self.definition(bound.definition).shape.takes(count)
         };
         let mut bounds: Vec<_> = named.bounds.iter().filter(takes_them).cloned().collect();
         // In C++ only the declaration has the defaults.

@@ -17,12 +17,20 @@ impl<'s> Resolver<'s> {
     /// The value of a member, which may be replaced unless it has a written type.
     pub(super) fn as_inherited(&mut self, member: DefId, value: Value<'s>) -> Value<'s> {
         let definition = self.definition(member);
-        let is_replaceable = value.is_known()
-            && self.scoping(member.file).is_unchecked
-            && matches!(definition.kind, Kind::Field | Kind::Method)
-            && !definition.shape.is(Mark::Typed)
-            && (!self.facts(member.file).is_attribute(member.index)
-                || self.is_assigned_elsewhere(member));
+        if !value.is_known()
+            || !self.scoping(member.file).is_unchecked
+            || !matches!(definition.kind, Kind::Field | Kind::Method)
+            || definition.shape.is(Mark::Typed)
+            || member.file.is_prelude()
+            || self.is_given_a_type(member)
+        {
+            return value;
+        }
+        // Subclasses often set a class's variable, but hardly to one of the project's types where
+        // the class has a string or a pattern.
+        let is_local_matter = self.facts(member.file).is_attribute(member.index)
+            || definition.kind == Kind::Field && !self.may_hold_project_values(&value);
+        let is_replaceable = !is_local_matter || self.is_assigned_elsewhere(member);
         value.overridable_if(is_replaceable)
     }
 

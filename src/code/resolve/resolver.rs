@@ -138,7 +138,12 @@ impl<'s> Resolver<'s> {
         match self.semantics(file).expr(id) {
             Expr::Unknown | Expr::Unplaced | Expr::Entry { .. } => Value::Unknown,
             Expr::Nothing => Value::Nothing,
-            Expr::Name { name, space, byte } => self.look_up(file, name, space, byte),
+            Expr::Name { name, space, byte } => match self.look_up(file, name, space, byte) {
+                Value::Unknown if space == Space::Type => {
+                    self.made_by_macro(file, name).unwrap_or(Value::Unknown)
+                }
+                found => found,
+            },
             expr => {
                 let evaluate = |this: &mut Self| Some(this.evaluate(file, id, expr, env));
                 self.guarded(Lookup::Expr(file, id), env.is_empty(), evaluate)
@@ -198,7 +203,10 @@ impl<'s> Resolver<'s> {
                 {
                     return inherited;
                 }
-                let of = self.value(file, of, env);
+                let of = match self.value(file, of, env) {
+                    Value::Unknown => self.by_convention(file, of).unwrap_or(Value::Unknown),
+                    known => known,
+                };
                 self.member(&of, name, space)
             }
             Expr::Call { callee, arguments } => {
@@ -229,6 +237,16 @@ impl<'s> Resolver<'s> {
             Expr::Item { of, index } => {
                 self.value(file, of, env).map_alternatives(|of| self.item(file, of, index as usize))
             }
+            Expr::Indexed { of, index, methods } => {
+                self.value(file, of, env).map_alternatives(|of| match of {
+                    Value::Tuple(_) => self.item(file, of, index as usize),
+                    _ => self.implied(
+                        of,
+                        methods,
+                        Arguments { file, list: ExprList::default(), env },
+                    ),
+                })
+            }
             Expr::Either(items) => self.either_of(file, items, env),
             Expr::All(items) => Value::all(self.values(file, items, env)),
             Expr::Record(_) | Expr::Function { .. } => {
@@ -237,6 +255,7 @@ impl<'s> Resolver<'s> {
             Expr::Passed { call, argument, parameter } => {
                 self.passed(file, call, argument.into(), parameter.into(), env)
             }
+            Expr::Wanted { call, argument } => self.wanted(file, call, argument.into(), env),
             Expr::Implied { of, methods, arguments } => {
                 let arguments = Arguments { file, list: arguments, env };
                 self.value(file, of, env)

@@ -12,15 +12,23 @@ use crate::code::layout::FileId;
 use crate::code::request::{Fit, Request, under_mounts};
 use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::{Gaps, Span, Symbol, Wanted};
+use crate::code::{Gaps, Language, Span, Symbol, Wanted};
 use crate::error::Result;
 
 pub struct Serving {
     /// Its signature has the whole path.
     pub route: Symbol,
-    pub handlers: Vec<Symbol>,
+    pub definition: DefId,
+    pub handlers: Vec<DefId>,
     /// Otherwise the request has a prefix that nothing in the project explains.
     pub is_certain: bool,
+}
+
+impl Serving {
+    /// The last handler, since those before it are middleware. One without a name is the route's own text.
+    pub fn code(&self) -> DefId {
+        self.handlers.last().copied().unwrap_or(self.definition)
+    }
 }
 
 /// A router, as the place where it is made.
@@ -45,7 +53,7 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
         FRAMEWORKS.iter().any(|framework| framework.family == snapshot.language(*id).family())
     };
     let files: Vec<_> = snapshot.layout.ids().filter(has_frameworks).collect();
-    let (files, gaps) = snapshot.scan(&files, Wanted::All, |id, facts| {
+    let (files, mut gaps) = snapshot.scan(&files, Wanted::All, |id, facts| {
         (id, facts.semantics.routes.len() + facts.semantics.mounts.len())
     })?;
     let files = Vec::from_iter(files.into_iter().filter(|(_, count)| *count > 0).map(|(id, _)| id));
@@ -87,10 +95,24 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
         if handlers.is_empty() {
             handlers.extend(implementations(snapshot, file, site, &mounts));
         }
-        let handlers = handlers.into_iter().map(|id| snapshot.symbol(id)).collect();
-        Serving { route, handlers, is_certain: fit.is_whole }
+        Serving {
+            route,
+            definition: DefId { file, index: site.index },
+            handlers,
+            is_certain: fit.is_whole,
+        }
     };
-    Ok((found.into_iter().map(describe).collect(), gaps))
+    let found: Vec<_> = found.into_iter().map(describe).collect();
+    // A route that suits the request as well would spell the same last word.
+    if let Some(best) = found.first() {
+        let family = snapshot.language(best.definition.file).family();
+        gaps.retain(|path| Language::of_name(path).is_none_or(|it| it.family() == family));
+        let mut words = request.path.rsplit('/').filter(|word| !word.is_empty());
+        if let Some(word) = words.find(|word| best.route.signature.contains(word)) {
+            snapshot.drop_gaps_without(&mut gaps, &[word]);
+        }
+    }
+    Ok((found, gaps))
 }
 
 /// The definitions that take a description of the route, or their members with its key.

@@ -1,4 +1,5 @@
-//! Calls that spell a name differently: in another letter case, or as an assignment.
+//! Calls that spell a name differently: in another letter case, as an assignment, or as the
+//! queueing of a job.
 
 use super::position::Callee;
 use super::resolver::Resolver;
@@ -26,6 +27,12 @@ impl<'s> Resolver<'s> {
         call: &Call,
         site: Site<'s>,
     ) -> Option<Verdict> {
+        if let Some((method, queueing)) = self.scoping(self.home).deferred_method
+            && method == targets.name
+            && queueing.contains(&call.name)
+        {
+            return Some(self.judge_job(targets, call, method, site));
+        }
         let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
             && targets.assigned_name() == Some(call.name);
         let is_in_other_case = self.scoping(self.home).ignores_case
@@ -40,6 +47,28 @@ impl<'s> Resolver<'s> {
             && !targets.is_empty()
             && targets.definitions().all(is_only_method);
         if is_not_read { Some(Verdict::Elsewhere) } else { None }
+    }
+
+    /// `Job.perform_later` runs the `perform` of a new `Job`, and so does `Job.set(…).perform_later`.
+    fn judge_job(
+        &mut self,
+        targets: &Targets,
+        call: &Call,
+        method: &'s str,
+        site: Site<'s>,
+    ) -> Verdict {
+        let (file, semantics) = (self.home, self.semantics(self.home));
+        let callee = self.callee_of(call).map(|(callee, _)| semantics.expr(callee));
+        let Some(Expr::Member { mut of, space, .. }) = callee else { return Verdict::Possible };
+        if let Expr::Call { callee, .. } = semantics.expr(of)
+            && let Expr::Member { of: class, name: "set", .. } = semantics.expr(callee)
+        {
+            of = class;
+        }
+        let class = self.value(file, of, &Env::default());
+        let job = self.instance_of(file, &class);
+        let meaning = self.member(&job, method, space);
+        self.judge(targets, &meaning, Site { if_unknown: Verdict::Possible, ..site })
     }
 
     /// The verdict on a call if it spelt the name as the targets do.

@@ -57,20 +57,68 @@ impl<'s> Resolver<'s> {
             let bounds = functions.into_iter().cloned().collect();
             values.push(Value::Named(Rc::new(Named { bounds, ..Named::clone(named) })));
         }
-        // Where one of a variable's definitions has a written type, or is a getter, the others only assign to it.
+        values.push(self.held_by_any(&others, &named.type_arguments));
+        Value::either(values)
+    }
+
+    /// What a variable holds that has all these definitions.
+    fn held_by_any(&mut self, bounds: &[&Bound<'s>], type_arguments: &[Value<'s>]) -> Value<'s> {
         let is_typed = |bound: &&&Bound| {
             let definition = self.definition(bound.definition);
             nature_of(definition) == Nature::Holder
                 && (definition.shape.is(Mark::Typed) || definition.shape.is(Mark::Getter))
         };
-        let typed = others.iter().find(is_typed).copied();
-        if typed.is_none() && others.len() > MAX_ASSIGNMENTS {
+        let typed = bounds.iter().find(is_typed).map(|bound| bound.definition);
+        if typed.is_none() && bounds.len() > MAX_ASSIGNMENTS {
             return Value::Unknown;
         }
-        for bound in typed.map_or(others, |typed| vec![typed]) {
-            values.push(self.held_by(bound, &named.type_arguments));
+        let given_type =
+            || bounds.iter().map(|bound| bound.definition).find(|id| self.is_given_a_type(*id));
+        let declaration = typed.or_else(given_type);
+        let mut values = Vec::new();
+        for bound in bounds.iter().take(MAX_ASSIGNMENTS) {
+            let id = bound.definition;
+            match declaration {
+                None => values.push(self.held_by(bound, type_arguments)),
+                Some(declaration) if declaration == id => {}
+                // Beside a written type, only a subclass may have more to say.
+                Some(declaration)
+                    if typed.is_some() && !self.is_in_other_class(id, declaration) => {}
+                // What is assigned is of that type, so an unknown value adds nothing.
+                Some(_) => {
+                    let held = self.held_by(bound, type_arguments);
+                    values.extend(held.alternatives().iter().filter(|it| it.is_known()).cloned());
+                }
+            }
+        }
+        if let Some(bound) = bounds.iter().find(|bound| Some(bound.definition) == declaration) {
+            values.push(self.held_by(bound, type_arguments));
         }
         Value::either(values)
+    }
+
+    fn is_in_other_class(&self, attribute: DefId, declaration: DefId) -> bool {
+        self.facts(attribute.file).is_attribute(attribute.index)
+            && self.enclosing(attribute) != self.enclosing(declaration)
+    }
+
+    /// Whether an attribute is given a variable with a written type, as in `self.cart = cart`.
+    pub(super) fn is_given_a_type(&self, attribute: DefId) -> bool {
+        let semantics = self.semantics(attribute.file);
+        let alternatives = |id: &'s ExprId| match semantics.expr(*id) {
+            Expr::Either(items) => semantics.list(items),
+            _ => std::slice::from_ref(id),
+        };
+        let is_type = |id: &ExprId| matches!(semantics.expr(*id), Expr::Instance(_));
+        let is_typed_variable = |id: &ExprId| match semantics.expr(*id) {
+            Expr::Local { value, .. } => match semantics.expr(value) {
+                Expr::Either(items) => semantics.list(items).iter().any(is_type),
+                _ => is_type(&value),
+            },
+            _ => false,
+        };
+        self.facts(attribute.file).is_attribute(attribute.index)
+            && alternatives(&self.definition(attribute).shape.value).iter().any(is_typed_variable)
     }
 
     fn held_by(&mut self, bound: &Bound<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
@@ -227,7 +275,7 @@ impl<'s> Resolver<'s> {
             }
             Nature::Holder if !self.has_attached_members(id) => {
                 let run = |this: &mut Self| {
-                    let held = this.meaning(id.file, definition.shape.value, &bound.env);
+                    let held = this.as_type(id.file, definition.shape.value, &bound.env);
                     let is_type = |held: &Value| {
                         !matches!(held, Value::Instance(_) | Value::Written(_) | Value::Tuple(_))
                     };
@@ -246,6 +294,19 @@ impl<'s> Resolver<'s> {
             }
             _ => Value::instance(self.first_part(id), type_arguments.to_vec()),
         }
+    }
+
+    /// What a variable that is used as a type holds. In `Hooks = Signal[Hook]` the brackets then
+    /// give type arguments.
+    fn as_type(&mut self, file: FileId, held: ExprId, env: &Env<'s>) -> Value<'s> {
+        if let Expr::Implied { of, arguments, .. } = self.semantics(file).expr(held)
+            && let head @ Value::Outside(_) = self.value(file, of, env)
+        {
+            let given = self.semantics(file).list(arguments).iter();
+            let types: Vec<_> = given.map(|it| self.instance_named_by(file, *it, 0, env)).collect();
+            return self.applied(file, &head, &types);
+        }
+        self.meaning(file, held, env)
     }
 
     pub(super) fn applied(
@@ -276,7 +337,12 @@ impl<'s> Resolver<'s> {
             Value::Outside(outside) => {
                 let is_tainted = outside.is_tainted
                     || arguments.iter().any(|argument| self.may_hold_project_values(argument));
-                Value::Outside(Rc::new(Outside { is_tainted, ..Outside::clone(outside) }))
+                let arguments = arguments.to_vec();
+                Value::Outside(Rc::new(Outside {
+                    is_tainted,
+                    arguments,
+                    ..Outside::clone(outside)
+                }))
             }
             other => other.clone(),
         }

@@ -96,7 +96,7 @@ pub enum Origin {
 }
 
 /// Something that the project does not define.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Outside<'s> {
     /// As far as it is known, such as `std`, `fs`, `File`, `read`.
     pub path: Vec<&'s str>,
@@ -108,6 +108,8 @@ pub struct Outside<'s> {
     pub is_plain: bool,
     /// The project's type that inherits it as a member.
     pub inherited_by: Option<DefId>,
+    /// Its type arguments, as far as they are written.
+    pub arguments: Vec<Value<'s>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -257,7 +259,12 @@ impl<'s> Value<'s> {
             }
             (Self::Named(a), Self::Named(b)) => Rc::ptr_eq(a, b),
             (Self::Module(a), Self::Module(b)) => a == b,
-            (Self::Outside(a), Self::Outside(b)) => a == b,
+            (Self::Outside(a), Self::Outside(b)) => {
+                let nature = |of: &Outside| {
+                    (of.role, of.is_standard, of.is_tainted, of.is_plain, of.inherited_by)
+                };
+                a.path == b.path && nature(a) == nature(b) && are_same(&a.arguments, &b.arguments)
+            }
             (Self::Tuple(a), Self::Tuple(b)) | (Self::Either(a), Self::Either(b)) => are_same(a, b),
             _ => false,
         }

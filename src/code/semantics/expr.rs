@@ -94,6 +94,12 @@ pub enum Expr<'a> {
         of: ExprId,
         index: u32,
     },
+    /// `of[2]`: that item of a tuple, and for anything else what the methods give.
+    Indexed {
+        of: ExprId,
+        index: u32,
+        methods: &'a str,
+    },
     /// One of these.
     Either(ExprList),
     /// All of these at once, as for a type parameter with several bounds.
@@ -114,6 +120,11 @@ pub enum Expr<'a> {
         call: ExprId,
         argument: u16,
         parameter: u16,
+    },
+    /// The type that a call wants of its argument at this position.
+    Wanted {
+        call: ExprId,
+        argument: u16,
     },
     /// The result of the methods that an operator or a loop calls. They are joined by dots, and
     /// one that ends in `?` is passed over where the value lacks it. Each gets the arguments.

@@ -75,6 +75,12 @@ impl Shape {
         shape
     }
 
+    /// Whether a function can be called with this many arguments.
+    pub fn takes(&self, arguments: usize) -> bool {
+        arguments >= usize::from(self.required_parameters)
+            && (arguments <= self.parameters.len() || self.is(Mark::Variadic))
+    }
+
     pub fn is(&self, mark: Mark) -> bool {
         self.marks & 1 << mark as u32 != 0
     }

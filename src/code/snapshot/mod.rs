@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use self_cell::self_cell;
 
 use super::cache::{FACTS, OpenStore, Probe, TEXTS};
+use super::credentials::holds_credentials;
 use super::languages::{PRELUDES, Prelude};
 use super::layout::{FileId, Layout};
 use super::memo::Memo;
@@ -153,6 +154,34 @@ impl<'p> Snapshot<'p> {
 
     pub fn definition(&self, id: DefId) -> &Definition<'_> {
         self.facts(id.file).numbered(id.index)
+    }
+
+    pub fn short_id(&self, id: DefId) -> String {
+        self.facts(id.file).short_id(&self.layout.file(id.file).path, self.definition(id))
+    }
+
+    /// A file of credentials is never read, but one in another language cannot use or extend these
+    /// definitions.
+    pub fn drop_unrelated(&self, gaps: &mut Gaps, definitions: &[DefId]) {
+        let is_in_family = |language: &Language| {
+            definitions.iter().any(|id| self.language(id.file).family() == language.family())
+        };
+        gaps.retain(|path| {
+            let language = Language::of_name(path);
+            definitions.is_empty()
+                || !holds_credentials(Path::new(path), language)
+                || language.is_none_or(is_in_family)
+        });
+    }
+
+    /// For a question that has looked at every file, although only one that has some of these
+    /// words could add to its answer.
+    pub fn drop_gaps_without(&self, gaps: &mut Gaps, words: &[&str]) {
+        gaps.retain(|path| {
+            let file = self.layout.sources.files.iter().find(|file| file.path == path);
+            let Some(Ok(text)) = file.map(SourceFile::text) else { return true };
+            words.iter().any(|word| text.contains(word))
+        });
     }
 
     /// The definition must be one of the project's.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use tracing::{info, trace};
 
 use super::{DefId, Snapshot};
 use crate::code::cache::Probe;
@@ -108,7 +109,11 @@ impl Snapshot<'_> {
                 |id: &DefId| is_candidate(id.file) && !self.definition(*id).is_overlaid();
             return Some(all.iter().copied().filter(is_meant).collect());
         }
-        let files = self.few_files_holding(family, probe)?;
+        let Some(files) = self.few_files_holding(family, probe) else {
+            info!(name, "too many files hold the name to search them for its definition");
+            return None;
+        };
+        trace!(name, files = files.len(), "searching for a definition");
         Some(files.iter().flat_map(|id| named_in(*id, self.facts(*id), name)).collect())
     }
 

@@ -2,24 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Emit, Group, Question, Remarks, Row, cell_note, implementations};
 use crate::code::extract::Depth;
 use crate::code::name::{Name, segments};
+use crate::code::reach::{self, Callees};
 use crate::code::request::Request;
 use crate::code::resolve::{Asked, Meaning, Origin, Resolver, Serving, ranked, serving};
-use crate::code::snapshot::Snapshot;
+use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Certainty;
-use crate::code::{Place, Project, Symbol};
+use crate::code::{Gaps, Kind, Place, Project, Symbol};
 use crate::error::{Error, Result};
+use crate::text::some_of;
+
+/// Text names this many of the things that a definition calls. JSON has all.
+const MAX_CALLED: usize = 40;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FindDefinition {
     /// A name such as save, User.save or tokio::spawn, or an id
     pub name: Option<String>,
+    /// Several names or ids, instead of `name`
+    #[serde(default)]
+    pub names: Vec<String>,
     /// Folder to search (default: the project)
     pub dir: Option<PathBuf>,
     /// A use of a name as FILE:LINE:COL, counted from 1, instead of `name`
@@ -27,6 +36,9 @@ pub struct FindDefinition {
     /// List its subtypes, or the methods that override it, instead
     #[serde(default)]
     pub implementations: bool,
+    /// Also name what each calls
+    #[serde(default)]
+    pub calls: bool,
 }
 
 #[derive(Serialize)]
@@ -36,44 +48,68 @@ pub struct Candidate {
     /// Whether the use at a position means it.
     #[serde(skip_serializing_if = "Option::is_none")]
     certainty: Option<Certainty>,
+    #[serde(flatten)]
+    callees: Option<Called>,
+    /// What text shows in place of the id and the signature.
+    #[serde(skip)]
+    brief: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Called {
+    /// The ids of the project's definitions that it calls.
+    calls: Vec<String>,
+    /// The names that it calls on receivers of unknown type.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unresolved_calls: Vec<String>,
+    #[serde(skip)]
+    names: Vec<String>,
 }
 
 impl Question for FindDefinition {
     const NAME: &str = "definition";
     const DESCRIPTION: &str = "Where is X defined? Gives `id signature`, best first. `at` resolves one use; where it cannot, \
-        the rows are marked (possible). `implementations`: what implements or extends X, indirectly too. A name such as \
-        `POST /orders/7` gives the route and its handler.";
+        the rows are marked (possible). `implementations`: what implements or extends X or `X<Arg>`, indirectly too. `calls`: the names \
+        that X calls, without its text. A name such as `POST /orders/7` gives the route, its handler and what that calls.";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
-        if self.implementations {
-            let name = match (self.at.as_deref().unwrap_or_default(), &self.name) {
-                ("", name) => name.clone(),
-                (at, _) => self
-                    .at_position(project, at)?
-                    .0
-                    .into_iter()
-                    .find(|found| found.certainty == Some(Certainty::Resolved))
-                    .map(|found| found.symbol.id),
-            };
-            let name = name.ok_or_else(|| {
-                Error::new("no definition to look for")
-                    .hint("give a name, or the position of a use that resolves")
-            })?;
-            let (symbols, remarks) = implementations::find(project, self.dir.as_deref(), &name)?;
-            Group::unless_empty("", candidates(symbols, None)).map(emit).transpose()?;
-            return Ok(remarks);
-        }
-        let (candidates, remarks) = match (self.at.as_deref().unwrap_or_default(), &self.name) {
-            ("", Some(name)) => self.by_name(project, name)?,
-            ("", None) => {
-                return Err(Error::new("nothing to look for").hint("give a name, or a position"));
+        let mut names: Vec<_> = self.name.iter().chain(&self.names).cloned().collect();
+        if let Some(at) = self.position() {
+            let (candidates, remarks) = self.at_position(project, at)?;
+            if !self.implementations && !self.calls {
+                Group::unless_empty("", candidates).map(emit).transpose()?;
+                return Ok(remarks);
             }
-            (at, _) => self.at_position(project, at)?,
-        };
-        Group::unless_empty("", candidates).map(emit).transpose()?;
-        Ok(remarks)
+            let resolved =
+                candidates.into_iter().find(|it| it.certainty == Some(Certainty::Resolved));
+            names = Vec::from_iter(resolved.map(|found| found.symbol.id));
+        }
+        if names.is_empty() {
+            return Err(Error::new("nothing to look for")
+                .hint("give a name, or the position of a use that resolves"));
+        }
+        let snapshot =
+            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
+        let (mut gaps, mut summary) = (Gaps::default(), Vec::new());
+        for text in &names {
+            let group = if self.implementations {
+                let found = implementations::find(&snapshot, text, &mut gaps)?;
+                summary.extend(found.summary);
+                let brief =
+                    |(symbol, brief)| Candidate { brief: Some(brief), ..Candidate::of(symbol) };
+                Group::unless_empty(&found.heading, found.rows.into_iter().map(brief))
+            } else {
+                Group::unless_empty("", self.by_name(&snapshot, text, &mut gaps, &mut summary)?)
+            };
+            match group {
+                Some(group) => emit(group)?,
+                None if names.len() > 1 => summary.push(format!("nothing for {text}")),
+                None => {}
+            }
+        }
+        Ok(Remarks::of(&gaps).ending_in(summary))
     }
 
     fn unit(&self) -> &'static str {
@@ -81,7 +117,7 @@ impl Question for FindDefinition {
     }
 
     fn nothing(&self) -> String {
-        match (&self.at, &self.name) {
+        match (self.position(), self.name.iter().chain(&self.names).next()) {
             _ if self.implementations => "nothing in the project is known to implement it".into(),
             (None, Some(name)) => {
                 format!("no definition of {name}; `symbols` can match a part of a name")
@@ -92,24 +128,46 @@ impl Question for FindDefinition {
 }
 
 impl FindDefinition {
-    fn by_name(&self, project: &Project, text: &str) -> Result<(Vec<Candidate>, Remarks)> {
+    /// Some agents send an empty string for an argument that they leave out.
+    fn position(&self) -> Option<&str> {
+        match self.at.as_deref() {
+            Some("") => None,
+            at => at,
+        }
+    }
+
+    fn by_name(
+        &self,
+        snapshot: &Snapshot,
+        text: &str,
+        gaps: &mut Gaps,
+        summary: &mut Vec<String>,
+    ) -> Result<Vec<Candidate>> {
         let name = Name::parse(text)?;
-        let snapshot =
-            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
         if let Some(request) = Request::parse(text) {
-            let (found, gaps) = serving(&snapshot, &request)?;
-            let rows = found.into_iter().flat_map(|Serving { route, handlers, is_certain }| {
-                let certainty = if is_certain { None } else { Some(Certainty::Possible) };
-                candidates([vec![route], handlers].concat(), certainty)
-            });
-            return Ok((rows.collect(), Remarks::of(&gaps)));
+            let (found, unread) = serving(snapshot, &request)?;
+            gaps.merge(unread);
+            return Ok(found.into_iter().flat_map(|it| route_rows(snapshot, it)).collect());
         }
-        let asked = Asked::find(&snapshot, &name)?;
-        let mut remarks = Remarks::of(&asked.gaps);
+        let mut asked = Asked::find(snapshot, &name)?;
         if asked.definitions.is_empty() {
-            remarks.summary = asked.nearest_names(&snapshot, text);
+            summary.extend(asked.nearest_names(snapshot, text));
         }
-        Ok((candidates(ranked(&snapshot, &asked.definitions, None), None), remarks))
+        if self.calls {
+            snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
+        }
+        gaps.merge(asked.gaps);
+        let mut rows = candidates(ranked(snapshot, &asked.definitions, None), None);
+        if self.calls {
+            let ids: FxHashMap<_, _> =
+                asked.definitions.iter().map(|id| (snapshot.symbol(*id).id, *id)).collect();
+            for row in &mut rows {
+                let id = ids.get(&row.symbol.id);
+                row.brief = id.map(|id| snapshot.short_id(*id));
+                row.callees = id.map(|id| Called::by(snapshot, *id));
+            }
+        }
+        Ok(rows)
     }
 
     fn at_position(&self, project: &Project, at: &str) -> Result<(Vec<Candidate>, Remarks)> {
@@ -165,8 +223,55 @@ impl FindDefinition {
     }
 }
 
+/// The route and then its handlers. The row that has its code also says what that calls.
+fn route_rows(snapshot: &Snapshot, serving: Serving) -> Vec<Candidate> {
+    let callees = Called::by(snapshot, serving.code());
+    let certainty = if serving.is_certain { None } else { Some(Certainty::Possible) };
+    let handlers = serving.handlers.iter().map(|id| snapshot.symbol(*id));
+    let mut rows = candidates([serving.route].into_iter().chain(handlers).collect(), certainty);
+    if let Some(last) = rows.last_mut() {
+        last.callees = Some(callees);
+    }
+    rows
+}
+
 fn candidates(symbols: Vec<Symbol>, certainty: Option<Certainty>) -> Vec<Candidate> {
-    symbols.into_iter().map(|symbol| Candidate { symbol, certainty }).collect()
+    symbols.into_iter().map(|symbol| Candidate { certainty, ..Candidate::of(symbol) }).collect()
+}
+
+impl Candidate {
+    fn of(symbol: Symbol) -> Self {
+        Self { symbol, certainty: None, callees: None, brief: None }
+    }
+}
+
+impl Called {
+    fn by(snapshot: &Snapshot, definition: DefId) -> Self {
+        let Callees { resolved, unresolved } = reach::callees(snapshot, definition);
+        let name = |id: &DefId| {
+            let (facts, called) = (snapshot.facts(id.file), snapshot.definition(*id));
+            match facts.parent(called) {
+                Some(parent) if called.kind == Kind::Method => format!("{parent}.{}", called.name),
+                _ => called.name.to_owned(),
+            }
+        };
+        Self {
+            calls: resolved.iter().map(|id| snapshot.symbol(*id).id).collect(),
+            names: resolved.iter().map(name).collect(),
+            unresolved_calls: unresolved,
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut text = match self.names.is_empty() {
+            true => "\n calls nothing that is known to be the project's".to_owned(),
+            false => format!("\n calls {}", some_of(&self.names, MAX_CALLED)),
+        };
+        if !self.unresolved_calls.is_empty() {
+            text += &format!("\n unresolved: {}", some_of(&self.unresolved_calls, MAX_CALLED));
+        }
+        text
+    }
 }
 
 fn position(text: &str) -> Result<(&Path, u32, u32)> {
@@ -183,6 +288,10 @@ impl Row for Candidate {
     fn text(&self) -> String {
         let doubt = Certainty::mark(self.certainty);
         let cell = cell_note(self.symbol.cell);
-        format!("{} {}{cell}{doubt}", self.symbol.id, self.symbol.signature)
+        let callees = self.callees.as_ref().map(Called::text).unwrap_or_default();
+        match &self.brief {
+            Some(brief) => format!("{brief}{cell}{doubt}{callees}"),
+            None => format!("{} {}{cell}{doubt}{callees}", self.symbol.id, self.symbol.signature),
+        }
     }
 }

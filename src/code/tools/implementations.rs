@@ -1,59 +1,90 @@
 //! `definition --implementations`: subtypes, and the methods that override or implement one.
 
-use std::path::Path;
-
-use super::Remarks;
 use crate::code::extract::LineIndex;
 use crate::code::layout::FileId;
 use crate::code::name::Name;
-use crate::code::resolve::{Asked, Implementation, Implementations, Targets};
+use crate::code::resolve::{Asked, Base, Implementation, Implementations, Targets};
 use crate::code::snapshot::Snapshot;
-use crate::code::{Kind, Project, Span, Symbol, line_at};
+use crate::code::{Gaps, Kind, Span, Symbol, line_at};
 use crate::error::Result;
+use crate::text::some_of;
 
 const MAX_NAMED: usize = 8;
 
-pub fn find(project: &Project, dir: Option<&Path>, text: &str) -> Result<(Vec<Symbol>, Remarks)> {
-    let name = Name::parse(text)?;
-    let snapshot = Snapshot::take(project, project.folder_or_default(dir), None)?;
-    let mut asked = Asked::find(&snapshot, &name)?;
-    asked.require_some(&snapshot, text)?;
-    let targets = Targets::new(&snapshot, &name, &asked.definitions);
-    let found = Implementations::of(
-        &snapshot,
-        &targets,
-        &asked.definitions,
-        &asked.namesakes,
-        &mut asked.gaps,
-    )?;
+pub struct Implementing {
+    /// It says where the thing is that they implement.
+    pub heading: String,
+    /// Each with its line of text.
+    pub rows: Vec<(Symbol, String)>,
+    pub summary: Option<String>,
+}
+
+pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implementing> {
+    let (plain, arguments) = split_type_arguments(text);
+    let name = Name::parse(plain)?;
+    let mut asked = Asked::find(snapshot, &name)?;
+    let targets = Targets::new(snapshot, &name, &asked.definitions);
+    let base = Base { name: name.last, definitions: &asked.definitions, arguments };
+    let found = Implementations::of(snapshot, &targets, &base, &asked.namesakes, &mut asked.gaps)?;
+    if found.certain.is_empty() {
+        asked.require_some(snapshot, plain)?;
+    }
 
     let is_in_scope = |file: FileId| snapshot.is_in_scope(snapshot.layout.file(file));
-    let symbols = found.certain.into_iter().filter_map(|found| match found {
-        Implementation::Defined(id) if is_in_scope(id.file) => Some(snapshot.symbol(id)),
-        Implementation::Unnamed(file, span) if is_in_scope(file) => {
-            Some(unnamed(&snapshot, file, span))
+    let mut rows = Vec::new();
+    for implementation in found.certain {
+        match implementation {
+            Implementation::Defined(id) if is_in_scope(id.file) => {
+                rows.push((snapshot.symbol(id), format!(" {}", snapshot.short_id(id))))
+            }
+            Implementation::Unnamed(file, span) if is_in_scope(file) => {
+                let symbol = unnamed(snapshot, file, span);
+                let line = format!(" {} {}", symbol.id, symbol.signature);
+                rows.push((symbol, line));
+            }
+            _ => {}
         }
-        _ => None,
-    });
-    let mut possible: Vec<_> = found
-        .possible
-        .iter()
-        .filter(|id| is_in_scope(id.file))
-        .map(|id| snapshot.symbol(*id).id)
-        .collect();
-    if possible.len() > MAX_NAMED {
-        let more = possible.split_off(MAX_NAMED).len();
-        possible.push(format!("{more} more"));
     }
-    let summary = if possible.is_empty() {
-        Vec::new()
-    } else {
-        vec![format!(
-            "also possible, by an unknown base or by having the members: {}",
-            possible.join(", ")
-        )]
+    // A subtype names its base, unless the language lets it go without.
+    if !found.may_be_implicit {
+        let names = rows.iter().map(|(symbol, _)| symbol.name.as_str());
+        let words: Vec<_> = names.chain([name.last]).filter(|word| !word.is_empty()).collect();
+        snapshot.drop_gaps_without(&mut asked.gaps, &words);
+    }
+    snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
+    gaps.merge(asked.gaps);
+
+    let ids = |ids: &[_]| Vec::from_iter(ids.iter().map(|id| snapshot.short_id(*id)));
+    let heading = match asked.definitions.is_empty() {
+        true => format!("of {plain}, which the project does not define:"),
+        false => format!("of {}:", some_of(&ids(&asked.definitions), MAX_NAMED)),
     };
-    Ok((symbols.collect(), Remarks::of(&asked.gaps).ending_in(summary)))
+    let mut possible = found.possible;
+    possible.retain(|id| is_in_scope(id.file));
+    let summary = possible.first().map(|_| {
+        let named = some_of(&ids(&possible), MAX_NAMED);
+        format!("also possible, by an unknown base or by having the members: {named}")
+    });
+    Ok(Implementing { heading, rows, summary })
+}
+
+/// `Handler<Paid>` and `Handler[Paid]` give the name and the last word of each argument.
+fn split_type_arguments(text: &str) -> (&str, Vec<&str>) {
+    let Some((name, arguments)) =
+        text.strip_suffix(['>', ']']).and_then(|it| it.split_once(['<', '[']))
+    else {
+        return (text, Vec::new());
+    };
+    if name.is_empty() || arguments.is_empty() || text.contains('#') {
+        return (text, Vec::new());
+    }
+    let mut depth = 0;
+    let is_between_arguments = move |sign: char| {
+        depth += i32::from("<[".contains(sign)) - i32::from(">]".contains(sign));
+        sign == ',' && depth == 0
+    };
+    let heads = arguments.split(is_between_arguments).filter_map(|it| it.split(['<', '[']).next());
+    (name, heads.filter_map(|head| head.trim().rsplit(['.', ':']).next()).collect())
 }
 
 /// It has no id, so its place stands in for one.

@@ -2,16 +2,34 @@
 
 use crate::code::request::Request;
 use crate::code::resolve::{Serving, serving};
-use crate::code::snapshot::Snapshot;
-use crate::code::{Id, Project, Symbol};
-use crate::error::Result;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Gaps, Id, Project, Symbol};
+use crate::error::{Error, Result};
 
 /// The routes that serve the request which a sentence mentions, each followed by its handlers.
 pub fn routes_mentioned(project: &Project, sentence: &str) -> Result<Vec<Symbol>> {
     let Some(request) = Request::mentioned_in(sentence) else { return Ok(Vec::new()) };
-    let (found, _) = serving(&Snapshot::take(project, project.root(), None)?, &request)?;
-    let symbols = found.into_iter().flat_map(|it| std::iter::once(it.route).chain(it.handlers));
-    Ok(symbols.collect())
+    let snapshot = Snapshot::take(project, project.root(), None)?;
+    let mut symbols = Vec::new();
+    for Serving { route, handlers, .. } in serving(&snapshot, &request)?.0 {
+        symbols.push(route);
+        symbols.extend(handlers.into_iter().map(|id| snapshot.symbol(id)));
+    }
+    Ok(symbols)
+}
+
+/// For each route that serves a request, the definition that has its code.
+pub(super) fn handlers(
+    snapshot: &Snapshot,
+    request: &Request,
+    text: &str,
+) -> Result<(Vec<DefId>, Gaps)> {
+    let (found, gaps) = serving(snapshot, request)?;
+    if found.is_empty() {
+        return Err(Error::new(format!("no route serves {text}"))
+            .hint("`symbols` with the kind route lists them"));
+    }
+    Ok((found.iter().map(Serving::code).collect(), gaps))
 }
 
 /// For a route whose handler lies outside its own text, a sentence that gives the handler's id.
@@ -21,7 +39,8 @@ pub(super) fn handler_note(project: &Project, id: &str) -> Result<Option<String>
     let (found, _) = serving(&snapshot, &request)?;
     let note = |Serving { route, handlers, .. }: Serving| {
         let is_elsewhere = |it: &Symbol| (&it.file, it.end_byte) != (&route.file, route.end_byte);
-        Some(format!("its handler is {}", handlers.into_iter().find(is_elsewhere)?.id))
+        let mut handlers = handlers.into_iter().map(|id| snapshot.symbol(id));
+        Some(format!("its handler is {}", handlers.find(is_elsewhere)?.id))
     };
     Ok(found.into_iter().find(|it| it.route.id == id).and_then(note))
 }

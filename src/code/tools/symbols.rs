@@ -118,6 +118,11 @@ impl Row for Symbol {
                 + &cell_note(self.cell);
         }
         let anchor = self.id.split_once(':').and_then(|(_, rest)| rest.get(self.file.len() + 1..));
-        format!(" {} {}", anchor.unwrap_or(&self.id), self.signature) + &cell_note(self.cell)
+        // The header of a Terraform block is its type and then its name again.
+        let signature = match self.signature.split_once(' ') {
+            Some((block, _)) if self.id.starts_with("hcl:") => block,
+            _ => &self.signature,
+        };
+        format!(" {} {signature}", anchor.unwrap_or(&self.id)) + &cell_note(self.cell)
     }
 }

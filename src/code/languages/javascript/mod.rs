@@ -13,6 +13,7 @@ const SCOPING: Scoping = Scoping {
     constructors: &["constructor"],
     missing_member_method: Some("__member"),
     item_methods: Some("__item"),
+    computes_types: true,
     hoists_locals: true,
     reopens_types: true,
     prelude: Some(&prelude::TYPESCRIPT),
@@ -23,7 +24,7 @@ const SCOPING: Scoping = Scoping {
 };
 
 const STANDARD_NAMES: &str = "ArrayBuffer BigInt Boolean Buffer DataView Date Error Float32Array Float64Array Int8Array \
-    Int16Array Int32Array Intl JSON Math Number RangeError RegExp Symbol TextDecoder TextEncoder TypeError URL \
+    Int16Array Int32Array Intl JSON Math Number RangeError Reflect RegExp Symbol TextDecoder TextEncoder TypeError URL \
     URLSearchParams Uint8Array Uint8ClampedArray Uint16Array Uint32Array AbortController AbortSignal Blob \
     CanvasRenderingContext2D Document Element Event EventTarget FormData HTMLCanvasElement HTMLDivElement HTMLElement \
     HTMLInputElement HTMLSpanElement HTMLTextAreaElement Headers KeyboardEvent MouseEvent Node Request Response \

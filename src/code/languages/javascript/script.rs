@@ -15,6 +15,9 @@ const COMPUTES: &str = "value/function/property=map,flatMap,filter,find,findInde
     reduce,sort,toSorted,from,then,catch,finally,replace,replaceAll,refine,superRefine,transform,default";
 const IS_REQUIRE: &str = "value/function=require|value/object/function=require";
 const IS_EXPORT: &str = "left/object=exports,module.exports";
+/// An `if` whose branch does not come back to the code after it.
+const LEAVES: &str = "consequence:return_statement,throw_statement,continue_statement\
+    |consequence/$:return_statement,throw_statement,continue_statement";
 const BASES: &str = "*:class_heritage/*";
 
 /// A definition whose function is the node in its field `value`.
@@ -148,6 +151,33 @@ pub const LOCALS: &[Rule] = &[
     add_item("assignment_expression").when("left:subscript_expression"),
     add_item("call_expression").when("function/property=push,unshift,splice"),
     narrow("if_statement", "condition/^/left", "condition/^/right").when("condition/^/operator=instanceof").body("consequence"),
+    narrow("if_statement", "condition/^/left/left", "condition/^/left/right").when("condition/^/left/operator=instanceof").also("condition/^/operator=⅋⅋").body("consequence"),
+    narrow("if_statement", "condition/^/right/left", "condition/^/right/right").when("condition/^/right/operator=instanceof").also("condition/^/operator=⅋⅋").body("consequence"),
+    narrow("if_statement", "condition/^/argument/^/left", "condition/^/argument/^/right").when("condition/^:unary_expression/argument/^/operator=instanceof").also(LEAVES),
+    narrow("ternary_expression", "condition/left", "condition/right").when("condition/operator=instanceof").body("consequence"),
+    narrow("binary_expression", "left/left", "left/right").when("operator=⅋⅋").also("left/operator=instanceof").body("right"),
+    tested("if_statement", "condition/^/argument/arguments/^:identifier", "condition/^/argument")
+        .when("condition/^:unary_expression/argument:call_expression/arguments/^:identifier")
+        .also(LEAVES)
+        .unless("condition/^/argument/arguments/^^")
+        .implying("__shown"),
+    tested("if_statement", "condition/^/left/arguments/^:identifier", "condition/^/left")
+        .when("condition/^/left:call_expression/arguments/^:identifier")
+        .also("condition/^/operator=⅋⅋")
+        .unless("condition/^/left/arguments/^^")
+        .implying("__shown")
+        .body("consequence"),
+    tested("ternary_expression", "condition/arguments/^:identifier", "condition")
+        .when("condition:call_expression/arguments/^:identifier")
+        .unless("condition/arguments/^^")
+        .implying("__shown")
+        .body("consequence"),
+    tested("binary_expression", "left/arguments/^:identifier", "left")
+        .when("operator=⅋⅋")
+        .also("left:call_expression/arguments/^:identifier")
+        .unless("left/arguments/^^")
+        .implying("__shown")
+        .body("right"),
     tested("if_statement", "condition/^/arguments/^:identifier", "condition/^")
         .when("condition/^:call_expression/arguments/^:identifier")
         .unless("condition/^/arguments/^^")
@@ -194,6 +224,7 @@ pub const VALUES: &[Rule] = &[
     same("binary_expression", "left+right").when("operator=¦¦,??"),
     builtin("binary_expression unary_expression update_expression", "Number"),
     implied("await_expression", "^", "__awaited?"),
+    item("subscript_expression", "object", "index").when("index=0,1,2,3").implying("__index"),
     implied("subscript_expression", "object", "__index"),
     unplaced("spread_element"),
     nothing("null undefined"),

@@ -64,6 +64,8 @@ pub const TYPES: &[Rule] = &[
     builtin("type_predicate_annotation", "__Predicate")
         .when("^/name:identifier")
         .arguments("^/type"),
+    builtin("type_predicate", "__Predicate").when("name:identifier").arguments("type"),
+    same("instantiation_expression", "^"),
     same("union_type", "*"),
     same("conditional_type", "consequence+alternative"),
     all_of("intersection_type implements_clause", "*"),

@@ -51,3 +51,7 @@ declare class Object {
 
 // What a function gives whose result is written `value is T`.
 declare class __Predicate<T> { __shown(): T; }
+
+declare class __Conventional { classList: DOMTokenList; dataset: DOMStringMap }
+declare class DOMTokenList {}
+declare class DOMStringMap {}

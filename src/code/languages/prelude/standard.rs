@@ -19,6 +19,9 @@ trait AsRef<T> { fn as_ref(&self) -> T; }
 trait AsMut<T> { fn as_mut(&self) -> T; }
 trait Borrow<T> { fn borrow(&self) -> T; }
 trait Deref<Target> { fn deref(&self) -> Target; }
+trait Debug { fn fmt(&self, f: fmt_Formatter); }
+trait Display { fn fmt(&self, f: fmt_Formatter); }
+trait Hash { fn hash<H>(&self, state: H); }
 trait PartialEq { fn eq(&self, other: &Self) -> bool; }
 trait PartialOrd { fn partial_cmp(&self, other: &Self); }
 trait Ord { fn cmp(&self, other: &Self); }
@@ -129,7 +132,11 @@ impl<K, V> HashMap<K, V> {
 }
 impl<K, V> IntoIterator<(K, V)> for HashMap<K, V> { fn into_iter(self) -> Iter<(K, V)>; }
 type BTreeMap<K, V> = HashMap<K, V>;
-struct MapEntry<V>;
+enum MapEntry<V> { Occupied(OccupiedEntry<V>), Vacant(OccupiedEntry<V>) }
+type hash_map_Entry<K, V> = MapEntry<V>;
+type btree_map_Entry<K, V> = MapEntry<V>;
+struct OccupiedEntry<V>;
+impl<V> OccupiedEntry<V> { fn get(&self) -> V; fn get_mut(&mut self) -> V; fn into_mut(self) -> V; fn remove(self) -> V; fn insert(self, value: V) -> V; }
 impl<V> MapEntry<V> { fn and_modify(self, change: fn(V)) -> Self; fn or_default(self) -> V; fn or_insert(self, value: V) -> V; fn or_insert_with<F>(self, make: F) -> V; }
 
 // It stands for every pointer and guard that only hands on its target's members.
@@ -188,3 +195,22 @@ fn mem_zeroed<T>() -> T;
 fn cmp_min<T>(a: T, b: T) -> T;
 fn cmp_max<T>(a: T, b: T) -> T;
 fn iter_once<T>(item: T) -> Iter<T>;
+fn String_with_capacity(capacity: usize) -> String;
+fn String_from<T>(text: T) -> String;
+fn String_from_utf8<T>(bytes: T) -> Result<String>;
+fn String_from_utf8_lossy<T>(bytes: T) -> String;
+fn str_from_utf8<T>(bytes: T) -> Result<str>;
+
+struct fmt_Formatter;
+impl fmt_Formatter {
+    fn debug_struct(&mut self) -> DebugBuilder; fn debug_tuple(&mut self) -> DebugBuilder;
+    fn debug_list(&mut self) -> DebugBuilder; fn debug_set(&mut self) -> DebugBuilder; fn debug_map(&mut self) -> DebugBuilder;
+}
+struct DebugBuilder;
+impl DebugBuilder { fn field(&mut self) -> Self; fn entry(&mut self) -> Self; fn entries(&mut self) -> Self; }
+
+struct __Conventional;
+impl __Conventional {
+    fn to_string(&self) -> String; fn to_lowercase(&self) -> String; fn to_uppercase(&self) -> String; fn trim(&self) -> str;
+    fn to_string_lossy(&self) -> String; fn as_bytes(&self) -> Vec<u8>; fn as_str(&self) -> str; fn chars(&self) -> Iter<char>;
+}

@@ -86,7 +86,8 @@ pub const fn fill(nodes: &'static str, name: &'static str) -> Rule {
 }
 
 /// The node is a call whose result must be of `types`, or of the type of `value`. If `unwrapper`
-/// selects something, that holds for what the result wraps.
+/// selects something, that holds for what the result wraps. Without `types` the call is an
+/// argument, whose parameter tells the type.
 pub const fn expect(nodes: &'static str, unwrapper: &'static str) -> Rule {
     note(nodes, Note::Expect, unwrapper)
 }

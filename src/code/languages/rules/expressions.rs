@@ -103,7 +103,7 @@ pub const fn implied(nodes: &'static str, operand: &'static str, methods: &'stat
     form(nodes, Form::Implied, operand).implying(methods)
 }
 
-/// The item of a tuple whose number is written in it.
+/// The item of a tuple whose number is written in it. With `implying`, other values have items too.
 pub const fn item(nodes: &'static str, tuple: &'static str, number: &'static str) -> Rule {
     form(nodes, Form::Item, tuple).value(number)
 }

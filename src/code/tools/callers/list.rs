@@ -1,6 +1,6 @@
 //! The calls of each name, and an account of its other occurrences.
 
-use super::site::Site;
+use super::site::{Site, joined_by_file};
 use super::{Callers, CallersRow};
 use crate::code::Gaps;
 use crate::code::name::Name;
@@ -8,9 +8,12 @@ use crate::code::resolve::{Asked, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
-use crate::code::uses::{self, Extent, Tally, Uses};
+use crate::code::uses::{self, Extent, Role, Tally, Uses};
 use crate::error::Result;
 use crate::text::count;
+
+/// With more occurrences in comments, strings and data than this, a checklist has only their lines.
+const MAX_TEXT_SHOWN: usize = 8;
 
 /// What the search for one name has found.
 pub struct Listed<'s> {
@@ -51,21 +54,31 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
     let extent = if question.all { Extent::All } else { Extent::Account };
     let has_several_names = question.names().nth(1).is_some();
     let (mut gaps, mut tally, mut summary) = (Gaps::default(), Tally::default(), Vec::new());
+    let (mut asked, mut has_unread_text) = (Vec::new(), false);
     for text in question.names() {
         let Listed { uses, definitions, complaint } = search(snapshot, text, extent, &mut gaps)?;
         tally.add(uses.tally);
+        asked.extend(&definitions);
         if has_several_names && uses.files.is_empty() && complaint.is_none() {
             summary.push(format!("no calls of {text}"));
         }
         summary.extend(complaint);
         let sections =
-            match (question.in_path_order || question.all, are_several(snapshot, &definitions)) {
+            match (question.is_for_json || question.all, are_several(snapshot, &definitions)) {
                 (false, true) => Sections::ByDefinition(text),
                 _ if has_several_names => Sections::ByName(text),
                 _ => Sections::None,
             };
-        groups(question, snapshot, uses, sections).into_iter().try_for_each(&mut *emit)?;
+        let mut groups = groups(question, snapshot, uses, sections);
+        if question.all && !question.is_for_json {
+            has_unread_text |= move_aside(&mut groups);
+        }
+        groups.into_iter().try_for_each(&mut *emit)?;
     }
+    if has_unread_text {
+        summary.push("a narrower folder shows the lines of the text".into());
+    }
+    snapshot.drop_unrelated(&mut gaps, &asked);
     summary.extend(if question.all { passed_over(snapshot) } else { also(tally) });
     Ok(Remarks::of(&gaps).ending_in(summary))
 }
@@ -98,7 +111,7 @@ fn groups(
             rows.push((section, site));
         }
     }
-    if !question.in_path_order && !question.all {
+    if !question.is_for_json && !question.all {
         rows.sort_by(|(a, a_site), (b, b_site)| (a_site.certainty, a).cmp(&(b_site.certainty, b)));
     }
     let mut groups: Vec<Group<CallersRow>> = Vec::new();
@@ -115,6 +128,38 @@ fn groups(
         }
     }
     groups
+}
+
+/// Leaves what a rename must change, and gives the rest by lines alone. It tells whether that hides
+/// any text.
+fn move_aside(groups: &mut Vec<Group<CallersRow>>) -> bool {
+    let role_of =
+        |row: &CallersRow| if let CallersRow::Call(site) = row { site.role } else { None };
+    let rows = groups.iter().flat_map(|group| &group.rows);
+    let has_much_text =
+        rows.filter(|row| role_of(row) == Some(Role::Text)).count() > MAX_TEXT_SHOWN;
+    let mut aside = vec![(Role::Other, "other, since they bind to something else:")];
+    if has_much_text {
+        aside.push((Role::Text, "text, in comments, strings, prose or data:"));
+    }
+    let mut joined = Vec::new();
+    for (role, heading) in aside {
+        let mut sites = Vec::new();
+        for group in groups.iter_mut() {
+            for row in group.rows.extract_if(.., |row| role_of(row) == Some(role)) {
+                if let CallersRow::Call(site) = row {
+                    sites.push(site);
+                }
+            }
+        }
+        let lines =
+            joined_by_file(&sites).into_iter().map(|text| CallersRow::Lines(format!(" {text}")));
+        let section = groups.last().map(|group| group.section.clone()).unwrap_or_default();
+        joined.extend(Group::unless_empty(heading, lines).map(|group| Group { section, ..group }));
+    }
+    groups.retain(|group| !group.rows.is_empty());
+    groups.extend(joined);
+    has_much_text
 }
 
 /// Overloads share a section, and so do a type and its constructors.

@@ -1,5 +1,6 @@
 //! `callers`: who calls a definition, who reaches it, what a change touches, and which tests run it.
 
+mod chain;
 mod list;
 mod since;
 mod site;
@@ -39,14 +40,17 @@ pub struct Callers {
     pub all: bool,
     /// Also list the callers' callers, to this depth, as a tree
     pub depth: Option<u32>,
+    /// A name, id or request such as "POST /orders/7": give only a chain of calls from there
+    pub from: Option<String>,
     /// A git ref, instead of a name: each definition changed since then, with its callers
     pub since: Option<String>,
     /// List only the test files that likely run it, best first
     #[serde(default)]
     pub tests: bool,
-    /// The surest rows do not come first.
+    /// Every row stands by itself and in path order. Text puts the surest first, and joins those
+    /// that matter least.
     #[serde(skip)]
-    pub in_path_order: bool,
+    pub is_for_json: bool,
     /// A tree stops growing at this size, so that the rows which are kept are the nearest and surest.
     #[serde(skip)]
     pub max_rows: Option<usize>,
@@ -56,15 +60,19 @@ pub struct Callers {
 #[serde(untagged)]
 pub enum CallersRow {
     Call(Site),
+    /// Several uses in one file, in text.
+    Lines(String),
     Change(ChangeRow),
-    Test { file: String },
+    Test {
+        file: String,
+    },
 }
 
 impl Question for Callers {
     const NAME: &str = "callers";
     const DESCRIPTION: &str = "Who calls X? Lists calls as `line:col [caller] code` under each file, with imports, renames and \
         receivers' types resolved. A row that cannot be is marked (possible) or (textual), and the last line counts every other \
-        occurrence, so no grep is needed. `depth`: who reaches X. `all`: a rename's checklist. `since`: what a change touches. \
+        occurrence, so no grep is needed. `depth`: who reaches X. `from`: how Y leads to X. `all`: a rename's checklist. `since`: what a change touches. \
         `tests`: what to run.";
     const NARROW: &str = "narrow with dir or a qualified name";
     type Row = CallersRow;
@@ -75,6 +83,7 @@ impl Question for Callers {
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
         match (&self.since, self.depth) {
             _ if self.tests => self.likely_tests(&snapshot, emit),
+            _ if let Some(from) = &self.from => chain::answer(self, &snapshot, from, emit),
             (Some(reference), _) => since::answer(&snapshot, reference, emit),
             (None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
             (None, None) => list::answer(self, &snapshot, emit),
@@ -85,7 +94,7 @@ impl Question for Callers {
         match self {
             Self { tests: true, .. } => "test file",
             Self { since: Some(_), .. } => "change",
-            Self { depth: Some(_), .. } => "caller",
+            Self { depth: Some(_), from: None, .. } => "caller",
             Self { all: true, .. } => "occurrence",
             _ => "call",
         }
@@ -94,6 +103,7 @@ impl Question for Callers {
     fn nothing(&self) -> String {
         match &self.since {
             _ if self.tests => "no test file is known to reach it".into(),
+            _ if let Some(from) = &self.from => format!("no chain of calls from {from} is known"),
             Some(reference) => format!("no definition has changed since {reference}"),
             None => format!("no {}s of {}", self.unit(), Vec::from_iter(self.names()).join(", ")),
         }
@@ -120,6 +130,9 @@ impl Callers {
             }
             _ if self.depth == Some(0) => {
                 ("a depth starts at 1", "give 2 for the callers' callers")
+            }
+            _ if self.from.is_some() && (self.all || self.tests || self.since.is_some()) => {
+                ("from takes neither all, tests nor since", "ask for those apart")
             }
             (_, Some(_)) if self.all || self.depth.is_some() => {
                 ("since takes neither all nor depth", "ask for those with the ids that it lists")
@@ -151,6 +164,7 @@ impl Callers {
             gaps.merge(asked.gaps);
         }
         let files = likely_tests::ranked(snapshot, &definitions, &mut gaps)?;
+        snapshot.drop_unrelated(&mut gaps, &definitions);
         let rows = files
             .into_iter()
             .map(|id| CallersRow::Test { file: snapshot.layout.file(id).path.clone() });
@@ -163,6 +177,7 @@ impl Row for CallersRow {
     fn text(&self) -> String {
         match self {
             Self::Call(site) => site.text(),
+            Self::Lines(text) => text.clone(),
             Self::Change(change) => change.text(),
             Self::Test { file } => file.clone(),
         }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::CallersRow;
-use super::site::Site;
+use super::site::{Site, joined_by_file};
 use crate::code::changes::{Change, ChangeKind, Changes};
 use crate::code::extract::lexical;
 use crate::code::layout::FileId;
@@ -12,14 +12,16 @@ use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::test_files::holds_tests;
 use crate::code::tools::{Emit, Group, Remarks, Row};
 use crate::code::uses::{Certainty, Extent};
-use crate::code::{Gaps, Kind, Span};
+use crate::code::{Gaps, Id, Kind, Span};
 use crate::error::Result;
+use crate::text::some_of;
 
 /// Text shows this many callers that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
-const MAX_OTHERS: usize = 6;
+const MAX_OTHERS: usize = 10;
 const MAX_NAMED_FILES: usize = 8;
 
 #[derive(Serialize)]
@@ -47,25 +49,31 @@ pub fn answer(snapshot: &Snapshot, reference: &str, emit: Emit<CallersRow>) -> R
     reach::fill_in_lines(snapshot, callers.iter_mut().flatten());
     let mut old_code =
         OldCode { snapshot, old_texts: &changes.old_texts, squeezed: FxHashMap::default() };
+    let present = changes.definitions.iter().map(|change| Some(change.new.as_ref()?.1));
+    snapshot.drop_unrelated(&mut gaps, &present.collect::<Option<Vec<_>>>().unwrap_or_default());
     let mut rows: Vec<_> = changes
         .definitions
         .into_iter()
         .zip(callers)
         .filter_map(|(change, callers)| ChangeRow::new(change, callers, &mut old_code))
         .collect();
-    rows.sort_by_cached_key(|row| (row.suspects().min(1) == 0, row.change, row.id.clone()));
-    Group::unless_empty("", rows.into_iter().map(CallersRow::Change)).map(emit).transpose()?;
-
-    let mut files = changes.top_level;
-    if files.len() > MAX_NAMED_FILES {
-        let more = files.split_off(MAX_NAMED_FILES).len();
-        files.push(format!("{more} more"));
+    rows.sort_by_cached_key(|row| {
+        (row.suspects() == 0, row.change, row.file().to_owned(), row.line())
+    });
+    let mut groups: Vec<Group<CallersRow>> = Vec::new();
+    for row in rows {
+        match groups.last_mut() {
+            Some(last) if last.heading == row.file() => last.rows.push(CallersRow::Change(row)),
+            _ => groups.push(Group::new(row.file().to_owned(), vec![CallersRow::Change(row)])),
+        }
     }
-    let summary = if files.is_empty() {
-        Vec::new()
-    } else {
-        vec![format!("also: code outside any definition has changed in {}", files.join(", "))]
-    };
+    groups.into_iter().try_for_each(emit)?;
+
+    let mut summary = Vec::new();
+    if !changes.top_level.is_empty() {
+        let files = some_of(&changes.top_level, MAX_NAMED_FILES);
+        summary.push(format!("also: code outside any definition has changed in {files}"));
+    }
     Ok(Remarks::of(&gaps).ending_in(summary))
 }
 
@@ -174,6 +182,30 @@ impl ChangeRow {
         })
     }
 
+    fn file(&self) -> &str {
+        Id::parse(&self.id).map_or("", |id| id.path)
+    }
+
+    fn line(&self) -> Option<u32> {
+        Id::parse(&self.id).ok()?.anchor.line
+    }
+
+    /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
+    fn callers_text(&self, sites: &[&Site]) -> String {
+        let place = |site: &&Site| {
+            let function = site.function().map(|name| format!(" [{name}]")).unwrap_or_default();
+            format!("{}{function}{}", site.line, Certainty::mark(site.certainty))
+        };
+        let file = &sites[0].file;
+        if file != self.file() && holds_tests(file) {
+            return joined_by_file(sites.iter().copied()).concat()
+                + Certainty::mark(sites[0].certainty);
+        }
+        let mut places: Vec<_> = sites.iter().map(place).collect();
+        places.dedup();
+        format!("{}:{}", if file == self.file() { "" } else { file }, places.join(", "))
+    }
+
     /// How many of the first callers the diff left alone, although what they call is gone or takes
     /// something else.
     fn suspects(&self) -> usize {
@@ -184,35 +216,34 @@ impl ChangeRow {
 
 impl Row for ChangeRow {
     fn text(&self) -> String {
-        let short = |id: &'_ str| id.split_once(':').map_or(id, |(_, rest)| rest).to_owned();
-        let (old, new) = (
-            self.old_signature.as_deref().unwrap_or_default(),
-            self.new_signature.as_deref().unwrap_or_default(),
-        );
+        let anchor = Id::parse(&self.id).map(|id| id.anchor.to_string()).unwrap_or_default();
+        let old = self.old_signature.as_deref().unwrap_or_default();
+        let new = self.new_signature.as_deref().unwrap_or_default();
         let mut text = match self.change {
-            ChangeKind::Removed => format!("removed {} {old}", short(&self.id)),
-            ChangeKind::Signature => format!("signature {} {new}\n was {old}", short(&self.id)),
-            ChangeKind::Body => format!("body {}", short(&self.id)),
-            ChangeKind::Added => format!("added {} {new}", short(&self.id)),
+            ChangeKind::Removed => format!(" removed {anchor} {old}"),
+            ChangeKind::Signature => format!(" signature {anchor} {new}\n  was {old}"),
+            ChangeKind::Body => format!(" body {anchor}"),
+            ChangeKind::Added => format!(" added {anchor}"),
         };
-        if let Some(old_id) = &self.moved_from {
-            text += &format!("\n moved from {}", short(old_id));
+        if let Some(Ok(old_id)) = self.moved_from.as_deref().map(Id::parse) {
+            text += &format!("\n  moved from {}", Id { language: None, ..old_id });
         }
         let (suspects, others) = self.callers.split_at(self.suspects());
         for site in suspects.iter().take(MAX_SUSPECTS) {
-            text += &format!("\n {} (untouched)", site.text_with_file(true));
+            text += &format!("\n  {} (untouched)", site.text_with_file(true));
         }
         let mut others: Vec<_> = others.iter().collect();
-        others.sort_by_key(|site| site.certainty != Some(Certainty::Resolved));
-        for site in others.iter().take(MAX_OTHERS) {
-            text += &format!("\n {}", site.text_with_file(false));
+        others.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
+        let shown = &others[..others.len().min(MAX_OTHERS)];
+        for sites in shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty)) {
+            text += &format!("\n  {}", self.callers_text(sites));
         }
         match (suspects.len().saturating_sub(MAX_SUSPECTS), others.len().saturating_sub(MAX_OTHERS))
         {
             (0, 0) => text,
-            (0, more) => format!("{text}\n and {more} more"),
+            (0, more) => format!("{text}\n  and {more} more"),
             (untouched, more) => {
-                format!("{text}\n and {} more, {untouched} of them untouched", untouched + more)
+                format!("{text}\n  and {} more, {untouched} of them untouched", untouched + more)
             }
         }
     }

@@ -1,7 +1,9 @@
 //! One use of a name, as a row.
 
+use heck::ToSnakeCase;
 use serde::Serialize;
 
+use crate::code::reach::Caller;
 use crate::code::snapshot::Snapshot;
 use crate::code::tools::{Row, cell_note};
 use crate::code::uses::{Certainty, Role, Use};
@@ -41,6 +43,9 @@ pub struct Site {
     /// Under a change: the call stands as it did at the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub untouched: Option<bool>,
+    /// It is one step of a chain, whose rows are not indented.
+    #[serde(skip)]
+    pub is_in_chain: bool,
 }
 
 impl Site {
@@ -66,6 +71,26 @@ impl Site {
             more_lines: Vec::new(),
             also_called_by: Vec::new(),
             untouched: None,
+            is_in_chain: false,
+        }
+    }
+
+    pub fn in_tree(snapshot: &Snapshot, Caller { file, found }: Caller, depth: u32) -> Self {
+        let caller = found.caller.map(|id| snapshot.symbol(id).id);
+        Self {
+            depth: Some(depth),
+            caller,
+            ..Self::new(snapshot, &snapshot.layout.file(file).path, found)
+        }
+    }
+
+    /// A type that the file is named after goes without saying.
+    pub fn function(&self) -> Option<&str> {
+        let function = self.in_function.as_deref()?;
+        let file = self.file.rsplit('/').next()?.split('.').next()?;
+        match function.split_once("::") {
+            Some((parent, name)) if parent.to_snake_case() == file.to_snake_case() => Some(name),
+            _ => Some(function),
         }
     }
 
@@ -85,11 +110,10 @@ impl Site {
 
     fn details(&self, shows_code: bool) -> String {
         let mut text = String::new();
-        if let Some(role) = self.role {
-            text += &format!(" {role:?}").to_lowercase();
-        }
-        if let Some(function) = &self.in_function {
-            text += &format!(" [{function}]");
+        match (self.role, self.function()) {
+            (Some(role), _) => text += &format!(" {role:?}").to_lowercase(),
+            (None, Some(function)) => text += &format!(" [{function}]"),
+            (None, None) => {}
         }
         match &self.text {
             Some(code) if shows_code || self.in_function.is_none() => text.extend([" ", code]),
@@ -102,10 +126,24 @@ impl Site {
 impl Row for Site {
     fn text(&self) -> String {
         match self.depth {
+            Some(_) if self.is_in_chain => {
+                format!(" {}", self.text_with_file(self.certainty != Some(Certainty::Resolved)))
+            }
             Some(depth) => {
                 " ".repeat(depth as usize) + &self.text_with_file(depth == 1) + &self.repeats()
             }
             None => format!(" {}:{}{}", self.line, self.col, self.details(true)),
         }
     }
+}
+
+/// The uses in each file as one text, `path:3,8,20`. Those of a file must follow each other.
+pub fn joined_by_file<'s>(sites: impl IntoIterator<Item = &'s Site>) -> Vec<String> {
+    let sites = Vec::from_iter(sites);
+    let of_file = |sites: &[&Site]| {
+        let mut lines: Vec<_> = sites.iter().map(|site| site.line.to_string()).collect();
+        lines.dedup();
+        format!("{}:{}", sites[0].file, lines.join(","))
+    };
+    sites.chunk_by(|a, b| a.file == b.file).map(of_file).collect()
 }

@@ -5,14 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::list::{self, Listed};
 use super::site::Site;
 use super::{Callers, CallersRow};
-use crate::code::Gaps;
 use crate::code::layout::FileId;
 use crate::code::reach::{self, Caller};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::uses::{Certainty, Extent, Tally};
+use crate::code::{Gaps, Kind};
 use crate::error::Result;
-use crate::text::count;
+use crate::text::{count, some_of};
 
 /// Below the first level, a function with more possible callers than this only has them counted.
 /// They are mostly the calls of other methods with its name.
@@ -71,8 +71,12 @@ pub fn answer(
     let mut level: Vec<_> = roots.iter().flat_map(|(_, nodes)| nodes.clone()).collect();
     for depth in 2..=max_depth {
         let function = |node: &usize| Some((*node, tree.nodes[*node].caller.found.caller?));
+        // A route is where a request comes in. What registers it does not reach the code.
+        let leads_on = |(_, id): &(usize, DefId)| {
+            !asked.contains(id) && snapshot.definition(*id).kind != Kind::Route
+        };
         let (parents, functions): (Vec<_>, Vec<_>) =
-            level.iter().filter_map(function).filter(|(_, id)| !asked.contains(id)).unzip();
+            level.iter().filter_map(function).filter(leads_on).unzip();
         if functions.is_empty() || tree.cut_at.is_some() {
             break;
         }
@@ -87,6 +91,7 @@ pub fn answer(
         level = tree.add_level(parents.into_iter().map(Some).zip(found).collect(), depth, room);
     }
 
+    snapshot.drop_unrelated(&mut gaps, &Vec::from_iter(asked));
     summary.extend(tree.omissions(snapshot));
     summary.extend(list::also(tally));
     reach::fill_in_lines(
@@ -168,14 +173,8 @@ impl Tree {
             let named = |(id, calls): &(DefId, usize)| {
                 format!("{} ({calls})", snapshot.facts(id.file).qualified(snapshot.definition(*id)))
             };
-            let mut names: Vec<_> = self.vague.iter().take(MAX_NAMED).map(named).collect();
-            if self.vague.len() > MAX_NAMED {
-                names.push(format!("{} more", self.vague.len() - MAX_NAMED));
-            }
-            lines.push(format!(
-                "not listed: the possible calls of {}; ask for their callers",
-                names.join(", ")
-            ));
+            let names = some_of(&Vec::from_iter(self.vague.iter().map(named)), MAX_NAMED);
+            lines.push(format!("not listed: the possible calls of {names}; ask for their callers"));
         }
         lines
     }
@@ -192,10 +191,8 @@ fn rows(
     while let Some(Node { caller, more_lines, depth, children, repeats, .. }) =
         pending.pop().and_then(|position| nodes[position].take())
     {
-        let function = caller.found.caller.map(|id| snapshot.symbol(id).id);
-        let mut site = Site::new(snapshot, &snapshot.layout.file(caller.file).path, caller.found);
-        (site.depth, site.caller, site.more_lines) = (Some(depth), function, more_lines);
-        site.also_called_by = repeats;
+        let mut site = Site::in_tree(snapshot, caller, depth);
+        (site.more_lines, site.also_called_by) = (more_lines, repeats);
         rows.push(CallersRow::Call(site));
         pending.extend(children.into_iter().rev());
     }

@@ -9,7 +9,7 @@ use crate::code::name::Name;
 use crate::code::semantics::Mark;
 use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
-use crate::text::nearest;
+use crate::text::{nearest, some_of};
 
 pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Result<Found> {
     let file = project.file_or_document(path)?;
@@ -46,7 +46,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
     }
     let names = facts.definitions.iter().map(|found| found.name);
     let hint = match (ids(None), nearest(anchor.name, names)) {
-        (ids, _) if !ids.is_empty() => format!("it has {}", some_of(&ids)),
+        (ids, _) if !ids.is_empty() => format!("it has {}", anchors(&ids)),
         (_, Some(name)) => format!("did you mean {name}?"),
         _ if facts.is_surely_valid => {
             "grove cannot read all of this file: search it as text".into()
@@ -86,7 +86,7 @@ fn identify<'f, 'a>(
     let on_line = |found: &&Definition| Some(found.place.line) == anchor.line;
     match same[..] {
         [only] => Some(only),
-        // An id of grove 0.5 has no parent.
+        // A short id has no namespace, and one of grove 0.5 has no parent.
         [] if anchor.mark.is_none() => candidates.iter().copied().find(on_line),
         _ => same.into_iter().find(on_line),
     }
@@ -128,11 +128,8 @@ fn text(source: &Source, definition: &Definition) -> String {
     Span { start: start as u32, ..span }.of(text).to_owned()
 }
 
-pub fn some_of(ids: &[String]) -> String {
-    let anchors = ids
-        .iter()
-        .take(MAX_CANDIDATES)
-        .filter_map(|id| Some(Id::parse(id).ok()?.anchor.to_string()));
-    let more = (ids.len() > MAX_CANDIDATES).then(|| format!("{} more", ids.len() - MAX_CANDIDATES));
-    Vec::from_iter(anchors.chain(more)).join(", ")
+/// The first few ids of one file, without its path.
+pub fn anchors(ids: &[String]) -> String {
+    let anchors = ids.iter().filter_map(|id| Some(Id::parse(id).ok()?.anchor.to_string()));
+    some_of(&Vec::from_iter(anchors), MAX_CANDIDATES)
 }

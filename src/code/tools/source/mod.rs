@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::id::{Anchor, Id};
 use crate::code::name::Name;
+use crate::code::request::Request;
 use crate::code::resolve::{Asked, ranked};
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Language, Project};
 use crate::error::{Error, Result};
+use crate::text::some_of;
 use related::Related;
 
 /// A longer line is split, so that a page can hold each part.
@@ -132,14 +134,23 @@ impl<'p> Search<'p> {
                 .hint("give a name after it; `outline` lists them"));
         }
         let snapshot = self.snapshot()?;
-        let asked = Asked::find(snapshot, name)?;
-        asked.require_some(snapshot, text)?;
-        let mut ids =
-            ranked(snapshot, &asked.definitions, None).into_iter().map(|symbol| symbol.id);
+        let (symbols, gaps) = match Request::parse(text) {
+            Some(request) => {
+                let (handlers, gaps) = super::routes::handlers(snapshot, &request, text)?;
+                (handlers.into_iter().map(|id| snapshot.symbol(id)).collect(), gaps)
+            }
+            None => {
+                let mut asked = Asked::find(snapshot, name)?;
+                asked.require_some(snapshot, text)?;
+                snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
+                (ranked(snapshot, &asked.definitions, None), asked.gaps)
+            }
+        };
+        let mut ids = symbols.into_iter().map(|symbol| symbol.id);
         let best = ids.next().unwrap_or_default();
         let id = Id::parse(&best)?;
         let found = in_file::find(self.project, Path::new(id.path), id.anchor, true)?;
-        self.gaps.merge(asked.gaps);
+        self.gaps.merge(gaps);
         Ok(Found { other_candidates: ids.collect(), ..found })
     }
 }
@@ -193,15 +204,7 @@ fn others_note(id: &str, others: &[String]) -> Option<String> {
     others.first()?;
     let path_of = |id| Id::parse(id).ok().map(|id| id.path);
     if others.iter().all(|other| path_of(other) == path_of(id)) {
-        return Some(format!("also in this file: {}", in_file::some_of(others)));
+        return Some(format!("also in this file: {}", in_file::anchors(others)));
     }
-    let more = if others.len() > MAX_CANDIDATES {
-        format!(", {} more", others.len() - MAX_CANDIDATES)
-    } else {
-        String::new()
-    };
-    Some(format!(
-        "also of this name: {}{more}",
-        others[..others.len().min(MAX_CANDIDATES)].join(", ")
-    ))
+    Some(format!("also of this name: {}", some_of(others, MAX_CANDIDATES)))
 }

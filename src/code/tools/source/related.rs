@@ -4,10 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::code::Gaps;
-use crate::code::facts::Spelling;
 use crate::code::name::Name;
-use crate::code::reach::{self, Caller};
-use crate::code::resolve::{Asked, Callee, Resolver, Targets};
+use crate::code::reach::{self, Callees, Caller};
+use crate::code::resolve::{Asked, Targets};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::{Certainty, Extent};
 use crate::error::Result;
@@ -40,7 +39,10 @@ impl Related {
         let mut related = Self::default();
         // A local variable has an id, but is no definition that anything calls.
         let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };
-        related.add_calls(snapshot, definition);
+        let Callees { resolved, unresolved } = reach::callees(snapshot, definition);
+        let called = |id| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
+        related.calls = resolved.into_iter().map(called).collect();
+        related.unresolved_calls = unresolved;
         let (mut callers, gaps) = reach::callers(
             snapshot,
             &Targets::new(snapshot, &name, &asked.definitions),
@@ -55,35 +57,8 @@ impl Related {
         related.callers =
             callers.into_iter().map(|caller| Neighbour::of_caller(snapshot, caller)).collect();
         asked.gaps.merge(gaps);
+        snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
         Ok((related, asked.gaps))
-    }
-
-    fn add_calls(&mut self, snapshot: &Snapshot, definition: DefId) {
-        let (span, mut resolver) =
-            (snapshot.definition(definition).span, Resolver::new(snapshot, definition.file));
-        let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
-        let inside = snapshot
-            .facts(definition.file)
-            .calls
-            .iter()
-            .filter(|call| span.contains(call.place.byte));
-        for call in inside {
-            match resolver.callee(call) {
-                Callee::Defined(target) => {
-                    let is_inside = target.file == definition.file
-                        && span.contains(snapshot.definition(target).place.byte);
-                    let is_call = call.spelling != Spelling::Bare
-                        || snapshot.definition(target).kind.is_callable();
-                    if !is_inside && is_call && targets.insert(target) {
-                        self.calls.push(Neighbour::of(snapshot, target, Some(Certainty::Resolved)));
-                    }
-                }
-                Callee::Unknown if call.spelling != Spelling::Bare && names.insert(call.name) => {
-                    self.unresolved_calls.push(call.name.to_owned())
-                }
-                Callee::Unknown | Callee::Outside => {}
-            }
-        }
     }
 
     pub fn lines(&self) -> Vec<String> {

@@ -1,0 +1,204 @@
+//! One chain of calls from a definition to another.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::site::Site;
+use super::{Callers, CallersRow};
+use crate::code::Gaps;
+use crate::code::name::Name;
+use crate::code::reach::{self, Caller};
+use crate::code::request::Request;
+use crate::code::resolve::Asked;
+use crate::code::semantics::Expr;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::test_files::is_beside_the_product;
+use crate::code::tools::{Emit, Group, Remarks, routes};
+use crate::code::uses::{Certainty, Extent};
+use crate::error::Result;
+use crate::text::some_of;
+
+/// The search gives up after it has looked for the callers of this many functions.
+const MAX_FUNCTIONS: usize = 1500;
+const MAX_NAMED: usize = 8;
+
+/// The call by which a function leads towards the end of the chain.
+struct Step {
+    call: Caller,
+    callee: DefId,
+    /// How many calls are left from here on, this one included.
+    length: u32,
+}
+
+/// How little speaks for a step that is only possible.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    TakesItsArguments,
+    /// The function is handed to something, which may call it.
+    Mentioned,
+    TakesOtherArguments,
+}
+
+struct Search<'s> {
+    snapshot: &'s Snapshot<'s>,
+    starts: Vec<DefId>,
+    max_length: u32,
+    /// The functions that are known to lead to the end. The end's own have no step.
+    reached: FxHashMap<DefId, Option<Step>>,
+    /// Steps that are only possible. They are taken once no resolved one is left.
+    doubtful: BTreeMap<Doubt, Vec<Step>>,
+    /// The functions that resolved calls lead from, but that nothing is known to call.
+    sources: Vec<DefId>,
+}
+
+pub fn answer(
+    question: &Callers,
+    snapshot: &Snapshot,
+    from: &str,
+    emit: Emit<CallersRow>,
+) -> Result<Remarks> {
+    let (starts, mut gaps) = definitions(snapshot, from)?;
+    let mut summary = Vec::new();
+    for text in question.names() {
+        let (ends, more_gaps) = definitions(snapshot, text)?;
+        gaps.merge(more_gaps);
+        let mut search = Search {
+            snapshot,
+            starts: starts.clone(),
+            max_length: question.depth.unwrap_or(u32::MAX),
+            reached: ends.iter().map(|id| (*id, None)).collect(),
+            doubtful: BTreeMap::new(),
+            sources: Vec::new(),
+        };
+        match search.run(ends, &mut gaps)? {
+            Some(first) => emit(search.rows(first))?,
+            None => summary.push(search.failure(text)),
+        }
+    }
+    snapshot.drop_unrelated(&mut gaps, &starts);
+    Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+fn definitions(snapshot: &Snapshot, text: &str) -> Result<(Vec<DefId>, Gaps)> {
+    if let Some(request) = Request::parse(text) {
+        return routes::handlers(snapshot, &request, text);
+    }
+    let asked = Asked::find(snapshot, &Name::parse(text)?)?;
+    asked.require_some(snapshot, text)?;
+    Ok((asked.definitions, asked.gaps))
+}
+
+impl Search<'_> {
+    /// Goes back from the ends, and returns the first function that lies in one of the starts. A
+    /// doubtful step is only taken when no surer one is left.
+    fn run(&mut self, ends: Vec<DefId>, gaps: &mut Gaps) -> Result<Option<DefId>> {
+        let (mut level, mut is_sure) = (ends, true);
+        while !level.is_empty() && self.reached.len() <= MAX_FUNCTIONS {
+            let found = reach::callers_of_each(self.snapshot, &level, Extent::Mentions, gaps)?;
+            let mut steps = Vec::new();
+            for (callee, callers) in level.into_iter().zip(found) {
+                let known = steps.len();
+                self.sort_out(callee, callers, &mut steps);
+                if is_sure && steps.len() == known {
+                    self.sources.push(callee);
+                }
+            }
+            level = self.take(steps);
+            while level.is_empty()
+                && let Some((_, doubtful)) = self.doubtful.pop_first()
+            {
+                (level, is_sure) = (self.take(doubtful), false);
+            }
+            if let Some(first) = level.iter().find(|function| self.is_in_a_start(**function)) {
+                return Ok(Some(*first));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tests lead nowhere, unless the chain starts in one.
+    fn sort_out(&mut self, callee: DefId, callers: Vec<Caller>, resolved: &mut Vec<Step>) {
+        let is_aside = |file| is_beside_the_product(&self.snapshot.layout.path_from_root(file));
+        let takes_tests = self.starts.iter().any(|start| is_aside(start.file));
+        let length = self.reached[&callee].as_ref().map_or(0, |step| step.length) + 1;
+        for call in callers {
+            if length > self.max_length
+                || call.found.caller.is_none()
+                || !takes_tests && is_aside(call.file)
+            {
+                continue;
+            }
+            match call.found.certainty {
+                Some(Certainty::Resolved) => resolved.push(Step { call, callee, length }),
+                _ => {
+                    let doubt = self.doubt(&call, callee);
+                    self.doubtful.entry(doubt).or_default().push(Step { call, callee, length });
+                }
+            }
+        }
+    }
+
+    fn doubt(&self, Caller { file, found }: &Caller, callee: DefId) -> Doubt {
+        let (facts, shape) = (self.snapshot.facts(*file), self.snapshot.definition(callee).shape);
+        let call = facts.calls.iter().find(|call| call.place.byte == found.place.byte);
+        let Some(Expr::Call { arguments, .. }) = call.map(|call| facts.semantics.expr(call.expr))
+        else {
+            return Doubt::Mentioned;
+        };
+        if shape.takes(arguments.len()) {
+            Doubt::TakesItsArguments
+        } else {
+            Doubt::TakesOtherArguments
+        }
+    }
+
+    /// Returns the functions that are reached for the first time.
+    fn take(&mut self, steps: Vec<Step>) -> Vec<DefId> {
+        let mut functions = Vec::new();
+        for step in steps {
+            if let Some(function) = step.call.found.caller
+                && !self.reached.contains_key(&function)
+            {
+                self.reached.insert(function, Some(step));
+                functions.push(function);
+            }
+        }
+        functions
+    }
+
+    fn is_in_a_start(&self, function: DefId) -> bool {
+        let byte = self.snapshot.definition(function).place.byte;
+        self.starts.iter().any(|start| {
+            *start == function
+                || start.file == function.file
+                    && self.snapshot.definition(*start).span.contains(byte)
+        })
+    }
+
+    /// The calls in the order in which they run.
+    fn rows(mut self, mut function: DefId) -> Group<CallersRow> {
+        let mut steps = Vec::new();
+        while let Some(Some(step)) = self.reached.remove(&function) {
+            function = step.callee;
+            steps.push(step);
+        }
+        reach::fill_in_lines(self.snapshot, steps.iter_mut().map(|step| &mut step.call));
+        let row = |Step { call, length, .. }| {
+            let mut site = Site::in_tree(self.snapshot, call, length);
+            site.is_in_chain = true;
+            CallersRow::Call(site)
+        };
+        let heading = format!("to {}:", self.snapshot.short_id(function));
+        Group::new(heading, steps.into_iter().map(row).collect())
+    }
+
+    fn failure(&self, end: &str) -> String {
+        let ids: Vec<_> = self.sources.iter().map(|id| self.snapshot.short_id(*id)).collect();
+        let cause = match self.reached.len() {
+            ..=MAX_FUNCTIONS => "a queue, an event or reflection may lie between".to_owned(),
+            _ => format!("the search stopped after {MAX_FUNCTIONS} functions"),
+        };
+        format!("{cause}. Resolved calls reach {end} from {}", some_of(&ids, MAX_NAMED))
+    }
+}
