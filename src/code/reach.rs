@@ -9,7 +9,7 @@ use super::layout::FileId;
 use super::name::Name;
 use super::resolve::{Callee, Resolver, Targets};
 use super::snapshot::{DefId, Snapshot};
-use super::uses::{self, Extent, Use};
+use super::uses::{self, Certainty, Extent, Use};
 use crate::error::Result;
 
 /// A use in a parsed file.
@@ -81,12 +81,14 @@ pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c 
     }
 }
 
-/// What a definition's text calls, each once and in order. Calls that leave the project are left out.
+/// What a definition's text calls, each once and in order.
 #[derive(Default)]
 pub struct Callees {
     pub resolved: Vec<DefId>,
     /// The names that it calls on receivers of unknown type.
     pub unresolved: Vec<String>,
+    /// The names of what it calls outside the project.
+    pub outside: Vec<String>,
 }
 
 pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
@@ -105,11 +107,36 @@ pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
                     callees.resolved.push(target);
                 }
             }
-            Callee::Unknown if call.spelling != Spelling::Bare && names.insert(call.name) => {
+            _ if matches!(call.spelling, Spelling::Bare | Spelling::Implicit) => {}
+            Callee::Unknown if names.insert(call.name) => {
                 callees.unresolved.push(call.name.to_owned())
+            }
+            Callee::Outside if names.insert(call.name) => {
+                callees.outside.push(call.name.to_owned())
             }
             Callee::Unknown | Callee::Outside => {}
         }
     }
     callees
+}
+
+/// How many of some uses, the surest first, are worth a row. Many possible ones are mostly the
+/// calls of other methods with the name.
+pub fn worth_showing(certainties: impl Iterator<Item = Option<Certainty>>) -> usize {
+    const MAX_POSSIBLE: usize = 5;
+    let (resolved, others): (Vec<_>, Vec<_>) =
+        certainties.partition(|it| *it == Some(Certainty::Resolved));
+    if others.len() > MAX_POSSIBLE { resolved.len() } else { resolved.len() + others.len() }
+}
+
+/// The line that stands for uses which have no row.
+pub fn the_rest(certainties: impl Iterator<Item = Option<Certainty>>) -> Option<String> {
+    let (resolved, others): (Vec<_>, Vec<_>) =
+        certainties.partition(|it| *it == Some(Certainty::Resolved));
+    match (resolved.len(), others.len()) {
+        (0, 0) => None,
+        (more, 0) => Some(format!(" and {more} more")),
+        (0, possible) => Some(format!(" and {possible} possible, which `callers` lists")),
+        (more, possible) => Some(format!(" and {more} more, and {possible} possible")),
+    }
 }

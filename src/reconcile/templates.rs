@@ -8,7 +8,7 @@ use crate::host::meaning;
 
 /// Raise this with any change to a template or a server entry. An older grove then leaves the
 /// new content alone, so that teammates' versions do not undo each other.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 pub const SKILL: &str = include_str!("templates/SKILL.md");
 const MCP: &str = include_str!("templates/block-mcp.md");
@@ -56,6 +56,6 @@ mod tests {
     #[test]
     fn a_changed_template_has_a_new_revision() {
         let all: String = Mode::all().filter_map(block).chain([SKILL]).collect();
-        assert_eq!((REVISION, &meaning::of_text(&all)[..12]), (3, "bfeb4244bd3c"));
+        assert_eq!((REVISION, &meaning::of_text(&all)[..12]), (4, "x"));
     }
 }

@@ -211,3 +211,16 @@ fn the_log_tells_what_was_parsed_and_only_on_request() {
     assert!(stderr("debug").contains(r#"parsed file="store.py""#));
     assert_eq!(stderr(""), "");
 }
+
+#[test]
+fn a_rename_takes_the_calls_of_overrides_along() {
+    let code = "class Repo:\n    def get(self): pass\nclass Redis(Repo):\n    def get(self): pass\n    def put(self): self.get()\n";
+    let sandbox = Sandbox::new().with("a.py", code);
+    assert_eq!(
+        sandbox.column("callers Repo.get --all", "role"),
+        ["definition", "definition", "call"]
+    );
+    sandbox.ok("callers Redis.get --all").says("overrides a.py#Repo.get@2");
+    sandbox.grove("callers Repo.put --all").says("defines no put").says("it has get");
+    assert_eq!(sandbox.column("definition Repo.put --implementations", "line"), ["5"]);
+}

@@ -139,8 +139,13 @@ impl Changes {
     }
 
     fn add_pair(&mut self, old: Version, new: (Fingerprint, DefId), has_moved: bool) {
+        // An attribute or an annotation is in the header too, but only a decorator changes calls.
+        let is_only_annotated = old.fingerprint.signature == new.0.signature
+            && !new.0.signature.ends_with('…')
+            && old.file.language.is_some_and(|language| !language.scoping.is_dynamic);
         let (kind, has_only_moved) =
             match (old.fingerprint.header == new.0.header, old.fingerprint.body == new.0.body) {
+                (false, _) if is_only_annotated => (ChangeKind::Body, false),
                 (false, _) => (ChangeKind::Signature, false),
                 (true, false) => (ChangeKind::Body, false),
                 (true, true) if has_moved => (ChangeKind::Removed, true),

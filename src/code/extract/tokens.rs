@@ -31,7 +31,10 @@ impl Token {
     pub(super) fn of(at: At, is_entered: bool) -> Option<Self> {
         let (kind, text) = (at.node.kind(), text_of(at.node, at.text));
         let parent = at.ancestors.last()?;
+        // In C# `async` says how the body works, and callers see nothing of it.
+        let is_async_modifier = text == "async" && [kind, parent.kind()].contains(&"modifier");
         if kind.contains("comment")
+            || is_async_modifier
             || LOOSE_NODES.contains(&kind)
             || text.trim().is_empty() && !kind.contains("string")
         {

@@ -188,6 +188,7 @@ const VALUES: &[Rule] = &[
     nothing("macro_invocation").when("macro=panic,unreachable,todo,unimplemented,bail"),
     listed("macro_invocation", "*:token_tree", "Vec").when("macro=vec"),
     builtin("macro_invocation", "String").when("macro=format"),
+    builtin("macro_invocation", "str").when("macro=concat,env,include_str,include_bytes,stringify"),
     call("macro_invocation", "macro").of_macro(),
     item("field_expression", "value", "field").when("field:integer_literal"),
     cast("struct_expression", "name"),

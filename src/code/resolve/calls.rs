@@ -38,7 +38,10 @@ impl<'s> Resolver<'s> {
             Value::Type(typed) if self.definition(typed.definition).shape.is(Mark::Static) => self
                 .method_that_calls(typed)
                 .map_or(Value::Nothing, |method| self.result_of(&method, arguments)),
-            Value::Type(_) => self.construct(callee, arguments),
+            Value::Type(typed) => match self.typed_allocator(typed) {
+                Some(allocator) => self.result_of(&allocator, arguments),
+                None => self.construct(callee, arguments),
+            },
             Value::Instance(typed) => {
                 let method = self.scoping(typed.definition.file).call_method;
                 match method.and_then(|method| self.find_member(callee, method, Space::Callee)) {
@@ -68,6 +71,20 @@ impl<'s> Resolver<'s> {
                 .unwrap_or(Value::Unknown),
             other => other.or_unknown(),
         })
+    }
+
+    /// A class's own `__new__`, if that says that it gives something else than a value of the class.
+    fn typed_allocator(&mut self, class: &Rc<Typed<'s>>) -> Option<Value<'s>> {
+        let (id, semantics) = (class.definition, self.semantics(class.definition.file));
+        let allocator =
+            *self.children(id.file, Some(id.index), "__new__", Space::Callee).first()?;
+        let shape = self.definition(allocator).shape;
+        let is_other = match semantics.expr(semantics.seen_through(shape.value)) {
+            Expr::Name { name, .. } => name != self.definition(id).name,
+            Expr::Tuple(_) => true,
+            _ => false,
+        };
+        if shape.is(Mark::Typed) && is_other { Value::named([allocator]) } else { None }
     }
 
     /// What runs when one of Scala's objects is called.

@@ -13,6 +13,9 @@ use crate::code::snapshot::DefId;
 
 /// Each file directly in such a folder is the root of a crate.
 const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];
+/// What a folder's path ends in to give the file that declares its modules.
+const PARENT_ENDINGS: [&str; 4] = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"];
+const MAX_INLINE_LEVELS: usize = 3;
 
 impl<'s> Resolver<'s> {
     /// What the path of a `use` item names.
@@ -99,9 +102,10 @@ impl<'s> Resolver<'s> {
             Module::Inline(id) => {
                 Value::Module(self.rust_module_around(id.file, self.definition(*id).enclosing))
             }
-            Module::File(file) => self
-                .declaring_file(*file)
-                .map_or(Value::Unknown, |parent| Value::Module(Module::File(parent))),
+            Module::File(file) => match self.declaring_file(*file) {
+                Some(parent) => Value::Module(Module::File(parent)),
+                None => self.inline_parent(*file).map_or(Value::Unknown, Value::Module),
+            },
             _ => Value::Unknown,
         }
     }
@@ -127,6 +131,24 @@ impl<'s> Resolver<'s> {
         file.map_or(Value::Unknown, |file| Value::Module(Module::File(file)))
     }
 
+    /// The module around the `mod` item of `a/b.rs`, where that stands in a `mod a { … }`.
+    fn inline_parent(&self, file: FileId) -> Option<Module<'s>> {
+        let layout = &self.snapshot.layout;
+        let name = layout.file(file).module_name();
+        for folder in layout.folders_around(file).skip(1).take(MAX_INLINE_LEVELS) {
+            let Some(outer) = layout.source_with_ending(folder, &PARENT_ENDINGS) else { continue };
+            for &index in self.facts(outer).named(name) {
+                let item = DefId { file: outer, index };
+                if self.definition(item).kind == Kind::Module
+                    && matches!(self.rust_module(item), Value::Module(Module::File(it)) if it == file)
+                {
+                    return Some(self.rust_module_around(outer, self.definition(item).enclosing));
+                }
+            }
+        }
+        None
+    }
+
     /// The file whose `mod` item brings this one in.
     fn declaring_file(&self, file: FileId) -> Option<FileId> {
         let layout = &self.snapshot.layout;
@@ -137,8 +159,7 @@ impl<'s> Resolver<'s> {
         } else if name == "lib" || name == "main" {
             return None;
         }
-        let endings = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"];
-        let mut candidates: Vec<_> = endings
+        let mut candidates: Vec<_> = PARENT_ENDINGS
             .iter()
             .filter_map(|ending| layout.source_with_ending(folder, &[ending]))
             .collect();

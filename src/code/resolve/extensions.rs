@@ -151,6 +151,16 @@ impl<'s> Resolver<'s> {
             (self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?, false)
         };
         let (mut bounds, mut doubtful) = (Vec::new(), Vec::new());
+        // The macro that made a type may have implemented any trait for it.
+        if matches!(of, Value::Outside(made) if made.is_made_by_macro) {
+            let is_default_method = |id: &&DefId| {
+                self.enclosing(**id)
+                    .is_some_and(|holder| self.definition(holder).kind == Kind::Interface)
+                    && !self.definition(**id).shape.is(Mark::Declaration)
+            };
+            doubtful.extend(candidates.iter().filter(is_default_method));
+        }
+
         for candidate in self.extensions_in_view(candidates, space) {
             for (file, target) in self.extended_by(candidate) {
                 match self.accepts_as_receiver(file, target, of) {
@@ -202,7 +212,7 @@ impl<'s> Resolver<'s> {
         // Whether a package's type meets the bounds of an `impl` cannot be told, but the method is
         // then that one or the package's own.
         if scoping.has_only_traits()
-            && matches!(of, Value::Outside(outside) if outside.role != OutsideRole::Path)
+            && matches!(of, Value::Outside(outside) if outside.role != OutsideRole::Path || outside.is_made_by_macro)
         {
             doubtful.extend(bounds.iter().map(|bound| bound.definition));
             for method in doubtful.clone() {
@@ -235,7 +245,7 @@ impl<'s> Resolver<'s> {
         let mut methods = Vec::new();
         // A type from outside may have an `impl` of its own, if a macro of the project's made it.
         if let Some(type_name) = type_name
-            && (is_static || matches!(of, Value::Outside(outside) if outside.is_tainted))
+            && (is_static || matches!(of, Value::Outside(outside) if outside.is_made_by_macro))
         {
             let implementing = probe.clone().with_introduced(type_name);
             methods = self.snapshot.definitions(name, family, implementing)?;
@@ -294,6 +304,12 @@ impl<'s> Resolver<'s> {
             return Some(true);
         }
         let is_certain = match (&target, value) {
+            (Value::Instance(wanted), Value::Type(given))
+                if wanted.definition == given.definition =>
+            {
+                return Some(true);
+            }
+
             (Value::Instance(wanted), _)
                 if self.as_ancestor(value, wanted.definition).is_some() =>
             {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::asked::definitions_in;
 use super::resolver::{Lookup, Resolver};
 use super::value::{Bound, Env, Named, Typed, Value, Written};
 use crate::code::Kind;
@@ -76,7 +77,17 @@ impl<'s> Resolver<'s> {
             return None;
         };
         let lineage = self.lineage(typed);
-        self.member_in_lineage(&own, typed, &lineage[1..], name, space)
+        let found = self.member_in_lineage(&own, typed, &lineage[1..], name, space)?;
+        // What an interface only declares cannot run, so a base from outside has the method.
+        let is_only_declared = definitions_in(&found).iter().all(|id| {
+            self.definition(*id).shape.is(Mark::Declaration)
+                && self.enclosing(*id).is_some_and(|it| self.definition(it).kind == Kind::Interface)
+        });
+        if is_only_declared {
+            self.undeclared_member(&own, name, space).or(Some(found))
+        } else {
+            Some(found)
+        }
     }
 
     fn entry(&mut self, record: &Written<'s>, name: &str) -> Option<Value<'s>> {

@@ -27,7 +27,15 @@ impl<'s> Resolver<'s> {
                 meanings.iter().map(|meaning| self.instance_of(arguments.file, meaning)).collect();
             return self.applied(arguments.file, operand, &types);
         }
+        // So it does for a function.
+        if matches!(operand, Value::Named(_))
+            && !arguments.list.is_empty()
+            && self.scoping(self.home).is_dynamic
+        {
+            return operand.clone();
+        }
         let mut value = operand.clone();
+
         let has_pointers = self.scoping(self.home).modules == Modules::Headers;
         for method in methods.split('.') {
             let (name, is_optional) =

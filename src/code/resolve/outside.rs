@@ -22,6 +22,7 @@ impl<'s> Resolver<'s> {
             is_plain,
             is_tainted: false,
             inherited_by: None,
+            is_made_by_macro: false,
             arguments: Vec::new(),
         }))
     }
@@ -88,6 +89,7 @@ impl<'s> Resolver<'s> {
             is_plain: self.scoping(file).is_plain(name),
             is_tainted,
             inherited_by: None,
+            is_made_by_macro: false,
             arguments: Vec::new(),
         }))
     }
@@ -266,6 +268,7 @@ impl<'s> Resolver<'s> {
                     is_plain: self.scoping(typed.definition.file).is_plain(definition.name),
                     is_tainted,
                     inherited_by: None,
+                    is_made_by_macro: false,
                     arguments: Vec::new(),
                 })
             }

@@ -51,6 +51,7 @@ pub(super) enum Lookup<'s> {
     /// The import at this position in a file's list.
     Import(FileId, usize, Space),
     Lineage(DefId),
+    MadeByMacro(FileId, &'s str),
     Deref(DefId, usize),
 }
 
@@ -140,7 +141,9 @@ impl<'s> Resolver<'s> {
             Expr::Nothing => Value::Nothing,
             Expr::Name { name, space, byte } => match self.look_up(file, name, space, byte) {
                 Value::Unknown if space == Space::Type => {
-                    self.made_by_macro(file, name).unwrap_or(Value::Unknown)
+                    let made = |this: &mut Self| this.made_by_macro(file, name);
+                    self.guarded(Lookup::MadeByMacro(file, name), true, made)
+                        .unwrap_or(Value::Unknown)
                 }
                 found => found,
             },

@@ -139,6 +139,19 @@ impl<'a> Targets<'a> {
         self.definitions.is_empty() && self.removed_from.is_empty()
     }
 
+    /// The project's methods that one of these overrides.
+    pub fn overridden(&self, snapshot: &Snapshot) -> Vec<DefId> {
+        let mut above = Vec::new();
+        for (id, hierarchy) in &self.members {
+            let find = || Resolver::new(snapshot, id.file).hierarchy(*id);
+            above.extend(&hierarchy.get_or_init(find).overridden);
+        }
+        above.retain(|id: &DefId| !id.file.is_prelude() && !self.contains(*id));
+        above.sort_unstable();
+        above.dedup();
+        above
+    }
+
     /// The name has a qualifier that occurs nowhere, so nothing can be a use of it.
     pub fn is_misspelt(&self) -> bool {
         matches!(self.outside, Some((_, OutsideQualifier::Absent)))
@@ -166,6 +179,11 @@ impl<'a> Targets<'a> {
 }
 
 impl<'s> Resolver<'s> {
+    /// The project's type that a member belongs to.
+    pub fn type_around(&mut self, member: DefId) -> Option<DefId> {
+        definition_of(&self.owner_of(member)?)
+    }
+
     /// A value of the type that a member belongs to.
     pub(super) fn owner_of(&mut self, member: DefId) -> Option<Value<'s>> {
         let definition = self.definition(member);

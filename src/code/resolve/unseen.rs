@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::resolver::Resolver;
 use super::value::{Outside, Value};
-use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::semantics::{Expr, ExprId, Import, Space};
+use crate::code::semantics::{Expr, ExprId, Extension, Import, Space};
 use crate::code::snapshot::DefId;
+use crate::code::{Kind, Span};
 
 /// The prelude's type whose members mean the same wherever the project does not define them.
 const CONVENTIONS: &str = "__Conventional";
@@ -19,7 +19,8 @@ impl<'s> Resolver<'s> {
     /// A Rust type that the project uses but nowhere defines comes from a macro. It is known by its
     /// name, like one from a package, and may hold anything.
     pub(super) fn made_by_macro(&self, file: FileId, name: &'s str) -> Option<Value<'s>> {
-        if self.scoping(file).modules != Modules::Rust || file.is_prelude() || name == "_" {
+        let is_keyword = ["_", "super", "Self"].contains(&name);
+        if self.scoping(file).modules != Modules::Rust || file.is_prelude() || is_keyword {
             return None;
         }
         let layout = &self.snapshot.layout;
@@ -32,7 +33,40 @@ impl<'s> Resolver<'s> {
             return None;
         }
         let Value::Outside(made) = self.outside_path(vec![name], false) else { return None };
-        Some(Value::Outside(Rc::new(Outside { is_tainted: true, ..Outside::clone(&made) })))
+        // Unless it may have a `Deref`, it wraps nothing whose members it could have.
+        let may_deref = self.may_have_deref(file, name);
+        let arguments = vec![if may_deref { Value::Unknown } else { Value::Nothing }];
+        Some(Value::Outside(Rc::new(Outside {
+            is_tainted: true,
+            is_made_by_macro: true,
+            arguments,
+            ..Outside::clone(&made)
+        })))
+    }
+
+    fn may_have_deref(&self, file: FileId, name: &str) -> bool {
+        let family = self.snapshot.language(file).family();
+        let Some(files) = self.snapshot.few_files_holding(family, Probe::default().with("Deref"))
+        else {
+            return true;
+        };
+        files.iter().any(|&file| {
+            let (facts, semantics) = (self.facts(file), self.semantics(file));
+            let is_for_it = |block: &Extension| {
+                semantics.final_name(block.target) == Some(name)
+                    && semantics
+                        .list(block.bases)
+                        .iter()
+                        .any(|it| semantics.final_name(*it) == Some("Deref"))
+            };
+            let mut macros = facts.definitions.iter().filter(|found| found.kind == Kind::Macro);
+            semantics.extensions.iter().any(is_for_it)
+                || macros.any(|found| self.text_has(file, found.span, "Deref"))
+        })
+    }
+
+    fn text_has(&self, file: FileId, span: Span, word: &str) -> bool {
+        self.snapshot.layout.file(file).text().is_ok_and(|text| span.of(&text).contains(word))
     }
 
     /// A field that TypeScript's `declare global` adds to one of the platform's types.

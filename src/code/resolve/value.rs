@@ -108,6 +108,8 @@ pub struct Outside<'s> {
     pub is_plain: bool,
     /// The project's type that inherits it as a member.
     pub inherited_by: Option<DefId>,
+    /// It is the project's own after all, but its definition is a macro's work.
+    pub is_made_by_macro: bool,
     /// Its type arguments, as far as they are written.
     pub arguments: Vec<Value<'s>>,
 }

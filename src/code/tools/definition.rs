@@ -62,6 +62,9 @@ struct Called {
     /// The names that it calls on receivers of unknown type.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unresolved_calls: Vec<String>,
+    /// The names of what it calls outside the project.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outside_calls: Vec<String>,
     #[serde(skip)]
     names: Vec<String>,
 }
@@ -247,7 +250,7 @@ impl Candidate {
 
 impl Called {
     fn by(snapshot: &Snapshot, definition: DefId) -> Self {
-        let Callees { resolved, unresolved } = reach::callees(snapshot, definition);
+        let Callees { resolved, unresolved, outside } = reach::callees(snapshot, definition);
         let name = |id: &DefId| {
             let (facts, called) = (snapshot.facts(id.file), snapshot.definition(*id));
             match facts.parent(called) {
@@ -259,6 +262,7 @@ impl Called {
             calls: resolved.iter().map(|id| snapshot.symbol(*id).id).collect(),
             names: resolved.iter().map(name).collect(),
             unresolved_calls: unresolved,
+            outside_calls: outside,
         }
     }
 
@@ -267,8 +271,12 @@ impl Called {
             true => "\n calls nothing that is known to be the project's".to_owned(),
             false => format!("\n calls {}", some_of(&self.names, MAX_CALLED)),
         };
-        if !self.unresolved_calls.is_empty() {
-            text += &format!("\n unresolved: {}", some_of(&self.unresolved_calls, MAX_CALLED));
+        for (title, names) in
+            [("unresolved", &self.unresolved_calls), ("outside", &self.outside_calls)]
+        {
+            if !names.is_empty() {
+                text += &format!("\n {title}: {}", some_of(names, MAX_CALLED));
+            }
         }
         text
     }

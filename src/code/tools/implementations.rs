@@ -3,8 +3,8 @@
 use crate::code::extract::LineIndex;
 use crate::code::layout::FileId;
 use crate::code::name::Name;
-use crate::code::resolve::{Asked, Base, Implementation, Implementations, Targets};
-use crate::code::snapshot::Snapshot;
+use crate::code::resolve::{Asked, Base, Implementation, Implementations, Resolver, Targets};
+use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Kind, Span, Symbol, line_at};
 use crate::error::Result;
 use crate::text::some_of;
@@ -25,17 +25,23 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     let mut asked = Asked::find(snapshot, &name)?;
     let targets = Targets::new(snapshot, &name, &asked.definitions);
     let base = Base { name: name.last, definitions: &asked.definitions, arguments };
-    let found = Implementations::of(snapshot, &targets, &base, &asked.namesakes, &mut asked.gaps)?;
+    let found = match name.qualifiers.last() {
+        Some(class) if asked.definitions.is_empty() && !asked.namesakes.is_empty() => {
+            in_subtypes(snapshot, class, &asked.namesakes, &mut asked.gaps)?
+        }
+        _ => Implementations::of(snapshot, &targets, &base, &asked.namesakes, &mut asked.gaps)?,
+    };
     if found.certain.is_empty() {
         asked.require_some(snapshot, plain)?;
     }
 
     let is_in_scope = |file: FileId| snapshot.is_in_scope(snapshot.layout.file(file));
-    let mut rows = Vec::new();
+    let (mut rows, mut defined) = (Vec::new(), Vec::new());
     for implementation in found.certain {
         match implementation {
             Implementation::Defined(id) if is_in_scope(id.file) => {
-                rows.push((snapshot.symbol(id), format!(" {}", snapshot.short_id(id))))
+                rows.push((snapshot.symbol(id), format!(" {}", snapshot.short_id(id))));
+                defined.push(id);
             }
             Implementation::Unnamed(file, span) if is_in_scope(file) => {
                 let symbol = unnamed(snapshot, file, span);
@@ -51,7 +57,7 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
         let words: Vec<_> = names.chain([name.last]).filter(|word| !word.is_empty()).collect();
         snapshot.drop_gaps_without(&mut asked.gaps, &words);
     }
-    snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
+    snapshot.drop_unrelated(&mut asked.gaps, &[&asked.definitions[..], &defined].concat());
     gaps.merge(asked.gaps);
 
     let ids = |ids: &[_]| Vec::from_iter(ids.iter().map(|id| snapshot.short_id(*id)));
@@ -66,6 +72,30 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
         format!("also possible, by an unknown base or by having the members: {named}")
     });
     Ok(Implementing { heading, rows, summary })
+}
+
+/// The methods of a class's subtypes, where the class leaves one to them or inherits it from a library.
+fn in_subtypes(
+    snapshot: &Snapshot,
+    class: &str,
+    methods: &[DefId],
+    gaps: &mut Gaps,
+) -> Result<Implementations> {
+    let name = Name::parse(class)?;
+    let mut types = Asked::find(snapshot, &name)?.definitions;
+    types.retain(|id| {
+        snapshot.definition(*id).kind.is_type() || snapshot.definition(*id).kind == Kind::Module
+    });
+    let base = Base { name: class, definitions: &types, arguments: Vec::new() };
+    let mut found =
+        Implementations::of(snapshot, &Targets::new(snapshot, &name, &types), &base, &[], gaps)?;
+    let is_in_subtype = |method: &&DefId| {
+        let owner = Resolver::new(snapshot, method.file).type_around(**method);
+        owner.is_some_and(|owner| found.certain.contains(&Implementation::Defined(owner)))
+    };
+    found.certain =
+        methods.iter().filter(is_in_subtype).map(|id| Implementation::Defined(*id)).collect();
+    Ok(found)
 }
 
 /// `Handler<Paid>` and `Handler[Paid]` give the name and the last word of each argument.

@@ -228,6 +228,10 @@ impl Reading<'_, '_> {
 
     fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
         match verdict {
+            // A rename takes the overriding methods along, and so their calls.
+            Verdict::Overriding if self.search.extent == Extent::All => {
+                self.add(place, Role::Call, None, None)
+            }
             _ if self.search.extent == Extent::All => self.add(place, Role::Other, None, None),
             Verdict::Overriding => self.found.tally.overriding_calls += 1,
             _ => self.found.tally.other_calls += 1,
@@ -294,8 +298,8 @@ impl Reading<'_, '_> {
                     self.add(place, role, Some(Certainty::Resolved), target)
                 }
                 Some(Verdict::Possible) => self.add(place, role, Some(Certainty::Possible), None),
-                Some(_) => self.add(place, Role::Other, None, None),
-                None => self.add(place, role, None, None),
+                Some(Verdict::Elsewhere) => self.add(place, Role::Other, None, None),
+                Some(Verdict::Overriding) | None => self.add(place, role, None, None),
             }
         }
     }

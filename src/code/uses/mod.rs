@@ -131,13 +131,17 @@ pub fn find<'s>(
         files.retain(|file| !file.uses.is_empty());
         return Ok(Uses { files, tally: Tally::default() });
     }
-    // Neither search keeps every core busy, so they run side by side.
-    let (in_sources, in_others) = std::thread::scope(|scope| {
-        let in_others = scope.spawn(|| search.in_other_files());
-        (search.in_sources(gaps), in_others.join())
-    });
-    let (others, other_gaps) =
-        in_others.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    // Neither search keeps every core busy, so they run side by side. A worker must not wait for
+    // another thread, which would in turn wait for a free worker.
+    let (in_sources, in_others) = match rayon::current_thread_index() {
+        Some(_) => (search.in_sources(gaps), search.in_other_files()),
+        None => std::thread::scope(|scope| {
+            let in_others = scope.spawn(|| search.in_other_files());
+            let in_sources = search.in_sources(gaps);
+            (in_sources, in_others.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        }),
+    };
+    let (others, other_gaps) = in_others?;
     let mut files = in_sources?;
     files.extend(others);
     gaps.merge(other_gaps);

@@ -106,8 +106,18 @@ impl<'s> Search<'s, '_> {
                     .map_err(|skip| (file, skip)),
             )
         };
-        let files = self.snapshot.layout.others.files.par_iter().enumerate();
-        let results: Vec<_> = files.with_min_len(16).with_max_len(512).filter_map(search).collect();
+        let files = &self.snapshot.layout.others.files;
+        // A worker that waits for others may be handed one of their jobs, on top of its own stack.
+        let results: Vec<_> = match rayon::current_thread_index() {
+            Some(_) => files.iter().enumerate().filter_map(search).collect(),
+            None => files
+                .par_iter()
+                .enumerate()
+                .with_min_len(16)
+                .with_max_len(512)
+                .filter_map(search)
+                .collect(),
+        };
         cancellation.check()?;
         let (mut found, mut gaps) = (Vec::new(), Gaps::default());
         for result in results {

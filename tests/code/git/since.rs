@@ -164,3 +164,19 @@ fn code_without_a_tree_of_its_own_is_compared_too(#[case] path: &str, #[case] co
     repository.sandbox.replace(path, "1", "2");
     assert_eq!(repository.sandbox.column("callers --since HEAD", "change"), ["body"]);
 }
+
+#[test]
+fn what_nothing_calls_has_its_other_uses_listed() {
+    let repository = Repository::new("");
+    let limits = |value: u32| String::from_iter((0..20).map(|it| format!("MAX{it} = {value}\n")));
+    repository.sandbox.write("limits.py", limits(1));
+    let uses = String::from_iter((0..20).map(|it| format!("print(limits.MAX{it})\n")));
+    repository.sandbox.write("main.py", format!("import limits\n{uses}"));
+    repository.sandbox.write("test_limits.py", "def test_it():\n    pass\n");
+    repository.commit_all();
+    let sandbox = repository.sandbox;
+    sandbox.write("limits.py", limits(2));
+    sandbox.replace("test_limits.py", "pass", "assert 1");
+    assert_eq!(sandbox.rows("callers --since HEAD")[0]["references"][0]["line"], 2);
+    sandbox.ok("callers --since HEAD").says("used at main.py:21").says("test_limits.py (1)");
+}

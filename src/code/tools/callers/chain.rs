@@ -21,7 +21,7 @@ use crate::text::some_of;
 
 /// The search gives up after it has looked for the callers of this many functions.
 const MAX_FUNCTIONS: usize = 1500;
-const MAX_NAMED: usize = 8;
+const MAX_NAMED: usize = 4;
 
 /// The call by which a function leads towards the end of the chain.
 struct Step {
@@ -194,7 +194,13 @@ impl Search<'_> {
     }
 
     fn failure(&self, end: &str) -> String {
-        let ids: Vec<_> = self.sources.iter().map(|id| self.snapshot.short_id(*id)).collect();
+        let way_from = |source: &DefId| {
+            let next = |function: &DefId| Some(self.reached.get(function)?.as_ref()?.callee);
+            let names = std::iter::successors(next(source), next)
+                .map(|id| self.snapshot.definition(id).name);
+            names.fold(self.snapshot.short_id(*source), |way, name| format!("{way} > {name}"))
+        };
+        let ids: Vec<_> = self.sources.iter().map(way_from).collect();
         let cause = match self.reached.len() {
             ..=MAX_FUNCTIONS => "a queue, an event or reflection may lie between".to_owned(),
             _ => format!("the search stopped after {MAX_FUNCTIONS} functions"),

@@ -8,9 +8,12 @@ use crate::code::resolve::{Asked, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
-use crate::code::uses::{self, Extent, Role, Tally, Uses};
-use crate::error::Result;
-use crate::text::count;
+use crate::code::uses::{self, Certainty, Extent, Role, Tally, Use, Uses};
+use crate::error::{Error, Result};
+use crate::text::{count, distinct, some_of};
+
+const MAX_NAMED: usize = 3;
+const MAX_MEMBERS: usize = 20;
 
 /// With more occurrences in comments, strings and data than this, a checklist has only their lines.
 const MAX_TEXT_SHOWN: usize = 8;
@@ -19,8 +22,8 @@ const MAX_TEXT_SHOWN: usize = 8;
 pub struct Listed<'s> {
     pub uses: Uses<'s>,
     pub definitions: Vec<DefId>,
-    /// What to say of a name that the project does not define.
-    pub complaint: Option<String>,
+    /// What to say of the name itself, such as that the project does not define it.
+    pub remark: Option<String>,
 }
 
 pub fn search<'s>(
@@ -37,7 +40,7 @@ pub fn search<'s>(
     gaps.merge(std::mem::take(&mut asked.gaps));
     let targets = Targets::new(snapshot, &name, &asked.definitions);
     let uses = uses::find(snapshot, &targets, extent, gaps)?;
-    let mut complaint = None;
+    let mut remark = None;
     if targets.is_empty() && !name.qualifiers.is_empty() && uses.files.is_empty()
         || targets.is_misspelt()
     {
@@ -45,9 +48,46 @@ pub fn search<'s>(
             .nearest_names(snapshot, text)
             .map(|names| format!("; {names}"))
             .unwrap_or_default();
-        complaint = Some(format!("the project does not define {text}{nearest}"));
+        remark = Some(format!("the project does not define {text}{nearest}"));
     }
-    Ok(Listed { uses, definitions: asked.definitions, complaint })
+    let is_resolved = |found: &Use| found.certainty == Some(Certainty::Resolved);
+    if remark.is_none()
+        && targets.is_empty()
+        && !uses.files.iter().flat_map(|file| &file.uses).any(is_resolved)
+        && let Some(missing) = missing_member(snapshot, &name)?
+    {
+        if extent == Extent::All {
+            return Err(missing);
+        }
+        remark = Some(missing.in_one_line());
+    }
+    if extent == Extent::All
+        && let above @ [_, ..] = &targets.overridden(snapshot)[..]
+    {
+        let ids =
+            some_of(&Vec::from_iter(above.iter().map(|id| snapshot.short_id(*id))), MAX_NAMED);
+        remark = Some(format!("{text} overrides {ids}; ask for that to rename all its overrides"));
+    }
+    Ok(Listed { uses, definitions: asked.definitions, remark })
+}
+
+/// The error for a name whose qualifier is one of the project's types.
+fn missing_member(snapshot: &Snapshot, name: &Name) -> Result<Option<Error>> {
+    let Some(qualifier) = name.qualifiers.last() else { return Ok(None) };
+    let (namesakes, _) = snapshot.all_definitions(qualifier)?;
+    let Some(class) = namesakes.iter().find(|id| snapshot.definition(**id).kind.is_type()) else {
+        return Ok(None);
+    };
+    let facts = snapshot.facts(class.file);
+    let members = facts.definitions.iter().filter(|found| facts.parent(found) == Some(qualifier));
+    let members = distinct(members.take(MAX_MEMBERS * 8).map(|found| found.name));
+    let hint = match members.is_empty() {
+        true => "it has no members of its own".to_owned(),
+        false => format!("it has {}", some_of(&members, MAX_MEMBERS)),
+    };
+    Ok(Some(
+        Error::new(format!("{} defines no {}", snapshot.short_id(*class), name.last)).hint(hint),
+    ))
 }
 
 pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -> Result<Remarks> {
@@ -56,13 +96,13 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
     let (mut gaps, mut tally, mut summary) = (Gaps::default(), Tally::default(), Vec::new());
     let (mut asked, mut has_unread_text) = (Vec::new(), false);
     for text in question.names() {
-        let Listed { uses, definitions, complaint } = search(snapshot, text, extent, &mut gaps)?;
+        let Listed { uses, definitions, remark } = search(snapshot, text, extent, &mut gaps)?;
         tally.add(uses.tally);
         asked.extend(&definitions);
-        if has_several_names && uses.files.is_empty() && complaint.is_none() {
+        if has_several_names && uses.files.is_empty() && remark.is_none() {
             summary.push(format!("no calls of {text}"));
         }
-        summary.extend(complaint);
+        summary.extend(remark);
         let sections =
             match (question.is_for_json || question.all, are_several(snapshot, &definitions)) {
                 (false, true) => Sections::ByDefinition(text),

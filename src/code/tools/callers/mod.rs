@@ -84,7 +84,7 @@ impl Question for Callers {
         match (&self.since, self.depth) {
             _ if self.tests => self.likely_tests(&snapshot, emit),
             _ if let Some(from) = &self.from => chain::answer(self, &snapshot, from, emit),
-            (Some(reference), _) => since::answer(&snapshot, reference, emit),
+            (Some(reference), _) => since::answer(self, &snapshot, reference, emit),
             (None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
             (None, None) => list::answer(self, &snapshot, emit),
         }

@@ -1,10 +1,12 @@
 //! Each definition that differs from a commit, with its callers.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::CallersRow;
 use super::site::{Site, joined_by_file};
+use super::{Callers, CallersRow};
 use crate::code::changes::{Change, ChangeKind, Changes};
 use crate::code::extract::lexical;
 use crate::code::layout::FileId;
@@ -14,7 +16,7 @@ use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::holds_tests;
 use crate::code::tools::{Emit, Group, Remarks, Row};
-use crate::code::uses::{Certainty, Extent};
+use crate::code::uses::{Certainty, Extent, Role};
 use crate::code::{Gaps, Id, Kind, Span};
 use crate::error::Result;
 use crate::text::some_of;
@@ -22,6 +24,7 @@ use crate::text::some_of;
 /// Text shows this many callers that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
 const MAX_OTHERS: usize = 10;
+const MAX_RESOLVED_MENTIONS: usize = 40;
 const MAX_NAMED_FILES: usize = 8;
 
 #[derive(Serialize)]
@@ -36,9 +39,17 @@ pub struct ChangeRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     moved_from: Option<String>,
     callers: Vec<Site>,
+    /// The other uses of something that nothing calls, such as a constant or a callback.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    references: Vec<Site>,
 }
 
-pub fn answer(snapshot: &Snapshot, reference: &str, emit: Emit<CallersRow>) -> Result<Remarks> {
+pub fn answer(
+    question: &Callers,
+    snapshot: &Snapshot,
+    reference: &str,
+    emit: Emit<CallersRow>,
+) -> Result<Remarks> {
     let mut gaps = snapshot.gaps();
     let changes = Changes::since(snapshot, reference, &mut gaps)?;
     let mut callers = reach::each_in_parallel(
@@ -60,6 +71,17 @@ pub fn answer(snapshot: &Snapshot, reference: &str, emit: Emit<CallersRow>) -> R
     rows.sort_by_cached_key(|row| {
         (row.suspects() == 0, row.change, row.file().to_owned(), row.line())
     });
+    // A test that has changed affects nothing else, so text only counts those.
+    let is_plain_test = |row: &mut ChangeRow| {
+        !question.is_for_json
+            && holds_tests(row.file())
+            && row.callers.iter().all(|it| it.file == row.file())
+            && row.suspects() == 0
+    };
+    let mut tests = BTreeMap::<String, usize>::new();
+    for row in rows.extract_if(.., is_plain_test) {
+        *tests.entry(row.file().to_owned()).or_default() += 1;
+    }
     let mut groups: Vec<Group<CallersRow>> = Vec::new();
     for row in rows {
         match groups.last_mut() {
@@ -67,6 +89,10 @@ pub fn answer(snapshot: &Snapshot, reference: &str, emit: Emit<CallersRow>) -> R
             _ => groups.push(Group::new(row.file().to_owned(), vec![CallersRow::Change(row)])),
         }
     }
+    let tests =
+        tests.iter().map(|(file, changed)| CallersRow::Lines(format!(" {file} ({changed})")));
+    groups
+        .extend(Group::unless_empty("test files, with how many definitions have changed:", tests));
     groups.into_iter().try_for_each(emit)?;
 
     let mut summary = Vec::new();
@@ -114,7 +140,23 @@ fn callers_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gaps
             matches!(old.fingerprint.kind, Kind::Method | Kind::Field),
         );
     }
-    reach::callers(snapshot, &targets, Extent::Calls)
+    let (callers, gaps) = reach::callers(snapshot, &targets, Extent::Calls)?;
+    if present.is_empty()
+        || callers.iter().any(|it| it.found.certainty == Some(Certainty::Resolved))
+    {
+        return Ok((callers, gaps));
+    }
+    // Resolving its other uses means parsing their files again, which is only worth it for a few.
+    let (mentions, _) = reach::callers(snapshot, &targets, Extent::Mentions)?;
+    let is_reference = |caller: &&Caller| caller.found.role == Role::Reference;
+    if !(1..=MAX_RESOLVED_MENTIONS).contains(&mentions.iter().filter(is_reference).count()) {
+        return Ok((mentions, gaps));
+    }
+    let (mut uses, _) = reach::callers(snapshot, &targets, Extent::All)?;
+    uses.retain(|it| {
+        matches!(it.found.role, Role::Call | Role::Reference) && it.found.certainty.is_some()
+    });
+    Ok((uses, gaps))
 }
 
 /// Tells whether a call stood in its file at the commit.
@@ -158,6 +200,10 @@ impl ChangeRow {
             callers.first()?;
             new = None;
         }
+        let references = callers.extract_if(.., |caller| caller.found.role == Role::Reference);
+        let references = references
+            .map(|it| Site::new(snapshot, &snapshot.layout.file(it.file).path, it.found))
+            .collect();
         let site = |caller: Caller| {
             let untouched = Some(old_code.has(&caller));
             let mut site =
@@ -179,6 +225,7 @@ impl ChangeRow {
             old_signature: old.map(|old| old.signature),
             new_signature: new.map(|new| new.signature),
             callers,
+            references,
         })
     }
 
@@ -188,6 +235,18 @@ impl ChangeRow {
 
     fn line(&self) -> Option<u32> {
         Id::parse(&self.id).ok()?.anchor.line
+    }
+
+    /// A line for each file, and one for the uses that are left out.
+    fn uses_text(&self, label: &str, sites: &[Site]) -> String {
+        let mut sites = Vec::from_iter(sites);
+        sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
+        let shown = reach::worth_showing(sites.iter().map(|site| site.certainty)).min(MAX_OTHERS);
+        let (shown, rest) = sites.split_at(shown);
+        let by_file = shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty));
+        let lines = by_file.map(|sites| format!(" {label}{}", self.callers_text(sites)));
+        let rest = reach::the_rest(rest.iter().map(|site| site.certainty));
+        lines.chain(rest).map(|line| format!("\n {line}")).collect()
     }
 
     /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
@@ -232,19 +291,9 @@ impl Row for ChangeRow {
         for site in suspects.iter().take(MAX_SUSPECTS) {
             text += &format!("\n  {} (untouched)", site.text_with_file(true));
         }
-        let mut others: Vec<_> = others.iter().collect();
-        others.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
-        let shown = &others[..others.len().min(MAX_OTHERS)];
-        for sites in shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty)) {
-            text += &format!("\n  {}", self.callers_text(sites));
+        if suspects.len() > MAX_SUSPECTS {
+            text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
         }
-        match (suspects.len().saturating_sub(MAX_SUSPECTS), others.len().saturating_sub(MAX_OTHERS))
-        {
-            (0, 0) => text,
-            (0, more) => format!("{text}\n  and {more} more"),
-            (untouched, more) => {
-                format!("{text}\n  and {} more, {untouched} of them untouched", untouched + more)
-            }
-        }
+        text + &self.uses_text("", others) + &self.uses_text("used at ", &self.references)
     }
 }

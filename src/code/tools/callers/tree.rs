@@ -14,10 +14,6 @@ use crate::code::{Gaps, Kind};
 use crate::error::Result;
 use crate::text::{count, some_of};
 
-/// Below the first level, a function with more possible callers than this only has them counted.
-/// They are mostly the calls of other methods with its name.
-const MAX_POSSIBLE: usize = 5;
-
 struct Node {
     caller: Caller,
     more_lines: Vec<u32>,
@@ -50,10 +46,10 @@ pub fn answer(
     let (mut tree, room) = (Tree::default(), question.max_rows.unwrap_or(usize::MAX));
     let (mut roots, mut asked) = (Vec::new(), FxHashSet::default());
     for text in question.names() {
-        let Listed { uses, definitions, complaint } =
+        let Listed { uses, definitions, remark } =
             list::search(snapshot, text, Extent::Account, &mut gaps)?;
         tally.add(uses.tally);
-        summary.extend(complaint);
+        summary.extend(remark);
         asked.extend(definitions);
         let mut callers = Vec::new();
         for file in uses.files {
@@ -82,10 +78,9 @@ pub fn answer(
         }
         let mut found = reach::callers_of_each(snapshot, &functions, Extent::Calls, &mut gaps)?;
         for (function, callers) in functions.iter().zip(&mut found) {
-            let resolved = callers
-                .partition_point(|caller| caller.found.certainty == Some(Certainty::Resolved));
-            if callers.len() - resolved > MAX_POSSIBLE {
-                tree.vague.push((*function, callers.split_off(resolved).len()));
+            let shown = reach::worth_showing(callers.iter().map(|caller| caller.found.certainty));
+            if shown < callers.len() {
+                tree.vague.push((*function, callers.split_off(shown).len()));
             }
         }
         level = tree.add_level(parents.into_iter().map(Some).zip(found).collect(), depth, room);

@@ -39,7 +39,7 @@ impl Related {
         let mut related = Self::default();
         // A local variable has an id, but is no definition that anything calls.
         let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };
-        let Callees { resolved, unresolved } = reach::callees(snapshot, definition);
+        let Callees { resolved, unresolved, .. } = reach::callees(snapshot, definition);
         let called = |id| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
         related.calls = resolved.into_iter().map(called).collect();
         related.unresolved_calls = unresolved;
@@ -69,10 +69,10 @@ impl Related {
             } else {
                 format!("-- {title}:")
             });
-            lines.extend(neighbours.iter().take(MAX_SHOWN).map(Neighbour::text));
-            if neighbours.len() > MAX_SHOWN {
-                lines.push(format!(" and {} more", neighbours.len() - MAX_SHOWN));
-            }
+            let certainties = neighbours.iter().map(|neighbour| neighbour.certainty);
+            let shown = reach::worth_showing(certainties).min(MAX_SHOWN);
+            lines.extend(neighbours[..shown].iter().map(Neighbour::text));
+            lines.extend(reach::the_rest(neighbours[shown..].iter().map(|it| it.certainty)));
             if title == "calls" && !self.unresolved_calls.is_empty() {
                 lines.push(format!(" unresolved: {}", self.unresolved_calls.join(" ")));
             }
