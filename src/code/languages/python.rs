@@ -45,7 +45,10 @@ const TYPE_DEFAULT: Patch = (r"\b(?:def|class|type) \w+\[(?:[^\[\]=\n]|\[[^\]\n]
 const STANDARD_NAMES: &str = "abs all any ascii bin bool bytearray callable chr complex divmod float format hasattr hash \
     hex id input int isinstance issubclass len oct open ord pow print range repr round slice sum \
     BaseException Exception AssertionError AttributeError ImportError IndexError KeyError LookupError OSError \
-    NotImplementedError RuntimeError StopIteration TypeError ValueError Warning DeprecationWarning UserWarning \
+    ArithmeticError BufferError ConnectionError EOFError EnvironmentError FileExistsError FileNotFoundError IOError \
+    KeyboardInterrupt MemoryError NameError OverflowError PermissionError RecursionError SyntaxError SystemExit \
+    TimeoutError UnicodeDecodeError UnicodeEncodeError UnicodeError ZeroDivisionError FutureWarning RuntimeWarning \
+    memoryview NotImplementedError RuntimeError StopIteration TypeError ValueError Warning DeprecationWarning UserWarning \
     __future__ abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 calendar cmd code codecs \
     collections colorsys concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal \
     difflib dis doctest email enum errno faulthandler fcntl fnmatch fractions functools gc getopt getpass gettext glob \
