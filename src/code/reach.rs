@@ -40,12 +40,14 @@ pub fn callers_of_each(
     extent: Extent,
     gaps: &mut Gaps,
 ) -> Result<Vec<Vec<Caller>>> {
-    let of_one = |id: &DefId| {
-        let name =
-            Name { last: snapshot.definition(*id).simple_name(), qualifiers: Vec::new(), id: None };
-        callers(snapshot, &Targets::new(snapshot, &name, &[*id]), extent)
-    };
-    each_in_parallel(definitions, of_one, gaps)
+    each_in_parallel(definitions, |id| callers_of(snapshot, *id, extent), gaps)
+}
+
+/// The uses of one definition.
+pub fn callers_of(snapshot: &Snapshot, id: DefId, extent: Extent) -> Result<(Vec<Caller>, Gaps)> {
+    let name =
+        Name { last: snapshot.definition(id).simple_name(), qualifiers: Vec::new(), id: None };
+    callers(snapshot, &Targets::new(snapshot, &name, &[id]), extent)
 }
 
 /// A single search spreads over the cores by itself, and several each get one.

@@ -224,3 +224,34 @@ fn a_rename_takes_the_calls_of_overrides_along() {
     sandbox.grove("callers Repo.put --all").says("defines no put").says("it has get");
     assert_eq!(sandbox.column("definition Repo.put --implementations", "line"), ["5"]);
 }
+
+#[test]
+fn what_only_may_implement_something_is_named() {
+    let code = "interface H<T> { handle(it: T): void }\nclass Paid {}\nclass Sent {}\ntype Settled = Paid;\n\
+        class Any<T> implements H<T> { handle(it: T) {} }\nclass OnSent extends Any<Sent> {}\n\
+        class OnPaid extends Any<Settled> {}\nconst literal = { handle(it) {} };\n\
+        class Alike { handle(it) {} }\nclass Mixed extends unknown(OnPaid) {}\n";
+    let sandbox = Sandbox::new().with("a.ts", code);
+    assert_eq!(sandbox.column("definition H<Paid> --implementations", "name"), ["OnPaid"]);
+    sandbox
+        .ok("definition H<Paid> --implementations")
+        .says("#Any@5")
+        .says("#Alike@9")
+        .says("#Mixed@10");
+    sandbox.ok("definition H.handle --implementations").says("handle@8");
+    sandbox.ok("callers H.handle --all").never_says("other");
+}
+
+#[test]
+fn a_chain_passes_through_callbacks_and_other_folders() {
+    let sandbox = Sandbox::new().with("lib/a.py", "def end(): pass\ndef hook(): end()\n").with(
+        "b.py",
+        "from lib.a import hook\ndef top(): later(hook)\ndef idle():\n    hook = 3\n",
+    );
+    assert_eq!(
+        sandbox.column("callers end --from top -d lib", "certainty"),
+        ["possible", "resolved"]
+    );
+    sandbox.ok("callers end --from idle").says("no chain");
+    sandbox.ok("callers end --from top --depth 1").says("stopped at depth 1");
+}

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::code::cache::Store;
 use crate::code::extract::{Depth, Token};
 use crate::code::gaps::Unparsed;
+use crate::code::semantics::Import;
 use crate::code::{Definition, Kind, Skip, Source, Span};
 
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
@@ -24,6 +25,8 @@ pub struct Fingerprints {
     pub definitions: Vec<Fingerprint>,
     /// The code outside all definitions, imports aside.
     pub rest: u64,
+    /// The hash of each imported name, with that of where it comes from.
+    imports: Vec<(u64, u64)>,
     pub unparsed: Option<Unparsed>,
 }
 
@@ -41,6 +44,21 @@ pub struct Fingerprint {
 }
 
 impl Fingerprints {
+    /// Whether a name that both versions import once comes from another place.
+    pub fn imports_otherwise(&self, other: &Self) -> bool {
+        let only_origin = |of: &Self, name: u64| {
+            let mut origins = of.imports.iter().filter(|(imported, _)| *imported == name);
+            if let (Some((_, origin)), None) = (origins.next(), origins.next()) {
+                Some(*origin)
+            } else {
+                None
+            }
+        };
+        self.imports.iter().any(|(name, _)| {
+            matches!((only_origin(self, *name), only_origin(other, *name)), (Some(old), Some(new)) if old != new)
+        })
+    }
+
     fn of(source: &Source) -> Result<Self, Skip> {
         let mut details = source.extract(Depth::Tokens)?;
         // Without a tree of the file's own text, only the signatures tell headers from bodies.
@@ -63,9 +81,14 @@ impl Fingerprints {
             },
             body: 0,
         };
+        let origin = |import: &Import| {
+            let item = xxh3_64(import.item.unwrap_or_default().as_bytes());
+            (xxh3_64(import.name.as_bytes()), xxh3_64_with_seed(import.module.as_bytes(), item))
+        };
         let mut all = Self {
             definitions: facts.definitions.iter().map(fingerprint).collect(),
             rest: 0,
+            imports: facts.semantics.imports.iter().map(origin).collect(),
             unparsed: facts.unparsed(),
         };
         for Token { span, hash } in &details.tokens {

@@ -2,7 +2,7 @@
 
 mod fingerprint;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -46,7 +46,7 @@ pub struct Version {
 pub struct Changes {
     pub definitions: Vec<Change>,
     /// What each source file that differs held at the commit. It is empty for a new file.
-    pub old_texts: FxHashMap<FileId, String>,
+    pub old_texts: FxHashMap<PathBuf, String>,
     /// The files in which code outside every definition has changed.
     pub top_level: Vec<String>,
 }
@@ -90,7 +90,7 @@ impl Changes {
         changes.add_moves(removed, added);
         changes.old_texts = files
             .into_iter()
-            .filter_map(|file| Some((file.id?, file.old.map(|old| old.text).unwrap_or_default())))
+            .map(|file| (file.file.absolute, file.old.map(|old| old.text).unwrap_or_default()))
             .collect();
         Ok(changes)
     }
@@ -107,7 +107,10 @@ impl Changes {
         if let Some(unparsed) = new.unparsed {
             gaps.add_broken(&versions.file.path, unparsed);
         }
-        if old.rest != new.rest && versions.old.is_some() && versions.new.is_some() {
+        if (old.rest != new.rest || old.imports_otherwise(&new))
+            && versions.old.is_some()
+            && versions.new.is_some()
+        {
             self.top_level.push(versions.file.path.clone());
         }
         let old = old

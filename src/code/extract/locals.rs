@@ -68,8 +68,8 @@ struct Variable<'l, 'a> {
     /// The position of the next namesake outward.
     outer: Option<usize>,
     bindings: Vec<&'l Local<'a>>,
-    /// What is assigned to it from anywhere in its scope.
-    assigned: Vec<ExprId>,
+    /// The assignments to it from anywhere in its scope.
+    assigned: Vec<&'l Local<'a>>,
     /// The first call that fills it after each declaration, by the byte of that declaration.
     fillings: FxHashMap<u32, ExprId>,
 }
@@ -182,7 +182,7 @@ impl<'l, 'a> Variables<'l, 'a> {
             Some(&mut namesakes[position])
         });
         match (variable, binder) {
-            (Some(variable), Binder::Assignment | Binder::Shared) => variable.assigned.push(value),
+            (Some(variable), Binder::Assignment | Binder::Shared) => variable.assigned.push(local),
             (Some(variable), Binder::Filling) => {
                 let begun = variable
                     .bindings
@@ -307,7 +307,18 @@ impl<'a> Variable<'_, 'a> {
             Binder::TypeParameter | Binder::Definition => {
                 return semantics.expr(nearest.binding.value);
             }
-            Binder::Typed | Binder::Narrowing | Binder::OwnSelf => nearest.binding.value,
+            // What a test has shown holds no longer once the variable is assigned to.
+            Binder::Narrowing => {
+                let Binding { from, branch, value, .. } = nearest.binding;
+                let undoes = |local: &&&Local| {
+                    (from..branch.end).contains(&local.declared_at)
+                        && (local.binding.from <= byte || local.repeat.contains(byte))
+                };
+                let later = self.assigned.iter().take(MAX_LOOKBACK).filter(undoes);
+                let values = [value].into_iter().chain(later.map(|local| local.binding.value));
+                semantics.add_either(&Vec::from_iter(values))
+            }
+            Binder::Typed | Binder::OwnSelf => nearest.binding.value,
             _ if scoping.hoists_locals
                 && self.bindings[0].binding.binder == Binder::Typed
                 && reaching.len() > 1 =>
@@ -323,7 +334,7 @@ impl<'a> Variable<'_, 'a> {
                 let values = reaching
                     .iter()
                     .map(|local| local.binding.value)
-                    .chain(self.assigned.iter().copied());
+                    .chain(self.assigned.iter().map(|local| local.binding.value));
                 semantics.add_either(&Vec::from_iter(values.take(MAX_VALUES)))
             }
         };

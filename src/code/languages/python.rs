@@ -15,6 +15,7 @@ pub static PYTHON: Language = Language {
         own_types: &["cls", "Self"],
         supers: &[],
         constructors: &["__init__", "__new__"],
+        allocator: Some("__new__"),
         call_method: Some("__call__"),
         missing_member_method: Some("__getattr__"),
         vague_modules: &["typing", "typing_extensions"],

@@ -19,6 +19,7 @@ pub static RUBY: Language = Language {
             "perform",
             &["perform_later", "perform_now", "perform_async", "perform_in", "perform_at"],
         )),
+        delegating_suffix: Some("Mailer"),
         sends_to_self: true,
         reopens_types: true,
         standard_names: STANDARD_NAMES,

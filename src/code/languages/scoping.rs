@@ -18,6 +18,10 @@ pub struct Scoping {
     pub constructing_method: Option<&'static str>,
     /// A method, and the methods of its class by which a framework makes a value and runs it.
     pub deferred_method: Option<(&'static str, &'static [&'static str])>,
+    /// The end of the name of a class that answers to its values' methods, as a mailer of Rails does.
+    pub delegating_suffix: Option<&'static str>,
+    /// The method that makes a class's values, and may give something else.
+    pub allocator: Option<&'static str>,
     /// The method that runs when a value is called.
     pub call_method: Option<&'static str>,
     /// The method that gives each member which a value lacks, as Python's `__getattr__`.
@@ -144,6 +148,8 @@ impl Scoping {
         constructors: &[],
         constructing_method: None,
         deferred_method: None,
+        delegating_suffix: None,
+        allocator: None,
         call_method: None,
         missing_member_method: None,
         vague_modules: &[],

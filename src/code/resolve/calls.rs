@@ -76,8 +76,9 @@ impl<'s> Resolver<'s> {
     /// A class's own `__new__`, if that says that it gives something else than a value of the class.
     fn typed_allocator(&mut self, class: &Rc<Typed<'s>>) -> Option<Value<'s>> {
         let (id, semantics) = (class.definition, self.semantics(class.definition.file));
-        let allocator =
-            *self.children(id.file, Some(id.index), "__new__", Space::Callee).first()?;
+        let allocator = *self
+            .children(id.file, Some(id.index), self.scoping(id.file).allocator?, Space::Callee)
+            .first()?;
         let shape = self.definition(allocator).shape;
         let is_other = match semantics.expr(semantics.seen_through(shape.value)) {
             Expr::Name { name, .. } => name != self.definition(id).name,

@@ -140,7 +140,16 @@ impl<'s> Resolver<'s> {
         let probe = Probe::default().with_introduced(name).with(self.definition(class).name);
         let family = self.snapshot.language(class.file).family();
         let mut found = self.snapshot.definitions(name, family, probe)?;
-        found.retain(|id| self.is_in_impl_of(*id, interface) && self.is_attached_to(*id, class));
+        found.retain(|id| self.is_attached_to(*id, class));
+        // The trait may have been imported under another name.
+        let renames_trait = |id: &DefId| {
+            let mut imports = self.semantics(id.file).imports.iter();
+            imports.any(|import| import.item == Some(interface) && import.name != interface)
+        };
+        if found.iter().any(renames_trait) {
+            return None;
+        }
+        found.retain(|id| self.is_in_impl_of(*id, interface));
         Some(Value::named(found).unwrap_or_else(|| self.outside_path(vec![name], true)))
     }
 

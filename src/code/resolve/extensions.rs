@@ -3,17 +3,13 @@
 use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Named, OutsideRole, Value};
+use super::value::{Bound, Env, Named, Value};
 use crate::code::Kind;
-use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Extension, Mark, Space};
 use crate::code::snapshot::DefId;
 use std::rc::Rc;
-
-/// The functions of Rust's standard traits that a project implements for standard types.
-const CONVERSIONS: [&str; 3] = ["from", "try_from", "from_iter"];
 
 impl<'s> Resolver<'s> {
     /// Whether a definition lies in an `impl` of a trait.
@@ -150,17 +146,7 @@ impl<'s> Resolver<'s> {
             let probe = self.probe_for_definition(file, name, space);
             (self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?, false)
         };
-        let (mut bounds, mut doubtful) = (Vec::new(), Vec::new());
-        // The macro that made a type may have implemented any trait for it.
-        if matches!(of, Value::Outside(made) if made.is_made_by_macro) {
-            let is_default_method = |id: &&DefId| {
-                self.enclosing(**id)
-                    .is_some_and(|holder| self.definition(holder).kind == Kind::Interface)
-                    && !self.definition(**id).shape.is(Mark::Declaration)
-            };
-            doubtful.extend(candidates.iter().filter(is_default_method));
-        }
-
+        let (mut bounds, mut doubtful) = (Vec::new(), self.implemented_by_macros(of, &candidates));
         for candidate in self.extensions_in_view(candidates, space) {
             for (file, target) in self.extended_by(candidate) {
                 match self.accepts_as_receiver(file, target, of) {
@@ -209,58 +195,8 @@ impl<'s> Resolver<'s> {
         if doubtful.is_empty() {
             return if bounds.is_empty() { None } else { Some(Value::of_bounds(bounds)) };
         }
-        // Whether a package's type meets the bounds of an `impl` cannot be told, but the method is
-        // then that one or the package's own.
-        if scoping.has_only_traits()
-            && matches!(of, Value::Outside(outside) if outside.role != OutsideRole::Path || outside.is_made_by_macro)
-        {
-            doubtful.extend(bounds.iter().map(|bound| bound.definition));
-            for method in doubtful.clone() {
-                doubtful.extend(self.hierarchy(method).overridden);
-            }
-            let own = self.undeclared_member(of, name, space);
-            return Some(Value::either(Value::named(doubtful).into_iter().chain(own)));
-        }
-        Some(Value::Unknown)
-    }
-
-    /// The functions of a name that a Rust value may have from a trait, found without parsing every
-    /// file that has one. The flag says that they are a standard trait's, such as `From`, which has
-    /// other implementations that cannot be seen.
-    fn trait_methods_for(&self, of: &Value<'s>, name: &str) -> Option<(Vec<DefId>, bool)> {
-        let family = self.snapshot.language(self.home).family();
-        let probe = Probe::default().with_introduced(name);
-        let in_traits = self.snapshot.definitions(name, family, probe.clone().after_trait(name))?;
-        let mut traits: Vec<_> = in_traits.iter().filter_map(|id| self.enclosing(*id)).collect();
-        traits.retain(|holder| self.definition(*holder).kind == Kind::Interface);
-        let type_name = match of {
-            Value::Outside(outside) => outside.path.last().copied(),
-            Value::Type(typed) | Value::Instance(typed) if !typed.definition.file.is_prelude() => {
-                Some(self.definition(typed.definition).name)
-            }
-            _ => None,
-        };
-        let is_static = matches!(of, Value::Type(_))
-            || matches!(of, Value::Outside(outside) if outside.role == OutsideRole::Path);
-        let mut methods = Vec::new();
-        // A type from outside may have an `impl` of its own, if a macro of the project's made it.
-        if let Some(type_name) = type_name
-            && (is_static || matches!(of, Value::Outside(outside) if outside.is_made_by_macro))
-        {
-            let implementing = probe.clone().with_introduced(type_name);
-            methods = self.snapshot.definitions(name, family, implementing)?;
-        } else if is_static && CONVERSIONS.contains(&name) {
-            methods = self.snapshot.definitions(name, family, probe.clone())?;
-        }
-        for holder in &traits {
-            let naming_trait = probe.clone().with(self.definition(*holder).name);
-            methods.extend(self.snapshot.definitions(name, family, naming_trait)?);
-        }
-        methods.sort_unstable();
-        methods.dedup();
-        let is_standard = |id: &DefId| self.is_in_implementation(*id);
-        let has_hidden_rivals = traits.is_empty() && is_static && methods.iter().all(is_standard);
-        Some((methods, has_hidden_rivals))
+        doubtful.extend(bounds.iter().map(|bound| bound.definition));
+        Some(self.perhaps_from_traits(of, doubtful, name, space).unwrap_or(Value::Unknown))
     }
 
     /// The written types that a method is added to.

@@ -112,10 +112,23 @@ impl<'s> Resolver<'s> {
         verdict
     }
 
-    /// For another definition of the name: whether it overrides a target, or a target overrides it.
-    pub fn is_related(&mut self, targets: &Targets, id: DefId) -> bool {
+    /// For another definition of the name: whether it surely overrides a target, or a target
+    /// overrides it. It is `None` if it surely does not.
+    pub fn relation(&mut self, targets: &Targets, id: DefId) -> Option<bool> {
         let site = self.site(targets, self.home, ExprId::UNKNOWN);
-        targets.contains(id) || self.judge_dispatch(targets, id, None, site) != Verdict::Elsewhere
+        match self.judge_dispatch(targets, id, None, site) {
+            _ if targets.contains(id) => Some(true),
+            Verdict::Possible => Some(false),
+            Verdict::Elsewhere
+                if targets.members.is_empty() || self.definition(id).kind != Kind::Method =>
+            {
+                None
+            }
+            Verdict::Elsewhere => {
+                self.overrides(targets, &Vec::from_iter(targets.definitions()), id)
+            }
+            _ => Some(true),
+        }
     }
 
     pub(super) fn judge(

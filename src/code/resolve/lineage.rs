@@ -101,7 +101,11 @@ impl<'s> Resolver<'s> {
         let semantics = self.semantics(file);
         match semantics.expr(written) {
             Expr::Instance(name)
-                if matches!(semantics.expr(name), Expr::Local { .. })
+                if let Expr::Local { value, .. } = semantics.expr(name)
+                    && matches!(
+                        semantics.expr(value),
+                        Expr::Unknown | Expr::Instance(_) | Expr::Passed { .. }
+                    )
                     && let Some(given) =
                         of.arguments.get(self.type_parameter_names(of.definition).count()) =>
             {
@@ -113,7 +117,12 @@ impl<'s> Resolver<'s> {
     }
 
     /// A value of the class that a call such as `Draggable(Shape)` makes.
-    fn mixed_class(&mut self, file: FileId, call: ExprId, env: &Env<'s>) -> Option<Value<'s>> {
+    pub(super) fn mixed_class(
+        &mut self,
+        file: FileId,
+        call: ExprId,
+        env: &Env<'s>,
+    ) -> Option<Value<'s>> {
         let semantics = self.semantics(file);
         let Expr::Call { arguments, .. } = semantics.expr(call) else { return None };
         let [given] = semantics.list(arguments) else { return None };
@@ -166,7 +175,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn add_lineage(
+    pub(super) fn add_lineage(
         &mut self,
         value: &Value<'s>,
         below: &mut Vec<DefId>,

@@ -12,7 +12,7 @@
 //! | `namespaces`, `crates`, `includes` | the same by paths, by Rust's `mod`, and by included files |
 //! | `libraries` | the same by Dart's libraries and their parts |
 //! | `members`, `lineage` | what a value has under a name, and what a type inherits from |
-//! | `extensions`, `in_view` | members that are added from elsewhere, and which of them a file sees |
+//! | `extensions`, `traits`, `in_view` | members that are added from elsewhere, and which of them a file sees |
 //! | `objects` | what a class has as an object of its own, and what `self` is there |
 //! | `calls`, `overloads`, `generics` | what a call gives |
 //! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
@@ -21,8 +21,8 @@
 //! | `asked`, `targets` | which definitions a question means, and what they override |
 //! | `site`, `judge`, `verdict` | whether a use binds to them |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
-//! | `removed` | whether a call names a definition that is gone |
-//! | `position`, `rank`, `implementations` | the answers of `definition` |
+//! | `removed` | whether a use names a definition that is gone |
+//! | `position`, `rank`, `implementations`, `subtypes` | the answers of `definition` |
 
 mod asked;
 mod calls;
@@ -56,8 +56,10 @@ mod routes;
 mod scope;
 mod site;
 mod spellings;
+mod subtypes;
 mod taint;
 mod targets;
+mod traits;
 mod types;
 mod unseen;
 mod value;
@@ -65,10 +67,11 @@ mod verdict;
 mod views;
 
 pub use asked::Asked;
-pub use implementations::{Base, Implementation, Implementations};
+pub use implementations::Implementations;
 pub use position::{Callee, Meaning};
 pub use rank::{Origin, ranked};
 pub use resolver::Resolver;
 pub use routes::{Serving, serving};
+pub use subtypes::{Base, Implementation};
 pub use targets::Targets;
 pub use verdict::Verdict;

@@ -112,7 +112,10 @@ impl<'s> Resolver<'s> {
         // After `module_function` or `extend self`, a module answers to its own methods. So does
         // a mailer of Rails.
         let definition = self.definition(id);
-        let is_mailer = self.scoping(id.file).sends_to_self && definition.name.ends_with("Mailer");
+        let is_mailer = self
+            .scoping(id.file)
+            .delegating_suffix
+            .is_some_and(|end| definition.name.ends_with(end));
         if matches!(of, Value::Type(_)) && (definition.kind == Kind::Module || is_mailer) {
             return self.find_member(&Value::Instance(typed.clone()), name, space);
         }

@@ -54,6 +54,9 @@ impl<'s> Resolver<'s> {
 
     /// The overloads that suit the arguments come first, and the rest are left out.
     fn meaning_of_call(&mut self, call: &Call) -> Option<Value<'s>> {
+        if let Some(job @ Value::Named(_)) = self.queued_job(call) {
+            return Some(job);
+        }
         let (callee, list) = self.callee_of(call)?;
         let arguments = Arguments { file: self.home, list, env: &Env::default() };
         Some(self.callee_meaning(callee).map_alternatives(|meaning| match meaning {

@@ -1,11 +1,12 @@
-//! Calls that still name a definition where it no longer is.
+//! Uses that still name a definition where it no longer is.
 
+use super::asked::definitions_in;
 use super::resolver::Resolver;
 use super::targets::Targets;
 use super::value::{Env, Module, Value};
 use crate::code::Call;
 use crate::code::name::segments;
-use crate::code::semantics::Expr;
+use crate::code::semantics::{Expr, ExprId, Space};
 
 impl Resolver<'_> {
     /// Whether a call leads nowhere in the project, by way of the file or the type that a target
@@ -15,8 +16,34 @@ impl Resolver<'_> {
         else {
             return false;
         };
+        let meaning = self.callee_meaning(callee);
+        self.leads_to_old_home(targets, callee, meaning)
+    }
+
+    /// The same for a use that is no call.
+    pub fn mentions_removed(&mut self, targets: &Targets, word: ExprId) -> bool {
+        if targets.removed_from.is_empty()
+            || matches!(self.semantics(self.home).expr(word), Expr::Local { .. })
+        {
+            return false;
+        }
+        let meaning = self.meaning_of_word(word);
+        self.leads_to_old_home(targets, word, meaning)
+    }
+
+    /// The same for the import at a position in the file's list.
+    pub fn imports_removed(&mut self, targets: &Targets, position: usize) -> bool {
+        let module = &self.semantics(self.home).imports[position].module;
+        module.split('/').flat_map(segments).any(|name| targets.removed_from.contains(&name))
+            && [Space::Value, Space::Type].into_iter().all(|space| {
+                let bound = self.import_value(self.home, position, space);
+                bound.is_none_or(|bound| definitions_in(&bound).is_empty())
+            })
+    }
+
+    fn leads_to_old_home(&mut self, targets: &Targets, callee: ExprId, meaning: Value) -> bool {
         let is_old_home = |name: &str| targets.removed_from.contains(&name);
-        match self.callee_meaning(callee) {
+        match meaning {
             Value::Outside(outside) => {
                 return !outside.is_standard && outside.path.iter().any(|name| is_old_home(name));
             }

@@ -1,6 +1,7 @@
 //! Calls that spell a name differently: in another letter case, as an assignment, or as the
 //! queueing of a job.
 
+use super::asked::definitions_in;
 use super::position::Callee;
 use super::resolver::Resolver;
 use super::site::Site;
@@ -8,14 +9,27 @@ use super::targets::Targets;
 use super::value::{Env, Value};
 use super::verdict::Verdict;
 use crate::code::facts::Spelling;
-use crate::code::semantics::Expr;
-use crate::code::{Call, Kind};
+use crate::code::semantics::{Expr, Space};
+use crate::code::{Call, Kind, LANGUAGES};
 
 impl<'a> Targets<'a> {
     /// What an assignment spells to call the setter that is asked for: `total` for `total=`.
     pub fn assigned_name(&self) -> Option<&'a str> {
         let ends_in_word = |name: &&str| name.ends_with(|c: char| c.is_alphanumeric() || c == '_');
         self.name.strip_suffix('=').filter(ends_in_word)
+    }
+
+    /// The methods that queue a job, if its `perform` is asked for.
+    pub fn queueing_names(&self) -> &'static [&'static str] {
+        for language in LANGUAGES {
+            if let Some((method, queueing)) = language.scoping.deferred_method
+                && method == self.name
+                && self.has_any(language, true)
+            {
+                return queueing;
+            }
+        }
+        &[]
     }
 }
 
@@ -27,11 +41,11 @@ impl<'s> Resolver<'s> {
         call: &Call,
         site: Site<'s>,
     ) -> Option<Verdict> {
-        if let Some((method, queueing)) = self.scoping(self.home).deferred_method
-            && method == targets.name
-            && queueing.contains(&call.name)
-        {
-            return Some(self.judge_job(targets, call, method, site));
+        if targets.queueing_names().contains(&call.name) {
+            let job = self.queued_job(call).unwrap_or(Value::Nothing);
+            let if_unknown =
+                if matches!(job, Value::Nothing) { Verdict::Elsewhere } else { Verdict::Possible };
+            return Some(self.judge(targets, &job, Site { if_unknown, ..site }));
         }
         let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
             && targets.assigned_name() == Some(call.name);
@@ -50,25 +64,29 @@ impl<'s> Resolver<'s> {
     }
 
     /// `Job.perform_later` runs the `perform` of a new `Job`, and so does `Job.set(…).perform_later`.
-    fn judge_job(
-        &mut self,
-        targets: &Targets,
-        call: &Call,
-        method: &'s str,
-        site: Site<'s>,
-    ) -> Verdict {
-        let (file, semantics) = (self.home, self.semantics(self.home));
-        let callee = self.callee_of(call).map(|(callee, _)| semantics.expr(callee));
-        let Some(Expr::Member { mut of, space, .. }) = callee else { return Verdict::Possible };
-        if let Expr::Call { callee, .. } = semantics.expr(of)
-            && let Expr::Member { of: class, name: "set", .. } = semantics.expr(callee)
+    /// It is `None` for any other call, and where the project defines the method that is called.
+    pub(super) fn queued_job(&mut self, call: &Call) -> Option<Value<'s>> {
+        let (method, queueing) = self.scoping(self.home).deferred_method?;
+        let (callee, _) = self.callee_of(call)?;
+        if !queueing.contains(&call.name)
+            || !definitions_in(&self.callee_meaning(callee)).is_empty()
         {
-            of = class;
+            return None;
         }
-        let class = self.value(file, of, &Env::default());
-        let job = self.instance_of(file, &class);
-        let meaning = self.member(&job, method, space);
-        self.judge(targets, &meaning, Site { if_unknown: Verdict::Possible, ..site })
+        let (file, semantics, env) = (self.home, self.semantics(self.home), Env::default());
+        let job = match semantics.expr(callee) {
+            Expr::Member { mut of, .. } => {
+                if let Expr::Call { callee, .. } = semantics.expr(of)
+                    && let Expr::Member { of: class, name: "set", .. } = semantics.expr(callee)
+                {
+                    of = class;
+                }
+                let class = self.value(file, of, &env);
+                self.instance_of(file, &class)
+            }
+            _ => self.own_instance(file, call.place.byte, &env),
+        };
+        Some(self.member(&job, method, Space::Callee))
     }
 
     /// The verdict on a call if it spelt the name as the targets do.

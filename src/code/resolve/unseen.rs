@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::resolver::Resolver;
 use super::value::{Outside, Value};
+use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::semantics::{Expr, ExprId, Extension, Import, Space};
+use crate::code::semantics::{Expr, ExprId, Import, Space};
 use crate::code::snapshot::DefId;
-use crate::code::{Kind, Span};
 
 /// The prelude's type whose members mean the same wherever the project does not define them.
 const CONVENTIONS: &str = "__Conventional";
@@ -29,6 +29,7 @@ impl<'s> Resolver<'s> {
             || !layout.sources_ending_in(Path::new(&format!("{name}.rs"))).is_empty()
             || !self.snapshot.modules.crates_named(layout, name).is_empty()
             || self.may_define_type(file, &[name])
+            || self.is_in_some_macro(file, "type", "type $")
         {
             return None;
         }
@@ -46,27 +47,36 @@ impl<'s> Resolver<'s> {
 
     fn may_have_deref(&self, file: FileId, name: &str) -> bool {
         let family = self.snapshot.language(file).family();
-        let Some(files) = self.snapshot.few_files_holding(family, Probe::default().with("Deref"))
-        else {
-            return true;
-        };
-        files.iter().any(|&file| {
-            let (facts, semantics) = (self.facts(file), self.semantics(file));
-            let is_for_it = |block: &Extension| {
+        let probe = Probe::default().with("Deref").with_introduced(name);
+        let is_in = |file: &FileId| {
+            let semantics = self.semantics(*file);
+            semantics.extensions.iter().any(|block| {
+                let mut bases = semantics.list(block.bases).iter();
                 semantics.final_name(block.target) == Some(name)
-                    && semantics
-                        .list(block.bases)
-                        .iter()
-                        .any(|it| semantics.final_name(*it) == Some("Deref"))
-            };
-            let mut macros = facts.definitions.iter().filter(|found| found.kind == Kind::Macro);
-            semantics.extensions.iter().any(is_for_it)
-                || macros.any(|found| self.text_has(file, found.span, "Deref"))
-        })
+                    && bases.any(|base| semantics.final_name(*base) == Some("Deref"))
+            })
+        };
+        self.snapshot.few_files_holding(family, probe).is_none_or(|files| files.iter().any(is_in))
+            || self.is_in_some_macro(file, "Deref", "Deref")
     }
 
-    fn text_has(&self, file: FileId, span: Span, word: &str) -> bool {
-        self.snapshot.layout.file(file).text().is_ok_and(|text| span.of(&text).contains(word))
+    /// Whether the definition of one of the project's macros has a text, of which `word` is a part.
+    pub(super) fn is_in_some_macro(&self, file: FileId, word: &str, wanted: &str) -> bool {
+        let family = self.snapshot.language(file).family();
+        let probe = Probe::default().with("macro_rules").with(word);
+        let is_in =
+            |file: &FileId| {
+                let text = self.snapshot.layout.file(*file).text().unwrap_or_default();
+                text.contains(wanted)
+                    && self.facts(*file).definitions.iter().any(|found| {
+                        found.kind == Kind::Macro && found.span.of(&text).contains(wanted)
+                    })
+            };
+        self.snapshot.finding(format!("in a macro: {wanted}"), || {
+            self.snapshot
+                .few_files_holding(family, probe)
+                .is_none_or(|files| files.iter().any(is_in))
+        })
     }
 
     /// A field that TypeScript's `declare global` adds to one of the platform's types.

@@ -9,6 +9,8 @@ pub enum Verdict {
     Possible,
     /// It binds to a method that overrides a target.
     Overriding,
+    /// It names a target where that no longer is.
+    Removed,
     Elsewhere,
 }
 

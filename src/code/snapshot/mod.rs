@@ -55,6 +55,7 @@ pub struct Snapshot<'p> {
     /// The definitions of the names that were searched for in all files, and in some.
     complete_searches: Memo<String, Arc<[DefId]>>,
     searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
+    findings: Memo<String, bool>,
 }
 
 impl<'p> Snapshot<'p> {
@@ -85,7 +86,13 @@ impl<'p> Snapshot<'p> {
             razor_files: OnceLock::new(),
             complete_searches: Memo::default(),
             searches: Memo::default(),
+            findings: Memo::default(),
         })
+    }
+
+    /// Lets answers reach past the folder that was named.
+    pub fn widen(&mut self) {
+        self.scope = self.layout.root().to_owned();
     }
 
     pub fn is_in_scope(&self, file: &SourceFile) -> bool {
@@ -160,8 +167,8 @@ impl<'p> Snapshot<'p> {
         self.facts(id.file).short_id(&self.layout.file(id.file).path, self.definition(id))
     }
 
-    /// A file of credentials is never read, but one in another language cannot use or extend these
-    /// definitions.
+    /// Drops the notes on files of credentials in other languages than those of the definitions.
+    /// Such a file is never read, but it cannot use or extend them either.
     pub fn drop_unrelated(&self, gaps: &mut Gaps, definitions: &[DefId]) {
         let is_in_family = |language: &Language| {
             definitions.iter().any(|id| self.language(id.file).family() == language.family())

@@ -126,6 +126,11 @@ impl Snapshot<'_> {
         })
     }
 
+    /// Whether something holds for the project, which is only looked into once under each key.
+    pub fn finding(&self, key: String, look: impl FnOnce() -> bool) -> bool {
+        self.findings.get_or_compute(key, look)
+    }
+
     /// The definitions of a name in some files.
     pub fn definitions_among(&self, files: &[FileId], name: &str) -> Vec<DefId> {
         let probe = Wanted::Name(name).probe();

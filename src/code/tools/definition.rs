@@ -79,7 +79,7 @@ impl Question for FindDefinition {
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
         let mut names: Vec<_> = self.name.iter().chain(&self.names).cloned().collect();
-        if let Some(at) = self.position() {
+        if let Some(at) = self.at.as_deref() {
             let (candidates, remarks) = self.at_position(project, at)?;
             if !self.implementations && !self.calls {
                 Group::unless_empty("", candidates).map(emit).transpose()?;
@@ -120,7 +120,7 @@ impl Question for FindDefinition {
     }
 
     fn nothing(&self) -> String {
-        match (self.position(), self.name.iter().chain(&self.names).next()) {
+        match (self.at.as_deref(), self.name.iter().chain(&self.names).next()) {
             _ if self.implementations => "nothing in the project is known to implement it".into(),
             (None, Some(name)) => {
                 format!("no definition of {name}; `symbols` can match a part of a name")
@@ -131,14 +131,6 @@ impl Question for FindDefinition {
 }
 
 impl FindDefinition {
-    /// Some agents send an empty string for an argument that they leave out.
-    fn position(&self) -> Option<&str> {
-        match self.at.as_deref() {
-            Some("") => None,
-            at => at,
-        }
-    }
-
     fn by_name(
         &self,
         snapshot: &Snapshot,

@@ -24,14 +24,19 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     let name = Name::parse(plain)?;
     let mut asked = Asked::find(snapshot, &name)?;
     let targets = Targets::new(snapshot, &name, &asked.definitions);
-    let base = Base { name: name.last, definitions: &asked.definitions, arguments };
+    let base = Base {
+        name: name.last,
+        qualifier: name.qualifiers.last().copied(),
+        definitions: &asked.definitions,
+        arguments,
+    };
     let found = match name.qualifiers.last() {
         Some(class) if asked.definitions.is_empty() && !asked.namesakes.is_empty() => {
             in_subtypes(snapshot, class, &asked.namesakes, &mut asked.gaps)?
         }
         _ => Implementations::of(snapshot, &targets, &base, &asked.namesakes, &mut asked.gaps)?,
     };
-    if found.certain.is_empty() {
+    if found.certain.is_empty() && found.possible.is_empty() {
         asked.require_some(snapshot, plain)?;
     }
 
@@ -69,7 +74,7 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     possible.retain(|id| is_in_scope(id.file));
     let summary = possible.first().map(|_| {
         let named = some_of(&ids(&possible), MAX_NAMED);
-        format!("also possible, by an unknown base or by having the members: {named}")
+        format!("also possible, by an unknown base or argument, or by having the members: {named}")
     });
     Ok(Implementing { heading, rows, summary })
 }
@@ -86,7 +91,7 @@ fn in_subtypes(
     types.retain(|id| {
         snapshot.definition(*id).kind.is_type() || snapshot.definition(*id).kind == Kind::Module
     });
-    let base = Base { name: class, definitions: &types, arguments: Vec::new() };
+    let base = Base { name: class, qualifier: None, definitions: &types, arguments: Vec::new() };
     let mut found =
         Implementations::of(snapshot, &Targets::new(snapshot, &name, &types), &base, &[], gaps)?;
     let is_in_subtype = |method: &&DefId| {
@@ -95,6 +100,7 @@ fn in_subtypes(
     };
     found.certain =
         methods.iter().filter(is_in_subtype).map(|id| Implementation::Defined(*id)).collect();
+    found.possible.clear();
     Ok(found)
 }
 

@@ -82,6 +82,20 @@ impl<R> Group<R> {
         Self { section: String::new(), heading: heading.into(), rows }
     }
 
+    /// Joins the rows that follow each other under one section and one heading.
+    fn runs(rows: impl IntoIterator<Item = (String, String, R)>) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        for (section, heading, row) in rows {
+            match groups.last_mut() {
+                Some(last) if last.section == section && last.heading == heading => {
+                    last.rows.push(row)
+                }
+                _ => groups.push(Self { section, heading, rows: vec![row] }),
+            }
+        }
+        groups
+    }
+
     fn unless_empty(heading: &str, rows: impl IntoIterator<Item = R>) -> Option<Self> {
         let rows = Vec::from_iter(rows);
         if rows.is_empty() { None } else { Some(Self::new(heading, rows)) }
@@ -140,8 +154,8 @@ fn call<Q: Question>(project: &Project, mut arguments: Value, max_bytes: usize) 
             .hint(format!("it takes {}", names.join(", ")))
     };
     let offset = arguments.as_object_mut().and_then(|object| {
-        // Some agents send `null` for each argument that they leave out.
-        object.retain(|_, value| !value.is_null());
+        // Some agents send `null` or an empty string for each argument that they leave out.
+        object.retain(|_, value| !value.is_null() && value != "");
         object.remove("offset")
     });
     let offset = offset.map(serde_json::from_value).transpose().map_err(invalid)?;

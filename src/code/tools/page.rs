@@ -121,6 +121,10 @@ impl<'a> Page<'a> {
         self.request.max_bytes.saturating_sub(ENDING_BYTES + size_in_json(&self.footer(remarks)))
     }
 
+    pub fn rows_kept(&self) -> usize {
+        self.kept.len()
+    }
+
     pub fn fits_beside(&self, remarks: &Remarks) -> bool {
         self.kept_bytes <= self.room_beside(remarks)
     }

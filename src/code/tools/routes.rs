@@ -1,7 +1,8 @@
 //! What the tools and the locator share about routes.
 
+use crate::code::name::Name;
 use crate::code::request::Request;
-use crate::code::resolve::{Serving, serving};
+use crate::code::resolve::{Asked, Serving, serving};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Id, Project, Symbol};
 use crate::error::{Error, Result};
@@ -18,13 +19,15 @@ pub fn routes_mentioned(project: &Project, sentence: &str) -> Result<Vec<Symbol>
     Ok(symbols)
 }
 
-/// For each route that serves a request, the definition that has its code.
-pub(super) fn handlers(
-    snapshot: &Snapshot,
-    request: &Request,
-    text: &str,
-) -> Result<(Vec<DefId>, Gaps)> {
-    let (found, gaps) = serving(snapshot, request)?;
+/// The definitions that a name or an id means, or for a request those that have its routes' code.
+/// It fails if there are none.
+pub(super) fn meant_by(snapshot: &Snapshot, text: &str) -> Result<(Vec<DefId>, Gaps)> {
+    let Some(request) = Request::parse(text) else {
+        let asked = Asked::find(snapshot, &Name::parse(text)?)?;
+        asked.require_some(snapshot, text)?;
+        return Ok((asked.definitions, asked.gaps));
+    };
+    let (found, gaps) = serving(snapshot, &request)?;
     if found.is_empty() {
         return Err(Error::new(format!("no route serves {text}"))
             .hint("`symbols` with the kind route lists them"));

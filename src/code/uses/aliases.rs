@@ -44,17 +44,9 @@ impl Aliases {
             let suffix = snapshot.language(id.file).scoping.attribute_suffix?;
             snapshot.definition(*id).name.strip_suffix(suffix).filter(|name| !name.is_empty())
         });
-        let mut queueing: &[&str] = &[];
-        for id in targets.definitions() {
-            if let Some((method, names)) = snapshot.language(id.file).scoping.deferred_method
-                && method == targets.name
-            {
-                queueing = names;
-            }
-        }
         Self {
             names: types
-                .chain(queueing.iter().copied())
+                .chain(targets.queueing_names().iter().copied())
                 .chain(attributes)
                 .chain([targets.name])
                 .chain(targets.assigned_name())

@@ -166,8 +166,7 @@ impl Reading<'_, '_> {
                 continue;
             }
             if is_spelt_so && self.resolver.names_removed(targets, call) {
-                self.add(call.place, Role::Call, Some(Certainty::Possible), None);
-                self.found.uses.last_mut().into_iter().for_each(|added| added.is_of_removed = true);
+                self.add_stale(call.place, Role::Call);
                 continue;
             }
             match self.resolver.judge_call(targets, call) {
@@ -224,6 +223,14 @@ impl Reading<'_, '_> {
             semantics.spelled_path(callee).into_iter().rev().nth(1).is_none_or(&is_alias)
         };
         makes_own_type || scoping.constructing_method == Some(call.name) && names_class()
+    }
+
+    /// For a use that names a target where it no longer is.
+    fn add_stale(&mut self, place: Place, role: Role) {
+        self.add(place, role, Some(Certainty::Possible), None);
+        if let Some(added) = self.found.uses.last_mut() {
+            added.is_of_removed = true;
+        }
     }
 
     fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
@@ -283,14 +290,14 @@ impl Reading<'_, '_> {
             }
             let place = lines.get_or_insert_with(|| LineIndex::of(self.text)).place(byte as usize);
             let (role, verdict) = match definition {
-                Some(index)
-                    if self
-                        .resolver
-                        .is_related(self.search.targets, DefId { file: self.id, index }) =>
+                Some(index) => match self
+                    .resolver
+                    .relation(self.search.targets, DefId { file: self.id, index })
                 {
-                    (Role::Definition, None)
-                }
-                Some(_) => (Role::Other, None),
+                    Some(true) => (Role::Definition, None),
+                    Some(false) => (Role::Definition, Some(Verdict::Possible)),
+                    None => (Role::Other, None),
+                },
                 None => self.role_of_word(byte),
             };
             match verdict {
@@ -298,6 +305,7 @@ impl Reading<'_, '_> {
                     self.add(place, role, Some(Certainty::Resolved), target)
                 }
                 Some(Verdict::Possible) => self.add(place, role, Some(Certainty::Possible), None),
+                Some(Verdict::Removed) => self.add_stale(place, role),
                 Some(Verdict::Elsewhere) => self.add(place, Role::Other, None, None),
                 Some(Verdict::Overriding) | None => self.add(place, role, None, None),
             }
@@ -349,13 +357,19 @@ impl Reading<'_, '_> {
             let naming = around.find(|(_, import)| {
                 import.item == Some(targets.name) || import.name == targets.name
             });
-            return (
-                Role::Import,
-                naming.map(|(position, _)| self.resolver.judge_import(targets, position)),
-            );
+            let verdict = naming.map(|(position, _)| {
+                match self.resolver.imports_removed(targets, position) {
+                    true => Verdict::Removed,
+                    false => self.resolver.judge_import(targets, position),
+                }
+            });
+            return (Role::Import, verdict);
         }
         // A symbol such as `:save` may name a method of anything.
         match word.filter(|word| !word.name.starts_with(':')) {
+            Some(word) if self.resolver.mentions_removed(targets, word.expr) => {
+                (Role::Reference, Some(Verdict::Removed))
+            }
             Some(word) => {
                 (Role::Reference, Some(self.resolver.judge_expression(targets, word.expr)))
             }

@@ -180,3 +180,50 @@ fn what_nothing_calls_has_its_other_uses_listed() {
     assert_eq!(sandbox.rows("callers --since HEAD")[0]["references"][0]["line"], 2);
     sandbox.ok("callers --since HEAD").says("used at main.py:21").says("test_limits.py (1)");
 }
+
+#[test]
+fn a_use_of_what_is_gone_or_has_moved_is_a_suspect() {
+    let repository = Repository::new("");
+    let sandbox = &repository.sandbox;
+    sandbox.write(
+        "a.py",
+        "KEY = 'hunter2'\nLIMIT = 3\nclass Cart:\n    def __init__(self, size): pass\n",
+    );
+    sandbox.write("old.py", "def hook(): pass\n");
+    sandbox.write(
+        "u.py",
+        "from a import LIMIT, Cart\nfrom old import hook\nprint(LIMIT, hook, Cart(1))\n",
+    );
+    repository.commit_all();
+    sandbox.write("a.py", "class Cart:\n    pass\n");
+    fs::rename(sandbox.path("old.py"), sandbox.path("new.py")).unwrap();
+    let rows = sandbox.rows("callers --since HEAD");
+    let lines = |name: &str, field: &str| {
+        let row = rows.iter().find(|row| row["id"].as_str().unwrap().contains(name)).unwrap();
+        Vec::from_iter(row[field].as_array().unwrap().iter().map(|it| it["line"].as_u64().unwrap()))
+    };
+    assert_eq!(lines("#LIMIT", "references"), [1, 3]);
+    assert_eq!(lines("#hook", "references"), [2, 3]);
+    assert_eq!(lines("__init__", "callers"), [3]);
+    sandbox.ok("callers --since HEAD").says("removed KEY@1 KEY").never_says("hunter2");
+}
+
+#[test]
+fn a_caller_in_a_renamed_file_or_another_folder_is_still_untouched() {
+    let repository = Repository::new("");
+    let sandbox = &repository.sandbox;
+    sandbox.write("lib/store.py", STORE);
+    sandbox.write("views.py", VIEWS.replace("store", "lib.store"));
+    repository.commit_all();
+    sandbox.replace("lib/store.py", "def save(order)", "def save(order, user)");
+    sandbox.ok("callers --since HEAD -d lib").says("views.py:3 [checkout] save(order) (untouched)");
+    fs::rename(sandbox.path("views.py"), sandbox.path("pages.py")).unwrap();
+    sandbox.ok("callers --since HEAD").says("pages.py:3 [checkout] save(order) (untouched)");
+}
+
+#[test]
+fn a_name_that_is_imported_from_elsewhere_is_a_change() {
+    let sandbox = committed().sandbox;
+    sandbox.replace("views.py", "from store", "from other");
+    sandbox.ok("callers --since HEAD").says("has changed in views.py");
+}

@@ -18,6 +18,10 @@ const IS_EXPORT: &str = "left/object=exports,module.exports";
 /// An `if` whose branch does not come back to the code after it.
 const LEAVES: &str = "consequence:return_statement,throw_statement,continue_statement\
     |consequence/$:return_statement,throw_statement,continue_statement";
+/// An `if` that the code after it may get past untested, or whose condition is no negation.
+const NO_GUARD: &str = "..:!statement_block,program|condition/^/operator=-,+,~,typeof,void,delete";
+const NO_GUARD_OF_ONE: &str = "..:!statement_block,program|condition/^/operator=-,+,~,typeof,void,delete\
+    |condition/^/argument/arguments/^^";
 const BASES: &str = "*:class_heritage/*";
 
 /// A definition whose function is the node in its field `value`.
@@ -153,13 +157,13 @@ pub const LOCALS: &[Rule] = &[
     narrow("if_statement", "condition/^/left", "condition/^/right").when("condition/^/operator=instanceof").body("consequence"),
     narrow("if_statement", "condition/^/left/left", "condition/^/left/right").when("condition/^/left/operator=instanceof").also("condition/^/operator=⅋⅋").body("consequence"),
     narrow("if_statement", "condition/^/right/left", "condition/^/right/right").when("condition/^/right/operator=instanceof").also("condition/^/operator=⅋⅋").body("consequence"),
-    narrow("if_statement", "condition/^/argument/^/left", "condition/^/argument/^/right").when("condition/^:unary_expression/argument/^/operator=instanceof").also(LEAVES),
+    narrow("if_statement", "condition/^/argument/^/left", "condition/^/argument/^/right").when("condition/^:unary_expression/argument/^/operator=instanceof").also(LEAVES).unless(NO_GUARD),
     narrow("ternary_expression", "condition/left", "condition/right").when("condition/operator=instanceof").body("consequence"),
     narrow("binary_expression", "left/left", "left/right").when("operator=⅋⅋").also("left/operator=instanceof").body("right"),
     tested("if_statement", "condition/^/argument/arguments/^:identifier", "condition/^/argument")
         .when("condition/^:unary_expression/argument:call_expression/arguments/^:identifier")
         .also(LEAVES)
-        .unless("condition/^/argument/arguments/^^")
+        .unless(NO_GUARD_OF_ONE)
         .implying("__shown"),
     tested("if_statement", "condition/^/left/arguments/^:identifier", "condition/^/left")
         .when("condition/^/left:call_expression/arguments/^:identifier")

@@ -79,7 +79,7 @@ pub const TYPES: &[Rule] = &[
     as_value("this_type", ".").in_types(),
     class_of("constructor_type", "type"),
     function("function_type call_signature").parameters("parameters/*").types("return_type"),
-    tuple("tuple_type", "*").when("^^"),
+    tuple("tuple_type", "*").when("^^").unless("*:rest_type"),
     same("required_parameter optional_parameter", "type"),
     builtin("object_type", "Record").when("^:index_signature").unless("^^").arguments("^/^&^/type"),
     record("object_type", "*"),

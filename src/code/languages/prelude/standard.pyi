@@ -7,6 +7,8 @@ type Tuple[T] = tuple[T]
 type Dict[K, V] = dict[K, V]
 type DefaultDict[K, V] = dict[K, V]
 type Deque[T] = deque[T]
+type weakref_ProxyType[T] = T
+type InitVar[T] = T
 type Callable = Unknown
 type Type = Unknown
 type object = Unknown
@@ -40,7 +42,6 @@ class bytes:
 class __Conventional:
     def strip(self) -> str: ...
     def splitlines(self) -> list[str]: ...
-    def encode(self) -> bytes: ...
     lstrip = rstrip = lower = upper = casefold = removeprefix = removesuffix = strip
 class IO: ...
 class TextIO(IO): ...

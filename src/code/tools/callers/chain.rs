@@ -7,20 +7,19 @@ use rustc_hash::FxHashMap;
 use super::site::Site;
 use super::{Callers, CallersRow};
 use crate::code::Gaps;
-use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
-use crate::code::request::Request;
-use crate::code::resolve::Asked;
 use crate::code::semantics::Expr;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::tools::{Emit, Group, Remarks, routes};
-use crate::code::uses::{Certainty, Extent};
+use crate::code::uses::{Certainty, Extent, Role};
 use crate::error::Result;
 use crate::text::some_of;
 
 /// The search gives up after it has looked for the callers of this many functions.
 const MAX_FUNCTIONS: usize = 1500;
+/// Finding where a function is handed on takes a second parse, so it is done for this many.
+const MAX_CALLBACKS: usize = 40;
 const MAX_NAMED: usize = 4;
 
 /// The call by which a function leads towards the end of the chain.
@@ -44,6 +43,9 @@ struct Search<'s> {
     snapshot: &'s Snapshot<'s>,
     starts: Vec<DefId>,
     max_length: u32,
+    /// Tests lead nowhere, unless the chain starts in one.
+    takes_tests: bool,
+    was_cut_by_length: bool,
     /// The functions that are known to lead to the end. The end's own have no step.
     reached: FxHashMap<DefId, Option<Step>>,
     /// Steps that are only possible. They are taken once no resolved one is left.
@@ -58,14 +60,18 @@ pub fn answer(
     from: &str,
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
-    let (starts, mut gaps) = definitions(snapshot, from)?;
+    let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
     let mut summary = Vec::new();
     for text in question.names() {
-        let (ends, more_gaps) = definitions(snapshot, text)?;
+        let (ends, more_gaps) = routes::meant_by(snapshot, text)?;
         gaps.merge(more_gaps);
         let mut search = Search {
             snapshot,
             starts: starts.clone(),
+            takes_tests: starts
+                .iter()
+                .any(|start| is_beside_the_product(&snapshot.layout.path_from_root(start.file))),
+            was_cut_by_length: false,
             max_length: question.depth.unwrap_or(u32::MAX),
             reached: ends.iter().map(|id| (*id, None)).collect(),
             doubtful: BTreeMap::new(),
@@ -80,28 +86,23 @@ pub fn answer(
     Ok(Remarks::of(&gaps).ending_in(summary))
 }
 
-fn definitions(snapshot: &Snapshot, text: &str) -> Result<(Vec<DefId>, Gaps)> {
-    if let Some(request) = Request::parse(text) {
-        return routes::handlers(snapshot, &request, text);
-    }
-    let asked = Asked::find(snapshot, &Name::parse(text)?)?;
-    asked.require_some(snapshot, text)?;
-    Ok((asked.definitions, asked.gaps))
-}
-
 impl Search<'_> {
     /// Goes back from the ends, and returns the first function that lies in one of the starts. A
     /// doubtful step is only taken when no surer one is left.
     fn run(&mut self, ends: Vec<DefId>, gaps: &mut Gaps) -> Result<Option<DefId>> {
-        let (mut level, mut is_sure) = (ends, true);
+        let (mut level, mut is_sure, mut callbacks) = (ends, true, 0);
         while !level.is_empty() && self.reached.len() <= MAX_FUNCTIONS {
-            let found = reach::callers_of_each(self.snapshot, &level, Extent::Mentions, gaps)?;
+            let found = reach::callers_of_each(self.snapshot, &level, Extent::Calls, gaps)?;
             let mut steps = Vec::new();
             for (callee, callers) in level.into_iter().zip(found) {
                 let known = steps.len();
                 self.sort_out(callee, callers, &mut steps);
-                if is_sure && steps.len() == known {
+                if steps.len() == known && is_sure {
                     self.sources.push(callee);
+                }
+                if steps.len() == known && callbacks < MAX_CALLBACKS {
+                    callbacks += 1;
+                    self.add_references(callee)?;
                 }
             }
             level = self.take(steps);
@@ -117,16 +118,30 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Tests lead nowhere, unless the chain starts in one.
+    /// What nothing calls may be a callback, and whatever is handed it may call it.
+    fn add_references(&mut self, function: DefId) -> Result<()> {
+        let (mentions, _) = reach::callers_of(self.snapshot, function, Extent::Mentions)?;
+        let mentions = mentions.iter().filter(|it| it.found.role == Role::Reference).count();
+        if (1..=MAX_CALLBACKS).contains(&mentions) {
+            let (mut uses, _) = reach::callers_of(self.snapshot, function, Extent::All)?;
+            uses.retain(|it| {
+                it.found.role == Role::Reference && it.found.certainty == Some(Certainty::Resolved)
+            });
+            uses.iter_mut().for_each(|it| it.found.certainty = Some(Certainty::Possible));
+            self.sort_out(function, uses, &mut Vec::new());
+        }
+        Ok(())
+    }
+
     fn sort_out(&mut self, callee: DefId, callers: Vec<Caller>, resolved: &mut Vec<Step>) {
-        let is_aside = |file| is_beside_the_product(&self.snapshot.layout.path_from_root(file));
-        let takes_tests = self.starts.iter().any(|start| is_aside(start.file));
         let length = self.reached[&callee].as_ref().map_or(0, |step| step.length) + 1;
         for call in callers {
-            if length > self.max_length
-                || call.found.caller.is_none()
-                || !takes_tests && is_aside(call.file)
-            {
+            let is_aside = is_beside_the_product(&self.snapshot.layout.path_from_root(call.file));
+            if call.found.caller.is_none() || is_aside && !self.takes_tests {
+                continue;
+            }
+            if length > self.max_length {
+                self.was_cut_by_length = true;
                 continue;
             }
             match call.found.certainty {
@@ -202,9 +217,17 @@ impl Search<'_> {
         };
         let ids: Vec<_> = self.sources.iter().map(way_from).collect();
         let cause = match self.reached.len() {
+            _ if self.was_cut_by_length => {
+                format!("the search stopped at depth {}", self.max_length)
+            }
             ..=MAX_FUNCTIONS => "a queue, an event or reflection may lie between".to_owned(),
             _ => format!("the search stopped after {MAX_FUNCTIONS} functions"),
         };
-        format!("{cause}. Resolved calls reach {end} from {}", some_of(&ids, MAX_NAMED))
+        match ids.is_empty() {
+            true => cause,
+            false => {
+                format!("{cause}. Resolved calls reach {end} from {}", some_of(&ids, MAX_NAMED))
+            }
+        }
     }
 }

@@ -154,20 +154,10 @@ fn groups(
     if !question.is_for_json && !question.all {
         rows.sort_by(|(a, a_site), (b, b_site)| (a_site.certainty, a).cmp(&(b_site.certainty, b)));
     }
-    let mut groups: Vec<Group<CallersRow>> = Vec::new();
-    for (section, site) in rows {
-        match groups.last_mut() {
-            Some(last) if last.section == section && last.heading == site.file => {
-                last.rows.push(CallersRow::Call(site))
-            }
-            _ => groups.push(Group {
-                section,
-                heading: site.file.clone(),
-                rows: vec![CallersRow::Call(site)],
-            }),
-        }
-    }
-    groups
+    Group::runs(
+        rows.into_iter()
+            .map(|(section, site)| (section, site.file.clone(), CallersRow::Call(site))),
+    )
 }
 
 /// Leaves what a rename must change, and gives the rest by lines alone. It tells whether that hides

@@ -12,10 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::page::{Page, PageRequest};
+use super::routes::meant_by;
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::changes::Changes;
-use crate::code::name::Name;
-use crate::code::resolve::Asked;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Project, likely_tests};
 use crate::error::{Error, Result};
@@ -79,14 +78,19 @@ impl Question for Callers {
 
     fn answer(&self, project: &Project, emit: Emit<CallersRow>) -> Result<Remarks> {
         self.check_arguments()?;
-        let snapshot =
+        let mut snapshot =
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
-        match (&self.since, self.depth) {
-            _ if self.tests => self.likely_tests(&snapshot, emit),
-            _ if let Some(from) = &self.from => chain::answer(self, &snapshot, from, emit),
-            (Some(reference), _) => since::answer(self, &snapshot, reference, emit),
-            (None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
-            (None, None) => list::answer(self, &snapshot, emit),
+        let changes =
+            self.since.as_ref().map(|it| since::changes(&mut snapshot, it)).transpose()?;
+        match (changes, &self.from, self.depth) {
+            (changes, ..) if self.tests => self.likely_tests(&snapshot, changes, emit),
+            (Some(changes), ..) => since::answer(self, &snapshot, changes, emit),
+            (None, Some(from), _) => {
+                snapshot.widen();
+                chain::answer(self, &snapshot, from, emit)
+            }
+            (None, None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
+            (None, None, None) => list::answer(self, &snapshot, emit),
         }
     }
 
@@ -95,7 +99,8 @@ impl Question for Callers {
             Self { tests: true, .. } => "test file",
             Self { since: Some(_), .. } => "change",
             Self { depth: Some(_), from: None, .. } => "caller",
-            Self { all: true, .. } => "occurrence",
+            Self { all: true, is_for_json: true, .. } => "occurrence",
+            Self { all: true, .. } => "row",
             _ => "call",
         }
     }
@@ -105,15 +110,32 @@ impl Question for Callers {
             _ if self.tests => "no test file is known to reach it".into(),
             _ if let Some(from) = &self.from => format!("no chain of calls from {from} is known"),
             Some(reference) => format!("no definition has changed since {reference}"),
-            None => format!("no {}s of {}", self.unit(), Vec::from_iter(self.names()).join(", ")),
+            None => {
+                let unit = if self.all { "occurrence" } else { self.unit() };
+                format!("no {unit}s of {}", Vec::from_iter(self.names()).join(", "))
+            }
         }
     }
 
     fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
         // With an offset, the pages lead through the whole tree.
-        let max_rows =
-            if request.offset.is_none() { Some(request.max_bytes / BYTES_PER_ROW) } else { None };
-        Page::of(&Self { max_rows, ..self.clone() }, project, request)
+        if self.depth.is_none() || self.from.is_some() || request.offset.is_some() {
+            return Page::of(self, project, request);
+        }
+        // The tree must be cut as it grows, so that the nearest and surest rows stay.
+        let mut max_rows = request.max_bytes / BYTES_PER_ROW;
+        loop {
+            let (question, mut page) =
+                (Self { max_rows: Some(max_rows), ..self.clone() }, Page::new(request));
+            let remarks = question.answer(project, &mut |group| {
+                page.add(&group);
+                Ok(())
+            })?;
+            if page.fits_beside(&remarks) || max_rows <= 1 {
+                return Ok(page.finish(&question, &remarks));
+            }
+            max_rows = page.rows_kept().min(max_rows) * 4 / 5;
+        }
     }
 }
 
@@ -149,19 +171,18 @@ impl Callers {
         Err(Error::new(cause).hint(hint))
     }
 
-    fn likely_tests(&self, snapshot: &Snapshot, emit: Emit<CallersRow>) -> Result<Remarks> {
-        let (mut definitions, mut gaps) = (Vec::new(), Gaps::default());
-        if let Some(reference) = &self.since {
-            definitions = since::touched_definitions(
-                snapshot,
-                Changes::since(snapshot, reference, &mut gaps)?,
-            )?;
-        }
+    fn likely_tests(
+        &self,
+        snapshot: &Snapshot,
+        changes: Option<(Changes, Gaps)>,
+        emit: Emit<CallersRow>,
+    ) -> Result<Remarks> {
+        let (changes, mut gaps) = changes.unwrap_or_default();
+        let mut definitions = since::touched_definitions(snapshot, &changes)?;
         for text in self.names() {
-            let asked = Asked::find(snapshot, &Name::parse(text)?)?;
-            asked.require_some(snapshot, text)?;
-            definitions.extend(asked.definitions);
-            gaps.merge(asked.gaps);
+            let (meant, more_gaps) = meant_by(snapshot, text)?;
+            definitions.extend(meant);
+            gaps.merge(more_gaps);
         }
         let files = likely_tests::ranked(snapshot, &definitions, &mut gaps)?;
         snapshot.drop_unrelated(&mut gaps, &definitions);

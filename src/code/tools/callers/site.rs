@@ -43,6 +43,9 @@ pub struct Site {
     /// Under a change: the call stands as it did at the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub untouched: Option<bool>,
+    /// Under a change: it is likely a bug.
+    #[serde(skip)]
+    pub is_suspect: bool,
     /// It is one step of a chain, whose rows are not indented.
     #[serde(skip)]
     pub is_in_chain: bool,
@@ -71,6 +74,7 @@ impl Site {
             more_lines: Vec::new(),
             also_called_by: Vec::new(),
             untouched: None,
+            is_suspect: false,
             is_in_chain: false,
         }
     }
@@ -145,5 +149,8 @@ pub fn joined_by_file<'s>(sites: impl IntoIterator<Item = &'s Site>) -> Vec<Stri
         lines.dedup();
         format!("{}:{}", sites[0].file, lines.join(","))
     };
-    sites.chunk_by(|a, b| a.file == b.file).map(of_file).collect()
+    // A row must fit a page.
+    const MAX_JOINED: usize = 200;
+    let by_file = sites.chunk_by(|a, b| a.file == b.file);
+    by_file.flat_map(|sites| sites.chunks(MAX_JOINED)).map(of_file).collect()
 }

@@ -87,6 +87,12 @@ pub fn answer(
     }
 
     snapshot.drop_unrelated(&mut gaps, &Vec::from_iter(asked));
+    if max_depth > 1 && snapshot.scope != snapshot.layout.root() {
+        summary.push(
+            "only the callers in this folder were followed, and others may lead back into it"
+                .into(),
+        );
+    }
     summary.extend(tree.omissions(snapshot));
     summary.extend(list::also(tally));
     reach::fill_in_lines(

@@ -13,7 +13,7 @@ use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::id::{Anchor, Id};
 use crate::code::name::Name;
 use crate::code::request::Request;
-use crate::code::resolve::{Asked, ranked};
+use crate::code::resolve::ranked;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Language, Project};
 use crate::error::{Error, Result};
@@ -108,7 +108,7 @@ impl<'p> Search<'p> {
                 in_file::find(self.project, Path::new(id.path), id.anchor, true)?
             }
             (None, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
-            (None, None) => self.in_project(&name, text)?,
+            (None, None) => self.in_project(text)?,
         };
         if self.question.related {
             let (related, gaps) = Related::of(self.snapshot()?, &found.id)?;
@@ -126,7 +126,7 @@ impl<'p> Search<'p> {
         Ok(self.snapshot.get_or_init(|| snapshot))
     }
 
-    fn in_project(&mut self, name: &Name, text: &str) -> Result<Found> {
+    fn in_project(&mut self, text: &str) -> Result<Found> {
         if self.project.resolve(Path::new(text)).is_ok_and(|path| path.is_file())
             && Language::of_name(text).is_some()
         {
@@ -134,17 +134,12 @@ impl<'p> Search<'p> {
                 .hint("give a name after it; `outline` lists them"));
         }
         let snapshot = self.snapshot()?;
-        let (symbols, gaps) = match Request::parse(text) {
-            Some(request) => {
-                let (handlers, gaps) = super::routes::handlers(snapshot, &request, text)?;
-                (handlers.into_iter().map(|id| snapshot.symbol(id)).collect(), gaps)
-            }
-            None => {
-                let mut asked = Asked::find(snapshot, name)?;
-                asked.require_some(snapshot, text)?;
-                snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
-                (ranked(snapshot, &asked.definitions, None), asked.gaps)
-            }
+        let (meant, mut gaps) = super::routes::meant_by(snapshot, text)?;
+        snapshot.drop_unrelated(&mut gaps, &meant);
+        // Routes are in order already.
+        let symbols = match Request::parse(text) {
+            Some(_) => meant.into_iter().map(|id| snapshot.symbol(id)).collect(),
+            None => ranked(snapshot, &meant, None),
         };
         let mut ids = symbols.into_iter().map(|symbol| symbol.id);
         let best = ids.next().unwrap_or_default();

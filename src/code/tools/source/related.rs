@@ -63,22 +63,24 @@ impl Related {
 
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (title, neighbours) in [("calls", &self.calls), ("called by", &self.callers)] {
-            lines.push(if neighbours.is_empty() {
-                format!("-- {title} nothing that is known")
-            } else {
-                format!("-- {title}:")
-            });
-            let certainties = neighbours.iter().map(|neighbour| neighbour.certainty);
-            let shown = reach::worth_showing(certainties).min(MAX_SHOWN);
-            lines.extend(neighbours[..shown].iter().map(Neighbour::text));
-            lines.extend(reach::the_rest(neighbours[shown..].iter().map(|it| it.certainty)));
-            if title == "calls" && !self.unresolved_calls.is_empty() {
-                lines.push(format!(" unresolved: {}", self.unresolved_calls.join(" ")));
-            }
+        lines.extend(side("calls", &self.calls));
+        if !self.unresolved_calls.is_empty() {
+            lines.push(format!(" unresolved: {}", self.unresolved_calls.join(" ")));
         }
+        lines.extend(side("called by", &self.callers));
         lines
     }
+}
+
+fn side(title: &str, neighbours: &[Neighbour]) -> Vec<String> {
+    if neighbours.is_empty() {
+        return vec![format!("-- {title} nothing that is known")];
+    }
+    let shown = reach::worth_showing(neighbours.iter().map(|it| it.certainty)).min(MAX_SHOWN);
+    let mut lines = vec![format!("-- {title}:")];
+    lines.extend(neighbours[..shown].iter().map(Neighbour::text));
+    lines.extend(reach::the_rest(neighbours[shown..].iter().map(|it| it.certainty)));
+    lines
 }
 
 impl Neighbour {

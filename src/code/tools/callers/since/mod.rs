@@ -1,0 +1,85 @@
+//! Each definition that differs from a commit, with its callers.
+
+mod row;
+mod uses;
+
+use std::collections::BTreeMap;
+
+use super::{Callers, CallersRow};
+use crate::code::changes::Changes;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::tools::{Emit, Group, Remarks};
+use crate::code::{Gaps, reach};
+use crate::error::Result;
+use crate::text::some_of;
+pub use row::ChangeRow;
+use uses::{OldCode, uses_of};
+
+const MAX_NAMED_FILES: usize = 8;
+
+/// The folder that is named selects the changes. Their callers may lie anywhere.
+pub fn changes(snapshot: &mut Snapshot, reference: &str) -> Result<(Changes, Gaps)> {
+    let mut gaps = snapshot.gaps();
+    let changes = Changes::since(snapshot, reference, &mut gaps)?;
+    snapshot.widen();
+    Ok((changes, gaps))
+}
+
+pub fn answer(
+    question: &Callers,
+    snapshot: &Snapshot,
+    (changes, mut gaps): (Changes, Gaps),
+    emit: Emit<CallersRow>,
+) -> Result<Remarks> {
+    let mut uses = reach::each_in_parallel(
+        &changes.definitions,
+        |change| uses_of(snapshot, change),
+        &mut gaps,
+    )?;
+    reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
+    let present = changes.definitions.iter().map(|change| Some(change.new.as_ref()?.1));
+    snapshot.drop_unrelated(&mut gaps, &present.collect::<Option<Vec<_>>>().unwrap_or_default());
+    let mut old_code = OldCode::of(snapshot, &changes);
+    let described = changes.definitions.iter().zip(uses);
+    let mut rows: Vec<_> = described
+        .filter_map(|(change, uses)| ChangeRow::new(snapshot, change, uses, &mut old_code))
+        .collect();
+    rows.sort_by_cached_key(ChangeRow::rank);
+
+    // A test that has changed affects nothing else, so text only counts those.
+    let mut tests = BTreeMap::<String, usize>::new();
+    for row in rows.extract_if(.., |row| !question.is_for_json && row.is_plain_test()) {
+        *tests.entry(row.file().to_owned()).or_default() += 1;
+    }
+    let placed =
+        rows.into_iter().map(|row| (String::new(), row.file().to_owned(), CallersRow::Change(row)));
+    let mut groups = Group::runs(placed);
+    let tests =
+        tests.iter().map(|(file, changed)| CallersRow::Lines(format!(" {file} ({changed})")));
+    groups
+        .extend(Group::unless_empty("test files, with how many definitions have changed:", tests));
+    groups.into_iter().try_for_each(emit)?;
+
+    let mut summary = Vec::new();
+    if !changes.top_level.is_empty() {
+        let files = some_of(&changes.top_level, MAX_NAMED_FILES);
+        summary.push(format!("also: code outside any definition has changed in {files}"));
+    }
+    Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+/// The definitions that have changed, and the functions that still use those which are gone.
+pub fn touched_definitions(snapshot: &Snapshot, changes: &Changes) -> Result<Vec<DefId>> {
+    let mut definitions = Vec::new();
+    for change in &changes.definitions {
+        match &change.new {
+            Some((_, id)) => definitions.push(*id),
+            None => definitions.extend(
+                uses_of(snapshot, change)?.0.iter().filter_map(|caller| caller.found.caller),
+            ),
+        }
+    }
+    definitions.sort();
+    definitions.dedup();
+    Ok(definitions)
+}

@@ -1,0 +1,167 @@
+//! One changed definition, as a row.
+
+use serde::Serialize;
+
+use super::uses::OldCode;
+use crate::code::Id;
+use crate::code::changes::{Change, ChangeKind, Fingerprint};
+use crate::code::reach::{self, Caller};
+use crate::code::snapshot::Snapshot;
+use crate::code::test_files::holds_tests;
+use crate::code::tools::Row;
+use crate::code::tools::callers::site::{Site, joined_by_file};
+use crate::code::uses::{Certainty, Role};
+
+/// Text shows this many uses that are likely bugs, and this many others. JSON has all.
+const MAX_SUSPECTS: usize = 12;
+const MAX_OTHERS: usize = 10;
+
+#[derive(Serialize)]
+pub struct ChangeRow {
+    id: String,
+    change: ChangeKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_signature: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_signature: Option<String>,
+    /// Its id at the commit, if it was in another file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_from: Option<String>,
+    callers: Vec<Site>,
+    /// Its other uses, if the change may break them or if nothing calls it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    references: Vec<Site>,
+}
+
+impl ChangeRow {
+    /// `None` for a definition that has only moved, and whose users have all followed it.
+    pub fn new(
+        snapshot: &Snapshot,
+        change: &Change,
+        mut uses: Vec<Caller>,
+        old_code: &mut OldCode,
+    ) -> Option<Self> {
+        let old = change.old.as_ref().map(|old| &old.fingerprint);
+        let mut new = change.new.as_ref().map(|(new, _)| new);
+        if change.has_only_moved {
+            uses.retain(|it| it.found.is_of_removed);
+            uses.first()?;
+            new = None;
+        }
+        let is_breaking = matches!(change.kind, ChangeKind::Removed | ChangeKind::Signature);
+        let (mut callers, mut references) = (Vec::new(), Vec::new());
+        for used in uses {
+            let (is_untouched, is_call) = (old_code.has(&used), used.found.role == Role::Call);
+            let is_suspect = used.found.is_of_removed || is_breaking && is_untouched && is_call;
+            let mut site = Site::new(snapshot, &snapshot.layout.file(used.file).path, used.found);
+            (site.untouched, site.is_suspect) = (Some(is_untouched), is_suspect);
+            if is_call { &mut callers } else { &mut references }.push(site);
+        }
+        callers
+            .sort_by_key(|site| (!site.is_suspect, site.untouched != Some(true), site.certainty));
+        let file_of = |id: &str| id.split('#').next().map(str::to_owned);
+        let id = new.or(old)?.id.clone();
+        Some(Self {
+            moved_from: old
+                .iter()
+                .map(|old| old.id.clone())
+                .find(|old| file_of(old) != file_of(&id)),
+            id,
+            change: change.kind,
+            old_signature: old.map(without_value),
+            new_signature: new.map(|new| new.signature.clone()),
+            callers,
+            references,
+        })
+    }
+
+    /// The likely bugs come first.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let line = Id::parse(&self.id).ok().and_then(|id| id.anchor.line);
+        (self.suspects().is_empty(), self.change, self.file().to_owned(), line)
+    }
+
+    /// Whether it lies in a test file, and only that uses it.
+    pub fn is_plain_test(&self) -> bool {
+        holds_tests(self.file())
+            && self
+                .callers
+                .iter()
+                .chain(&self.references)
+                .all(|it| it.file == self.file() && !it.is_suspect)
+    }
+
+    pub fn file(&self) -> &str {
+        Id::parse(&self.id).map_or("", |id| id.path)
+    }
+
+    /// A line for each file, and one for the uses that are left out.
+    fn uses_text(&self, label: &str, sites: &[Site]) -> String {
+        let mut sites = Vec::from_iter(sites.iter().filter(|site| !site.is_suspect));
+        sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
+        let shown = reach::worth_showing(sites.iter().map(|site| site.certainty)).min(MAX_OTHERS);
+        let (shown, rest) = sites.split_at(shown);
+        let by_file = shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty));
+        let lines = by_file.map(|sites| format!(" {label}{}", self.callers_text(sites)));
+        let rest = reach::the_rest(rest.iter().map(|site| site.certainty));
+        lines.chain(rest).map(|line| format!("\n {line}")).collect()
+    }
+
+    /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
+    fn callers_text(&self, sites: &[&Site]) -> String {
+        let place = |site: &&Site| {
+            let function = site.function().map(|name| format!(" [{name}]")).unwrap_or_default();
+            format!("{}{function}{}", site.line, Certainty::mark(site.certainty))
+        };
+        let file = &sites[0].file;
+        if file != self.file() && holds_tests(file) {
+            return joined_by_file(sites.iter().copied()).concat()
+                + Certainty::mark(sites[0].certainty);
+        }
+        let mut places: Vec<_> = sites.iter().map(place).collect();
+        places.dedup();
+        format!("{}:{}", if file == self.file() { "" } else { file }, places.join(", "))
+    }
+
+    /// The uses that name its old place, and the calls that the diff left alone although it is
+    /// gone or takes something else.
+    fn suspects(&self) -> Vec<&Site> {
+        self.callers.iter().chain(&self.references).filter(|site| site.is_suspect).collect()
+    }
+}
+
+/// A value that was taken out of the code may have been a secret.
+fn without_value(old: &Fingerprint) -> String {
+    match old.signature.split_once('=') {
+        Some((declaration, _)) if old.kind.is_value() => {
+            declaration.trim_end_matches([' ', ':']).to_owned()
+        }
+        _ => old.signature.clone(),
+    }
+}
+
+impl Row for ChangeRow {
+    fn text(&self) -> String {
+        let anchor = Id::parse(&self.id).map(|id| id.anchor.to_string()).unwrap_or_default();
+        let old = self.old_signature.as_deref().unwrap_or_default();
+        let new = self.new_signature.as_deref().unwrap_or_default();
+        let mut text = match self.change {
+            ChangeKind::Removed => format!(" removed {anchor} {old}"),
+            ChangeKind::Signature => format!(" signature {anchor} {new}\n  was {old}"),
+            ChangeKind::Body => format!(" body {anchor}"),
+            ChangeKind::Added => format!(" added {anchor}"),
+        };
+        if let Some(Ok(old_id)) = self.moved_from.as_deref().map(Id::parse) {
+            text += &format!("\n  moved from {}", Id { language: None, ..old_id });
+        }
+        let suspects = self.suspects();
+        for site in suspects.iter().take(MAX_SUSPECTS) {
+            let doubt = if site.untouched == Some(true) { "untouched" } else { "its old place" };
+            text += &format!("\n  {} ({doubt})", site.text_with_file(true));
+        }
+        if suspects.len() > MAX_SUSPECTS {
+            text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
+        }
+        text + &self.uses_text("", &self.callers) + &self.uses_text("used at ", &self.references)
+    }
+}

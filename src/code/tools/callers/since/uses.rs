@@ -1,0 +1,123 @@
+//! What uses a changed definition, and whether the diff has touched that.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::code::changes::{Change, ChangeKind, Changes, Version};
+use crate::code::extract::lexical;
+use crate::code::layout::FileId;
+use crate::code::name::{Name, segments};
+use crate::code::reach::{self, Caller};
+use crate::code::resolve::Targets;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::{Certainty, Extent, Role};
+use crate::code::{Gaps, Kind, Span};
+use crate::error::Result;
+
+/// Resolving the uses that are no calls means parsing their files again. That is done for up to
+/// this many, and for ten times as many where the change may have broken them.
+const MAX_RESOLVED_MENTIONS: usize = 40;
+
+/// The calls. The other uses are added if the change may break them, or if nothing calls it.
+pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gaps)> {
+    let (fingerprint, present) = match (&change.new, &change.old) {
+        (Some((new, id)), _) => (new, vec![*id]),
+        (None, Some(old)) if let Some(class) = class_that_lost(snapshot, old) => {
+            return reach::callers_of(snapshot, class, Extent::Calls);
+        }
+        (None, Some(old)) => (&old.fingerprint, Vec::new()),
+        (None, None) => return Ok(Default::default()),
+    };
+    let name = Name { last: &fingerprint.name, qualifiers: Vec::new(), id: None };
+    let mut targets = Targets::new(snapshot, &name, &present);
+    let mut has_left = false;
+    if let Some(Version { file, fingerprint }) = &change.old
+        && present.iter().all(|id| snapshot.layout.path(id.file) != file.absolute)
+    {
+        targets.add_removed(
+            file,
+            &fingerprint.qualified,
+            matches!(fingerprint.kind, Kind::Method | Kind::Field),
+        );
+        has_left = true;
+    }
+    let may_break = has_left || change.kind == ChangeKind::Signature;
+    if !may_break {
+        let (calls, gaps) = reach::callers(snapshot, &targets, Extent::Calls)?;
+        if calls.iter().any(|call| call.found.certainty == Some(Certainty::Resolved)) {
+            return Ok((calls, gaps));
+        }
+    }
+    let (mentions, gaps) = reach::callers(snapshot, &targets, Extent::Mentions)?;
+    let references = mentions.iter().filter(|it| it.found.role == Role::Reference).count();
+    let limit = MAX_RESOLVED_MENTIONS * if may_break { 10 } else { 1 };
+    // An import of what has left is broken too, and is not among the mentions.
+    if references > limit || references == 0 && !has_left {
+        return Ok((mentions, gaps));
+    }
+    let (mut uses, _) = reach::callers(snapshot, &targets, Extent::All)?;
+    uses.retain(|Caller { found, .. }| {
+        found.is_of_removed
+            || matches!(found.role, Role::Call | Role::Reference) && found.certainty.is_some()
+    });
+    Ok((uses, gaps))
+}
+
+/// The class whose constructor is gone. What makes one does not spell the constructor's name.
+fn class_that_lost(snapshot: &Snapshot, old: &Version) -> Option<DefId> {
+    let file = snapshot.layout.source_at(&old.file.absolute)?;
+    let class = segments(&old.fingerprint.qualified).rev().nth(1)?;
+    let name = old.fingerprint.name.as_str();
+    if name != class && !snapshot.language(file).scoping.constructors.contains(&name) {
+        return None;
+    }
+    let mut namesakes =
+        snapshot.facts(file).named(class).iter().map(|index| DefId { file, index: *index });
+    namesakes.find(|id| snapshot.definition(*id).kind.is_type())
+}
+
+/// Tells whether a use stood in its file at the commit, or in a file that code has moved from.
+pub struct OldCode<'c> {
+    snapshot: &'c Snapshot<'c>,
+    changes: &'c Changes,
+    /// For each changed file, those old texts without layout, and its new text.
+    squeezed: FxHashMap<FileId, (String, String)>,
+}
+
+impl<'c> OldCode<'c> {
+    pub fn of(snapshot: &'c Snapshot<'c>, changes: &'c Changes) -> Self {
+        Self { snapshot, changes, squeezed: FxHashMap::default() }
+    }
+
+    pub fn has(&mut self, caller: &Caller) -> bool {
+        let (file, changes) = (self.snapshot.layout.file(caller.file), self.changes);
+        if !changes.old_texts.contains_key(&file.absolute) {
+            return true;
+        }
+        let read = || {
+            let moved_here = changes
+                .definitions
+                .iter()
+                .filter(|change| change.new.as_ref().is_some_and(|(_, id)| id.file == caller.file));
+            let origins = moved_here.filter_map(|change| Some(&change.old.as_ref()?.file.absolute));
+            let origins: BTreeSet<_> = origins.chain([&file.absolute]).collect();
+            let texts = origins.into_iter().filter_map(|path| changes.old_texts.get(path));
+            (texts.map(|text| squeezed(text)).collect(), file.text().unwrap_or_default())
+        };
+        let (old, new) = self.squeezed.entry(caller.file).or_insert_with(read);
+        let from_name = Span { start: caller.found.place.byte, end: new.len() as u32 }.of(new);
+        let after_name = from_name.trim_start_matches(lexical::is_word_char);
+        let length = match lexical::arguments_length(after_name) {
+            0 => from_name.find('\n').unwrap_or(from_name.len()),
+            arguments => from_name.len() - after_name.len() + arguments,
+        };
+        old.contains(&squeezed(&from_name[..length]))
+    }
+}
+
+/// Code without what a formatter changes.
+fn squeezed(code: &str) -> String {
+    let code: String = code.split_whitespace().collect();
+    code.replace(",)", ")").replace('\'', "\"")
+}
