@@ -7,8 +7,11 @@ use super::value::{Bound, Env, Module, Named, Outside, OutsideRole, Typed, Value
 use crate::code::Kind;
 use crate::code::languages::Scoping;
 use crate::code::layout::FileId;
-use crate::code::semantics::{Expr, ExprList, Mark, Space};
+use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
+
+/// So many of a file's definitions are searched for the name of a type.
+const MAX_SIGNATURES: usize = 1000;
 
 /// The arguments of a call, which are only evaluated when they matter.
 #[derive(Clone, Copy)]
@@ -55,6 +58,9 @@ impl<'s> Resolver<'s> {
                 Expr::Function { result, .. } => self.value(written.file, result, &written.env),
                 _ => Value::Unknown,
             },
+            Value::Outside(outside) if self.is_written_as_type(arguments.file, outside) => {
+                self.construct(callee, arguments)
+            }
             Value::Outside(outside) => self.result_of_outside(outside, Some(arguments)),
             // In Kotlin and Swift a type from outside is called like a function, and nothing tells which it is.
             Value::Module(Module::Namespace(..)) => Value::Unknown,
@@ -70,6 +76,26 @@ impl<'s> Resolver<'s> {
                 .find(Value::is_known)
                 .unwrap_or(Value::Unknown),
             other => other.or_unknown(),
+        })
+    }
+
+    /// Python calls a class as it does a function. One from a package is told by the file's
+    /// signatures, which name it as a type.
+    fn is_written_as_type(&self, file: FileId, callee: &Outside<'s>) -> bool {
+        let (facts, semantics) = (self.facts(file), self.semantics(file));
+        if self.scoping(file).allocator.is_none()
+            || callee.role != OutsideRole::Path
+            || callee.is_standard
+        {
+            return false;
+        }
+        let is_it = |written: &ExprId| {
+            matches!(semantics.expr(*written), Expr::Instance(_))
+                && semantics.final_name(*written) == callee.path.last().copied()
+        };
+        facts.definitions.iter().take(MAX_SIGNATURES).any(|found| {
+            semantics.list(found.shape.parameters).iter().any(is_it)
+                || found.shape.is(Mark::Typed) && is_it(&found.shape.value)
         })
     }
 
