@@ -32,6 +32,18 @@ pub fn slashed(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
+/// The way from one existing folder to another, or its whole path if that is on another drive.
+pub fn way_between(from: &Path, to: &Path) -> std::io::Result<PathBuf> {
+    let (from, to) = (dunce::canonicalize(from)?, dunce::canonicalize(to)?);
+    for (levels, above) in from.ancestors().enumerate() {
+        if let Ok(below) = to.strip_prefix(above) {
+            let start = if levels == 0 { vec!["."] } else { vec![".."; levels] };
+            return Ok(start.into_iter().map(AsRef::as_ref).chain(below).collect());
+        }
+    }
+    Ok(to)
+}
+
 /// Locks the whole of `folder` with `lock`, such as `File::lock`, leaving nothing behind in it.
 pub fn lock_folder(
     folder: &Path,
@@ -141,7 +153,12 @@ pub fn may_be_script(metadata: &std::fs::Metadata) -> bool {
 
 /// Whether a file can be run; `None` on Windows, which has no flag for it.
 pub fn is_executable(metadata: &std::fs::Metadata) -> Option<bool> {
-    if cfg!(unix) { Some(may_be_script(metadata)) } else { None }
+    executable_flag(may_be_script(metadata))
+}
+
+/// What [`is_executable`] will say of a file that is meant to be so, or not.
+pub fn executable_flag(is_executable: bool) -> Option<bool> {
+    if cfg!(unix) { Some(is_executable) } else { None }
 }
 
 /// Lets those run a file who can read it, or nobody.

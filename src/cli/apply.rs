@@ -112,7 +112,7 @@ impl Init {
         let request = Request { may_start: true, force: consent.force, ..choice.request() };
         let mut jobs = jobs(folders, |_| Ok(request.clone()))?;
         if dry_run {
-            return self::dry_run(jobs, json);
+            return self::dry_run(jobs, Format::Text.or_json(json));
         }
         if let [Job { root, request: Ok(request) }] = &mut jobs[..]
             && consent.asks()
@@ -141,9 +141,9 @@ fn jobs(folders: Vec<PathBuf>, request: impl Fn(&Root) -> Result<Request>) -> Re
     Ok(Root::all(folders)?.into_iter().map(|root| Job { request: request(&root), root }).collect())
 }
 
-pub fn dry_run(mut jobs: Vec<Job>, json: bool) -> Result<ExitCode> {
+pub fn dry_run(mut jobs: Vec<Job>, format: Format) -> Result<ExitCode> {
     let report = preview(&mut jobs);
-    projects::print(&report, Format::Text.or_json(json), false)?;
+    projects::print(&report, format, false)?;
     Ok(projects::exit_code(&report, false))
 }
 

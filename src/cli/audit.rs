@@ -9,7 +9,7 @@ use serde_json::json;
 use super::projects::{self, Root};
 use super::shell;
 use crate::audit::{Audit, render};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::reconcile::render::heading;
 
 #[derive(Args)]
@@ -31,7 +31,11 @@ impl Arguments {
     pub fn run(self, json: bool) -> Result<ExitCode> {
         let roots = Root::all(self.folders)?;
         let audits = projects::each(&roots, "Auditing", |root| Audit::of(&root.path));
-        let printed = if json { print_json(&roots, &audits) } else { print_text(&roots, &audits) };
+        let printed = if json {
+            projects::print_json_of(&roots, &audits, |audit| json!(audit))
+        } else {
+            print_text(&roots, &audits)
+        };
         shell::despite_closed_pipe(printed)?;
         let needs_work =
             audits.iter().flatten().any(|audit| audit.drifted() + audit.problems() > 0);
@@ -43,39 +47,16 @@ impl Arguments {
     }
 }
 
-fn print_json(roots: &[Root], audits: &[Result<Audit>]) -> Result<()> {
-    let project = |(root, audit): (&Root, &Result<Audit>)| {
-        let mut project = match audit {
-            Ok(audit) => json!(audit),
-            Err(error) => json!({"error": error.message, "hint": error.hint}),
-        };
-        if let Some(fields) = project.as_object_mut() {
-            fields.shift_insert(0, "root".into(), json!(root.name));
-        }
-        project
-    };
-    let projects: Vec<_> = roots.iter().zip(audits).map(project).collect();
-    shell::print_json(&json!({"format_version": 1, "projects": projects}))
-}
-
 fn print_text(roots: &[Root], audits: &[Result<Audit>]) -> Result<()> {
-    for (index, (root, audit)) in roots.iter().zip(audits).enumerate() {
-        let place = if roots.len() > 1 { Some(&root.name) } else { root.place.as_ref() };
-        match audit {
-            Ok(audit) => {
-                let gap = if index == 0 { "" } else { "\n" };
-                let heading = place.map(|place| heading(place)).unwrap_or_default();
-                shell::print(&format!("{gap}{heading}{}", render::text(audit)))?;
-            }
-            Err(error) => {
-                let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
-                shell::report(&Error {
-                    message: format!("{place}{}", error.message),
-                    ..error.clone()
-                });
-            }
+    let mut sections = Vec::new();
+    for (root, audit) in roots.iter().zip(audits) {
+        if let Ok(audit) = audit {
+            sections
+                .push(root.title(roots).map(heading).unwrap_or_default() + &render::text(audit));
         }
     }
+    shell::print(&sections.join("\n"))?;
+    projects::report_failures(roots, audits);
     let is_unmanaged =
         |audit: &Audit| audit.resources.iter().any(|row| !row.declared && row.has_drift());
     if audits.iter().flatten().any(is_unmanaged) {

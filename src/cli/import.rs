@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::apply::{self, Consent, Job};
-use super::projects::{self, Root};
+use super::projects::{self, Format, Root};
 use super::prompts;
 use crate::audit::{Choices, Import};
 use crate::config::agents::{self, Agent};
@@ -53,7 +53,7 @@ impl Arguments {
             jobs.push(Job { request: import.map(|import| import.request(&choices)), root });
         }
         match self.dry_run {
-            true => apply::dry_run(jobs, json),
+            true => apply::dry_run(jobs, Format::Text.or_json(json)),
             false => apply::carry_out(jobs, &consent, json),
         }
     }

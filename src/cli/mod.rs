@@ -10,6 +10,7 @@ mod doctor;
 pub mod explore;
 mod grammars;
 mod import;
+mod module;
 mod plan;
 mod projects;
 mod prompts;
@@ -57,6 +58,8 @@ enum Command {
     Audit(audit::Arguments),
     /// Declare the servers, rules and skills that the project has, for all its agents
     Import(import::Arguments),
+    /// Share servers, rules and skills between repositories, pinned to a version
+    Module(module::Arguments),
     /// Tell whether the set-up really works, and how to fix what does not
     Doctor(doctor::Arguments),
     /// Read and change the settings in .grove/config.json
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
             Command::Destroy(command) => command.run(json),
             Command::Audit(command) => command.run(json),
             Command::Import(command) => command.run(json),
+            Command::Module(command) => command.run(json),
             Command::Doctor(command) => command.run(json),
             Command::Config(command) => command.run(json),
             Command::Agents(command) => command.run(json),

@@ -6,12 +6,14 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use serde_json::{Value, json};
 
 use super::shell;
 use crate::config::Mode;
-use crate::error::{Error, Result};
-use crate::reconcile::report::{Outcome, Project, Report, Status, Summary};
-use crate::reconcile::{AgentChoice, Request, render};
+use crate::error::Result;
+use crate::reconcile::render::{self, Problem};
+use crate::reconcile::report::{Project, Report, Status, Summary};
+use crate::reconcile::{AgentChoice, Request};
 use crate::{platform, project};
 
 #[derive(Args)]
@@ -88,6 +90,11 @@ impl Root {
         Ok(Self { path, name, place })
     }
 
+    /// What to call the project in output about `all` of these; nothing if it goes without saying.
+    pub fn title(&self, all: &[Self]) -> Option<&str> {
+        if all.len() > 1 { Some(&self.name) } else { self.place.as_deref() }
+    }
+
     pub fn project(&self, summary: Result<Summary>) -> Project {
         Project::new(self.name.clone(), self.place.clone(), summary)
     }
@@ -127,30 +134,53 @@ pub fn print(report: &Report, format: Format, shown: bool) -> Result<()> {
     shell::despite_closed_pipe(printed)
 }
 
+/// Prints errors and warnings, each once with the projects that have it.
 pub fn print_problems(report: &Report, with_warnings: bool) {
-    for Project { root, place, outcome } in &report.projects {
-        // The plan of a single project has a heading, but a failure has no plan.
-        let place = match (place, outcome) {
-            _ if report.projects.len() > 1 => format!("{root}: "),
-            (Some(place), Outcome::Failed { .. }) => format!("{place}: "),
-            _ => String::new(),
-        };
-        match outcome {
-            Outcome::Failed { error, hint } => {
-                shell::report(&Error {
-                    hint: hint.clone(),
-                    ..Error::new(format!("{place}{error}"))
-                });
-            }
-            Outcome::Planned(summary) if with_warnings => {
-                summary
-                    .warnings
-                    .iter()
-                    .for_each(|warning| shell::warn(&format!("{place}{warning}")));
-            }
-            Outcome::Planned(_) => {}
+    let (all, is_many) = (render::names(report), report.projects.len() > 1);
+    for (remark, projects) in render::problems(report) {
+        let (names, first) = (render::some_of_all(&all, &projects), &report.projects[projects[0]]);
+        match (remark, &first.place) {
+            (Problem::Warning(_), _) if !with_warnings => {}
+            (Problem::Warning(text), _) if is_many => shell::warn(&format!("{names}: {text}")),
+            (Problem::Warning(text), _) => shell::warn(text),
+            (Problem::Failure(error), _) if is_many => shell::report(&error.within(names)),
+            // The plan of a single project has a heading, but a failure has no plan.
+            (Problem::Failure(error), Some(place)) => shell::report(&error.within(place)),
+            (Problem::Failure(error), None) => shell::report(&error),
         }
     }
+}
+
+/// Prints what a command that makes no plan has found in each project, or why it could not.
+pub fn print_json_of<T>(
+    roots: &[Root],
+    outcomes: &[Result<T>],
+    describe: impl Fn(&T) -> Value,
+) -> Result<()> {
+    let project = |(root, outcome): (&Root, &Result<T>)| {
+        let mut project = match outcome {
+            Ok(found) => describe(found),
+            Err(error) => json!({"error": error.message, "hint": error.hint}),
+        };
+        if let Some(fields) = project.as_object_mut() {
+            fields.shift_insert(0, "root".into(), json!(root.name));
+        }
+        project
+    };
+    let projects: Vec<_> = roots.iter().zip(outcomes).map(project).collect();
+    shell::print_json(&json!({"format_version": 1, "projects": projects}))
+}
+
+/// Prints the error of each project that has one, and returns whether any has.
+pub fn report_failures<T>(roots: &[Root], outcomes: &[Result<T>]) -> bool {
+    for (root, outcome) in roots.iter().zip(outcomes) {
+        match (outcome, root.title(roots)) {
+            (Ok(_), _) => {}
+            (Err(error), Some(title)) => shell::report(&error.clone().within(title)),
+            (Err(error), None) => shell::report(error),
+        }
+    }
+    outcomes.iter().any(Result::is_err)
 }
 
 pub fn exit_code(report: &Report, detailed: bool) -> ExitCode {

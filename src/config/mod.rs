@@ -8,6 +8,7 @@ pub mod gates;
 mod merge;
 mod migrate;
 mod mode;
+pub mod modules;
 mod name;
 pub mod record;
 pub mod servers;
@@ -28,6 +29,7 @@ use crate::project::{RelPath, Tree};
 use agents::Agent;
 pub use migrate::OLD_PATH;
 pub use mode::Mode;
+use modules::Pin;
 pub use name::Name;
 use record::Record;
 use servers::{DeclaredServer, ServerProblem};
@@ -43,7 +45,7 @@ pub const RECORD_KEY: &str = "managed";
 pub const RULES_KEY: &str = "rules";
 pub const SKILLS_KEY: &str = "skills";
 /// The keys that declare a team's resources.
-pub const TEAM_KEYS: [&str; 3] = [servers::KEY, RULES_KEY, SKILLS_KEY];
+pub const TEAM_KEYS: [&str; 4] = [servers::KEY, RULES_KEY, SKILLS_KEY, modules::KEY];
 /// People edit this file by hand.
 const DIALECT: Dialect = Dialect::CommentsAndTrailingCommas;
 pub const SYNTAX: Syntax = Syntax::Json(DIALECT);
@@ -61,6 +63,7 @@ pub struct Config {
     /// Everything but the record, in standard spelling.
     pub values: Value,
     pub servers: BTreeMap<Name, DeclaredServer>,
+    pub modules: BTreeMap<Name, Pin>,
     /// `None` until this grove first applies; grove 0.5 kept no record.
     pub record: Option<Record>,
     /// The settings that the file still spells as grove 0.5 did.
@@ -111,9 +114,23 @@ impl Config {
         let is_respelt = values.get_mut("explore").is_some_and(migrate::respell);
         let respelt = is_respelt.then_some("explore.steering").into_iter().collect();
         let servers = servers::parse_all(&values[servers::KEY])
-            .map_err(|problem| locate_server_problem(bytes, &problem))?;
+            .map_err(|problem| locate_server_problem(PATH, bytes, &problem))?;
+        // The position alone, since the line may hold the credentials that are refused.
+        let modules = modules::parse_all(&values[modules::KEY]).map_err(|(key, error)| {
+            let hint = error.hint.unwrap_or_default();
+            Fault::new(offset_of(bytes, &key), error.message, hint).locate(PATH, bytes)
+        })?;
         let warnings = validate(PATH, bytes, &mut values, &[])?;
-        Ok(Self { values, servers, record, respelt, commented, warnings, ..Self::default() })
+        Ok(Self {
+            values,
+            servers,
+            modules,
+            record,
+            respelt,
+            commented,
+            warnings,
+            ..Self::default()
+        })
     }
 
     /// Whether the project has been set up, by this grove or an older one.
@@ -147,11 +164,13 @@ impl Config {
         self.list(key).unwrap_or_default().iter().filter_map(|path| RelPath::parse(path)).collect()
     }
 
-    /// Whether any server, rule or skill is declared.
+    /// Whether any server, rule or skill of the project's own is declared.
     pub fn declares_teams_resources(&self) -> bool {
-        !self.servers.is_empty()
-            || !self.sources(RULES_KEY).is_empty()
-            || !self.sources(SKILLS_KEY).is_empty()
+        !self.servers.is_empty() || self.lists_sources()
+    }
+
+    pub fn lists_sources(&self) -> bool {
+        !self.sources(RULES_KEY).is_empty() || !self.sources(SKILLS_KEY).is_empty()
     }
 
     pub fn get(&self, key: &[&str]) -> Option<&Value> {
@@ -180,7 +199,7 @@ pub fn document(bytes: &[u8]) -> Parsed<Document<'_>> {
 fn read(path: &str, bytes: &[u8]) -> Result<(Value, bool)> {
     let whole = document(bytes).and_then(|document| {
         // Asking for a section finds any key that is in it twice.
-        for section in [&["explore"][..], &["groove"], &[servers::KEY]] {
+        for section in [&["explore"][..], &["groove"], &[servers::KEY], &[modules::KEY]] {
             document.get(section)?;
         }
         document.get(&[])
@@ -203,11 +222,11 @@ fn validate(path: &str, bytes: &[u8], values: &mut Value, section: &[&str]) -> R
 }
 
 /// The position alone, since the line may hold the credential that is refused.
-fn locate_server_problem(bytes: &[u8], problem: &ServerProblem) -> Error {
+pub fn locate_server_problem(path: &str, bytes: &[u8], problem: &ServerProblem) -> Error {
     let key: Vec<_> =
         [servers::KEY].into_iter().chain(problem.key.iter().map(|k| &k[..])).collect();
     let cause = format!("{} {}", key.join("."), problem.cause);
-    Fault::new(offset_of(bytes, &key), cause, &problem.hint).locate(PATH, bytes)
+    Fault::new(offset_of(bytes, &key), cause, &problem.hint).locate(path, bytes)
 }
 
 fn offset_of(bytes: &[u8], key: &[&str]) -> usize {
@@ -241,8 +260,10 @@ fn excerpt(path: &str, bytes: &[u8], fault: Fault) -> Error {
     let line =
         bytes[lines::line_start(bytes, offset)..lines::line_stop(bytes, offset)].to_str_lossy();
     let is_ours = |key: &str| {
-        let mut names =
-            SETTINGS.iter().flat_map(Setting::path).filter(|name| *name != servers::KEY);
+        let mut names = SETTINGS
+            .iter()
+            .flat_map(Setting::path)
+            .filter(|name| ![servers::KEY, modules::KEY].contains(name));
         names.any(|name| key.ends_with(&format!("\"{name}")))
     };
     if let Ok(text) = str::from_utf8(bytes)

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Finding, Health};
-use crate::config::Mode;
 use crate::config::settings::{self, value_at};
+use crate::config::{Mode, modules};
 use crate::reconcile::report::Action;
 use crate::reconcile::{Effective, GROOVE_CONFIG, Obstacle, Plan, Severity, Subject};
 
@@ -33,6 +33,10 @@ pub fn examine(plan: &Plan) -> Vec<Finding> {
 fn drift(plan: &Plan) -> Vec<Finding> {
     let changes = plan.summary.changes.iter().map(|change| {
         let (state, fix) = match change.action {
+            // A module's copy cannot be forced back without its source.
+            Action::Conflict if change.path.starts_with(modules::FOLDER) => {
+                ("is in conflict", "`grove plan` shows the ways out")
+            }
             Action::Conflict => {
                 ("is in conflict", "`grove plan` shows the ways out; one is `grove apply --force`")
             }
@@ -46,12 +50,12 @@ fn drift(plan: &Plan) -> Vec<Finding> {
     // The files of one skill would each say the same.
     let mut changes: Vec<_> = changes.collect();
     changes.dedup_by(|one, other| one.message == other.message);
-    let notices = plan
-        .summary
-        .notices
-        .iter()
-        .chain(&plan.strays)
-        .map(|notice| Finding::new("plan", Health::Warning, notice));
+    let notices = plan.summary.notices.iter().chain(&plan.strays).map(|notice| {
+        match plan.team.notices.contains(notice) {
+            true => Finding::new("plan", Health::Info, notice),
+            false => Finding::new("plan", Health::Warning, notice),
+        }
+    });
     let empty = plan
         .summary
         .changes

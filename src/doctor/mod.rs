@@ -70,16 +70,21 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     };
     findings.extend(config.warnings.iter().map(unknown_key));
 
+    // Without a plan, the project's own servers can still be checked.
+    let mut declared_servers = config.servers.clone();
     match reconcile::preview(root, &Request::default()) {
-        Ok(plan) => findings.extend(files::examine(&plan)),
+        Ok(plan) => {
+            findings.extend(files::examine(&plan));
+            declared_servers = plan.team.servers;
+        }
         Err(error) => findings.push(Finding::of("plan", Err(error))),
     }
     findings.extend(files::removed_groove_keys(root));
     findings.extend(program::examine(root, mode));
     findings.extend(grammars::examine(root));
-    let has_servers = mode != Mode::Grammars && !config.servers.is_empty();
+    let has_servers = mode != Mode::Grammars && !declared_servers.is_empty();
     if has_servers {
-        findings.extend(servers::examine(root, &config));
+        findings.extend(servers::examine(root, &declared_servers, &config.agents()));
     }
     if mode == Mode::McpLlm {
         let model =

@@ -1,16 +1,21 @@
 //! Whether this machine has what the team's servers need. None of them is ever started.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
 
 use super::{Finding, Health};
-use crate::config::Config;
-use crate::config::servers::{Connection, Part, Text};
+use crate::config::Name;
+use crate::config::agents::Agent;
+use crate::config::servers::{Connection, DeclaredServer, Part, Text};
 
-pub fn examine(root: &Path, config: &Config) -> Vec<Finding> {
-    let agents = config.agents();
+pub fn examine(
+    root: &Path,
+    servers: &BTreeMap<Name, DeclaredServer>,
+    agents: &[&Agent],
+) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (name, server) in &config.servers {
+    for (name, server) in servers {
         if !agents.iter().any(|agent| server.is_for(agent)) {
             let message = format!("the server {name} is limited to agents that are not declared");
             findings.push(Finding::new("servers", Health::Info, message));

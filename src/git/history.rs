@@ -69,7 +69,7 @@ pub fn changed_files(
     });
 
     let mut contents =
-        read_blobs(&repository.git_dir, &Vec::from_iter(blobs.values().flatten()))?.into_iter();
+        program::blobs(&repository.git_dir, &Vec::from_iter(blobs.values().flatten()))?.into_iter();
     let changed = |(path, blob): (&String, &Option<String>)| ChangedFile {
         absolute: top.join(path),
         old: blob.as_ref().and_then(|_| contents.next()),
@@ -131,27 +131,4 @@ fn staged_changes(git_dir: &Path, commit: &str) -> Result<BTreeMap<String, Optio
         changes.insert(path.to_str_lossy().into_owned(), if was_a_file { blob } else { None });
     }
     Ok(changes)
-}
-
-fn read_blobs(git_dir: &Path, ids: &[&String]) -> Result<Vec<Vec<u8>>> {
-    if ids.is_empty() {
-        return Ok(Vec::new());
-    }
-    let request: String = ids.iter().map(|id| format!("{id}\n")).collect();
-    let output = program::output_for(git_dir, &["cat-file", "--batch"], request.as_bytes())?;
-    let (mut rest, mut blobs) = (output.as_slice(), Vec::new());
-    // Each blob is "ID blob SIZE\n", its content and a line feed.
-    for id in ids {
-        let blob = rest.split_once_str("\n").and_then(|(header, content)| {
-            content.split_at_checked(header.fields().nth(2)?.to_str().ok()?.parse().ok()?)
-        });
-        let Some((content, after)) = blob else {
-            return Err(Error::new(format!("this clone lacks the object {id}")).hint(
-                "if it is a partial clone, `git diff` with the same commit fetches what is missing",
-            ));
-        };
-        blobs.push(content.to_vec());
-        rest = after.get(1..).unwrap_or_default();
-    }
-    Ok(blobs)
 }

@@ -3,9 +3,11 @@
 //! A [`FolderView`] answers for the entries of one folder, and gives the views of the folders in
 //! it. The walk and [`status_of`] both ask it, so they cannot disagree. The index, the
 //! configuration and the patterns are read in process, since starting git would take longer than
-//! most questions. Only `program` starts git, for history and the rare facts that no plain file holds.
+//! most questions. Only `program` starts git, for history and the rare facts that no plain file
+//! holds, and for `download`, which fetches a module.
 
 mod config;
+mod download;
 mod history;
 mod index;
 mod mercurial;
@@ -19,6 +21,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+pub use download::{Download, Remote, TreeEntryKind};
 pub use history::{ChangedFile, changed_files};
 pub use project_view::ProjectView;
 pub use repository::{dangling_link_to_repository, is_second_checkout};

@@ -1,5 +1,6 @@
 //! A path that is known to stay inside the project.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
 
@@ -32,6 +33,11 @@ impl RelPath {
         if path.split('/').all(is_plain) { Some(Self(path.into())) } else { None }
     }
 
+    /// For one of grove's own folders and a checked name, which cannot lead anywhere else.
+    pub fn of_name(folder: &'static str, name: &str) -> Self {
+        Self(format!("{folder}/{name}"))
+    }
+
     pub fn join(&self, below: &Self) -> Self {
         Self(format!("{self}/{below}"))
     }
@@ -53,6 +59,12 @@ impl RelPath {
 
     pub fn file_name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Borrow<str> for RelPath {
+    fn borrow(&self) -> &str {
+        &self.0
     }
 }
 

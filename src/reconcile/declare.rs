@@ -1,5 +1,7 @@
 //! The changes that a plan makes to `.grove/config.json`. They are splices, as in any host file.
 
+use std::collections::BTreeMap;
+
 use bstr::ByteSlice;
 use serde_json::{Value, json};
 
@@ -8,14 +10,19 @@ use super::describe::{self, LEAVING};
 use super::manifest::Declaration;
 use super::report::{Action, Change};
 use super::request::Additions;
+use crate::config::modules::{self, Pin};
 use crate::config::record::{self, Record};
 use crate::config::settings::{self, put, value_at};
-use crate::config::{self, Config, Mode, servers};
+use crate::config::{self, Config, Mode, Name, servers};
 use crate::error::Result;
-use crate::host::json;
+use crate::host::{Layout, json};
 
 /// The keys of the declaration that change, with their new values.
-pub struct Edits<'a>(Vec<(Vec<&'a str>, Value)>);
+pub struct Edits<'a> {
+    values: Vec<(Vec<&'a str>, Value)>,
+    /// Each module has a row of its own in the plan, so the config's row leaves these out.
+    pins: &'a BTreeMap<Name, Option<Pin>>,
+}
 
 /// What a plan has worked out by the time that it comes to the config.
 pub struct Basis<'a> {
@@ -28,13 +35,20 @@ pub struct Basis<'a> {
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(config: &Config, basis: &Basis<'_>, additions: &'a Additions) -> Self {
+    pub fn new(
+        config: &Config,
+        basis: &Basis<'_>,
+        additions: &'a Additions,
+        pins: &'a BTreeMap<Name, Option<Pin>>,
+    ) -> Self {
         let Basis { declaration, ignore, record, is_busy } = *basis;
         let stored = |key: &[&str]| config.get(key).filter(|_| config.file.is_some());
         let mut edits = Vec::new();
         let has_team = declaration.mode == Mode::Team
             || config.declares_teams_resources()
             || !additions.is_empty()
+            || pins.values().any(Option::is_some)
+            || config.modules.keys().any(|name| !pins.contains_key(name))
             || record::has_teams_resources(record);
         let version = json!(if has_team { config::VERSION } else { config::FIRST_VERSION });
         if stored(&["version"]) != Some(&version) {
@@ -87,7 +101,7 @@ impl<'a> Edits<'a> {
                 );
             }
         }
-        Self(edits)
+        Self { values: edits, pins }
     }
 
     /// The config's line in the plan, if it needs one. `stays` is false when `destroy` removes it.
@@ -102,7 +116,7 @@ impl<'a> Edits<'a> {
             (None, true) => {
                 (Action::Create, "it declares the mode and records what grove wrote; commit it")
             }
-            _ if !self.0.is_empty() => (Action::Update, "the declaration changes"),
+            _ if !self.values.is_empty() => (Action::Update, "the declaration changes"),
             _ if config.our_side.is_some() => (
                 Action::Update,
                 "its conflict markers lie only in the record, which is written anew",
@@ -126,7 +140,7 @@ impl<'a> Edits<'a> {
     /// The changed settings as they are and as they will be.
     fn sides(&self, config: &Config) -> [Value; 2] {
         let (mut before, mut after) = (json!({}), json!({}));
-        for (key, value) in &self.0 {
+        for (key, value) in &self.values {
             if let Some(old) = config.get(key).filter(|old| config.file.is_some() && *old != value)
             {
                 put(&mut before, key, old.clone());
@@ -139,7 +153,17 @@ impl<'a> Edits<'a> {
     /// The file with these edits and this record.
     pub fn apply(&self, config: &Config, record: &Record) -> Result<Vec<u8>> {
         let mut bytes = config.our_side.clone().or(config.file.clone()).unwrap_or_default();
-        let mut edits = self.0.clone();
+        let mut edits = self.values.clone();
+        for (name, pin) in self.pins {
+            let key = vec![modules::KEY, name];
+            match pin {
+                Some(pin) => edits.push((key, pin.to_json())),
+                None => {
+                    let removed = config::SYNTAX.remove(&bytes, &key, &Layout::keeping_root());
+                    bytes = removed.map_err(|fault| fault.locate(&config.path, &bytes))?;
+                }
+            }
+        }
         // While an apply takes the last of a team's resources out, an older grove must still stay away.
         if record::has_teams_resources(record) {
             edits.retain(|(key, value)| *key != ["version"] || *value == config::VERSION);
@@ -193,9 +217,12 @@ pub fn has_users_settings(config: &Config) -> bool {
         || config.commented
         || fields.any(|(key, value)| match key.as_str() {
             "version" | "mode" | "harnesses" => false,
-            "ignore" | "groove" | servers::KEY | config::RULES_KEY | config::SKILLS_KEY => {
-                ![Value::Null, json!([]), json!({})].contains(value)
-            }
+            "ignore"
+            | "groove"
+            | servers::KEY
+            | config::RULES_KEY
+            | config::SKILLS_KEY
+            | modules::KEY => ![Value::Null, json!([]), json!({})].contains(value),
             "explore" => value
                 .as_object()
                 .into_iter()

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::apply::{self, Transaction, Write};
+use super::apply::{self, Journals, Transaction, Write};
 use super::declare::{self, Basis, Edits};
 use super::describe::{Describer, LEAVING};
 use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
+use super::modules::ModulePlan;
 use super::observe::{HostFile, Observation, Observer, SlotState};
 use super::prepare::{self, Site};
 use super::report::{Action, Change, Summary};
@@ -15,8 +16,9 @@ use super::request::Request;
 use super::shadow;
 use super::slot::Slot;
 use crate::config::agents::Agent;
+use crate::config::modules::Pin;
 use crate::config::record::{FileRecord, Record};
-use crate::config::{self, Config, Mode};
+use crate::config::{self, Config, Mode, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
 use crate::host::meaning;
@@ -40,6 +42,9 @@ pub struct Draft<'a> {
     /// The record of the files that change, while they do.
     intent: Record,
     writes: Vec<Write>,
+    /// The pins that change.
+    pins: BTreeMap<Name, Option<Pin>>,
+    journals: Journals,
 }
 
 /// Whether the file of this name would be there without grove.
@@ -80,6 +85,7 @@ impl<'a> Draft<'a> {
             to: if request.destroy { None } else { Some(declaration.mode) },
             agents: declaration.agents.iter().map(|agent| agent.name).collect(),
             warnings: [&config.warnings[..], &declaration.team.warnings, &seen.strays].concat(),
+            notices: declaration.team.notices.clone(),
             left_out: request.additions.left_out.clone(),
             ..Summary::default()
         };
@@ -107,7 +113,20 @@ impl<'a> Draft<'a> {
             intent: Record::new(),
             record,
             writes: Vec::new(),
+            pins: BTreeMap::new(),
+            journals: Journals::default(),
         }
+    }
+
+    pub fn add_modules(&mut self, modules: ModulePlan) {
+        let ModulePlan { pins, changes, warnings, writes, journals, .. } = modules;
+        for change in changes {
+            let facts = format!("{:?} {} {pins:?}", change.action, change.reason);
+            self.add(change, &facts);
+        }
+        self.summary.warnings.extend(warnings);
+        self.writes.extend(writes);
+        (self.pins, self.journals) = (pins, journals);
     }
 
     pub fn add_file(
@@ -284,8 +303,9 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self, ignore: &[String]) -> Result<(Summary, String, Transaction)> {
         let (config, declaration) = (self.config, self.declaration);
         let is_busy = self.summary.changes.iter().any(|change| !change.is_local);
+        let pins = std::mem::take(&mut self.pins);
         let basis = Basis { declaration, ignore, record: &self.record, is_busy };
-        let edits = Edits::new(config, &basis, &self.request.additions);
+        let edits = Edits::new(config, &basis, &self.request.additions, &pins);
         let stays =
             !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
         let after = stays.then(|| edits.apply(config, &self.record)).transpose()?;
@@ -324,6 +344,7 @@ impl<'a> Draft<'a> {
             keep_folders,
             writes: self.writes,
             config: write,
+            journals: self.journals,
         };
         Ok((self.summary, meaning::digest(self.facts.as_bytes()), transaction))
     }
@@ -364,7 +385,9 @@ impl<'a> Draft<'a> {
             format!("grove's content in {path} stays: the file is listed under `ignore`, or not checked out")
         });
         let is_groves = |path: &String| {
-            path == config::PATH || (path == config::OLD_PATH && self.config.old_file.is_some())
+            path == config::PATH
+                || self.journals.obsolete.contains(path)
+                || (path == config::OLD_PATH && self.config.old_file.is_some())
         };
         let others = apply::folder_contents(self.tree)
             .into_iter()

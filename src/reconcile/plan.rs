@@ -4,6 +4,7 @@ use super::apply::Transaction;
 use super::delivery::{self, Obstacle, Severity};
 use super::draft::{Draft, is_users};
 use super::manifest::{self, Declaration, Manifest};
+use super::modules::ModulePlanner;
 use super::observe::{self, HostFile, Observer};
 use super::outlook::Outlook;
 use super::placement;
@@ -21,6 +22,8 @@ pub struct Plan {
     pub digest: String,
     pub config: Config,
     pub agents: Vec<&'static Agent>,
+    /// What applies of the project's own resources and of its modules'.
+    pub team: Team,
     /// The files as they were observed.
     pub(super) files: Vec<HostFile>,
     /// What will keep an agent from getting each resource once, after the plan.
@@ -43,7 +46,19 @@ impl Plan {
         let sources =
             Sources { files: &project, folders: &folders, record: config.record_or_empty() };
         let observer = Observer::new(&project, &config, &ignore, &request.additions.replaces);
-        let declaration = declaration(&sources, &config, &observer, request)?;
+        let mode = mode(&config, request)?;
+        let is_in_use = mode != Mode::Grammars;
+        let planner = ModulePlanner {
+            project: &project,
+            config: &config,
+            observer: &observer,
+            request,
+            is_in_use,
+        };
+        let mut modules = planner.plan()?;
+        let mut declaration = declaration(&sources, &config, &observer, request, mode)?;
+        declaration.team.take_in(&modules.modules)?;
+        declaration.team.former_modules = std::mem::take(&mut modules.former);
 
         let placement = placement::place(&sources, &observer, &declaration)?;
         let Manifest { mut claims, remarks } = manifest::compile(&declaration, &placement)?;
@@ -57,6 +72,9 @@ impl Plan {
         let seen = observer.observe(claims)?;
 
         let mut draft = Draft::new(&sources, request, &config, &declaration, &observer, &seen);
+        let is_incomplete = modules.is_incomplete;
+        let module_changes = modules.changes.len();
+        draft.add_modules(modules);
         for file in &seen.files {
             draft.add_file(file, &remarks)?;
         }
@@ -64,13 +82,18 @@ impl Plan {
             draft.forget(path, name);
         }
         let (mut summary, digest, transaction) = draft.finish(&ignore)?;
+        if is_incomplete {
+            // Everything from that module would seem to go, and the conflict keeps all of it in place.
+            summary.changes.truncate(module_changes);
+        }
 
         let outlook = Outlook::after(tree, &transaction.writes);
         let obstacles = delivery::obstacles(&outlook, &declaration, &placement, &observer, &seen);
         let serious = obstacles.iter().filter(|obstacle| obstacle.severity != Severity::Note);
         summary.warnings.extend(serious.map(Obstacle::to_string));
         let (agents, files, strays) = (declaration.agents, seen.files, seen.strays);
-        Ok(Self { summary, digest, config, agents, files, obstacles, strays, transaction })
+        let team = declaration.team;
+        Ok(Self { summary, digest, config, agents, team, files, obstacles, strays, transaction })
     }
 
     /// Whether the plan leads to a mode or agents other than the declared ones.
@@ -79,14 +102,8 @@ impl Plan {
     }
 }
 
-fn declaration(
-    sources: &Sources<'_>,
-    config: &Config,
-    observer: &Observer<'_>,
-    request: &Request,
-) -> Result<Declaration> {
-    let tree = sources.files.tree;
-    let mode = match request.mode.or(config.mode()) {
+fn mode(config: &Config, request: &Request) -> Result<Mode> {
+    Ok(match request.mode.or(config.mode()) {
         _ if request.destroy => Mode::Grammars,
         Some(mode) => mode,
         None if config.values.as_object().is_some_and(|keys| !keys.is_empty())
@@ -108,7 +125,17 @@ fn declaration(
                 error.hint("run `grove init`, or `grove plan --as mcp` and then `grove apply`")
             );
         }
-    };
+    })
+}
+
+fn declaration(
+    sources: &Sources<'_>,
+    config: &Config,
+    observer: &Observer<'_>,
+    request: &Request,
+    mode: Mode,
+) -> Result<Declaration> {
+    let tree = sources.files.tree;
     let usual = || {
         if config.exists() || request.destroy {
             Ok(config.agents())

@@ -96,7 +96,7 @@ pub struct LeftOut {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Create,
@@ -133,6 +133,13 @@ impl Project {
     pub fn new(root: String, place: Option<String>, summary: Result<Summary, Error>) -> Self {
         let failed = |error: Error| Outcome::Failed { error: error.message, hint: error.hint };
         Self { root, place, outcome: summary.map_or_else(failed, Outcome::Planned) }
+    }
+
+    pub fn summary(&self) -> Option<&Summary> {
+        match &self.outcome {
+            Outcome::Failed { .. } => None,
+            Outcome::Planned(summary) => Some(summary),
+        }
     }
 
     pub fn status(&self) -> Status {

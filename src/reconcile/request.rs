@@ -10,6 +10,7 @@ use crate::config::{Mode, Name};
 use crate::error::Error;
 use crate::project::RelPath;
 use crate::team::ResourceId;
+use crate::team::module::Fetched;
 
 #[derive(Debug, Clone, Default)]
 pub struct Request {
@@ -27,6 +28,15 @@ pub struct Request {
     /// The digest of a plan that the user has seen. Any other plan is refused.
     pub seen: Option<String>,
     pub additions: Additions,
+    pub modules: BTreeMap<Name, ModuleEdit>,
+}
+
+/// What `grove module` asks for one module.
+#[derive(Debug, Clone)]
+pub enum ModuleEdit {
+    /// Add it, or move it to this version.
+    Take(Fetched),
+    Remove,
 }
 
 /// What `import` adds to the declaration.

@@ -136,7 +136,7 @@ impl<'a> ProjectFiles<'a> {
         for (name, kind) in named {
             let is_ignored = !view.lists(&name, kind.is_dir());
             let shown = name.to_string_lossy();
-            if LITTER.contains(&&*shown) || shown.ends_with(".grove-staged") {
+            if is_litter(&shown) {
                 continue;
             }
             let entry = match name.to_str().and_then(RelPath::exact) {
@@ -169,7 +169,11 @@ impl<'a> ProjectFiles<'a> {
     }
 }
 
-pub(super) fn not_checked_out(path: &str) -> Error {
+pub(super) fn is_litter(name: &str) -> bool {
+    LITTER.contains(&name) || name.ends_with(".grove-staged")
+}
+
+pub fn not_checked_out(path: &str) -> Error {
     Error::new(format!("{path} is in git, but not all of it is checked out"))
         .hint(format!("run `git sparse-checkout add {path}`"))
 }

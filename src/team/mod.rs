@@ -6,6 +6,9 @@ pub mod entry;
 mod folders;
 pub mod generators;
 mod listing;
+mod merge;
+pub mod module;
+mod names;
 pub mod rule;
 pub mod rule_file;
 pub mod skill;
@@ -16,11 +19,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::config::Name;
 use crate::config::servers::DeclaredServer;
+use crate::config::{Name, modules};
 use crate::project::RelPath;
 pub use folders::{AgentFolders, rule_folders, skill_folders};
-pub use listing::{ListedFile, ProjectFiles};
+pub use listing::{ListedFile, ProjectFiles, not_checked_out};
+use module::Module;
 pub use rule::Rule;
 pub use skill::Skill;
 pub use sources::Sources;
@@ -33,6 +37,11 @@ pub struct Team {
     pub skills: BTreeMap<Name, Skill>,
     /// Where the files and folders that are listed under `rules` and `skills` lie.
     pub listed: Vec<RelPath>,
+    /// The module of each resource that comes from one.
+    pub modules_of: BTreeMap<ResourceId, Name>,
+    /// The versions of modules that the plan takes out.
+    pub former_modules: Vec<Module>,
+    pub notices: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -64,14 +73,20 @@ impl Team {
 
     /// Whether a source has the content of a copy with this hash, so that deleting it loses nothing.
     pub fn has_source_of(&self, ResourceId { kind, name }: &ResourceId, hash: &str) -> bool {
-        match kind {
-            ResourceKind::Rule => self.rules.get(name).is_some_and(|rule| rule.file_hash() == hash),
-            ResourceKind::Skill => self
-                .skills
+        let former = self.former_modules.iter().map(|module| (&module.rules, &module.skills));
+        [(&self.rules, &self.skills)].into_iter().chain(former).any(|(rules, skills)| match kind {
+            ResourceKind::Rule => rules.get(name).is_some_and(|rule| rule.file_hash() == hash),
+            ResourceKind::Skill => skills
                 .get(name)
                 .is_some_and(|skill| skill.files.values().any(|file| file.hash == hash)),
             ResourceKind::Server | ResourceKind::Setting => false,
-        }
+        })
+    }
+
+    /// The file that declares a server, if that is a module's.
+    pub fn source_of_server(&self, name: &Name) -> Option<RelPath> {
+        let module = self.modules_of.get(&ResourceKind::Server.named(name))?;
+        Some(modules::copy_path(module).join(&RelPath::exact(module::MANIFEST)?))
     }
 }
 

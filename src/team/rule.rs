@@ -1,6 +1,7 @@
 //! A rule: a text for the model, which is always on or goes with certain files.
 
 use super::listing::ProjectFiles;
+use super::names;
 use super::rule_file::{self, RuleFile, Scope};
 use crate::config::Name;
 use crate::config::agents::{self, Agent};
@@ -29,7 +30,11 @@ pub struct Rule {
 
 impl Rule {
     pub fn read(files: &ProjectFiles<'_>, source: &RelPath, form: RuleForm) -> Result<Self> {
-        let bytes = files.tree.read(source)?.unwrap_or_default();
+        Self::of(source, &files.tree.read(source)?.unwrap_or_default(), form)
+    }
+
+    /// The rule that the file at `source` has, or will have.
+    pub fn of(source: &RelPath, bytes: &[u8], form: RuleForm) -> Result<Self> {
         if bytes.len() > meaning::MAX_MARKDOWN_BYTES {
             let error = Error::new(format!("{source}: a rule is limited to 1 MiB"));
             return Err(error.hint("make it smaller, or make it a skill"));
@@ -37,7 +42,7 @@ impl Rule {
         if source.contains('`') {
             return Err(Error::new(format!("{source}: the path has a backtick")).hint("rename it"));
         }
-        let text = host::utf8(&bytes).map_err(|fault| fault.locate(source, &bytes))?;
+        let text = host::utf8(bytes).map_err(|fault| fault.locate(source, bytes))?;
         let text = meaning::with_line_feeds(text.trim_start_matches('\u{feff}'));
         Self::parse(source, &text, form).map_err(|fault| fault.locate(source, text.as_bytes()))
     }
@@ -59,6 +64,16 @@ impl Rule {
             first_line: text[..start].matches('\n').count() + 1,
             agents: limit(&front)?,
         })
+    }
+
+    /// An audit can show such a rule, but no source may be one.
+    pub fn refuse_on_request(&self) -> Result<()> {
+        if self.scope != Scope::OnRequest {
+            return Ok(());
+        }
+        let cause = "the rule applies only on request, which not every agent can do";
+        Err(Error::new(format!("{}:1:1: {cause}", self.source))
+            .hint("give it globs, turn it on always, or list only the other files"))
     }
 
     pub fn is_for(&self, agent: &Agent) -> bool {
@@ -105,6 +120,20 @@ pub fn name_of(path: &str) -> Option<Name> {
     let words = stem.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     Name::parse(words.join("-").trim_start_matches(['_', '-']))
+}
+
+/// The `name` that the file at `path` gives its rule, if a source may have it.
+pub fn checked_name(name: Option<Name>, path: &RelPath) -> Result<Name> {
+    match name {
+        _ if !is_markdown(path) => {
+            Err(Error::new(format!("{path}: a rule must be a Markdown file"))
+                .hint("list a file that ends with .md, or a folder of them"))
+        }
+        Some(name) if name.is_reserved() => Err(names::is_reserved(path)),
+        Some(name) => Ok(name),
+        None => Err(Error::new(format!("{path}: no rule can be named after this file"))
+            .hint("give it a short name of letters and digits")),
+    }
 }
 
 pub fn is_markdown(path: &str) -> bool {

@@ -37,6 +37,23 @@ pub struct SkillFile {
     pub is_executable: Option<bool>,
 }
 
+impl SkillFile {
+    /// `name` is its path within the skill.
+    pub fn new(
+        name: &str,
+        source: RelPath,
+        bytes: &Arc<[u8]>,
+        is_executable: Option<bool>,
+    ) -> Self {
+        let mut bytes = Arc::clone(bytes);
+        // Front matter is found by its line feeds, so a file that has none gets them in its copies.
+        if name == SKILL_MD && !bytes.contains(&b'\n') {
+            bytes = bytes.replace("\r", "\n").into();
+        }
+        Self { hash: file_hash(&bytes, rule::is_markdown(name)), source, bytes, is_executable }
+    }
+}
+
 impl Skill {
     /// Reads the folder as it is. [`Self::validate`] says whether agents will take it.
     pub fn read(project: &ProjectFiles<'_>, source: &RelPath) -> Result<Self> {
@@ -51,24 +68,16 @@ impl Skill {
                     format!("{source}/{}: this link leads to a file of secrets", listed.name);
                 return Err(Error::new(error).hint("remove the link"));
             }
-            let Some((mut bytes, metadata)) = project.tree.read_with_metadata(&listed.path)? else {
+            let Some((bytes, metadata)) = project.tree.read_with_metadata(&listed.path)? else {
                 continue;
             };
-            // Front matter is found by its line feeds, so a file that has none gets them in its copies.
-            if *listed.name == *SKILL_MD && !bytes.contains(&b'\n') {
-                bytes = bytes.replace("\r", "\n");
-            }
             size += bytes.len();
             if size > MAX_BYTES {
                 let error = Error::new(format!("{source}: a skill is limited to 64 MiB"));
                 return Err(error.hint("move its large files out, or have git ignore them"));
             }
-            let file = SkillFile {
-                hash: file_hash(&bytes, rule::is_markdown(&listed.name)),
-                source: listed.path,
-                bytes: bytes.into(),
-                is_executable: platform::is_executable(&metadata),
-            };
+            let is_executable = platform::is_executable(&metadata);
+            let file = SkillFile::new(&listed.name, listed.path, &bytes.into(), is_executable);
             files.insert(listed.name, file);
         }
         Ok(Self { source: source.clone(), files })
@@ -104,13 +113,19 @@ pub fn file_hash(bytes: &[u8], is_markdown: bool) -> String {
 }
 
 /// A file of secrets stays where it is, even if git does not ignore it.
-fn belongs_in_a_copy(path: &str) -> bool {
+pub(super) fn belongs_in_a_copy(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
     let is_sample =
         [".example", ".sample", ".template", ".dist"].iter().any(|end| name.ends_with(end));
     let is_secrets =
         name.ends_with(".env") || name.starts_with(".env.") || SECRET_FILES.contains(&&name[..]);
     !is_secrets || is_sample
+}
+
+/// The name in the front matter of a `SKILL.md`, if that has a description too, as every agent needs.
+pub(super) fn stated_name(bytes: &[u8]) -> Option<String> {
+    let front = FrontMatter::parse_leniently(host::utf8(bytes).ok()?).ok()?;
+    front.text("description").and(front.text("name")).map(Into::into)
 }
 
 fn check(bytes: &[u8], folder: &str) -> Parsed<()> {

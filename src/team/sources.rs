@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::listing::{self, ListedFile, ProjectFiles};
-use super::rule_file::Scope;
+use super::names::{is_reserved, same_name};
 use super::{AgentFolders, Rule, Skill, Team, rule};
 use crate::config::agents::BLOCK_FILES;
 use crate::config::folders::SKILL_MD;
@@ -138,26 +138,9 @@ impl Sources<'_> {
             Some((folder, name)) => (folder.form, Some(name)),
             None => (rule::form_by_ending(path), rule::name_of(name)),
         };
-        let name = match name {
-            _ if !rule::is_markdown(path) => {
-                let error = Error::new(format!("{path}: a rule must be a Markdown file"));
-                return Err(error.hint("list a file that ends with .md, or a folder of them"));
-            }
-            Some(name) if name.is_reserved() => return Err(is_reserved(path)),
-            Some(name) => name,
-            None => {
-                let error = Error::new(format!("{path}: no rule can be named after this file"));
-                return Err(error.hint("give it a short name of letters and digits"));
-            }
-        };
+        let name = rule::checked_name(name, path)?;
         let rule = Rule::read(self.files, path, form)?;
-        if rule.scope == Scope::OnRequest {
-            let cause = format!(
-                "{path}:1:1: the rule applies only on request, which not every agent can do"
-            );
-            return Err(Error::new(cause)
-                .hint("give it globs, turn it on always, or list only the other files"));
-        }
+        rule.refuse_on_request()?;
         Ok((name, rule))
     }
 
@@ -219,15 +202,6 @@ impl Sources<'_> {
         }
         Ok(())
     }
-}
-
-fn same_name(kind: &str, name: &Name, first: &RelPath, second: &RelPath) -> Error {
-    Error::new(format!("{first} and {second} are different {kind} with one name, `{name}`"))
-        .hint("rename or remove one of them")
-}
-
-fn is_reserved(path: &RelPath) -> Error {
-    Error::new(format!("{path}: this name is reserved for grove's own content")).hint("rename it")
 }
 
 fn is_a_copy(listed: &RelPath) -> Error {

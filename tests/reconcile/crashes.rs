@@ -113,6 +113,50 @@ fn under_strace_a_killed_import_converges_and_destroy_restores() {
     assert!(kills >= 10, "{kills} kills");
 }
 
+/// After a kill, a bare `apply` reaches the old state or the new one without the source, and the
+/// same command reaches the new one.
+#[rstest]
+#[case::add(false, "module add platform ../module --ref v1")]
+#[case::update(true, "module update platform --ref v2")]
+#[case::remove(true, "module remove platform")]
+#[ignore = "needs strace"]
+fn under_strace_a_killed_change_of_a_module_converges(
+    #[case] has_module: bool,
+    #[case] command: &str,
+) {
+    let project = start(Some("team")).with_module();
+    if has_module {
+        project.ok("module add platform ../module --ref v1");
+    }
+    let shell = |line: &str| Run::of(project.command("sh").args(["-c", line])).exits(0);
+    shell("cp -a . ../saved");
+    let before = project.files();
+    project.ok(command);
+    let (after, mut kills) = (project.files(), 0);
+    for (call, is_repeated) in
+        [("mkdirat", false), ("renameat", false), ("renameat", true), ("unlinkat", false)]
+    {
+        for nth in 1.. {
+            shell("find . -mindepth 1 -delete && cp -a ../saved/. .");
+            if with_fault(&project, command, call, "signal=KILL", nth).is_none() {
+                break;
+            }
+            kills += 1;
+            if is_repeated {
+                project.ok(command);
+            } else {
+                shell("mv ../module ../gone && grove apply && mv ../gone ../module");
+            }
+            let files = project.files();
+            assert!(
+                files == after || (files == before && !is_repeated),
+                "{call} {nth}: {files:#?}"
+            );
+        }
+    }
+    assert!(kills > 20, "{kills} kills");
+}
+
 #[rstest]
 #[case::no_fsync("fsync:error=EINVAL")]
 #[case::unsupported_fsync("fsync:error=EOPNOTSUPP")]

@@ -18,12 +18,7 @@ case $code in
   *) status=error message="grove could not plan the project. The job summary has the cause." ;;
 esac
 
-# GitHub drops a summary of more than 1 MiB altogether.
-declare -i room=1000000
-if (($(wc -c <"$report") > room)); then
-  printf 'This summary is cut short. The file in the "report" output has the whole plan.\n\n' >>"$GITHUB_STEP_SUMMARY"
-fi
-head -c "$room" "$report" >>"$GITHUB_STEP_SUMMARY"
+cat "$report" >>"$GITHUB_STEP_SUMMARY"
 printf 'status=%s\nreport=%s\n' "$status" "$report" >>"$GITHUB_OUTPUT"
 ((code == 0)) || echo "::error title=grove plan::$message"
 exit "$code"

@@ -5,6 +5,7 @@ mod servers;
 mod skills;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::instructions::{self, InstructionFile};
 use super::{AuditFinding, Check};
@@ -15,6 +16,7 @@ use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::project::{RelPath, Tree};
 use crate::reconcile::Outlook;
+use crate::team::module::{Module, ModuleCopy};
 use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Rule, Skill, Sources, entry};
 
 /// Where agents keep what grove does not manage.
@@ -152,13 +154,16 @@ impl Surveyor<'_> {
         let read = self
             .sources
             .read(&config.sources(config::RULES_KEY), &config.sources(config::SKILLS_KEY));
-        let team = read.unwrap_or_else(|error| {
+        let mut team = read.unwrap_or_else(|error| {
             self.report(Check::Invalid, error.message);
             team::Team::default()
         });
-        for (name, server) in &config.servers {
-            self.item(ResourceKind::Server, name).declared =
-                Some(Definition::Server(server.clone()));
+        team.servers = config.servers.clone();
+        if let Err(error) = self.modules(config).and_then(|modules| team.take_in(&modules)) {
+            self.report(Check::Invalid, error.message);
+        }
+        for (name, server) in team.servers {
+            self.item(ResourceKind::Server, &name).declared = Some(Definition::Server(server));
         }
         for (name, rule) in team.rules {
             self.item(ResourceKind::Rule, &name).declared = Some(Definition::Rule(rule));
@@ -166,6 +171,23 @@ impl Surveyor<'_> {
         for (name, skill) in team.skills {
             self.item(ResourceKind::Skill, &name).declared = Some(Definition::Skill(skill));
         }
+    }
+
+    fn modules(&mut self, config: &Config) -> Result<Vec<Arc<Module>>> {
+        let mut modules = Vec::new();
+        for (name, pin) in &config.modules {
+            let copy = ModuleCopy::read(self.sources.files.tree, name, Some(pin), &[])?;
+            if let Some(fault) = copy.fault() {
+                self.report(
+                    Check::Invalid,
+                    format!("{}, the module's copy, is {fault}", copy.path),
+                );
+            }
+            if !copy.found.is_empty() {
+                modules.push(Arc::new(Module::parse(name, copy.found)?));
+            }
+        }
+        Ok(modules)
     }
 
     fn item(&mut self, kind: ResourceKind, name: &str) -> &mut Item {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::config::servers;
+use crate::config::{modules, servers};
 use crate::host::meaning::with_plain_numbers;
 use crate::project::RelPath;
 use crate::text::nearest;
@@ -32,6 +32,8 @@ pub enum Kind {
     Sources,
     /// An object of servers. `config::servers` checks them, so that no message quotes one.
     Servers,
+    /// An object of pins, which `config::modules` checks for the same reason.
+    Modules,
 }
 
 impl Kind {
@@ -53,6 +55,7 @@ impl Kind {
                 "a list of files and folders inside the project, without wildcards".into()
             }
             Self::Servers => "an object with a server for each name".into(),
+            Self::Modules => "an object with a module for each name".into(),
         }
     }
 
@@ -76,9 +79,12 @@ impl Kind {
             Self::Choices(_) | Self::Paths | Self::Sources if !text.starts_with('[') => {
                 Some(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
             }
-            Self::Choices(_) | Self::Paths | Self::Sources | Self::Factors | Self::Servers => {
-                serde_json::from_str(text).ok()
-            }
+            Self::Choices(_)
+            | Self::Paths
+            | Self::Sources
+            | Self::Factors
+            | Self::Servers
+            | Self::Modules => serde_json::from_str(text).ok(),
         };
         value.and_then(|value| self.normalise(&value)).ok_or_else(|| self.complaint(&text.into()))
     }
@@ -127,7 +133,7 @@ impl Kind {
                 let mut paths = value.as_array()?.iter().map(|item| RelPath::parse(item.as_str()?));
                 Self::Paths.normalise(&value).is_some() && paths.all(|path| path.is_some())
             }
-            Self::Servers => value.is_object(),
+            Self::Servers | Self::Modules => value.is_object(),
         };
         valid.then_some(value)
     }
@@ -158,6 +164,7 @@ impl Kind {
             Self::Choices(names) => json!({"type": "array", "items": Self::Choice(names).schema()}),
             Self::Paths | Self::Sources => json!({"type": "array", "items": Self::Text.schema()}),
             Self::Servers => servers::schema(),
+            Self::Modules => modules::schema(),
         }
     }
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::kind::is_role;
 use super::{EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, within};
+use crate::config::modules;
 use crate::config::servers::{self, ServerProblem};
 use crate::error::{Error, Result};
 use crate::host::nest;
@@ -42,6 +43,9 @@ pub fn target(key: &str) -> Result<Target> {
             Some((name, _)) => Err(Error::new(format!("{key} is a part of a server"))
                 .hint(format!("set the whole of servers.{name}, as JSON"))),
         }
+    } else if let Some((modules::KEY, _)) = key.split_once('.') {
+        Err(Error::new(format!("{key} is not a setting"))
+            .hint("`grove module` lists and changes modules"))
     } else if within(key).next().is_some() {
         Ok(Target::Section)
     } else if let Some(reason) = removed_reason(key) {

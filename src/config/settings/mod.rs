@@ -96,6 +96,13 @@ pub static SETTINGS: &[Setting] = &[
         "The team's skills: folders with a SKILL.md, and folders of them.",
     ),
     Setting::new(
+        "modules",
+        Kind::Modules,
+        "{}",
+        "The modules that the project takes, each pinned.",
+    )
+    .locked("run `grove module add`, `update` or `remove`"),
+    Setting::new(
         "explore.provider",
         Kind::Choice(|| vec!["ollama", "llamacpp"]),
         r#""ollama""#,

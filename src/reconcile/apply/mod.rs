@@ -36,6 +36,17 @@ pub struct Transaction {
     pub keep_folders: Vec<String>,
     /// Every file that the plan is about. A killed run may have left a copy beside any of them.
     pub managed: Vec<String>,
+    pub journals: Journals,
+}
+
+/// Files that are on the disk from before the intent until after the last write, for the run that
+/// follows a kill.
+#[derive(Debug, Default)]
+pub struct Journals {
+    /// Each path with its bytes.
+    pub new: Vec<(String, Vec<u8>)>,
+    /// Those of earlier runs, whose work this one finishes.
+    pub obsolete: Vec<String>,
 }
 
 impl Transaction {
@@ -47,6 +58,7 @@ impl Transaction {
             config,
             keep_folders: Vec::new(),
             managed: Vec::new(),
+            journals: Journals::default(),
         }
     }
 }
@@ -76,12 +88,16 @@ pub fn backup_path(path: &str, bytes: &[u8]) -> String {
     /// Leaves room within the 255 bytes that a file's name can have.
     const MOST_BYTES: usize = 200;
     let tail = &path[path.ceil_char_boundary(path.len().saturating_sub(MOST_BYTES))..];
-    format!(
-        "{}/{BACKUPS}/{}-{}.bak",
-        config::FOLDER,
-        &meaning::digest(bytes)[..12],
-        tail.replace('/', "_")
-    )
+    format!("{}/{}-{}.bak", backup_folder(), &meaning::digest(bytes)[..12], tail.replace('/', "_"))
+}
+
+pub fn backup_folder() -> String {
+    format!("{}/{BACKUPS}", config::FOLDER)
+}
+
+/// Whether the last apply was killed.
+pub fn was_interrupted(tree: &Tree) -> bool {
+    tree.has(&format!("{}/{STAGING}", config::FOLDER))
 }
 
 /// What is in `.grove/`, apart from any staging folder.
@@ -175,6 +191,11 @@ impl Locked {
             }
             Step::Remove { path, undo: how } => {
                 ("remove", &path[..], dir.remove_file(path).map(|()| undo.push(how.clone())))
+            }
+            Step::Discard(path) => {
+                // The work is done, and the next run discards whatever cannot go now.
+                let _ = dir.remove_file(path);
+                return Ok(());
             }
             Step::Prune(path) => {
                 // A folder that holds anything else stays, which is not a failure.

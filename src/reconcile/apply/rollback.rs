@@ -17,6 +17,7 @@ pub enum Undo<'a> {
     },
     /// A file that stays has grove's new content, so the record of it and the backups stay too.
     StopIfAnyFileStays,
+    RemoveJournal(String),
     RemoveFolder(String),
     RemoveStaging(String),
     MakeFolder(String),
@@ -57,6 +58,7 @@ fn undo_all<'u>(tree: &Tree, done: &'u [Undo<'_>]) -> io::Result<Vec<&'u str>> {
                 Err(cause) if cause.kind() == io::ErrorKind::DirectoryNotEmpty => {}
                 outcome => outcome?,
             },
+            Undo::RemoveJournal(path) => dir.remove_file(path)?,
             Undo::RemoveStaging(path) => dir.remove_dir_all(path)?,
             Undo::MakeFolder(path) => dir.create_dir_all(path)?,
         }

@@ -1,4 +1,4 @@
-//! The order of an apply: stage, verify, back up, record the intent, rename, finalise.
+//! The order of an apply: stage, verify, back up, write journals, record the intent, rename, finalise.
 
 use std::collections::BTreeSet;
 
@@ -36,14 +36,16 @@ pub enum Step<'a> {
     IntentIsOnRecord,
     /// Removes a folder if it is empty.
     Prune(String),
+    /// Removes a journal, for good.
+    Discard(String),
     Sync(Vec<String>),
 }
 
 /// The steps of a transaction; none if it changes nothing. `folder` is where `.grove` leads.
 pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Result<Vec<Step<'a>>> {
-    let Transaction { writes, intent, config, keep_folders, .. } = transaction;
+    let Transaction { writes, intent, config, keep_folders, journals, .. } = transaction;
     if writes.is_empty() && config.after.as_deref() == config.before.as_deref() {
-        return Ok(Vec::new());
+        return Ok(journals.obsolete.iter().cloned().map(Step::Discard).collect());
     }
     let staging = format!("{folder}/{STAGING}");
     let mut list = List {
@@ -69,6 +71,14 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
     let (blocked, free): (Vec<_>, Vec<_>) = writes.iter().partition(|write| write.is_blocked);
     list.moves.extend(free.iter().copied().chain([config]).map(verify));
     list.back_up(&format!("{folder}/{BACKUPS}"), writes.iter().chain([config]))?;
+    for (path, bytes) in &journals.new {
+        let from = list.stage(path, bytes, Access::default());
+        let undo = if tree.has(path) { None } else { Some(Undo::RemoveJournal(path.clone())) };
+        list.moves.extend([
+            Step::Rename { from, to: path.clone(), undo },
+            Step::Sync(vec![folder.into()]),
+        ]);
+    }
     let mut recorded = config.before.as_deref();
     if let Some(intent) = intent {
         list.replace(config, recorded, Some(intent));
@@ -92,6 +102,8 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
     list.moves.push(Step::Verify { path: config.path.clone(), bytes: recorded });
     list.replace(config, recorded, config.after.as_deref());
     list.sync([config]);
+    let done = journals.new.iter().map(|(path, _)| path).chain(&journals.obsolete);
+    list.moves.extend(done.cloned().map(Step::Discard));
     Ok(opening.into_iter().chain([Step::Stage(list.staged)]).chain(list.moves).collect())
 }
 
@@ -117,7 +129,8 @@ impl<'a> List<'a, '_> {
     }
 
     fn write_all(&mut self, writes: &[&'a Write]) {
-        for write in writes {
+        // A file that is gone already only has its folders pruned, and a new folder may take its name.
+        for write in writes.iter().filter(|write| write.before.is_some() || write.after.is_some()) {
             // Looking again leaves an editor the shortest moment in which to be overwritten.
             self.moves.push(verify(write));
             self.replace(write, write.before.as_deref(), write.after.as_deref());

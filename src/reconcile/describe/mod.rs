@@ -46,7 +46,7 @@ impl Describer<'_> {
         }
         if verdict.is_conflict() && !self.is_forced {
             change.action = Action::Conflict;
-            change.ways_out = wording::ways_out(reason, state, path);
+            change.ways_out = wording::ways_out(reason, state, path, &self.declaration.team);
         }
         Some(change)
     }

@@ -24,7 +24,7 @@ pub fn of(
     let source = match state.resource.kind {
         ResourceKind::Rule => team.rules.get(name).map(|rule| rule.source.clone()),
         ResourceKind::Skill => team.skills.get(name).map(|skill| skill.source.clone()),
-        _ => None,
+        _ => team.source_of_server(name),
     };
     let mut highlights = Vec::new();
     if matches!(change.action, Action::Create | Action::Update) {

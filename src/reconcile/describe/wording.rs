@@ -5,7 +5,7 @@ use crate::reconcile::differ::Reason;
 use crate::reconcile::manifest::Declaration;
 use crate::reconcile::observe::SlotState;
 use crate::reconcile::slot::Slot;
-use crate::team::ResourceKind;
+use crate::team::{ResourceKind, Team};
 
 pub const LEAVING: &str = "grove is leaving the project";
 
@@ -45,6 +45,9 @@ pub fn explain_teams(
             "the source has no such file, or no declared agent needs it here".into()
         }
         (Reason::Unwanted, Some(_)) => "no declared agent needs it here".into(),
+        (Reason::Edited, _) if let Some(module) = team.modules_of.get(&state.resource) => {
+            format!("this was edited, but it comes from the module {module}")
+        }
         (Reason::Edited, _) if let Some(source) = source => {
             format!("this copy was edited; edit its source, {source}, instead")
         }
@@ -119,9 +122,15 @@ pub fn explain(reason: &Reason, slot: &Slot, to: Option<Mode>) -> String {
 }
 
 /// The ways out of a conflict.
-pub fn ways_out(reason: &Reason, state: &SlotState, path: &str) -> Vec<String> {
+pub fn ways_out(reason: &Reason, state: &SlotState, path: &str, team: &Team) -> Vec<String> {
     let source = state.wanted.as_ref().and_then(|wanted| wanted.source.as_ref());
     let by_hand = match (reason, &state.slot) {
+        (Reason::Edited | Reason::Foreign, _) if team.modules_of.contains_key(&state.resource) => {
+            let kind = state.resource.kind;
+            format!(
+                "make the change in the module, or declare a {kind} of this name in the project, which wins"
+            )
+        }
         _ if let Some(source) = source => {
             format!(
                 "make the change in its source, {source}; if the two then differ, --force writes the copy anew"

@@ -42,18 +42,24 @@ pub fn add_servers(manifest: &mut Manifest, declaration: &Declaration) -> Result
             served.push(agent);
         }
         if !refusals.is_empty() {
-            return Err(inexpressible(name, &served, &refusals));
+            return Err(inexpressible(&declaration.team, name, &served, &refusals));
         }
         manifest.remarks.insert(resource, server_remarks(server, &served, &declaration.agents));
     }
     Ok(())
 }
 
-fn inexpressible(name: &Name, able: &[&Agent], refusals: &[(&Agent, Inexpressible)]) -> Error {
+fn inexpressible(
+    team: &Team,
+    name: &Name,
+    able: &[&Agent],
+    refusals: &[(&Agent, Inexpressible)],
+) -> Error {
+    let source = team.source_of_server(name);
     let causes = refusals.iter().map(|(agent, Inexpressible { cause, .. })| {
         format!(
             "{}: servers.{name} cannot be written for {}: {} {cause}",
-            config::PATH,
+            source.as_deref().unwrap_or(config::PATH),
             agent.name,
             agent.title
         )
@@ -67,6 +73,10 @@ fn inexpressible(name: &Name, able: &[&Agent], refusals: &[(&Agent, Inexpressibl
     if !able.is_empty() {
         let names: serde_json::Value = able.iter().map(|agent| agent.name).collect();
         ways_out.push(format!("limit the server with \"agents\": {names}"));
+    }
+    if source.is_some() {
+        ways_out
+            .push(format!("declare servers.{name} in the project, which wins over the module's"));
     }
     Error::new(causes.collect::<Vec<_>>().join("\n")).hint(ways_out.join("; or "))
 }

@@ -1,6 +1,6 @@
 //! The changes of a plan, gathered by resource, so that a text for many files is read once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::FOLDER;
 use crate::reconcile::report::{Action, Change, TeamChange};
@@ -10,15 +10,14 @@ use crate::text::{count, distinct, some_of};
 const MOST_FILES_NAMED: usize = 8;
 
 pub enum Entry<'a> {
-    /// A change to something of grove's own.
-    Single(&'a Change),
+    /// A change to something of grove's own, with the positions in the report of the projects that get it.
+    Single(&'a Change, Vec<usize>),
     Group(Group<'a>),
 }
 
 /// All changes to one of the team's resources.
 pub struct Group<'a> {
     pub resource: &'a ResourceId,
-    pub action: Action,
     pub source: Option<&'a str>,
     pub highlights: Vec<&'a str>,
     pub parts: Vec<Part<'a>>,
@@ -28,28 +27,33 @@ pub struct Group<'a> {
 pub struct Part<'a> {
     pub action: Action,
     pub diffs: Vec<String>,
+    pub projects: Vec<usize>,
     changes: Vec<&'a Change>,
 }
 
-/// Grove's own changes, then the team's resources by kind and name, then the config, which records them all.
-pub fn entries(changes: &[Change]) -> Vec<Entry<'_>> {
+/// One project's changes: grove's own, and then the team's resources by kind and name.
+pub fn entries(changes: &[Change], project: usize) -> Vec<Entry<'_>> {
     let mut by_resource: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let (mut entries, mut last) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
     for change in changes {
         match &change.team {
             Some(team) => by_resource.entry(&team.resource).or_default().push((change, team)),
-            None if change.resource == "config" => last.push(Entry::Single(change)),
-            None => entries.push(Entry::Single(change)),
+            None => entries.push(Entry::Single(change, vec![project])),
         }
     }
     entries.extend(
-        by_resource.into_iter().map(|(resource, changes)| Entry::Group(group(resource, &changes))),
+        by_resource
+            .into_iter()
+            .map(|(resource, changes)| Entry::Group(group(resource, &changes, project))),
     );
-    entries.extend(last);
     entries
 }
 
-fn group<'a>(resource: &'a ResourceId, changes: &[(&'a Change, &'a TeamChange)]) -> Group<'a> {
+fn group<'a>(
+    resource: &'a ResourceId,
+    changes: &[(&'a Change, &'a TeamChange)],
+    project: usize,
+) -> Group<'a> {
     let mut parts: Vec<Part<'_>> = Vec::new();
     for &(change, team) in changes {
         let (_, file) = change.place();
@@ -68,6 +72,7 @@ fn group<'a>(resource: &'a ResourceId, changes: &[(&'a Change, &'a TeamChange)])
             None => parts.push_mut(Part {
                 action: change.action,
                 diffs: Vec::new(),
+                projects: vec![project],
                 changes: Vec::new(),
             }),
         };
@@ -77,22 +82,42 @@ fn group<'a>(resource: &'a ResourceId, changes: &[(&'a Change, &'a TeamChange)])
         }
     }
     parts.sort_by_key(|part| part.action != Action::Adopt);
-    let has = |action| parts.iter().any(|part| part.action == action);
-    let action = match (has(Action::Create), has(Action::Delete)) {
-        _ if has(Action::Conflict) => Action::Conflict,
-        _ if has(Action::Update) => Action::Update,
-        (true, true) => Action::Update,
-        (true, false) => Action::Create,
-        (false, true) => Action::Delete,
-        (false, false) => parts[0].action,
-    };
     let highlights =
         distinct(changes.iter().flat_map(|(_, team)| &team.highlights).map(|text| &text[..]));
     let source = changes.iter().find_map(|(_, team)| team.source.as_deref());
-    Group { resource, action, source, highlights, parts }
+    Group { resource, source, highlights, parts }
+}
+
+impl Entry<'_> {
+    /// What must stay longest when a plan is cut short: a conflict, and then a highlight.
+    pub fn urgency(&self) -> (bool, bool) {
+        match self {
+            Self::Single(change, _) => (change.action == Action::Conflict, false),
+            Self::Group(group) => {
+                (group.action() == Action::Conflict, !group.highlights.is_empty())
+            }
+        }
+    }
 }
 
 impl Group<'_> {
+    pub fn action(&self) -> Action {
+        let has = |action| self.parts.iter().any(|part| part.action == action);
+        match (has(Action::Create), has(Action::Delete)) {
+            _ if has(Action::Conflict) => Action::Conflict,
+            _ if has(Action::Update) => Action::Update,
+            (true, true) => Action::Update,
+            (true, false) => Action::Create,
+            (false, true) => Action::Delete,
+            (false, false) => self.parts[0].action,
+        }
+    }
+
+    pub fn projects(&self) -> Vec<usize> {
+        let all: BTreeSet<_> = self.parts.iter().flat_map(|part| &part.projects).copied().collect();
+        all.into_iter().collect()
+    }
+
     pub fn places(&self) -> Vec<&str> {
         distinct(self.parts.iter().flat_map(|part| &part.changes).map(|change| change.place().0))
     }
@@ -102,13 +127,30 @@ impl Group<'_> {
     }
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
+    /// The same for two projects' parts that do the same, wherever they do it.
+    pub fn identity(&self) -> (Action, &'a str, Vec<String>, Vec<&'a str>) {
+        (self.action, &self.changes[0].reason, self.diffs.clone(), self.files())
+    }
+
+    /// Takes in another project's part of the same identity.
+    pub fn absorb(&mut self, other: Self) {
+        self.projects.extend(other.projects);
+        self.projects.dedup();
+        self.changes.extend(other.changes);
+    }
+
+    /// The files within a skill.
+    fn files(&self) -> Vec<&'a str> {
+        let files: BTreeSet<_> =
+            self.changes.iter().filter_map(|change| change.place().1).collect();
+        files.into_iter().collect()
+    }
+
     /// "in AGENTS.md, CLAUDE.md", or "2 files in .claude/skills/release: SKILL.md, bump.sh".
     pub fn whereabouts(&self) -> String {
         let places = distinct(self.changes.iter().map(|change| change.place().0)).join(", ");
-        let mut files: Vec<_> = self.changes.iter().filter_map(|change| change.place().1).collect();
-        files.sort_unstable();
-        files.dedup();
+        let files = self.files();
         match files.len() {
             0 => format!("in {places}"),
             number if matches!(self.action, Action::Adopt | Action::Forget) => {
@@ -127,7 +169,9 @@ impl Part<'_> {
         let first = self.changes[0];
         let is_plain = first.action == Action::Adopt || first.reason.ends_with("is declared");
         let mut comments = if is_plain { Vec::new() } else { vec![first.reason.clone()] };
-        match &distinct(self.changes.iter().filter_map(|change| change.backup.as_deref()))[..] {
+        let backups: BTreeSet<_> =
+            self.changes.iter().filter_map(|change| change.backup.as_deref()).collect();
+        match &Vec::from_iter(backups)[..] {
             [] => {}
             [only] => comments.push(format!("the file is first saved as {only}")),
             many => comments.push(format!(

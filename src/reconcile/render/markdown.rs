@@ -2,34 +2,69 @@
 
 use std::fmt::Write;
 
-use super::groups::{self, Entry, Group};
-use super::{label, overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Change, Outcome, Project, Report, Status, Summary};
+use super::abridge::{self, Abridger};
+use super::fleet::{self, Problem};
+use super::groups::{Entry, Group};
+use super::{digest, label, overview, part_of_file, purpose, tally, words};
+use crate::reconcile::report::{Action, Change, Project, Report, Status};
 use crate::text::printable;
 
+/// A comment on GitHub has up to 65,536 characters. The rest is for what a bot puts around the plan.
+const MOST_BYTES: usize = 64_000;
+
 pub fn markdown(report: &Report) -> String {
-    let mut out = String::new();
-    if let [only] = &report.projects[..] {
-        let _ = writeln!(out, "## grove plan: {}\n", headline(only.status()));
-        if let Some(place) = &only.place {
-            let _ = writeln!(out, "Project: {}\n", code(place));
-        }
-        section(&mut out, only);
-    } else {
-        let _ = writeln!(out, "## grove plan\n\n{}.\n", overview(report));
-        let has_remarks = |project: &&Project| match &project.outcome {
-            Outcome::Planned(s) => {
-                !(s.changes.is_empty() && s.notices.is_empty() && s.warnings.is_empty())
-            }
-            Outcome::Failed { .. } => true,
-        };
-        for project in report.projects.iter().filter(has_remarks) {
-            let _ = writeln!(out, "### {}: {}\n", code(&project.root), label(project.status()));
-            section(&mut out, project);
+    let (mut opening, mut rows) = (String::new(), String::new());
+    match &report.projects[..] {
+        [only] => introduce(&mut opening, only),
+        _ => {
+            opening = format!("## grove plan\n\n{}.\n\n", overview(report));
+            rows = abridge::fit(
+                |abridger| projects(report, abridger),
+                |text| text.len() <= MOST_BYTES / 2,
+            );
         }
     }
-    out.truncate(out.trim_end().len());
-    out + "\n"
+    let (entries, names) = (fleet::entries(report), fleet::names(report));
+    let body = |abridger: &Abridger| {
+        let mut page = Page { out: opening.clone(), names: &names, abridger };
+        page.changes(&entries);
+        page.remarks(report);
+        page.out + &rows
+    };
+    abridge::fit(body, |text| text.len() <= MOST_BYTES).trim_end().to_owned() + "\n"
+}
+
+fn introduce(out: &mut String, project: &Project) {
+    let _ = writeln!(out, "## grove plan: {}\n", headline(project.status()));
+    if let Some(place) = &project.place {
+        let _ = writeln!(out, "Project: {}\n", code(place));
+    }
+    let Some(summary) = project.summary() else { return };
+    *out += &match summary.to {
+        _ if !summary.changes.is_empty() => {
+            format!("The plan is to {}: **{}**.\n\n", purpose(summary), tally(summary))
+        }
+        Some(mode) => format!("The project matches mode `{mode}`.\n\n"),
+        None => "Nothing is left to remove.\n\n".into(),
+    };
+}
+
+fn projects(report: &Report, abridger: &Abridger) -> String {
+    let mut out = String::from("| Project | Status | Changes |\n| --- | --- | --- |\n");
+    for project in abridger.select(&report.projects, Project::status) {
+        let (name, status) = (cell(&project.root), label(project.status()));
+        let _ = writeln!(out, "| {name} | {status} | {} |", digest(project));
+    }
+    out.push('\n');
+    say_what_is_left_out(&mut out, abridger, "projects' rows");
+    out
+}
+
+fn say_what_is_left_out(out: &mut String, abridger: &Abridger, items: &str) {
+    if let Some(what) = abridger.left_out(items) {
+        let _ =
+            writeln!(out, "> **Left out, to fit a comment:** {what}. `--json` has everything.\n");
+    }
 }
 
 fn headline(status: Status) -> &'static str {
@@ -41,78 +76,121 @@ fn headline(status: Status) -> &'static str {
     }
 }
 
-fn section(out: &mut String, project: &Project) {
-    match &project.outcome {
-        Outcome::Failed { error, hint } => {
-            let hint = hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
-            *out += &fenced("text", &format!("error: {error}{hint}"));
+struct Page<'a> {
+    out: String,
+    /// Of all the report's projects.
+    names: &'a [&'a str],
+    abridger: &'a Abridger,
+}
+
+impl Page<'_> {
+    fn changes(&mut self, entries: &[Entry<'_>]) {
+        let entries = self.abridger.select(entries, Entry::urgency);
+        if entries.is_empty() {
+            return;
         }
-        Outcome::Planned(summary) => {
-            match summary.to {
-                _ if !summary.changes.is_empty() => changes(out, summary),
-                Some(mode) => *out += &format!("The project matches mode `{mode}`.\n\n"),
-                None => *out += "Nothing is left to remove.\n\n",
+        self.out += "| Action | File | Resource | Why |\n| --- | --- | --- | --- |\n";
+        for entry in &entries {
+            match entry {
+                Entry::Single(change, projects) => {
+                    let files = cell(&change.path) + &self.owners(projects);
+                    self.row(change.action, &files, &change.resource, &prose(&change.reason))
+                }
+                Entry::Group(group) => {
+                    let places: Vec<_> = group.places().into_iter().map(cell).collect();
+                    let files = places.join(", ") + &self.owners(&group.projects());
+                    let highlights = self.abridger.select(&group.highlights, |_| ());
+                    let highlights =
+                        highlights.iter().map(|text| format!("**{}**", html(text).trim()));
+                    let why: Vec<_> =
+                        highlights.chain(group.reasons().into_iter().map(prose)).collect();
+                    self.row(
+                        group.action(),
+                        &files,
+                        &group.resource.to_string(),
+                        &why.join("<br>"),
+                    );
+                }
             }
-            let notices = summary.notices.iter().map(|notice| ("Note", notice));
-            for (label, remark) in
-                notices.chain(summary.warnings.iter().map(|warning| ("Warning", warning)))
-            {
-                let _ = writeln!(out, "> **{label}:** {}\n", prose(remark));
+        }
+        self.out.push('\n');
+        for entry in entries {
+            match entry {
+                Entry::Single(change, projects) => self.single(change, projects),
+                Entry::Group(group) => self.grouped(group),
             }
         }
     }
-}
 
-fn changes(out: &mut String, summary: &Summary) {
-    let _ = writeln!(out, "The plan is to {}: **{}**.\n", purpose(summary), tally(summary));
-    *out += "| Action | File | Resource | Why |\n| --- | --- | --- | --- |\n";
-    let entries = groups::entries(&summary.changes);
-    let cell = |text: &str| code(text).replace('|', "\\|");
-    let mut row = |action, files: String, resource: &str, why: String| {
+    fn remarks(&mut self, report: &Report) {
+        for (notice, projects) in self.abridger.select(&fleet::notices(report), |_| ()) {
+            let _ = writeln!(self.out, "> **Note{}:** {}\n", self.owners(projects), prose(notice));
+        }
+        let problems = fleet::problems(report);
+        let is_failure = |(problem, _): &(Problem<'_>, _)| matches!(problem, Problem::Failure(_));
+        for (problem, projects) in self.abridger.select(&problems, is_failure) {
+            let owners = self.owners(projects);
+            match problem {
+                Problem::Warning(text) => {
+                    self.out += &format!("> **Warning{owners}:** {}\n\n", prose(text))
+                }
+                Problem::Failure(error) => {
+                    if !owners.is_empty() {
+                        let _ = writeln!(self.out, "Failed{owners}:\n");
+                    }
+                    self.out += &fenced("text", &format!("error: {error}"));
+                }
+            }
+        }
+        say_what_is_left_out(&mut self.out, self.abridger, "changes and remarks");
+    }
+
+    /// " (api, web)"; nothing in the plan of one project.
+    fn owners(&self, projects: &[usize]) -> String {
+        match self.names.len() {
+            1 => String::new(),
+            _ => format!(" ({})", html(&fleet::some_of_all(self.names, projects))),
+        }
+    }
+
+    fn row(&mut self, action: Action, files: &str, resource: &str, why: &str) {
         let (sign, verb, _) = words(action);
-        let _ = writeln!(out, "| `{sign}` {verb} | {files} | {} | {why} |", cell(resource));
-    };
-    for entry in &entries {
-        match entry {
-            Entry::Single(change) => {
-                row(change.action, cell(&change.path), &change.resource, prose(&change.reason))
+        let _ = writeln!(self.out, "| `{sign}` {verb} | {files} | {} | {why} |", cell(resource));
+    }
+
+    fn single(&mut self, change: &Change, projects: &[usize]) {
+        let diff = self.diff(&change.diff);
+        if diff.is_empty() && change.ways_out.is_empty() {
+            return;
+        }
+        let part =
+            part_of_file(change).map(|part| format!("{} in ", html(part))).unwrap_or_default();
+        let title = format!("{part}<code>{}</code>{}", html(&change.path), self.owners(projects));
+        open_details(&mut self.out, change.action, &title);
+        self.out += &diff;
+        ways_out(&mut self.out, &change.ways_out);
+        self.out += "</details>\n\n";
+    }
+
+    fn grouped(&mut self, group: &Group<'_>) {
+        open_details(&mut self.out, group.action(), &html(&group.resource.to_string()));
+        for part in self.abridger.select(&group.parts, |part| part.action == Action::Conflict) {
+            let (verb, owners) = (words(part.action).1, self.owners(&part.projects));
+            let _ = writeln!(self.out, "{verb} {}{owners}\n", html(&part.whereabouts()));
+            for diff in &part.diffs {
+                self.out += &self.diff(diff);
             }
-            Entry::Group(group) => {
-                let places: Vec<_> = group.places().into_iter().map(cell).collect();
-                let highlights =
-                    group.highlights.iter().map(|text| format!("**{}**", html(text).trim()));
-                let why: Vec<_> =
-                    highlights.chain(group.reasons().into_iter().map(prose)).collect();
-                row(group.action, places.join(", "), &group.resource.to_string(), why.join("<br>"));
-            }
+            ways_out(&mut self.out, &part.ways_out());
+        }
+        self.out += "</details>\n\n";
+    }
+
+    fn diff(&self, diff: &str) -> String {
+        match self.abridger.diff(diff) {
+            shown if shown.is_empty() => shown,
+            shown => fenced("diff", &shown),
         }
     }
-    out.push('\n');
-    for entry in &entries {
-        match entry {
-            Entry::Single(change) if change.diff.is_empty() => {}
-            Entry::Single(change) => single(out, change),
-            Entry::Group(group) => grouped(out, group),
-        }
-    }
-}
-
-fn single(out: &mut String, change: &Change) {
-    let part = part_of_file(change).map(|part| format!("{} in ", html(part))).unwrap_or_default();
-    open_details(out, change.action, &format!("{part}<code>{}</code>", html(&change.path)));
-    *out += &fenced("diff", &change.diff);
-    ways_out(out, &change.ways_out);
-    *out += "</details>\n\n";
-}
-
-fn grouped(out: &mut String, group: &Group<'_>) {
-    open_details(out, group.action, &html(&group.resource.to_string()));
-    for part in &group.parts {
-        let _ = writeln!(out, "{} {}\n", words(part.action).1, html(&part.whereabouts()));
-        part.diffs.iter().for_each(|diff| *out += &fenced("diff", diff));
-        ways_out(out, &part.ways_out());
-    }
-    *out += "</details>\n\n";
 }
 
 fn open_details(out: &mut String, action: Action, title: &str) {
@@ -142,6 +220,10 @@ fn fenced(language: &str, text: &str) -> String {
 fn code(text: &str) -> String {
     let (ticks, pad) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
     format!("{ticks}{pad}{}{pad}{ticks}", printable(text).replace('\n', " "))
+}
+
+fn cell(text: &str) -> String {
+    code(text).replace('|', "\\|")
 }
 
 /// Running text, which may hold names from the user's files. Grove's own `code` stays code.

@@ -1,11 +1,14 @@
 //! A report as text for a terminal, or as Markdown for a pull request.
 
+mod abridge;
+mod fleet;
 mod groups;
 mod markdown;
 mod text;
 
-use super::report::{Action, Change, Report, Status, Summary};
+use super::report::{Action, Change, Project, Report, Status, Summary};
 use crate::text::count;
+pub use fleet::{Problem, names, problems, shared, some_of_all};
 pub use markdown::markdown;
 pub use text::{closing_line, heading, question, text};
 
@@ -65,6 +68,16 @@ fn label(status: Status) -> &'static str {
         Status::Pending => "with changes",
         Status::Conflict => "in conflict",
         Status::Failed => "failed",
+    }
+}
+
+/// What a project's row says besides its status.
+fn digest(project: &Project) -> String {
+    match project.summary() {
+        Some(summary) if summary.changes.is_empty() => String::new(),
+        Some(summary) if summary.from == summary.to => tally(summary),
+        Some(summary) => format!("{}; {}", tally(summary), purpose(summary)),
+        None => String::new(),
     }
 }
 

@@ -1,54 +1,52 @@
-//! The plan for a terminal: one headed entry for each change, then one summary line.
+//! The plan for a terminal: one headed entry for each change, a row for each of many projects,
+//! and one summary line.
 
 use std::fmt::Write;
 
 use console::{Style, style};
 
-use super::groups::{self, Entry, Group};
-use super::{overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Change, LeftOut, Outcome, Report, Status, Summary};
-use crate::text::{count, one_line, printable};
+use super::abridge::{self, Abridger};
+use super::groups::{Entry, Group};
+use super::{digest, fleet, label, overview, part_of_file, purpose, tally, words};
+use crate::reconcile::report::{Action, Change, Outcome, Project, Report, Status, Summary};
+use crate::text::{count, one_line, printable, table};
 
-/// The changes and notices of each project. Errors and warnings belong on standard error.
+/// Above this many projects, the changes are cut to [`MOST_LINES`].
+const FEW_PROJECTS: usize = 5;
+/// With a row for each of fifty projects, a plan stays under 200 lines.
+const MOST_LINES: usize = 135;
+
+/// The changes and notices. Errors and warnings belong on standard error.
 pub fn text(report: &Report) -> String {
-    let is_many = report.projects.len() > 1;
-    let mut out = String::new();
-    for project in &report.projects {
-        let Outcome::Planned(summary) = &project.outcome else { continue };
-        if is_many
-            && !(summary.changes.is_empty()
-                && summary.notices.is_empty()
-                && summary.left_out.is_empty())
-        {
-            let _ = writeln!(out, "{}", style(format!("== {} ==", one_line(&project.root))).bold());
-        }
-        if !is_many && let Some(place) = &project.place {
-            out += &heading(place);
-        }
+    let (entries, names) = (fleet::entries(report), fleet::names(report));
+    let body = |abridger: &Abridger| {
+        let mut page = Page { out: String::new(), names: &names, abridger };
+        page.changes(report, &entries);
+        page.out
+    };
+    if let [only] = &report.projects[..] {
+        let Some(summary) = only.summary() else { return String::new() };
+        let mut out = only.place.as_deref().map(heading).unwrap_or_default();
         if !summary.changes.is_empty() {
             let _ = writeln!(out, "The plan is to {}.\n", purpose(summary));
-            for entry in groups::entries(&summary.changes) {
-                match entry {
-                    Entry::Single(change) => single(&mut out, change),
-                    Entry::Group(group) => grouped(&mut out, &group),
-                }
-            }
         }
-        for LeftOut { kind, name, reason } in &summary.left_out {
-            let what = one_line(&format!("{kind} {name}: {reason}"));
-            let _ = writeln!(out, "{} {what}", style("Left out:").yellow().bold());
-        }
-        if !summary.left_out.is_empty() {
-            out.push('\n');
-        }
-        for notice in &summary.notices {
-            let _ = writeln!(out, "{} {}\n", style("Note:").cyan().bold(), one_line(notice));
-        }
-        if is_many && !summary.changes.is_empty() {
-            let _ = writeln!(out, "{}\n", verdict(summary));
-        }
+        return out + &body(&Abridger::leaving_all());
     }
-    out
+    let fits = |text: &str| names.len() <= FEW_PROJECTS || text.lines().count() <= MOST_LINES;
+    let row = |project: &Project| {
+        let status = match project.status() {
+            Status::Failed | Status::Conflict => Style::new().red(),
+            Status::Pending => Style::new().yellow(),
+            Status::UpToDate | Status::Applied => Style::new().green(),
+        };
+        [
+            one_line(&project.root),
+            status.apply_to(label(project.status())).to_string(),
+            digest(project),
+        ]
+    };
+    let rows: Vec<_> = report.projects.iter().map(row).collect();
+    format!("{}{}\n", abridge::fit(body, fits), table(&rows))
 }
 
 /// The line above the output about a project that is not the working folder.
@@ -110,35 +108,95 @@ fn verdict(summary: &Summary) -> String {
     }
 }
 
-fn single(out: &mut String, change: &Change) {
-    let part =
-        part_of_file(change).map(|part| format!("{} in ", one_line(part))).unwrap_or_default();
-    let _ =
-        writeln!(out, "  {} {part}{}", head(change.action), style(one_line(&change.path)).bold());
-    comment(out, &change.reason);
-    if let Some(backup) = &change.backup {
-        comment(out, &format!("forced; the file is first saved as {backup}"));
-    }
-    diff(out, &change.diff);
-    ways_out(out, &change.ways_out);
-    out.push('\n');
+struct Page<'a> {
+    out: String,
+    /// Of all the report's projects.
+    names: &'a [&'a str],
+    abridger: &'a Abridger,
 }
 
-fn grouped(out: &mut String, group: &Group<'_>) {
-    let source = group.source.map(|path| format!(", from {}", one_line(path))).unwrap_or_default();
-    let _ = writeln!(out, "  {} {}{source}", head(group.action), style(group.resource).bold());
-    for highlight in &group.highlights {
-        let _ =
-            writeln!(out, "    {}", style(format!("> {}", one_line(highlight))).magenta().bold());
+impl Page<'_> {
+    fn changes(&mut self, report: &Report, entries: &[Entry<'_>]) {
+        for entry in self.abridger.select(entries, Entry::urgency) {
+            match entry {
+                Entry::Single(change, projects) => self.single(change, projects),
+                Entry::Group(group) => self.grouped(group),
+            }
+            self.out.push('\n');
+        }
+        let left_out = fleet::left_out(report);
+        for (what, projects) in self.abridger.select(&left_out, |_| ()) {
+            let (label, owners) = (style("Left out:").yellow().bold(), self.owners(projects));
+            let _ = writeln!(self.out, "{label} {}{owners}", one_line(what));
+        }
+        if !left_out.is_empty() {
+            self.out.push('\n');
+        }
+        for (notice, projects) in self.abridger.select(&fleet::notices(report), |_| ()) {
+            let (label, owners) = (style("Note:").cyan().bold(), self.owners(projects));
+            let _ = writeln!(self.out, "{label} {}{owners}\n", one_line(notice));
+        }
+        if let Some(what) = self.abridger.left_out("changes and notes") {
+            let label = style("Not shown:").yellow().bold();
+            let _ = writeln!(
+                self.out,
+                "{label} {what}. The same command on one folder shows all, and so does --json.\n"
+            );
+        }
     }
-    for part in &group.parts {
-        let (places, verb) = (one_line(&part.whereabouts()), words(part.action).1);
-        let _ = writeln!(out, "    {} {places}", colour(part.action).apply_to(verb));
-        part.comments().iter().for_each(|text| comment(out, text));
-        part.diffs.iter().for_each(|text| diff(out, text));
-        ways_out(out, &part.ways_out());
+
+    /// " (api, web)"; nothing in the plan of one project.
+    fn owners(&self, projects: &[usize]) -> String {
+        if self.names.len() == 1 {
+            return String::new();
+        }
+        let names = one_line(&fleet::some_of_all(self.names, projects));
+        format!(" {}", style(format!("({names})")).cyan())
     }
-    out.push('\n');
+
+    fn single(&mut self, change: &Change, projects: &[usize]) {
+        let part =
+            part_of_file(change).map(|part| format!("{} in ", one_line(part))).unwrap_or_default();
+        let (path, owners) = (style(one_line(&change.path)).bold(), self.owners(projects));
+        let out = &mut self.out;
+        let _ = writeln!(out, "  {} {part}{path}{owners}", head(change.action));
+        comment(out, &change.reason);
+        match &change.backup {
+            Some(folder) if folder.ends_with('/') => {
+                comment(
+                    out,
+                    &format!("forced; the files that change are first saved under {folder}"),
+                );
+            }
+            Some(backup) => comment(out, &format!("forced; the file is first saved as {backup}")),
+            None => {}
+        }
+        diff(out, &self.abridger.diff(&change.diff));
+        ways_out(out, &change.ways_out);
+    }
+
+    fn grouped(&mut self, group: &Group<'_>) {
+        let source =
+            group.source.map(|path| format!(", from {}", one_line(path))).unwrap_or_default();
+        let _ = writeln!(
+            self.out,
+            "  {} {}{source}",
+            head(group.action()),
+            style(group.resource).bold()
+        );
+        for highlight in self.abridger.select(&group.highlights, |_| ()) {
+            let highlight = style(format!("> {}", one_line(highlight))).magenta().bold();
+            let _ = writeln!(self.out, "    {highlight}");
+        }
+        for part in self.abridger.select(&group.parts, |part| part.action == Action::Conflict) {
+            let (places, owners) = (one_line(&part.whereabouts()), self.owners(&part.projects));
+            let (out, verb) = (&mut self.out, colour(part.action).apply_to(words(part.action).1));
+            let _ = writeln!(out, "    {verb} {places}{owners}");
+            part.comments().iter().for_each(|text| comment(out, text));
+            part.diffs.iter().for_each(|text| diff(out, &self.abridger.diff(text)));
+            ways_out(out, &part.ways_out());
+        }
+    }
 }
 
 fn colour(action: Action) -> Style {

@@ -2,9 +2,11 @@
 
 pub mod audit;
 mod clones;
+mod fleets;
 mod histories;
 mod import;
 mod merges;
+mod modules;
 mod real;
 mod rules;
 mod servers;
