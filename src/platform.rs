@@ -44,6 +44,14 @@ pub fn way_between(from: &Path, to: &Path) -> std::io::Result<PathBuf> {
     Ok(to)
 }
 
+/// A temporary folder that no other user can read. On Windows, each user has a place for those.
+pub fn private_temp_folder(prefix: &str) -> std::io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix(prefix).tempdir()
+}
+
 /// Locks the whole of `folder` with `lock`, such as `File::lock`, leaving nothing behind in it.
 pub fn lock_folder(
     folder: &Path,

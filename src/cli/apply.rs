@@ -214,6 +214,7 @@ fn preview(jobs: &mut [Job]) -> Report {
 /// Shows the plan, settles its conflicts and asks. Returns whether there was anything to show.
 /// No lock is held meanwhile: a prompt left open must not block other runs.
 fn review(jobs: &mut [Job]) -> Result<bool> {
+    let (is_many, mut skipped) = (jobs.len() > 1, vec![false; jobs.len()]);
     loop {
         let report = preview(jobs);
         let any = |status| report.projects.iter().any(|project| project.status() == status);
@@ -223,13 +224,25 @@ fn review(jobs: &mut [Job]) -> Result<bool> {
         prompts::show(&render::text(&report))?;
         projects::print_problems(&report, true);
         prompts::show(&render::closing_line(&report))?;
-        if !any(Status::Conflict) {
-            return prompts::confirm(&render::question(&report)).map(|()| true);
-        }
-        for (job, project) in jobs.iter_mut().zip(&report.projects) {
-            if let (Ok(request), Outcome::Planned(summary)) = (&mut job.request, &project.outcome) {
-                prompts::settle_conflicts(request, summary, &job.root.name)?;
+        let mut has_answers = false;
+        for ((job, project), is_skipped) in jobs.iter_mut().zip(&report.projects).zip(&mut skipped)
+        {
+            if let (Ok(request), Some(summary)) = (&mut job.request, project.summary())
+                && project.status() == Status::Conflict
+                && !*is_skipped
+            {
+                match prompts::settle_conflicts(request, summary, &job.root.name, is_many)? {
+                    Some(settled) => (*request, has_answers) = (settled, true),
+                    None => *is_skipped = true,
+                }
             }
         }
+        if has_answers {
+            continue;
+        }
+        if any(Status::Pending) {
+            prompts::confirm(&render::question(&report))?;
+        }
+        return Ok(true);
     }
 }

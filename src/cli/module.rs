@@ -136,10 +136,13 @@ impl Add {
         }
         let here = project::working_folder()?;
         let fetched = fetcher.fetch(&name, &address, &here)?;
+        // Ctrl-C at a question would leave its scratch repository behind.
+        drop(fetcher);
         let force = self.manner.consent.force;
         self.manner.run(self.folders, json, |root, config| {
             let mut fetched = fetched.clone();
             let address = &mut fetched.pin.address;
+            refuse_own_copy(&name, address, &here, root)?;
             // The projects and the module may all lie elsewhere on a teammate's machine.
             if let ModuleSource::Folder(folder) = &mut address.source
                 && folder.is_relative()
@@ -166,6 +169,20 @@ impl Add {
     }
 }
 
+/// `remove` deletes a copy without a backup, which is safe only while its source is another folder.
+fn refuse_own_copy(name: &Name, address: &Address, here: &Path, root: &Path) -> Result<()> {
+    let ModuleSource::Folder(folder) = &address.source else { return Ok(()) };
+    let source = here.join(folder).join(address.path.as_deref().unwrap_or_default());
+    let copy = modules::copy_path(name);
+    match (dunce::canonicalize(source), dunce::canonicalize(root.join(&*copy))) {
+        (Ok(source), Ok(real_copy)) if source.starts_with(&real_copy) => {
+            Err(Error::new(format!("{copy} is for grove's copy, so it cannot be the source"))
+                .hint("move the module to another folder, and give that"))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Update {
     fn run(mut self, json: bool) -> Result<ExitCode> {
         let mut only = None;
@@ -174,7 +191,7 @@ impl Update {
         }
         let reference = self.reference.as_deref().map(GitRef::parse).transpose()?;
         let mut fetcher = Fetcher::new(prompts::is_terminal());
-        self.manner.run(self.words, json, |root, config| {
+        self.manner.run(self.words, json, move |root, config| {
             let mut request = Request::default();
             if let Some(name) = &only
                 && !config.modules.contains_key(name)
@@ -202,6 +219,12 @@ impl Manner {
         json: bool,
         mut request: impl FnMut(&Path, &Config) -> Result<Request>,
     ) -> Result<ExitCode> {
+        // The output names each project as it was typed, and a URL may have a password.
+        if folders.iter().any(|folder| folder.to_string_lossy().contains("://")) {
+            return Err(Error::new("a URL stands where a project's folder should").hint(
+                "only `grove module add NAME SOURCE` takes one; with --force it changes the source",
+            ));
+        }
         let mut jobs = Vec::new();
         for root in Root::all(folders)? {
             let request = reconcile::open(&root.path).and_then(|tree| {
@@ -212,6 +235,8 @@ impl Manner {
             });
             jobs.push(Job { root, request });
         }
+        // It may own scratch repositories, which Ctrl-C at a question would leave behind.
+        drop(request);
         match self.dry_run {
             true => apply::dry_run(jobs, self.format.or_json(json)),
             false => apply::carry_out(jobs, &self.consent, json),

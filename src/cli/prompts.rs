@@ -8,8 +8,8 @@ use dialoguer::theme::ColorfulTheme;
 use dialoguer::{MultiSelect, Select};
 
 use crate::audit::{Choices, Dispute};
-use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
+use crate::config::{Mode, modules};
 use crate::error::{Error, Result};
 use crate::reconcile::report::Summary;
 use crate::reconcile::{AgentChoice, Request};
@@ -64,28 +64,56 @@ pub fn choose_setup(request: &mut Request, detected: &[&Agent]) -> Result<()> {
     Ok(())
 }
 
-/// Asks about each file that is in conflict, and puts the answers into the request.
-pub fn settle_conflicts(request: &mut Request, summary: &Summary, root: &str) -> Result<()> {
+#[derive(Clone, Copy)]
+enum ConflictAnswer {
+    Skip,
+    Stop,
+    Replace,
+    Keep,
+}
+
+/// Asks about each file that is in conflict, and returns the request with the answers in it.
+/// `None` leaves the project in conflict.
+pub fn settle_conflicts(
+    request: &Request,
+    summary: &Summary,
+    root: &str,
+    is_one_of_many: bool,
+) -> Result<Option<Request>> {
     let mut paths: Vec<_> = summary.conflicts().map(|change| &change.path).collect();
     paths.dedup();
+    let is_copy = |path: &str| path.starts_with(modules::FOLDER);
+    let is_edited =
+        |path: &str| request.modules.keys().any(|name| *modules::copy_path(name) == *path);
+    // Only a command that is about a module has anything to put in the place of its copy.
+    if paths.iter().any(|path| is_copy(path) && !is_edited(path)) {
+        return Ok(None);
+    }
+    let mut settled = Request { seen: None, ..request.clone() };
     for path in paths {
         let place = if root == "." { path.clone() } else { format!("{root}/{path}") };
         let prompt = format!("{} is in conflict", printable(&place));
-        let items = [
-            "Stop, and write nothing",
-            "Replace the content, after a backup",
-            "Keep it for good: add the file to `ignore`",
-        ];
-        match ask(|theme| {
-            Select::with_theme(theme).with_prompt(prompt).items(items).default(0).interact_opt()
-        })? {
-            0 => return Err(declined()),
-            1 => request.force = true,
-            _ => request.keep.push(path.clone()),
+        let mut answers = Vec::new();
+        if is_one_of_many {
+            answers.push((ConflictAnswer::Skip, "Skip this project, and go on with the others"));
         }
-        request.seen = None;
+        answers.push((ConflictAnswer::Stop, "Stop, and write nothing"));
+        answers.push((ConflictAnswer::Replace, "Replace the content, after a backup"));
+        if !is_copy(path) {
+            answers.push((ConflictAnswer::Keep, "Keep it for good: add the file to `ignore`"));
+        }
+        let items = answers.iter().map(|(_, text)| text);
+        let chosen = ask(|theme| {
+            Select::with_theme(theme).with_prompt(prompt).items(items).default(0).interact_opt()
+        })?;
+        match answers[chosen].0 {
+            ConflictAnswer::Skip => return Ok(None),
+            ConflictAnswer::Stop => return Err(declined()),
+            ConflictAnswer::Replace => settled.force = true,
+            ConflictAnswer::Keep => settled.keep.push(path.clone()),
+        }
     }
-    Ok(())
+    Ok(Some(settled))
 }
 
 /// Asks which version to take of each resource on which agents disagree.

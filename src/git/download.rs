@@ -14,6 +14,7 @@ use walkdir::WalkDir;
 
 use super::program;
 use crate::error::{Error, Result};
+use crate::platform;
 
 const MAX_FETCHED_BYTES: u64 = 1 << 30;
 /// Trees that repeat one another can list far more than they weigh.
@@ -67,7 +68,8 @@ impl Download {
     }
 
     fn fetch_as(format: &str, remote: &Remote<'_>, wanted: &str) -> Result<Self, String> {
-        let scratch = TempDir::with_prefix("grove-module-").map_err(|cause| cause.to_string())?;
+        let scratch = platform::private_temp_folder("grove-module-")
+            .map_err(|cause| format!("cannot make a temporary folder: {cause}"))?;
         let folder = scratch.path();
         let local = |arguments: &[&str]| run(folder, arguments, false, MAX_LISTING_BYTES);
         let fetch = |depth: &[&str], refspecs: &[&str]| {

@@ -20,6 +20,20 @@ impl<'a> ProjectView<'a> {
         Self { root, folders: RefCell::default() }
     }
 
+    /// As [`FolderView::worked_in`]: the files count even if `root` is ignored as a whole.
+    pub fn worked_in(root: &'a Path) -> Result<Self> {
+        let top = Rc::new(FolderView::of(root, root)?.worked_in());
+        Ok(Self { root, folders: RefCell::new(HashMap::from([(String::new(), top)])) })
+    }
+
+    /// Takes in a `.gitignore` that has yet to be written. Ask nothing about folders below `folder` before.
+    pub fn expect_ignore_file(&self, folder: &str, text: &[u8]) -> Result<()> {
+        let mut view = FolderView::clone(&*self.folder(folder)?);
+        view.add_ignore_file(text.to_vec());
+        self.folders.borrow_mut().insert(folder.into(), Rc::new(view));
+        Ok(())
+    }
+
     /// What git makes of the file at `path`, which need not exist.
     pub fn status(&self, path: &str) -> Result<PathStatus> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));

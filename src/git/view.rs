@@ -200,14 +200,19 @@ impl FolderView {
         } else {
             None
         };
-        let Some(text) = text else { return Ok(()) };
+        if let Some(text) = text {
+            self.add_ignore_file(text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_ignore_file(&mut self, text: Vec<u8>) {
         let mut patterns = Patterns::default();
         patterns.add(text);
         if !self.is_in_repository() {
             patterns.drop_debian_packaging();
         }
         self.ignore_files.push((self.prefix.len(), Arc::new(patterns)));
-        Ok(())
     }
 
     fn ignores(&self, path: &[u8], is_folder: bool) -> bool {

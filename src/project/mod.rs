@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::platform;
-pub use rel_path::RelPath;
+pub use rel_path::{RelPath, folders_above};
 pub use tree::{MAX_FILE_BYTES, RESTORE_LINKS, Tree};
 
 /// The root of the project around the working folder.

@@ -62,6 +62,11 @@ impl RelPath {
     }
 }
 
+/// "a" and "a/b", for "a/b/c".
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
 impl Borrow<str> for RelPath {
     fn borrow(&self) -> &str {
         &self.0

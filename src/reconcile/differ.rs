@@ -58,7 +58,7 @@ impl Verdict {
     }
 }
 
-/// `is_leaving` says that grove is done with the slot's file, since no declared agent reads it.
+/// `is_leaving` says that grove is done with the slot: no declared agent reads its file, or its module goes.
 pub fn decide(state: &SlotState, is_leaving: bool) -> Verdict {
     match (&state.wanted, &state.found) {
         (Some(_), None) if state.recorded.is_some() => Verdict::Do(Action::Create, Reason::Missing),

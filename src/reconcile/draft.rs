@@ -138,6 +138,7 @@ impl<'a> Draft<'a> {
         let decide = |state: &SlotState| {
             let is_leaving = state.wanted.is_none()
                 && (self.declaration.mode == Mode::Grammars
+                    || self.declaration.team.released.contains(&state.resource)
                     || !self.is_read_by(file, &self.declaration.agents));
             differ::decide(state, is_leaving)
         };
@@ -229,7 +230,9 @@ impl<'a> Draft<'a> {
                 ..Write::plain(path, file.content.clone(), outcome.bytes)
             });
         }
-        self.intent.insert(path.into(), outcome.intent);
+        if !outcome.intent.resources.is_empty() {
+            self.intent.insert(path.into(), outcome.intent);
+        }
         if !outcome.record.resources.is_empty() {
             self.record.insert(path.into(), outcome.record);
         }

@@ -15,10 +15,10 @@ use crate::config::modules::{self, ModuleSource, Pin};
 use crate::config::{Config, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
-use crate::project::RelPath;
+use crate::project::{RelPath, folders_above};
 use crate::team::module::journal::{self, Journal};
 use crate::team::module::{self, Fetched, Module, ModuleCopy, ModuleFiles};
-use crate::team::{self, ProjectFiles};
+use crate::team::{self, ProjectFiles, ResourceId};
 use crate::text::{count, some_of};
 
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct ModulePlan {
     pub modules: Vec<Arc<Module>>,
     /// The versions that go, of a project that has sources among which their copies may lie.
     pub former: Vec<Module>,
+    /// The resources of the modules that are removed.
+    pub released: BTreeSet<ResourceId>,
     /// The pins that change; `None` takes one out.
     pub pins: BTreeMap<Name, Option<Pin>>,
     pub changes: Vec<Change>,
@@ -47,7 +49,7 @@ pub struct ModulePlanner<'a> {
 }
 
 /// One module, with all that is known about it.
-struct Subject<'a> {
+struct ModuleState<'a> {
     name: &'a Name,
     pin: Option<&'a Pin>,
     copy: ModuleCopy,
@@ -67,12 +69,12 @@ impl ModulePlanner<'_> {
             let own = left_behind.iter().filter(|(module, _)| module == name);
             let journals: Vec<_> = own.map(|(_, path)| Journal::read(tree, path)).collect();
             let pin = pins.get(name);
-            let subject =
-                Subject { name, pin, copy: ModuleCopy::read(tree, name, pin, &journals)? };
+            let state =
+                ModuleState { name, pin, copy: ModuleCopy::read(tree, name, pin, &journals)? };
             match edits.get(name) {
-                None => self.keep(&mut plan, subject)?,
-                Some(ModuleEdit::Take(fetched)) => self.take(&mut plan, &subject, fetched)?,
-                Some(ModuleEdit::Remove) => self.remove(&mut plan, &subject)?,
+                None => self.keep(&mut plan, state)?,
+                Some(ModuleEdit::Take(fetched)) => self.take(&mut plan, &state, fetched)?,
+                Some(ModuleEdit::Remove) => self.remove(&mut plan, &state)?,
             }
         }
         for folder in tree.names_in(Path::new(modules::FOLDER)) {
@@ -90,12 +92,12 @@ impl ModulePlanner<'_> {
         Ok(plan)
     }
 
-    fn keep(&self, plan: &mut ModulePlan, subject: Subject<'_>) -> Result<()> {
-        let Subject { name, pin, copy } = &subject;
+    fn keep(&self, plan: &mut ModulePlan, state: ModuleState<'_>) -> Result<()> {
+        let ModuleState { name, pin, copy } = &state;
         let is_in_use = self.is_in_use && pin.is_some();
         let files = match &copy.pinned {
             Some(pinned) => {
-                if self.rewrite(plan, &subject, pinned, false)? > 0 {
+                if self.rewrite(plan, &state, pinned, false)? > 0 {
                     let action = if pin.is_some() { Action::Update } else { Action::Delete };
                     plan.changes.push(change(
                         name,
@@ -108,8 +110,8 @@ impl ModulePlanner<'_> {
             None if !is_in_use => return Ok(()),
             None if self.is_ignored(name) && !copy.found.is_empty() => &copy.found,
             None => {
-                plan.changes.push(self.conflict(&subject)?);
-                match Module::parse(name, subject.copy.found) {
+                plan.changes.push(self.conflict(&state)?);
+                match Module::parse(name, state.copy.found) {
                     Ok(edited) => plan.modules.push(Arc::new(edited)),
                     Err(_) => plan.is_incomplete = true,
                 }
@@ -122,8 +124,13 @@ impl ModulePlanner<'_> {
         Ok(())
     }
 
-    fn take(&self, plan: &mut ModulePlan, subject: &Subject<'_>, fetched: &Fetched) -> Result<()> {
-        let (Subject { name, pin: old, .. }, Fetched { pin, module }) = (subject, fetched);
+    fn take(
+        &self,
+        plan: &mut ModulePlan,
+        state: &ModuleState<'_>,
+        fetched: &Fetched,
+    ) -> Result<()> {
+        let (ModuleState { name, pin: old, .. }, Fetched { pin, module }) = (state, fetched);
         if self.is_ignored(name) {
             let cause = format!(
                 "{} is listed under `ignore`, so it stays as it is",
@@ -159,16 +166,20 @@ impl ModulePlanner<'_> {
         if self.is_in_use {
             plan.modules.push(Arc::clone(module));
         }
-        self.replace(plan, subject, &module.files, change(name, action, reason))
+        self.warn_of_ignored_files(plan, &state.copy.path, &module.files)?;
+        self.replace(plan, state, &module.files, change(name, action, reason))
     }
 
-    fn remove(&self, plan: &mut ModulePlan, subject: &Subject<'_>) -> Result<()> {
-        let name = subject.name;
-        match subject.pin {
+    fn remove(&self, plan: &mut ModulePlan, state: &ModuleState<'_>) -> Result<()> {
+        let name = state.name;
+        match state.pin {
             Some(_) => drop(plan.pins.insert(name.clone(), None)),
             // The run that was killed may have been this very removal.
             None if apply::was_interrupted(self.project.tree) => {}
             None => return Err(modules::not_declared(name, &self.config.modules)),
+        }
+        if let Ok(module) = Module::parse(name, state.copy.found.clone()) {
+            plan.released.extend(module.resources());
         }
         if self.is_ignored(name) {
             let reason =
@@ -178,7 +189,7 @@ impl ModulePlanner<'_> {
         }
         self.replace(
             plan,
-            subject,
+            state,
             &ModuleFiles::new(),
             change(name, Action::Delete, "the module is removed"),
         )
@@ -188,18 +199,18 @@ impl ModulePlanner<'_> {
     fn replace(
         &self,
         plan: &mut ModulePlan,
-        subject: &Subject<'_>,
+        state: &ModuleState<'_>,
         target: &ModuleFiles,
         mut change: Change,
     ) -> Result<()> {
-        let Subject { name, copy, .. } = subject;
+        let ModuleState { name, copy, .. } = state;
         let is_kept = |(path, file): (&RelPath, &module::ModuleFile)| {
             target.get(path).is_some_and(|new| new.hash == file.hash)
         };
         let loses_edits = copy.pinned.is_none() && !copy.found.iter().all(is_kept);
-        let changed = self.rewrite(plan, subject, target, loses_edits)?;
+        let changed = self.rewrite(plan, state, target, loses_edits)?;
         if loses_edits && !self.request.force {
-            change = self.conflict(subject)?;
+            change = self.conflict(state)?;
         } else if loses_edits {
             change.backup = Some(format!("{}/", apply::backup_folder()));
         }
@@ -218,13 +229,13 @@ impl ModulePlanner<'_> {
     fn rewrite(
         &self,
         plan: &mut ModulePlan,
-        subject: &Subject<'_>,
+        state: &ModuleState<'_>,
         target: &ModuleFiles,
         backs_up: bool,
     ) -> Result<usize> {
-        let ModuleCopy { path: home, found, unsettled, .. } = &subject.copy;
+        let ModuleCopy { path: home, found, unsettled, .. } = &state.copy;
         let (root, mut journal) = (self.project.tree.root(), Journal::default());
-        let (mut changed, mut unlisted) = (0, Vec::new());
+        let mut changed = 0;
         let paths: BTreeSet<_> = found.keys().chain(target.keys()).chain(unsettled).collect();
         for within in paths {
             let (old, new) = (found.get(within), target.get(within));
@@ -234,16 +245,12 @@ impl ModulePlanner<'_> {
             let path = format!("{home}/{within}");
             // A file may have become a folder, or a folder a file. On macOS and Windows, a name
             // in other letter case is in the way too.
-            let mut above = within.match_indices('/').map(|(end, _)| &within[..end]);
-            let is_blocked = above.any(|folder| found.contains_key(folder))
+            let is_blocked = folders_above(within).any(|folder| found.contains_key(folder))
                 || (old.is_none() && root.join(&path).exists());
             if old.is_some() || new.is_some() {
                 changed += 1;
             } else if is_blocked {
                 continue;
-            }
-            if new.is_some() && self.project.git.status(&path)? == PathStatus::Ignored {
-                unlisted.push(within.to_string());
             }
             journal.add(within, old, new);
             let [before, after] = [old, new].map(|file| file.map(|file| file.bytes.to_vec()));
@@ -260,20 +267,48 @@ impl ModulePlanner<'_> {
             });
         }
         if !journal.is_empty() {
-            let path = journal::path_for(subject.name, &module::hash_of(target));
+            let path = journal::path_for(state.name, &module::hash_of(target));
             plan.journals.new.push((path, journal.to_bytes()));
-        }
-        if !unlisted.is_empty() {
-            plan.warnings.push(format!(
-                "git ignores {} in {home} ({}), and a clone that lacks any has a conflict; commit the copy with `git add --force {home}`",
-                count(unlisted.len(), "file"),
-                some_of(&unlisted, 3)
-            ));
         }
         Ok(changed)
     }
 
-    fn conflict(&self, Subject { name, pin, copy }: &Subject<'_>) -> Result<Change> {
+    /// Warns of the files that `git add` will pass over, since a clone needs them all.
+    fn warn_of_ignored_files(
+        &self,
+        plan: &mut ModulePlan,
+        home: &str,
+        files: &ModuleFiles,
+    ) -> Result<()> {
+        let git = &self.project.git;
+        let mut ignore_files = Vec::new();
+        for (path, file) in files {
+            if let Some(folder) = path.strip_suffix("/.gitignore") {
+                ignore_files.push((folder, &file.bytes));
+            }
+        }
+        // A folder must come before those in it.
+        ignore_files.sort();
+        for (folder, text) in ignore_files {
+            git.expect_ignore_file(&format!("{home}/{folder}"), text)?;
+        }
+        let mut ignored = Vec::new();
+        for path in files.keys() {
+            if git.status(&format!("{home}/{path}"))? == PathStatus::Ignored {
+                ignored.push(path.to_string());
+            }
+        }
+        if !ignored.is_empty() {
+            plan.warnings.push(format!(
+                "git ignores {} in {home} ({}), and a clone that lacks any has a conflict; commit the copy with `git add --force {home}`",
+                count(ignored.len(), "file"),
+                some_of(&ignored, 3)
+            ));
+        }
+        Ok(())
+    }
+
+    fn conflict(&self, ModuleState { name, pin, copy }: &ModuleState<'_>) -> Result<Change> {
         let path = modules::copy_path(name);
         let above = self.project.git.folder(modules::FOLDER)?;
         let absolute = self.project.tree.root().join(modules::FOLDER);
@@ -297,7 +332,7 @@ impl ModulePlanner<'_> {
                 vec![
                     forced,
                     format!(
-                        "{restore}; make the change in the module, or in a resource of the project's own with the same name"
+                        "{restore}, and move out any file that was added; make the change in the module, or in a resource of the project's own with the same name"
                     ),
                     format!(
                         "keep the copy as it is for good: add \"{path}\" to `ignore` in .grove/config.json"

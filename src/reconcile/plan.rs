@@ -59,6 +59,7 @@ impl Plan {
         let mut declaration = declaration(&sources, &config, &observer, request, mode)?;
         declaration.team.take_in(&modules.modules)?;
         declaration.team.former_modules = std::mem::take(&mut modules.former);
+        declaration.team.released = std::mem::take(&mut modules.released);
 
         let placement = placement::place(&sources, &observer, &declaration)?;
         let Manifest { mut claims, remarks } = manifest::compile(&declaration, &placement)?;

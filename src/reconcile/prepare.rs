@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::differ::{self, Verdict};
+use super::differ::{self, Reason, Verdict};
 use super::observe::{HostFile, SlotState};
 use super::report::Action;
 use super::shadow;
@@ -43,7 +43,10 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
             None => state.recorded.clone().unwrap_or_default(),
         };
         edits.extend(edit(state, verdict.action()).map(|edit| (&state.slot, edit)));
-        intended.insert(state.name.clone(), in_transit(state, &written));
+        // The run after a kill would not know why the slot was released, and would delete it.
+        if *verdict != Verdict::Do(Action::Forget, Reason::Released) {
+            intended.insert(state.name.clone(), in_transit(state, &written));
+        }
         if let Some(wanted) = &state.wanted {
             let fields = wanted.fields.clone();
             kept.insert(state.name.clone(), Written { pending: Vec::new(), fields, ..written });

@@ -14,7 +14,7 @@ pub mod rule_file;
 pub mod skill;
 mod sources;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -41,6 +41,8 @@ pub struct Team {
     pub modules_of: BTreeMap<ResourceId, Name>,
     /// The versions of modules that the plan takes out.
     pub former_modules: Vec<Module>,
+    /// The resources of modules that are removed. What was adopted for them is the user's again.
+    pub released: BTreeSet<ResourceId>,
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
 }

@@ -125,6 +125,11 @@ fn under_strace_a_killed_change_of_a_module_converges(
     #[case] command: &str,
 ) {
     let project = start(Some("team")).with_module();
+    // The module adopts this file, and must leave it behind.
+    project.write(
+        ".claude/skills/release/SKILL.md",
+        project.read("../module/skills/release/SKILL.md"),
+    );
     if has_module {
         project.ok("module add platform ../module --ref v1");
     }

@@ -6,7 +6,7 @@ use rstest::rstest;
 
 use crate::common::{CONFIG, GROVE, Sandbox};
 
-const DOWN: &str = "j";
+pub const DOWN: &str = "j";
 
 pub fn start(project: &Sandbox, arguments: &str) -> PtySession {
     let mut command = project.command(GROVE);

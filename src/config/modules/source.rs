@@ -2,8 +2,8 @@
 //!
 //! No error quotes a source, since its fault may be the password in it.
 
-use std::fmt;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 use crate::config::servers::secrets;
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ impl ModuleSource {
             Some((scheme, _)) if typed[scheme.len()..].starts_with("://") => {
                 without_credentials(scheme, &typed[scheme.len() + "://".len()..])?
             }
-            Some((_, rest)) if rest.contains('@') => {
+            Some((login, _)) if has_stray_login(&typed[login.len()..]) => {
                 return Err(refusal("seems to have a password before its host"));
             }
             Some((login, _)) => {
@@ -61,6 +61,14 @@ impl ModuleSource {
         }
         Ok((Self::Url(url), hidden))
     }
+
+    /// The error for a folder that is not there. It may be a mistyped URL, with a password in it.
+    pub fn unreadable(&self, cause: &io::Error) -> Error {
+        let typed = self.to_string();
+        let may_be_secret = has_stray_login(&typed) || typed.contains('?');
+        let shown = if may_be_secret { "as a folder" } else { &typed };
+        Error::io("open the module's source", shown, cause).hint(FORMS)
+    }
 }
 
 fn refusal(cause: &str) -> Error {
@@ -72,11 +80,11 @@ fn without_credentials(scheme: &str, rest: &str) -> Result<(String, Vec<String>)
     if !SCHEMES.contains(&&scheme[..]) {
         return Err(refusal("has a scheme other than https, http, ssh, git and file"));
     }
-    let (authority, mut path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let (login, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-    // A `/` in a password ends the host early, and leaves the rest of the password in the path.
-    let has_stray_login = scheme != "file" && path.replace("/@", "/").contains('@');
-    if has_stray_login || url::Url::parse(&format!("{scheme}://{host}/")).is_err() {
+    if (scheme != "file" && has_stray_login(path))
+        || url::Url::parse(&format!("{scheme}://{host}/")).is_err()
+    {
         let hint = "check the URL; in a password, write `/` as %2F";
         return Err(refusal("is not a URL that git can read").hint(hint));
     }
@@ -89,16 +97,20 @@ fn without_credentials(scheme: &str, rest: &str) -> Result<(String, Vec<String>)
     } else {
         hidden.push(user);
     }
-    if scheme.starts_with("http")
-        && let Some(query) = path.find(['?', '#'])
-    {
-        hidden.push(&path[query + 1..]);
-        path = &path[..query];
+    // Git adds to the end of the URL, so neither can work.
+    if scheme.starts_with("http") && rest.contains(['?', '#']) {
+        let hint = "give a version with --ref, and a folder with --path; in a password, write `?` as %3F and `#` as %23";
+        return Err(refusal("has a `?` or a `#`").hint(hint));
     }
     refuse_odd_login(&format!("{kept_login}{host}"))?;
     hidden.retain(|secret| !secret.is_empty());
     let hidden = hidden.into_iter().map(Into::into).collect();
     Ok((format!("{scheme}://{kept_login}{host}{path}"), hidden))
+}
+
+/// A `/` in a password ends the host early, and leaves the rest of the login in the `path`.
+fn has_stray_login(path: &str) -> bool {
+    path.replace("/@", "/").contains('@')
 }
 
 /// ssh takes `user@host` as an argument, and may pass it on to a shell.
@@ -144,7 +156,7 @@ mod tests {
     #[rstest]
     #[case("https://me:s3cret@host/a.git", "https://host/a.git")]
     #[case("HTTPS://s3cret@host:8443/@a/b", "https://host:8443/@a/b")]
-    #[case("https://me:s3@cret@host/a?token=s3cret", "https://host/a")]
+    #[case("https://me:s3@cret@host/a", "https://host/a")]
     #[case("ssh://git:s3cret@host/a", "ssh://git@host/a")]
     #[case("git@host:team/a.git", "git@host:team/a.git")]
     #[case("file:///srv/a@b", "file:///srv/a@b")]
@@ -164,6 +176,9 @@ mod tests {
             "git@-oProxyCommand=s3cret:a",
             "git@$(s3cret):a",
             "me:s3cret@host:a",
+            "me:s3cret/x@host:a",
+            "https:/me:s3cret@host/a",
+            "https://host/a.git?ref=v1&token=s3cret",
             "https://me:s3cret/x@host/a",
             "https://s3cret/x@host/a"
         )]

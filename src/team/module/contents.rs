@@ -8,11 +8,13 @@ use crate::config::folders::SKILL_MD;
 use crate::config::servers::{self, DeclaredServer};
 use crate::config::{self, Name, RULES_KEY, modules};
 use crate::error::{Error, Result};
-use crate::project::RelPath;
+use crate::project::{RelPath, folders_above};
 use crate::team::names::{is_reserved, same_name};
 use crate::team::skill::{self, SkillFile};
-use crate::team::{Rule, Skill, rule};
-use crate::text::nearest;
+use crate::team::{ResourceId, ResourceKind, Rule, Skill, rule};
+use crate::text::{nearest, some_of};
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 #[derive(Debug)]
 pub struct Module {
@@ -22,7 +24,7 @@ pub struct Module {
     /// Their sources are the files of the project's copy, which need not be there yet.
     pub rules: BTreeMap<Name, Rule>,
     pub skills: BTreeMap<Name, Skill>,
-    /// A sentence on each skill that is left out, or that not every agent will take.
+    /// A sentence on each skill that is left out or that not every agent will take, and on files of Git LFS.
     pub remarks: Vec<String>,
 }
 
@@ -39,9 +41,29 @@ impl Module {
             return Err(flaws.pop().map_or_else(layout::no_module, |(flaw, _)| flaw));
         }
         let remarks = flaws.iter().map(|(flaw, result)| format!("{}; {result}", flaw.message));
+        let remarks = remarks.chain(remark_on_lfs(&home, &files)).collect();
         let (name, servers) = (name.clone(), servers.unwrap_or_default());
-        Ok(Self { name, files, servers, rules, skills, remarks: remarks.collect() })
+        Ok(Self { name, files, servers, rules, skills, remarks })
     }
+
+    pub fn resources(&self) -> impl Iterator<Item = ResourceId> {
+        let servers = self.servers.keys().map(|name| ResourceKind::Server.named(name));
+        let rules = self.rules.keys().map(|name| ResourceKind::Rule.named(name));
+        servers.chain(rules).chain(self.skills.keys().map(|name| ResourceKind::Skill.named(name)))
+    }
+}
+
+/// Git LFS fills its files in with a filter, and a fetch runs none.
+fn remark_on_lfs(home: &RelPath, files: &ModuleFiles) -> Option<String> {
+    let pointers = files.iter().filter(|(_, file)| file.bytes.starts_with(LFS_POINTER));
+    let paths: Vec<_> = pointers.map(|(path, _)| path.to_string()).collect();
+    if paths.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "{home} has only Git LFS's pointer for {}; to get the content, give a clone's folder as the source, without --ref",
+        some_of(&paths, 3)
+    ))
 }
 
 /// `None` if the file has no `servers`. Other keys, such as a description, are the authors' own.
@@ -89,8 +111,7 @@ fn read_skills(home: &RelPath, files: &ModuleFiles) -> Result<(BTreeMap<Name, Sk
     let mut by_folder: BTreeMap<RelPath, BTreeMap<_, _>> = BTreeMap::new();
     for (path, file) in files {
         // The outermost folder is the skill, and may have others in it as examples.
-        let mut above = path.match_indices('/').map(|(end, _)| &path[..end]);
-        if let Some(folder) = above.find(|folder| folders.contains(folder))
+        if let Some(folder) = folders_above(path).find(|folder| folders.contains(folder))
             && let Some((folder, within)) = RelPath::exact(folder).zip(path.below(folder))
         {
             let file = SkillFile::new(&within, home.join(path), &file.bytes, file.is_executable);

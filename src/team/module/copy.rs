@@ -8,6 +8,8 @@ use crate::config::{self, Name};
 use crate::error::{Error, Result};
 use crate::project::{RelPath, Tree};
 
+const NOT_FROM_A_MODULE: &str = "move what was added out of the copy, or check that it can be read; `git status --ignored` lists it";
+
 pub struct ModuleCopy {
     /// Where the folder is, once a link at `.grove` is followed.
     pub path: String,
@@ -32,7 +34,7 @@ impl ModuleCopy {
         if tree.has(&path) {
             found = folder::list(tree, &path, |_, _| Ok(true))
                 .and_then(|listed| folder::read(tree, &path, &listed))
-                .map_err(|error| error.within(&usual))?;
+                .map_err(|error| error.within(&usual).hint(NOT_FROM_A_MODULE))?;
         }
         let is_pinned = |files: &ModuleFiles| match pin {
             Some(pin) => pin.hash == hash_of(files),

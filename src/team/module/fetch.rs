@@ -47,7 +47,7 @@ impl Fetcher {
         let mut absolute = address.clone();
         if let ModuleSource::Folder(folder) = &mut absolute.source {
             *folder = dunce::canonicalize(base.join(&folder))
-                .map_err(|cause| Error::io("open the module's source", &address.source, &cause))?;
+                .map_err(|cause| address.source.unreadable(&cause))?;
         }
         let key = (name.clone(), absolute);
         let fetched = match self.modules.get(&key) {
@@ -66,8 +66,18 @@ impl Fetcher {
     fn fetch_anew(&mut self, name: &Name, address: &Address) -> Result<Fetched> {
         let within = address.path.as_deref().unwrap_or_default();
         let (commit, read) = match &address.source {
+            ModuleSource::Folder(file) if !file.is_dir() => {
+                return Err(Error::new(format!("{} is a file", address.source))
+                    .hint("give the folder of the module or skill, or a git URL"));
+            }
             ModuleSource::Folder(folder) if address.reference.is_none() && !is_bare(folder) => {
                 (None, from_folder(&Tree::open(folder)?, within))
+            }
+            ModuleSource::Folder(folder) if !is_bare(folder) && !folder.join(".git").exists() => {
+                let cause = format!("{} is no git repository, so it has no refs", address.source);
+                return Err(Error::new(cause).hint(
+                    "leave --ref out, or give the repository's top, and this folder with --path",
+                ));
             }
             _ => {
                 let download = self.download(address)?;
@@ -123,7 +133,8 @@ fn from_commit(download: &Download, within: &str) -> Result<(Layout, ModuleFiles
     Ok((layout, paths.into_iter().zip(files).collect()))
 }
 
-/// What git ignores there stays behind, as it would if the folder were cloned.
+/// What git ignores there stays behind, as it would if the folder were cloned. The folder itself may
+/// be an ignored one, as in `node_modules`.
 fn from_folder(source: &Tree, within: &str) -> Result<(Layout, ModuleFiles)> {
     if !within.is_empty() && source.resolve(within)? != within {
         return Err(files::is_a_link(within));
@@ -134,7 +145,7 @@ fn from_folder(source: &Tree, within: &str) -> Result<(Layout, ModuleFiles)> {
     let tree = Tree::open(&source.root().join(within))?;
     let names = tree.names_in(Path::new(""));
     let layout = Layout::of(&names.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let git = ProjectView::new(tree.root());
+    let git = ProjectView::worked_in(tree.root())?;
     let mut listed = folder::list(&tree, "", |path, is_folder| {
         let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
         Ok(layout.reads(path) && git.folder(above)?.lists(name.as_ref(), is_folder))

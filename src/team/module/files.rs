@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::host::meaning;
-use crate::project::{MAX_FILE_BYTES, RelPath};
+use crate::project::{MAX_FILE_BYTES, RelPath, folders_above};
 
 pub const MAX_BYTES: u64 = 64 << 20;
 pub const MAX_FILES: usize = 10_000;
@@ -67,7 +67,7 @@ impl Admission {
         if self.files > MAX_FILES || path.split('/').count() > MAX_DEPTH {
             return Err(too_many_files());
         }
-        let folders = path.match_indices('/').map(|(end, _)| (&path[..end], false));
+        let folders = folders_above(path).map(|folder| (folder, false));
         for (part, is_file) in folders.chain([(path, true)]) {
             match self.taken.insert(part.to_lowercase(), (part.into(), is_file)) {
                 Some((other, was_file)) if other != part || was_file || is_file => {

@@ -6,7 +6,7 @@ use super::files::ModuleFiles;
 use crate::config::folders::SKILL_MD;
 use crate::config::{Name, RULES_KEY, SKILLS_KEY};
 use crate::error::{Error, Result};
-use crate::project::RelPath;
+use crate::project::{RelPath, folders_above};
 use crate::team::listing::is_litter;
 use crate::team::{rule, skill};
 
@@ -60,7 +60,7 @@ impl Layout {
             let is_part = match path.split_once('/') {
                 _ if self == Self::Skill => true,
                 Some((RULES_KEY, _)) => rule::is_markdown(path),
-                Some(_) => path.match_indices('/').any(|(end, _)| skills.contains(&path[..end])),
+                Some(_) => folders_above(path).any(|folder| skills.contains(folder)),
                 None => path == MANIFEST,
             };
             is_part && skill::belongs_in_a_copy(path) && !path.split('/').any(is_litter)

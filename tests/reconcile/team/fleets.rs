@@ -1,6 +1,7 @@
 //! One module in many projects.
 
 use crate::common::Sandbox;
+use crate::terminal::{DOWN, answer, exit_code, start};
 
 /// Fifty projects with the module at `v1`, of which every fifth has other agents, and their names.
 fn fleet() -> (Sandbox, String) {
@@ -39,6 +40,21 @@ fn an_update_fetches_once_shows_each_change_once_and_a_conflict_stops_only_its_p
     fleet.grove(&update).exits(3).says("50 projects: 49 changed, 1 in conflict.");
     fleet.ok("module list p07").says("v1 (commit");
     fleet.ok("module list p08").says("v2 (commit");
+}
+
+#[test]
+fn on_a_terminal_a_project_in_conflict_can_be_skipped_even_after_an_answer() {
+    let fleet = Sandbox::new().with_module().with("a/x", "").with("b/x", "");
+    fleet.ok("module add platform ../module a b --ref v1");
+    fleet.replace("a/CLAUDE.md", "things", "my things");
+    fleet.write("a/.claude/skills/release/run.sh", "mine\n");
+    let mut session = start(&fleet, "module update platform a b --ref v2");
+    answer(&mut session, "CLAUDE.md is in conflict", &DOWN.repeat(2));
+    answer(&mut session, "run.sh is in conflict", "");
+    answer(&mut session, "[y/N]", "y");
+    assert_eq!(exit_code(session), 3);
+    assert!(fleet.read("a/CLAUDE.md").contains("my things"));
+    assert!(fleet.read("b/CLAUDE.md").contains("Name everything"));
 }
 
 #[test]

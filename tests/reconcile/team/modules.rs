@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{API, SCRIPT, STYLE, db, skill};
 use crate::common::{CONFIG, Sandbox};
+use crate::terminal::{DOWN, answer, exit_code, start};
 
 const COPY: &str = ".grove/modules/platform";
 
@@ -132,6 +133,9 @@ fn a_changed_copy_is_a_conflict_but_other_line_ends_are_not() {
     project.ok("module update platform --force");
     assert_eq!((project.read(&rule), project.backups()), (STYLE.into(), vec!["Mine.\n".into()]));
 
+    project.link(&format!("{COPY}/rules/python"), "style.md");
+    project.refuses("plan", 1).says("rules/python is a link").says("move what was added out");
+
     project.remove(COPY);
     project.refuses("plan", 3).says("its copy is missing").never_says("delete in");
     project.ok("module update platform");
@@ -174,6 +178,47 @@ fn removal_makes_no_backup_of_copies_that_lie_among_sources() {
 }
 
 #[test]
+fn removal_leaves_what_the_project_had_before() {
+    let project = Sandbox::new()
+        .with("../module/module.json", r#"{"servers": {"db": {"command": "db"}}}"#)
+        .with("../module/skills/ship/SKILL.md", skill("ship"))
+        .with(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#)
+        .with(".claude/skills/ship/SKILL.md", skill("ship"));
+    project.ok("init --as team --agents claude-code,codex");
+    let before = project.files();
+    project.ok("module add platform ../module").says("2 adopted");
+    project.ok("module remove platform");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn the_copy_cannot_be_its_own_source() {
+    let project = project().with(&format!("{COPY}/rules/mine.md"), STYLE);
+    for source in [COPY, ".grove --path modules/platform"] {
+        project.refuses(&format!("module add platform {source}"), 1).says("cannot be the source");
+    }
+}
+
+#[test]
+fn a_source_may_lie_in_an_ignored_folder() {
+    let project = project()
+        .with(".gitignore", "node_modules\n*.log\n")
+        .with("node_modules/@acme/agents/skills/ship/SKILL.md", skill("ship"))
+        .with("node_modules/@acme/agents/skills/ship/run.log", "noise");
+    project.ok("module add acme node_modules/@acme/agents");
+    assert!(
+        project.has(".claude/skills/ship/SKILL.md") && !project.has(".claude/skills/ship/run.log")
+    );
+}
+
+#[test]
+fn a_pointer_of_git_lfs_is_pointed_out() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n";
+    let project = project().with("../module/skills/release/logo.png", pointer);
+    project.ok("module add platform ../module").says("LFS's pointer for skills/release/logo.png");
+}
+
+#[test]
 fn a_repository_of_skills_works_with_its_flaws_named() {
     let long = format!("---\nname: wordy\ndescription: {}\n---\nText.\n", "word ".repeat(300));
     let project = Sandbox::new()
@@ -204,9 +249,67 @@ fn files_that_the_project_ignores_are_pointed_out() {
         .says("git ignores 1 file in .grove/modules/platform");
 }
 
+#[test]
+fn files_that_the_modules_own_gitignore_would_keep_from_a_commit_are_pointed_out() {
+    let project = project()
+        .with("../module/skills/release/.gitignore", "dist/\n")
+        .with("../module/skills/release/dist/main.js", "run()\n");
+    project.in_module("git add -Af && git commit -qm 3");
+    project.ok("module add platform ../module").says("git ignores 1 file").says("dist/main.js");
+}
+
+#[rstest]
+fn a_password_in_a_mistyped_or_misplaced_url_is_not_shown(
+    #[values(
+        "add platform https//me:s3cret@git.example/a",
+        "add platform s3cret@git.example/a",
+        "update platform https://me:s3cret@git.example/a"
+    )]
+    words: &str,
+) {
+    Sandbox::new().refuses(&format!("module {words}"), 1).says("hint:").never_says("s3cret");
+}
+
+#[test]
+fn a_fetched_repository_is_private_and_gone_before_any_question() {
+    let project = project().at_v1();
+    // Git runs this in the scratch repository, in place of the program that serves a fetch.
+    project.write(
+        "../spy",
+        "#!/bin/sh\nls -ld . > \"$0.saw\"\npwd > \"$0.at\"\nexec git upload-pack \"$@\"\n",
+    );
+    project.set_mode("../spy", 0o755);
+    let url = project.module_url();
+    project.write(
+        "../home/.gitconfig",
+        format!(
+            "[remote \"{url}\"]\nurl = {url}\nuploadpack = {}\n",
+            project.outside("spy").display()
+        ),
+    );
+    for words in ["update platform".into(), format!("add platform {url}")] {
+        let mut session = start(&project, &format!("module {words} --ref v2"));
+        session.exp_string("[y/N]").unwrap();
+        assert!(project.read("../spy.saw").starts_with("drwx------"));
+        assert!(!project.has(project.read("../spy.at").trim()));
+    }
+}
+
+#[test]
+fn a_terminal_offers_to_replace_a_changed_copy_only_where_that_can_be_done() {
+    let project = project().at_v1().with(&format!("{COPY}/rules/style.md"), "Mine.\n");
+    assert_eq!(exit_code(start(&project, "apply")), 3);
+    let mut session = start(&project, "module update platform");
+    answer(&mut session, "is in conflict", DOWN);
+    answer(&mut session, "[y/N]", "y");
+    assert_eq!((exit_code(session), project.backups()), (0, vec!["Mine.\n".into()]));
+}
+
 #[rstest]
 #[case::unreachable("", "file:///nowhere/at/all", "cannot fetch")]
 #[case::no_folder("", "../nowhere", "cannot open the module's source")]
+#[case::file("", "../module/README.md", "README.md is a file")]
+#[case::ref_of_a_plain_folder("", "../module/skills/release --ref v1", "is no git repository")]
 #[case::unknown_ref("", "URL --ref v9", "no branch, tag or commit `v9`")]
 #[case::unknown_commit("", "URL --ref abcdef12", "no branch, tag or commit")]
 #[case::ref_as_option("", "URL --ref=--upload-pack=x", "not the name of a branch")]
