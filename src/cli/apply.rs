@@ -112,7 +112,7 @@ impl Init {
         let request = Request { may_start: true, force: consent.force, ..choice.request() };
         let mut jobs = jobs(folders, |_| Ok(request.clone()))?;
         if dry_run {
-            return self::dry_run(jobs, json);
+            return self::dry_run(jobs, Format::Text.or_json(json));
         }
         if let [Job { root, request: Ok(request) }] = &mut jobs[..]
             && consent.asks()
@@ -141,9 +141,9 @@ fn jobs(folders: Vec<PathBuf>, request: impl Fn(&Root) -> Result<Request>) -> Re
     Ok(Root::all(folders)?.into_iter().map(|root| Job { request: request(&root), root }).collect())
 }
 
-pub fn dry_run(mut jobs: Vec<Job>, json: bool) -> Result<ExitCode> {
+pub fn dry_run(mut jobs: Vec<Job>, format: Format) -> Result<ExitCode> {
     let report = preview(&mut jobs);
-    projects::print(&report, Format::Text.or_json(json), false)?;
+    projects::print(&report, format, false)?;
     Ok(projects::exit_code(&report, false))
 }
 
@@ -214,6 +214,7 @@ fn preview(jobs: &mut [Job]) -> Report {
 /// Shows the plan, settles its conflicts and asks. Returns whether there was anything to show.
 /// No lock is held meanwhile: a prompt left open must not block other runs.
 fn review(jobs: &mut [Job]) -> Result<bool> {
+    let (is_many, mut skipped) = (jobs.len() > 1, vec![false; jobs.len()]);
     loop {
         let report = preview(jobs);
         let any = |status| report.projects.iter().any(|project| project.status() == status);
@@ -223,13 +224,25 @@ fn review(jobs: &mut [Job]) -> Result<bool> {
         prompts::show(&render::text(&report))?;
         projects::print_problems(&report, true);
         prompts::show(&render::closing_line(&report))?;
-        if !any(Status::Conflict) {
-            return prompts::confirm(&render::question(&report)).map(|()| true);
-        }
-        for (job, project) in jobs.iter_mut().zip(&report.projects) {
-            if let (Ok(request), Outcome::Planned(summary)) = (&mut job.request, &project.outcome) {
-                prompts::settle_conflicts(request, summary, &job.root.name)?;
+        let mut has_answers = false;
+        for ((job, project), is_skipped) in jobs.iter_mut().zip(&report.projects).zip(&mut skipped)
+        {
+            if let (Ok(request), Some(summary)) = (&mut job.request, project.summary())
+                && project.status() == Status::Conflict
+                && !*is_skipped
+            {
+                match prompts::settle_conflicts(request, summary, &job.root.name, is_many)? {
+                    Some(settled) => (*request, has_answers) = (settled, true),
+                    None => *is_skipped = true,
+                }
             }
         }
+        if has_answers {
+            continue;
+        }
+        if any(Status::Pending) {
+            prompts::confirm(&render::question(&report))?;
+        }
+        return Ok(true);
     }
 }
