@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod error;
 pub mod explore;
 pub mod git;
+pub mod hooks;
 pub mod host;
 pub mod mcp;
 pub mod platform;

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::projects::{self, Root};
 use super::shell;
-use crate::config;
 use crate::config::settings::{self, EFFECTIVE_CEILING, ROLE_MULTIPLIERS, SETTINGS};
-use crate::error::Result;
+use crate::config::{self, limits};
+use crate::error::{Error, Result};
 use crate::reconcile::report::Status;
 use crate::reconcile::{self, Effective, Request, Source};
 use crate::text::{count, distinct, one_line, printable, table};
@@ -22,8 +22,8 @@ use crate::text::{count, distinct, one_line, printable, table};
   grove config set servers.db '{\"command\": \"db-mcp\", \"env\": {\"DB_TOKEN\": \"${DB_TOKEN}\"}}'
   grove config set rules .grove/rules
   grove config set explore.model qwen3:8b ~/src/*/
-  grove config set groove.safety.tokenCeilingPerAgent 8M
-  grove config get groove.safety.effectiveCeiling.planner")]
+  grove config set limits.safety.tokenCeilingPerAgent 8M
+  grove config get limits.safety.effectiveCeiling.planner")]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -144,8 +144,11 @@ fn change(root: &Path, key: &str, value: Option<&Value>) -> Result<Edited> {
     let mut warnings = Vec::new();
     for (key, value) in settings::single_edits(key, value) {
         if value.is_some() && settings::is_unread_by_groove(&key) {
+            let instead = settings::limit_in_place_of(&key)
+                .map(|twin| format!("; set {twin} instead, which the agents enforce"));
             warnings.push(format!(
-                "{key} has no effect: groove's daemon stores it, but reads only defaultProvider"
+                "{key} has no effect: groove's daemon stores it, but reads only defaultProvider{}",
+                instead.unwrap_or_default()
             ));
         }
     }
@@ -192,9 +195,12 @@ fn bare(value: &Value) -> String {
 }
 
 fn listing(effective: &Effective) -> Result<String> {
-    let roles = effective.get(ROLE_MULTIPLIERS)?;
-    let roles: Vec<_> =
-        roles.as_object().into_iter().flatten().map(|(role, _)| role.as_str()).collect();
+    let roles_in = |key: &str| {
+        let roles = effective.get(key)?;
+        Ok::<Vec<_>, Error>(
+            roles.as_object().into_iter().flatten().map(|(role, _)| role.clone()).collect(),
+        )
+    };
     let defaults = Effective::defaults();
     let mut rows = Vec::new();
     let mut section = "";
@@ -203,12 +209,13 @@ fn listing(effective: &Effective) -> Result<String> {
         if std::mem::replace(&mut section, own_section) != own_section {
             rows.push(Default::default());
         }
-        let keys = match setting.key {
-            ROLE_MULTIPLIERS => {
-                roles.iter().map(|role| format!("{ROLE_MULTIPLIERS}.{role}")).collect()
-            }
-            key => vec![key.to_owned()],
-        };
+        let mut keys = vec![setting.key.to_owned()];
+        if setting.is_by_role() {
+            keys = roles_in(setting.key)?
+                .iter()
+                .map(|role| format!("{}.{role}", setting.key))
+                .collect();
+        }
         for key in keys {
             rows.push(row(
                 &key,
@@ -218,21 +225,27 @@ fn listing(effective: &Effective) -> Result<String> {
             ));
         }
     }
+    // The ceiling under `limits` is the one that takes effect, once it is declared.
+    let is_enforced = effective.config.limits().ceiling_for(None).is_some();
+    let section = if is_enforced { limits::KEY } else { "groove" };
     let mut ceilings = Vec::new();
-    for role in roles.into_iter().chain(["any other role"]) {
-        let ceiling = effective.get(&format!("{EFFECTIVE_CEILING}.{role}"))?;
-        ceilings.push([format!("  {}", printable(role)), format!("{:>13}", readable(&ceiling))]);
+    for role in roles_in(&format!("{section}.{ROLE_MULTIPLIERS}"))?
+        .into_iter()
+        .chain(["any other role".into()])
+    {
+        let ceiling = effective.get(&format!("{section}.{EFFECTIVE_CEILING}.{role}"))?;
+        ceilings.push([format!("  {}", printable(&role)), format!("{:>13}", readable(&ceiling))]);
     }
-    Ok(format!(
-        "{}\n{}\n{}",
-        table(&rows),
-        style("Effective token ceiling of each role").bold(),
-        table(&ceilings)
-    ))
+    let heading = style(format!("Effective token ceiling of each role, under {section}")).bold();
+    Ok(format!("{}\n{heading}\n{}", table(&rows), table(&ceilings)))
 }
 
 fn row(key: &str, value: &Value, default: &Value, source: Source) -> [String; 3] {
     let origin = match source {
+        // The default multipliers come with a ceiling. No other default under `limits` is written anywhere.
+        Source::Default if key.starts_with(limits::KEY) && !key.contains(ROLE_MULTIPLIERS) => {
+            "not declared"
+        }
         Source::Default => "default",
         Source::Declared => "set",
         Source::GrooveFile => "from .groove/config.json",

@@ -9,6 +9,7 @@ mod config;
 mod doctor;
 pub mod explore;
 mod grammars;
+mod hook;
 mod import;
 mod module;
 mod plan;
@@ -68,6 +69,8 @@ enum Command {
     Agents(agents::Arguments),
     /// Allow the grammars in .grove/grammars/ to be compiled and run; asks on a terminal
     Trust(grammars::Trust),
+    /// What an agent runs around its tools, for `limits` and `checkAfterEdit`
+    Hook(hook::Arguments),
     #[command(flatten)]
     Tool(tools::ToolCommand),
     /// Print the script that completes grove's commands in a shell
@@ -94,6 +97,7 @@ pub fn main() -> ExitCode {
             Command::Config(command) => command.run(json),
             Command::Agents(command) => command.run(json),
             Command::Trust(command) => command.run(json),
+            Command::Hook(command) => command.run(),
             Command::Tool(command) => command.run(json),
             Command::Completions(command) => command.run(programs()),
             Command::Man(command) => command.run(programs()),

@@ -1,7 +1,10 @@
 //! What each coding agent reads. A new agent is one more row; `docs/agents.md` has the sources.
 
+use std::slice;
+
 use serde_json::{Value, json};
 
+use super::controls::{self, Controls, OWN_FILE_SYNTAX};
 use super::dialects::{self, ServerDialect};
 use super::folders::*;
 use super::gates::{self, Gate};
@@ -46,6 +49,8 @@ pub struct Agent {
     /// config gives another number.
     pub instruction_limit: Option<(usize, &'static str)>,
     pub gates: &'static [Gate],
+    /// How it can keep the project's limits.
+    pub controls: &'static Controls,
     /// Whether a byte order mark stops the agent from reading its config.
     pub rejects_bom: bool,
     /// The folders that it reads rules from, its own first.
@@ -125,6 +130,7 @@ const USUAL: Agent = Agent {
     hidden_by: &[],
     instruction_limit: None,
     gates: &[],
+    controls: &controls::NONE,
     rejects_bom: false,
     rule_folders: &[],
     skill_folders: &[SHARED_SKILLS],
@@ -145,6 +151,7 @@ pub static AGENTS: &[Agent] = &[
         personal_files: &["CLAUDE.local.md"],
         follows_imports: true,
         gates: gates::CLAUDE_CODE,
+        controls: &controls::CLAUDE_CODE,
         dialect: &dialects::CLAUDE_CODE,
         rule_folders: &[CLAUDE_RULES],
         skill_folders: &[CLAUDE_SKILLS],
@@ -160,6 +167,7 @@ pub static AGENTS: &[Agent] = &[
         instruction_limit: Some((32 << 10, "project_doc_max_bytes")),
         approval: Some("start `codex` here and trust the project when it asks"),
         gates: gates::CODEX,
+        controls: &controls::CODEX,
         dialect: &dialects::CODEX,
         skill_folders: &[SHARED_SKILLS, CODEX_SKILLS],
         ..USUAL
@@ -175,6 +183,7 @@ pub static AGENTS: &[Agent] = &[
         follows_imports: true,
         context_files: ContextFiles::Extended,
         gates: gates::GEMINI,
+        controls: &controls::GEMINI,
         dialect: &dialects::GEMINI,
         skill_folders: &[SHARED_SKILLS, ".gemini/skills"],
         ..USUAL
@@ -186,6 +195,7 @@ pub static AGENTS: &[Agent] = &[
         servers: "mcp",
         entry: EntryForm::CommandList,
         gates: gates::OPENCODE,
+        controls: &controls::OPENCODE,
         dialect: &dialects::OPENCODE,
         skill_folders: &[SHARED_SKILLS, CLAUDE_SKILLS, ".opencode/skills"],
         ..USUAL
@@ -215,6 +225,7 @@ pub static AGENTS: &[Agent] = &[
         follows_imports: true,
         context_files: ContextFiles::Replaced,
         gates: gates::QWEN,
+        controls: &controls::QWEN,
         dialect: &dialects::QWEN,
         rule_folders: &[QWEN_RULES],
         skill_folders: &[SHARED_SKILLS, ".qwen/skills"],
@@ -330,6 +341,22 @@ impl PartialEq for Agent {
 }
 
 impl Agent {
+    /// The names that the file of its settings may have, and that file's syntax.
+    pub fn settings_file(&self) -> (&'static [&'static str], Syntax) {
+        match &self.controls.settings_file {
+            Some(file) => (slice::from_ref(file), OWN_FILE_SYNTAX),
+            None => (self.configs, self.syntax),
+        }
+    }
+
+    /// The same for its hooks.
+    pub fn hooks_file(&self) -> (&'static [&'static str], Syntax) {
+        match self.controls.hooks.as_ref().and_then(|hooks| hooks.file.as_ref()) {
+            Some(file) => (slice::from_ref(file), OWN_FILE_SYNTAX),
+            None => self.settings_file(),
+        }
+    }
+
     /// Whether a rule in `folder` reaches the agent. Those that borrow Claude Code's folder take only
     /// the scoped rules from it.
     pub fn reads_rule(&self, folder: &RuleFolder, is_scoped: bool) -> bool {

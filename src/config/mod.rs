@@ -1,10 +1,12 @@
 //! `.grove/config.json`: what a project declares, and the record of what grove wrote.
 
 pub mod agents;
+pub mod controls;
 pub mod dialects;
 pub mod explore;
 pub mod folders;
 pub mod gates;
+pub mod limits;
 mod merge;
 mod migrate;
 mod mode;
@@ -27,6 +29,7 @@ use crate::host::json::{Dialect, Document};
 use crate::host::{Fault, Member, Parsed, Syntax, lines, nest, splice_all};
 use crate::project::{RelPath, Tree};
 use agents::Agent;
+use limits::Limits;
 pub use migrate::OLD_PATH;
 pub use mode::Mode;
 use modules::Pin;
@@ -44,8 +47,9 @@ pub const VERSION: u64 = 2;
 pub const RECORD_KEY: &str = "managed";
 pub const RULES_KEY: &str = "rules";
 pub const SKILLS_KEY: &str = "skills";
-/// The keys that declare a team's resources.
-pub const TEAM_KEYS: [&str; 4] = [servers::KEY, RULES_KEY, SKILLS_KEY, modules::KEY];
+/// The keys that declare a team's resources and limits.
+pub const TEAM_KEYS: [&str; 6] =
+    [servers::KEY, RULES_KEY, SKILLS_KEY, modules::KEY, limits::KEY, limits::CHECK_AFTER_EDIT];
 /// People edit this file by hand.
 const DIALECT: Dialect = Dialect::CommentsAndTrailingCommas;
 pub const SYNTAX: Syntax = Syntax::Json(DIALECT);
@@ -164,9 +168,13 @@ impl Config {
         self.list(key).unwrap_or_default().iter().filter_map(|path| RelPath::parse(path)).collect()
     }
 
-    /// Whether any server, rule or skill of the project's own is declared.
+    /// Whether any server, rule, skill or limit of the project's own is declared.
     pub fn declares_teams_resources(&self) -> bool {
-        !self.servers.is_empty() || self.lists_sources()
+        !self.servers.is_empty() || self.lists_sources() || !self.limits().is_empty()
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::of(&self.values)
     }
 
     pub fn lists_sources(&self) -> bool {
@@ -199,7 +207,9 @@ pub fn document(bytes: &[u8]) -> Parsed<Document<'_>> {
 fn read(path: &str, bytes: &[u8]) -> Result<(Value, bool)> {
     let whole = document(bytes).and_then(|document| {
         // Asking for a section finds any key that is in it twice.
-        for section in [&["explore"][..], &["groove"], &[servers::KEY], &[modules::KEY]] {
+        for section in
+            [&["explore"][..], &["groove"], &[limits::KEY], &[servers::KEY], &[modules::KEY]]
+        {
             document.get(section)?;
         }
         document.get(&[])

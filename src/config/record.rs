@@ -107,10 +107,13 @@ fn is_zero(number: &u32) -> bool {
 pub const RULE_PREFIX: &str = "rule.";
 pub const SKILL_PREFIX: &str = "skill.";
 
+/// The template of each setting and hook that a limit needs.
+pub const LIMIT_TEMPLATE: &str = "limit";
+
 /// Whether the record has anything that only a config of version 2 can.
 pub fn has_teams_resources(record: &Record) -> bool {
     let mut resources = record.values().flat_map(|file| file.resources.values());
-    resources.any(|written| written.template.is_empty())
+    resources.any(|written| matches!(&written.template[..], "" | LIMIT_TEMPLATE))
 }
 
 /// Each of a team's resources takes one line of the config, and so does each file of a skill. Two

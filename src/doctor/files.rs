@@ -12,7 +12,7 @@ pub fn examine(plan: &Plan) -> Vec<Finding> {
     let mut findings = drift(plan);
     findings.extend(plan.obstacles.iter().map(finding));
     let is_in_order = |finding: &Finding| {
-        matches!(finding.check, "entry" | "leak")
+        matches!(finding.check, "entry" | "hooks" | "leak")
             || matches!(finding.status, Health::Ok | Health::Info)
     };
     let has_block = !matches!(plan.summary.to, Some(Mode::Grammars | Mode::Team));
@@ -68,6 +68,7 @@ fn finding(Obstacle { subject, severity, message, fix }: &Obstacle) -> Finding {
     let check = match subject {
         Subject::Instructions => "instructions",
         Subject::Entry => "entry",
+        Subject::Hooks => "hooks",
         Subject::Leak => "leak",
         Subject::File => "files",
     };

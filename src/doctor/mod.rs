@@ -9,6 +9,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::config::controls::HookKind;
 use crate::config::explore::ExploreSettings;
 use crate::config::{self, Config, Mode};
 use crate::error::{Error, Result};
@@ -80,7 +81,9 @@ pub fn examine(root: &Path) -> Vec<Finding> {
         Err(error) => findings.push(Finding::of("plan", Err(error))),
     }
     findings.extend(files::removed_groove_keys(root));
-    findings.extend(program::examine(root, mode));
+    let requests = config.limits().requests();
+    let has_hooks = HookKind::ALL.iter().any(|kind| requests.contains(&kind.limit()));
+    findings.extend(program::examine(root, mode, has_hooks));
     findings.extend(grammars::examine(root));
     let has_servers = mode != Mode::Grammars && !declared_servers.is_empty();
     if has_servers {

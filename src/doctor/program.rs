@@ -21,17 +21,24 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const REINSTALL: &str =
     "run `cargo install --locked --force --path .` in a checkout of grove's source";
 
-pub fn examine(root: &Path, mode: Mode) -> Vec<Finding> {
-    if matches!(mode, Mode::Grammars | Mode::Team) {
+pub fn examine(root: &Path, mode: Mode, has_hooks: bool) -> Vec<Finding> {
+    if mode == Mode::Grammars || (mode == Mode::Team && !has_hooks) {
         return Vec::new();
     }
-    // With no server, the skill still has the agent run `grove`.
+    // With no server, the skill or a hook still has the agent run `grove`.
     let name = Server::of(mode).unwrap_or(Server::Structural).program();
     let program = find(name);
     let mut findings = vec![Finding::of(
         "program",
         program.clone().map(|path| format!("{name} on PATH is this one, {}", path.display())),
     )];
+    let hooks_program = Server::Structural.program();
+    if has_hooks
+        && name != hooks_program
+        && let Err(error) = find(hooks_program)
+    {
+        findings.push(Finding::of("program", Err(error)));
+    }
     if let (Ok(program), Some(_)) = (program, Server::of(mode)) {
         let offered = list_tools(&program, root).map_err(|cause| {
             Error::new(format!("`{name} serve` did not complete an MCP handshake: {cause}"))

@@ -6,6 +6,7 @@
 //! most questions. Only `program` starts git, for history and the rare facts that no plain file
 //! holds, and for `download`, which fetches a module.
 
+mod committed;
 mod config;
 mod download;
 mod history;
@@ -21,6 +22,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+pub use committed::committed_bytes;
 pub use download::{Download, Remote, TreeEntryKind};
 pub use history::{ChangedFile, changed_files};
 pub use project_view::ProjectView;

@@ -20,7 +20,7 @@ pub struct GitDirs {
 
 impl GitDirs {
     /// Follows `.git`, which in a submodule or a linked worktree is a file that names the folder.
-    fn of(checkout: &Path) -> Self {
+    pub fn of(checkout: &Path) -> Self {
         let follow = |folder: &Path, name: &str, label: &str| {
             let text = read_optional(&folder.join(name)).ok()??;
             let target = folder.join(text.strip_prefix(label.as_bytes())?.trim().to_path_lossy());

@@ -132,7 +132,7 @@ pub struct Layout {
     /// The file had no text, so no blank line was put before grove's.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub flush: bool,
-    /// The JSON objects that were there around grove's key, by JSON Pointer. Others are grove's.
+    /// The objects, lists and tables that were there around grove's key, by JSON Pointer. Others are grove's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub objects: BTreeMap<String, json::Shape>,
 }

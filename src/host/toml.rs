@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 use toml_edit::{InlineTable, Item, Key, TableLike};
 
+use super::json::{Shape, pointer};
 use super::{Fault, Layout, Member, Parsed, Splice, lines, nest, splice, utf8};
 
 pub struct Document<'a> {
@@ -68,13 +69,42 @@ impl<'a> Document<'a> {
                 Some(span) => (span, table(key, fields).replace('\n', lines::line_end(self.bytes))),
                 None => return Err(unusual_form(item, key)),
             },
-            (Item::Table(table), [name], _)
-                if depth > 0 && !table.is_implicit() && !table.is_dotted() =>
-            {
+            (Item::Table(table), [name], _) if depth > 0 && has_header(table) => {
                 let end = lines::line_stop(self.bytes, start(table.span()));
                 (end..end, format!("{}{}", lines::line_end(self.bytes), assignment(name, value)))
             }
+            (Item::Table(table), [_], _) if depth == 0 || (depth == 1 && table.is_dotted()) => {
+                let name: Vec<_> = key.iter().map(|name| Key::new(*name).to_string()).collect();
+                let (top, eol) = (self.top(), lines::line_end(self.bytes));
+                (top..top, format!("{} = {}{eol}", name.join("."), inline(value)))
+            }
+            (Item::Table(_), [.., name], _) if !is_dotted(item) => {
+                let fields = Map::from_iter([(name.to_string(), value.clone())]);
+                lines::appendix(self.bytes, &table(&key[..key.len() - 1], &fields))
+            }
             _ => return Err(unusual_form(item, &key[..depth])),
+        })
+    }
+
+    /// Where a key outside any table goes: before every header, and after directives such as `#:schema`.
+    fn top(&self) -> usize {
+        let body = lines::body(self.bytes);
+        let lines = body.split_inclusive(|byte| *byte == b'\n');
+        let directives = lines.take_while(|line| line.starts_with(b"#:") && line.ends_with(b"\n"));
+        self.bytes.len() - body.len() + directives.map(<[u8]>::len).sum::<usize>()
+    }
+
+    /// The table that holds the value at `key`, by its JSON Pointer, if it has a header.
+    pub fn shape_around(&self, key: &[&str]) -> Parsed<Option<(String, Shape)>> {
+        let above = &key[..key.len().saturating_sub(1)];
+        let table = self.descend(above)?.get(above.len()).and_then(|item| item.as_table());
+        Ok(match table {
+            Some(table) if !above.is_empty() && has_header(table) => {
+                let shape =
+                    if table.get_values().is_empty() { Shape::Empty } else { Shape::Filled };
+                Some((pointer(above), shape))
+            }
+            _ => None,
         })
     }
 
@@ -117,9 +147,23 @@ impl<'a> Document<'a> {
             }
             return Ok(splice(self.bytes, self.inline_member(table, name, item), ""));
         }
-        Ok(self.runs(item).into_iter().rev().fold(self.bytes.to_vec(), |bytes, run| {
-            lines::remove(&bytes, run.lines, layout.flush || !run.is_header)
-        }))
+        let mut runs = self.runs(item);
+        // A header that came with this value, and has no other, goes with it.
+        if let (Item::Table(table), [run], true) = (parent, &mut runs[..], item.is_value())
+            && key.len() > 1
+            && has_header(table)
+            && table.get_values().len() == 1
+            && !layout.objects.contains_key(&pointer(&key[..key.len() - 1]))
+            && let Some(header) = table.span()
+            && self.bytes.get(header.end..run.lines.start).is_some_and(lines::is_blank)
+        {
+            run.lines.start = lines::line_start(self.bytes, header.start);
+            run.is_header = true;
+        }
+        Ok(runs
+            .into_iter()
+            .rev()
+            .fold(self.bytes.to_vec(), |bytes, run| without(&bytes, run, layout)))
     }
 
     /// An item's statements in the file's order. Adjacent ones are joined, as they came as one section.
@@ -163,8 +207,7 @@ impl<'a> Document<'a> {
             }
         };
         let of_table = |table: &toml_edit::Table| {
-            let has_header = !table.is_implicit() && !table.is_dotted();
-            let header = has_header.then(|| statement(table.span(), true, false));
+            let header = has_header(table).then(|| statement(table.span(), true, false));
             header
                 .into_iter()
                 .chain(table.iter().flat_map(|(_, item)| self.statements(item)))
@@ -198,6 +241,22 @@ impl<'a> Document<'a> {
             _ => own,
         }
     }
+}
+
+/// In a file that was empty, each section but the first got a blank line before it, whichever is first by now.
+fn without(bytes: &[u8], run: Statement, layout: &Layout) -> Vec<u8> {
+    let start = run.lines.start;
+    let is_first = layout.flush && lines::body(&bytes[..start]).is_empty();
+    let rest = lines::remove(bytes, run.lines, is_first || !run.is_header);
+    match rest.get(start..).and_then(|after| after.strip_prefix(lines::line_end(bytes).as_bytes()))
+    {
+        Some(after) if is_first && !after.is_empty() => [&rest[..start], after].concat(),
+        _ => rest,
+    }
+}
+
+fn has_header(table: &toml_edit::Table) -> bool {
+    !table.is_implicit() && !table.is_dotted()
 }
 
 fn own_span(table: &InlineTable, name: &str, item: &Item) -> Range<usize> {
@@ -234,7 +293,7 @@ pub fn table(key: &[&str], fields: &Map<String, Value>) -> String {
 }
 
 /// The line `name = value`.
-fn assignment(name: &str, value: &Value) -> String {
+pub fn assignment(name: &str, value: &Value) -> String {
     format!("{} = {}", Key::new(name), inline(value))
 }
 

@@ -13,7 +13,7 @@ use super::request::Additions;
 use crate::config::modules::{self, Pin};
 use crate::config::record::{self, Record};
 use crate::config::settings::{self, put, value_at};
-use crate::config::{self, Config, Mode, Name, servers};
+use crate::config::{self, Config, Mode, Name, limits, servers};
 use crate::error::Result;
 use crate::host::{Layout, json};
 
@@ -222,7 +222,8 @@ pub fn has_users_settings(config: &Config) -> bool {
             | servers::KEY
             | config::RULES_KEY
             | config::SKILLS_KEY
-            | modules::KEY => ![Value::Null, json!([]), json!({})].contains(value),
+            | modules::KEY
+            | limits::KEY => ![Value::Null, json!([]), json!({})].contains(value),
             "explore" => value
                 .as_object()
                 .into_iter()

@@ -118,8 +118,20 @@ pub fn is_respelt_in_copy(state: &SlotState) -> bool {
 }
 
 /// An update goes field by field, so it can lose only a comment inside a list, or the user's fields
-/// for another transport.
+/// for another transport. A hook is replaced whole.
 fn update(found: &Found, wanted: &Content) -> Verdict {
+    match wanted {
+        Content::Hook(_) if found.commented => {
+            return Verdict::Conflict(Action::Update, Reason::UsersComment);
+        }
+        Content::Hook(_) if !found.extra_fields.is_empty() => {
+            return Verdict::Conflict(
+                Action::Update,
+                Reason::UsersFields(found.extra_fields.clone()),
+            );
+        }
+        _ => {}
+    }
     if let (Content::Entry(old), Content::Entry(new)) = (&found.content, wanted) {
         let mut fields = old.as_object().into_iter().flatten();
         let replaces_a_list = fields.any(|(field, value)| value.is_array() && new[field] != *value);

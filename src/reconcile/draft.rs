@@ -279,7 +279,7 @@ impl<'a> Draft<'a> {
                 "{path} is a hard link, and its other names keep the old content; make them symbolic links to keep them alike"
             ));
         }
-        if !file.is_wanted() || !matches!(file.format(), Slot::Setting(_)) {
+        if !file.is_wanted() || !file.format().is_grooves() {
             return;
         }
         if file.content.is_none() {

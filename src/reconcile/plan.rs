@@ -11,6 +11,7 @@ use super::placement;
 use super::report::Summary;
 use super::request::{Additions, AgentChoice, Request};
 use crate::config::agents::{AGENTS, Agent};
+use crate::config::limits::Limits;
 use crate::config::{self, Config, Mode, settings};
 use crate::error::{Error, Result};
 use crate::project::Tree;
@@ -61,7 +62,8 @@ impl Plan {
         declaration.team.former_modules = std::mem::take(&mut modules.former);
 
         let placement = placement::place(&sources, &observer, &declaration)?;
-        let Manifest { mut claims, remarks } = manifest::compile(&declaration, &placement)?;
+        let Manifest { mut claims, remarks, notices } =
+            manifest::compile(&declaration, &placement)?;
         let has_written = config.mode().is_some_and(|mode| mode != Mode::Grammars)
             || config.record.as_ref().is_some_and(|record| !record.is_empty());
         // A project that starts in or stays in `grammars` has asked grove to leave its files alone.
@@ -86,6 +88,8 @@ impl Plan {
             // Everything from that module would seem to go, and the conflict keeps all of it in place.
             summary.changes.truncate(module_changes);
         }
+
+        summary.notices.extend(notices);
 
         let outlook = Outlook::after(tree, &transaction.writes);
         let obstacles = delivery::obstacles(&outlook, &declaration, &placement, &observer, &seen);
@@ -160,16 +164,17 @@ fn declaration(
             agents
         }
     };
-    let mut team = Team::default();
+    let (mut team, mut limits) = (Team::default(), Limits::default());
     let Additions { servers, rules, skills, replaces, .. } = &request.additions;
     if mode != Mode::Grammars {
         let rules = [config.sources(config::RULES_KEY), rules.clone()].concat();
         let skills = [config.sources(config::SKILLS_KEY), skills.clone()].concat();
+        limits = config.limits();
         team = sources.read(&rules, &skills)?;
         team.servers = config.servers.clone().into_iter().chain(servers.clone()).collect();
     }
     let groove = settings::leaves("groove", &config.values["groove"]);
-    Ok(Declaration { mode, agents, groove, team, replaces: replaces.clone() })
+    Ok(Declaration { mode, agents, groove, team, limits, replaces: replaces.clone() })
 }
 
 /// Claude Code, and each agent whose own config the project has.

@@ -9,8 +9,8 @@ use super::shadow;
 use super::slot::{self, Slot, SlotEdit, Update, parse_replaced};
 use super::templates::REVISION;
 use crate::config::record::{FileRecord, FileState, Origin, Written};
-use crate::host::json::{Document, Shape};
-use crate::host::{Layout, Parsed, Syntax, lines, meaning};
+use crate::host::json::Shape;
+use crate::host::{Document, Layout, Parsed, Syntax, lines, meaning};
 
 /// How many of its earlier hashes the record keeps for a resource in a file that git ignores.
 const EARLIER_HASHES: usize = 4;
@@ -218,24 +218,45 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     })
 }
 
-/// The JSON objects around the keys that grove puts in or takes out.
+/// The objects, lists and tables around the keys that grove puts in or takes out.
 fn shapes(file: &HostFile, bytes: &[u8]) -> Parsed<BTreeMap<String, Shape>> {
-    let Some(Syntax::Json(dialect)) = file.format().syntax() else {
-        return Ok(BTreeMap::new());
-    };
-    let document = Document::parse(bytes, dialect)?;
+    let slots = file.slots.iter().filter(|state| state.wanted.is_some() || state.found.is_some());
+    let mut slots: Vec<_> = slots.map(|state| &state.slot).collect();
     let mut shapes = BTreeMap::new();
-    for state in file.slots.iter().filter(|state| state.wanted.is_some() || state.found.is_some()) {
-        shapes.extend(document.shapes_around(&state.slot.key())?);
+    let Some(syntax) = file.format().syntax() else { return Ok(shapes) };
+    // In TOML an entry has a header of its own, and nothing around it.
+    slots.retain(|slot| syntax != Syntax::Toml || !slot.is_entry());
+    if slots.is_empty() {
+        return Ok(shapes);
+    }
+    let document = syntax.parse(bytes)?;
+    for slot in slots {
+        let key = slot.key();
+        match &document {
+            Document::Toml(toml) => shapes.extend(toml.shape_around(&key)?),
+            Document::Json(json) => {
+                shapes.extend(json.shapes_around(&key)?);
+                if let Slot::Hook { .. } = slot {
+                    shapes.extend(json.shape_of_list(&key)?);
+                }
+            }
+        }
     }
     Ok(shapes)
 }
 
-/// The file without the blocks and entries that grove wrote. A setting's key is groove's, so it stays.
+/// The file without what grove wrote. A key of groove's stays, and so does a setting that was there before.
 fn without_resources(file: &HostFile, layout: &Layout) -> Parsed<Vec<u8>> {
     let mut removals = Vec::new();
     for state in &file.slots {
-        if state.found.is_some() && !state.is_adopted() && !matches!(state.slot, Slot::Setting(_)) {
+        let stays = match state.slot {
+            Slot::Setting { agent: None, .. } => true,
+            Slot::Setting { .. } => {
+                state.recorded.as_ref().is_none_or(|written| written.replaced.is_some())
+            }
+            _ => state.is_adopted(),
+        };
+        if state.found.is_some() && !stays {
             removals.push((&state.slot, SlotEdit::Remove { replaced: None }));
         }
     }

@@ -9,12 +9,12 @@ use super::manifest::GROOVE_CONFIG;
 use super::slot::GROOVE_SYNTAX;
 use super::{declare, saved, workflow};
 use crate::config::settings::{
-    self, EFFECTIVE_CEILING, OTHER_ROLES_MULTIPLIER, ROLE_MULTIPLIERS, SETTINGS, TOKEN_CEILING,
-    put, value_at,
+    self, EFFECTIVE_CEILING, LIMITED_SECTIONS, OTHER_ROLES_MULTIPLIER, ROLE_MULTIPLIERS, SETTINGS,
+    TOKEN_CEILING, put, value_at,
 };
-use crate::config::{self, Config, servers};
+use crate::config::{self, Config, limits, servers};
 use crate::error::{Error, Result};
-use crate::host::{Layout, meaning};
+use crate::host::Layout;
 use crate::project::Tree;
 
 /// Sets each dotted key to its value, or unsets it. All edits are made, or none.
@@ -108,17 +108,25 @@ impl Effective {
             put(&mut values, &path, value);
         }
         let mut effective = Self { values, config, groove_file };
-        let roles = effective.at(ROLE_MULTIPLIERS).and_then(Value::as_object).into_iter().flatten();
-        let ceilings = roles.map(|(role, factor)| (role, effective.ceiling(factor))).collect();
-        put(&mut effective.values, &EFFECTIVE_CEILING.split('.').collect::<Vec<_>>(), ceilings);
+        for section in LIMITED_SECTIONS {
+            let roles = effective.at(&format!("{section}.{ROLE_MULTIPLIERS}"));
+            let roles = roles.and_then(Value::as_object).into_iter().flatten();
+            let ceilings =
+                roles.map(|(role, factor)| (role, effective.ceiling(section, factor))).collect();
+            let key: Vec<_> = [section].into_iter().chain(EFFECTIVE_CEILING.split('.')).collect();
+            put(&mut effective.values, &key, ceilings);
+        }
         effective
     }
 
     pub fn get(&self, key: &str) -> Result<Value> {
-        match (self.at(key), key.rsplit_once('.')) {
+        let by_role = key.rsplit_once('.').and_then(|(above, _)| settings::split_limit(above));
+        match (self.at(key), by_role.or(key.rsplit_once('.'))) {
             (Some(value), _) => Ok(value.clone()),
-            (_, Some((ROLE_MULTIPLIERS, _))) => Ok(OTHER_ROLES_MULTIPLIER.into()),
-            (_, Some((EFFECTIVE_CEILING, _))) => Ok(self.ceiling(&OTHER_ROLES_MULTIPLIER.into())),
+            (_, Some((_, ROLE_MULTIPLIERS))) => Ok(OTHER_ROLES_MULTIPLIER.into()),
+            (_, Some((section, EFFECTIVE_CEILING))) => {
+                Ok(self.ceiling(section, &OTHER_ROLES_MULTIPLIER.into()))
+            }
             (_, Some((servers::KEY, name))) => {
                 Err(Error::new(format!("no server `{name}` is declared"))
                     .hint("`grove config get servers` prints them"))
@@ -140,9 +148,9 @@ impl Effective {
         value_at(&self.values, &key.split('.').collect::<Vec<_>>())
     }
 
-    fn ceiling(&self, factor: &Value) -> Value {
-        let ceiling = self.at(TOKEN_CEILING).and_then(Value::as_f64).zip(factor.as_f64());
-        meaning::with_plain_numbers(json!(ceiling.map(|(base, factor)| (base * factor).round())))
+    fn ceiling(&self, section: &str, factor: &Value) -> Value {
+        let base = self.at(&format!("{section}.{TOKEN_CEILING}")).and_then(Value::as_u64);
+        json!(base.zip(factor.as_f64()).map(|(base, factor)| limits::scaled(base, factor)))
     }
 }
 

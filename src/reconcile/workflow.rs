@@ -9,7 +9,7 @@ use super::report::Status;
 use super::request::Request;
 use super::saved;
 use super::server::Server;
-use super::slot::{Content, Slot};
+use super::slot::Content;
 use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
 use crate::error::{Error, Result};
@@ -88,8 +88,10 @@ impl Registration {
 pub fn explore_registration(root: &Path) -> Result<Registration> {
     let plan = preview(root, &Request { mode: Some(Mode::McpLlm), ..Request::default() })?;
     let (mut registered, mut missing) = (Vec::new(), Vec::new());
-    for file in plan.files.iter().filter(|file| matches!(file.format(), Slot::Entry { .. })) {
-        let own = || file.slots.iter().filter(|state| !state.resource.is_teams());
+    for file in &plan.files {
+        let own = || {
+            file.slots.iter().filter(|state| state.slot.is_entry() && !state.resource.is_teams())
+        };
         let found = own().filter_map(|state| state.found.as_ref());
         let starts_explore = |content: &Content| matches!(content, Content::Entry(entry) if Server::started_by(entry) == Some(Server::Explore));
         if found.map(|found| &found.content).any(starts_explore) {

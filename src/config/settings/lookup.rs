@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 use super::kind::is_role;
-use super::{EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, within};
+use super::{
+    EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, TOKEN_CEILING,
+    split_limit, within,
+};
 use crate::config::modules;
 use crate::config::servers::{self, ServerProblem};
 use crate::error::{Error, Result};
@@ -32,7 +35,8 @@ pub struct Problem {
 }
 
 pub fn target(key: &str) -> Result<Target> {
-    let role = key.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
+    let (section, limit) = split_limit(key).unwrap_or_default();
+    let role = limit.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == key) {
         Ok(Target::Setting(setting))
     } else if role.is_some_and(is_role) {
@@ -49,11 +53,11 @@ pub fn target(key: &str) -> Result<Target> {
     } else if within(key).next().is_some() {
         Ok(Target::Section)
     } else if let Some(reason) = removed_reason(key) {
-        Err(Error::new(reason).hint("limit an agent with groove.safety.tokenCeilingPerAgent"))
-    } else if key.starts_with(EFFECTIVE_CEILING) {
+        Err(Error::new(reason).hint("limit an agent with limits.safety.tokenCeilingPerAgent"))
+    } else if limit.starts_with(EFFECTIVE_CEILING) {
         let error = Error::new(format!("{key} is computed, not set"));
         Err(error
-            .hint(format!("set groove.safety.tokenCeilingPerAgent or {ROLE_MULTIPLIERS}.<role>")))
+            .hint(format!("set {section}.{TOKEN_CEILING} or {section}.{ROLE_MULTIPLIERS}.<role>")))
     } else if key.split('.').next() == Some("managed") {
         Err(Error::new("managed is grove's record of what it wrote, not a setting")
             .hint("`grove apply` keeps it true"))
@@ -146,8 +150,11 @@ fn guess(key: &str) -> Option<String> {
     if let Some(sibling) = nearest(name, siblings) {
         return Some(format!("{prefix}{sibling}"));
     }
-    if nearest(section, [ROLE_MULTIPLIERS]).is_some_and(|close| close != section) {
-        return Some(format!("{ROLE_MULTIPLIERS}.{name}"));
+    let by_role = SETTINGS.iter().filter(|setting| setting.is_by_role()).map(|setting| setting.key);
+    if let Some(close) = nearest(section, by_role)
+        && close != section
+    {
+        return Some(format!("{close}.{name}"));
     }
     let mut keys = SETTINGS.iter().map(|setting| setting.key);
     let same_name =
@@ -220,7 +227,7 @@ pub fn leaves(section: &str, tree: &Value) -> Vec<(String, Value)> {
     for (path, setting) in within(section).filter(|(_, setting)| setting.locked.is_none()) {
         let key = path.join(".");
         match value_at(tree, &path) {
-            Some(Value::Object(roles)) if setting.key == ROLE_MULTIPLIERS => {
+            Some(Value::Object(roles)) if setting.is_by_role() => {
                 leaves.extend(
                     roles.iter().map(|(role, factor)| (format!("{key}.{role}"), factor.clone())),
                 );

@@ -7,7 +7,7 @@ mod schema;
 
 use serde_json::Value;
 
-use super::{Mode, agents};
+use super::{Mode, agents, limits};
 pub use kind::Kind;
 pub use lookup::{
     Problem, Target, check, leaves, parse, removed_reason, settable, single_edits, target, value_at,
@@ -46,15 +46,23 @@ impl Setting {
         serde_json::from_str(self.default).unwrap_or_default()
     }
 
+    /// Whether it has a value for each role.
+    pub fn is_by_role(&self) -> bool {
+        matches!(self.kind, Kind::Factors)
+    }
+
     pub fn path(&self) -> Vec<&'static str> {
         self.key.split('.').collect()
     }
 }
 
-pub const ROLE_MULTIPLIERS: &str = "groove.safety.roleMultipliers";
-pub const TOKEN_CEILING: &str = "groove.safety.tokenCeilingPerAgent";
+/// The sections that have the keys of a limit. The agents enforce the first.
+pub const LIMITED_SECTIONS: [&str; 2] = [limits::KEY, "groove"];
+/// These three are keys within each of those.
+pub const ROLE_MULTIPLIERS: &str = "safety.roleMultipliers";
+pub const TOKEN_CEILING: &str = "safety.tokenCeilingPerAgent";
 /// Computed from the two above, for each role.
-pub const EFFECTIVE_CEILING: &str = "groove.safety.effectiveCeiling";
+pub const EFFECTIVE_CEILING: &str = "safety.effectiveCeiling";
 /// The multiplier of a role that has none of its own.
 pub const OTHER_ROLES_MULTIPLIER: u64 = 1;
 
@@ -102,6 +110,18 @@ pub static SETTINGS: &[Setting] = &[
         "The modules that the project takes, each pinned.",
     )
     .locked("run `grove module add`, `update` or `remove`"),
+    Setting::new(
+        limits::CHECK_AFTER_EDIT,
+        Kind::Flag,
+        "false",
+        "Tell an agent of the syntax errors that its edit brought in.",
+    ),
+    rotation_threshold("limits.rotationThreshold"),
+    auto_rotation("limits.autoRotation"),
+    max_agents("limits.maxAgents"),
+    auto_rotate("limits.safety.autoRotate"),
+    token_ceiling("limits.safety.tokenCeilingPerAgent"),
+    role_multipliers("limits.safety.roleMultipliers"),
     Setting::new(
         "explore.provider",
         Kind::Choice(|| vec!["ollama", "llamacpp"]),
@@ -153,35 +173,74 @@ pub static SETTINGS: &[Setting] = &[
         "120",
         "Seconds between two syntheses of the context documents.",
     ),
-    Setting::new(
-        "groove.rotationThreshold",
-        Kind::Share,
-        "0.75",
-        "The share of its context at which an agent is rotated.",
-    ),
-    Setting::new("groove.autoRotation", Kind::Flag, "true", "Rotate agents at that threshold."),
+    rotation_threshold("groove.rotationThreshold"),
+    auto_rotation("groove.autoRotation"),
     Setting::new("groove.qcThreshold", POSITIVE, "4", "How many active agents start a supervisor."),
-    Setting::new("groove.maxAgents", POSITIVE, "10", "The most agents at once."),
+    max_agents("groove.maxAgents"),
     Setting::new(
         "groove.defaultProvider",
         Kind::Choice(|| vec!["claude-code", "codex", "gemini", "ollama"]),
         r#""claude-code""#,
         "The provider of new agents.",
     ),
+    auto_rotate("groove.safety.autoRotate"),
+    token_ceiling("groove.safety.tokenCeilingPerAgent"),
+    role_multipliers("groove.safety.roleMultipliers"),
+];
+
+// Each limit is defined once, for both sections.
+
+const fn rotation_threshold(key: &'static str) -> Setting {
     Setting::new(
-        "groove.safety.autoRotate",
+        key,
+        Kind::Share,
+        "0.75",
+        "The share of its context at which an agent compacts it.",
+    )
+}
+
+const fn auto_rotation(key: &'static str) -> Setting {
+    Setting::new(key, Kind::Flag, "true", "Whether agents compact their context by themselves.")
+}
+
+const fn max_agents(key: &'static str) -> Setting {
+    Setting::new(key, POSITIVE, "10", "The most sub-agents at once.")
+}
+
+const fn auto_rotate(key: &'static str) -> Setting {
+    Setting::new(
+        key,
         Kind::Flag,
         "true",
-        "Rotate an agent at its token ceiling; if false, only report it.",
-    ),
-    Setting::new(TOKEN_CEILING, POSITIVE, "5000000", "The base token ceiling of one agent."),
+        "Stop an agent at its token ceiling; if false, only report it.",
+    )
+}
+
+const fn token_ceiling(key: &'static str) -> Setting {
+    Setting::new(key, POSITIVE, "5000000", "The base token ceiling of one agent.")
+}
+
+const fn role_multipliers(key: &'static str) -> Setting {
+    let default = r#"{"planner": 10, "analyst": 5, "fullstack": 4, "security": 4, "docs": 1}"#;
     Setting::new(
-        ROLE_MULTIPLIERS,
+        key,
         Kind::Factors,
-        r#"{"planner": 10, "analyst": 5, "fullstack": 4, "security": 4, "docs": 1}"#,
+        default,
         "Each role's factor on that ceiling; 1 for any other role.",
-    ),
-];
+    )
+}
+
+/// The section and the rest of a key that lies in one of [`LIMITED_SECTIONS`].
+pub fn split_limit(key: &str) -> Option<(&str, &str)> {
+    let (section, rest) = key.split_once('.')?;
+    if LIMITED_SECTIONS.contains(&section) { Some((section, rest)) } else { None }
+}
+
+/// The key under `limits` that has the effect which this one of groove's promises.
+pub fn limit_in_place_of(key: &str) -> Option<String> {
+    let twin = format!("{}.{}", limits::KEY, key.strip_prefix("groove.")?);
+    target(&twin).ok().map(|_| twin)
+}
 
 /// Whether this is one of groove's keys that its daemon stores without acting on it.
 pub fn is_unread_by_groove(key: &str) -> bool {

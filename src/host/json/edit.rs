@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jsonc_parser::ast::{Object, ObjectProp};
+use jsonc_parser::ast::{Array, Object, ObjectProp};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use serde_json::Value;
@@ -10,6 +10,38 @@ use serde_json::Value;
 use super::style::Style;
 use super::{Document, Level, Shape, is_comment, pointer, span};
 use crate::host::{Layout, Parsed, Splice, lines, nest, splice};
+
+/// An object or a list: where it lies, with its brackets, and where each of its members does.
+pub(super) struct Container {
+    whole: Range<usize>,
+    members: Vec<Range<usize>>,
+    /// Where the value of an object's last member starts.
+    last_value: Option<usize>,
+}
+
+impl Container {
+    fn of_object(object: &Object<'_>) -> Self {
+        let members = object.properties.iter().map(span).collect();
+        let last_value = object.properties.last().map(|property| property.value.start());
+        Self { whole: span(object), members, last_value }
+    }
+
+    pub fn of_list(list: &Array<'_>) -> Self {
+        Self {
+            whole: span(list),
+            members: list.elements.iter().map(span).collect(),
+            last_value: None,
+        }
+    }
+
+    /// The blanks, comma and comments before the member at `index`, or before the closing bracket.
+    fn gap_before(&self, index: usize) -> Range<usize> {
+        let start = index
+            .checked_sub(1)
+            .map_or(self.whole.start + 1, |previous| self.members[previous].end);
+        start..self.members.get(index).map_or(self.whole.end - 1, |member| member.start)
+    }
+}
 
 impl Document<'_> {
     /// Gives `key` this value, adding the key and the objects around it where they are missing.
@@ -23,11 +55,20 @@ impl Document<'_> {
             return Ok((span(&property.value), self.style_of(property).value(value)));
         }
         let (name, value) = (key[levels.len() - 1], nest(&key[levels.len()..], value.clone()));
-        let (at, text) = match level.object.properties.len() {
-            0 => self.first_member(level.object, name, &value),
-            _ => self.further_member(level.object, name, &value),
+        Ok(self.insertion(&Container::of_object(level.object), |style| style.member(name, &value)))
+    }
+
+    /// Adds the member that `spell` writes, in the style of those around it.
+    pub(super) fn insertion(
+        &self,
+        container: &Container,
+        spell: impl Fn(Style<'_>) -> String,
+    ) -> Splice {
+        let (at, text) = match container.members.len() {
+            0 => self.first_member(container, spell),
+            _ => self.further_member(container, spell),
         };
-        Ok((at..at, text))
+        (at..at, text)
     }
 
     /// The text of a new member that goes directly before the one at `next`.
@@ -55,26 +96,31 @@ impl Document<'_> {
                 || self.has_comment(whole.start..doomed.start)
                 || self.has_comment(doomed.end..whole.end);
             if holds_more || shape.is_some_and(|shape| shape != Shape::Missing) {
-                return Ok(self.without_member(*level, shape));
+                let index = level.index.unwrap_or_default();
+                return Ok(self.without_member(&Container::of_object(level.object), index, shape));
             }
             doomed = if depth == 0 { span(level.object) } else { whole };
         }
         Ok(lines::remove(bytes, doomed, layout.flush))
     }
 
-    fn first_member(&self, object: &Object<'_>, name: &str, value: &Value) -> (usize, String) {
-        let inside = object.start() + 1..object.end() - 1;
+    fn first_member(
+        &self,
+        container: &Container,
+        spell: impl Fn(Style<'_>) -> String,
+    ) -> (usize, String) {
+        let inside = container.gap_before(0);
         let sibling = self.root.as_ref().and_then(|root| root.properties.first());
         let spread = self.text[inside.clone()].contains('\n');
         if let Some(style @ Style::Inline { .. }) =
             sibling.map(|p| self.style_of(p)).filter(|_| !spread)
         {
-            return (inside.start, style.member(name, value));
+            return (inside.start, spell(style));
         }
         let is_one_line = self.is_one_line;
-        let (eol, step, outer) = (self.eol(), self.step(), self.margin(object.start()));
+        let (eol, step, outer) = (self.eol(), self.step(), self.margin(container.whole.start));
         let style = Style::Lines { eol, margin: &format!("{outer}{step}"), step, is_one_line };
-        let text = style.separator() + &style.member(name, value);
+        let text = style.separator() + &spell(style);
         if spread {
             (self.after_remarks(inside), text)
         } else {
@@ -82,32 +128,42 @@ impl Document<'_> {
         }
     }
 
-    fn further_member(&self, object: &Object<'_>, name: &str, value: &Value) -> (usize, String) {
-        let last = object.properties.len() - 1;
-        let style = self.style_of(&object.properties[last]);
-        let text = style.separator() + &style.member(name, value);
-        let tail = gap_before(object, last + 1);
+    fn further_member(
+        &self,
+        container: &Container,
+        spell: impl Fn(Style<'_>) -> String,
+    ) -> (usize, String) {
+        let last = container.members.len() - 1;
+        // A list has no colon of its own to go by, so the one before it counts.
+        let value = container.last_value.unwrap_or(container.whole.start);
+        let style = self.style_at(container.members[last].start, value);
+        let text = style.separator() + &spell(style);
+        let tail = container.gap_before(last + 1);
         let has_trailing_comma = self.comma_in(tail.clone()).is_some();
         if !has_trailing_comma && self.after_remarks(tail.clone()) == tail.start {
             return (tail.start, format!(",{text}"));
         }
         // Without a trailing comma, the last key has a comment beside it. A comma before that comment
         // and a key after it would be two splices, so the new key goes above the last one.
-        let gap = if has_trailing_comma { tail } else { gap_before(object, last) };
+        let gap = if has_trailing_comma { tail } else { container.gap_before(last) };
         let start = self.comma_in(gap.clone()).map_or(gap.start, |comma| comma + 1);
         match style {
             Style::Lines { .. } => (self.after_remarks(start..gap.end), format!("{text},")),
-            Style::Inline { .. } if start == object.start() + 1 => {
+            Style::Inline { .. } if start == container.whole.start + 1 => {
                 (start, format!("{},", text.trim_start()))
             }
             Style::Inline { .. } => (start, format!("{text},")),
         }
     }
 
-    fn without_member(&self, level: Level<'_, '_>, shape: Option<Shape>) -> Vec<u8> {
+    pub(super) fn without_member(
+        &self,
+        container: &Container,
+        index: usize,
+        shape: Option<Shape>,
+    ) -> Vec<u8> {
         let bytes = self.text.as_bytes();
-        let (object, index) = (level.object, level.index.unwrap_or_default());
-        let (before, after) = (gap_before(object, index), gap_before(object, index + 1));
+        let (before, after) = (container.gap_before(index), container.gap_before(index + 1));
         let own_comma = self.comma_in(after.clone());
         let comma = own_comma.or_else(|| self.comma_in(before.clone()));
 
@@ -116,10 +172,10 @@ impl Document<'_> {
         let next = if own_comma.is_some() { rest.strip_prefix(',').unwrap_or(rest) } else { rest };
         let follows_line_comment =
             matches!(self.tokens(before).last(), Some((Token::CommentLine(_), _)));
-        let alone = object.properties.len() == 1;
+        let alone = container.members.len() == 1;
         if follows_line_comment && !next.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
             // The line end stays, or the comment would swallow what comes next.
-            cut.start = object.properties[index].start();
+            cut.start = container.members[index].start;
         } else if alone && !follows_line_comment && shape != Some(Shape::Spread) {
             let had_own_line = self.text[cut.start..].starts_with(['\r', '\n']);
             if had_own_line && next.trim().is_empty() {
@@ -163,9 +219,14 @@ impl Document<'_> {
     }
 
     fn style_of(&self, property: &ObjectProp<'_>) -> Style<'_> {
-        let margin = self.margin(property.start());
-        let line = lines::line_start(self.text.as_bytes(), property.start());
-        if line + margin.len() == property.start() {
+        self.style_at(property.start(), property.value.start())
+    }
+
+    /// The style of the member at `start`, whose `value` follows a colon.
+    fn style_at(&self, start: usize, value: usize) -> Style<'_> {
+        let margin = self.margin(start);
+        let line = lines::line_start(self.text.as_bytes(), start);
+        if line + margin.len() == start {
             return Style::Lines {
                 eol: self.eol(),
                 margin,
@@ -173,7 +234,7 @@ impl Document<'_> {
                 is_one_line: self.is_one_line,
             };
         }
-        let spaced = self.text[..property.value.start()].ends_with(' ');
+        let spaced = self.text[..value].ends_with(' ');
         Style::Inline { gap: if spaced { " " } else { "" } }
     }
 
@@ -198,12 +259,4 @@ impl Document<'_> {
     fn eol(&self) -> &'static str {
         lines::line_end(self.text.as_bytes())
     }
-}
-
-/// The blanks, comma and comments before the member at `index`, or before the closing brace.
-fn gap_before(object: &Object<'_>, index: usize) -> Range<usize> {
-    let start = index
-        .checked_sub(1)
-        .map_or(object.start() + 1, |previous| object.properties[previous].end());
-    start..object.properties.get(index).map_or(object.end() - 1, Ranged::start)
 }

@@ -1,6 +1,7 @@
-//! JSON, with or without comments: finding a key. `edit` splices and `style` prints.
+//! JSON, with or without comments: finding a key. `edit` and `lists` splice, and `style` prints.
 
 mod edit;
+mod lists;
 mod style;
 
 use std::collections::{BTreeMap, HashSet};
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fault, Member, Parsed, utf8};
+pub use lists::{GroupedItem, ItemQuery};
 pub use style::pretty;
 
 const MAX_DEPTH: usize = 128;
@@ -28,7 +30,7 @@ pub enum Dialect {
     CommentsAndTrailingCommas,
 }
 
-/// How an object looked before grove put a key into it.
+/// How an object, a list or a TOML table looked before grove put something into it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
@@ -151,13 +153,17 @@ impl<'a> Document<'a> {
         if self.root.is_none() {
             return Ok(BTreeMap::from([(pointer(&[]), Shape::Missing)]));
         }
-        let shape = |object: &Object<'_>| match object.properties.is_empty() {
-            false => Shape::Filled,
-            true if self.text[span(object)].contains('\n') => Shape::Spread,
-            true => Shape::Empty,
-        };
+        let shape = |object: &Object<'_>| self.shape(span(object), object.properties.len());
         let levels = self.descend(key)?.into_iter().enumerate();
         Ok(levels.map(|(depth, level)| (pointer(&key[..depth]), shape(level.object))).collect())
+    }
+
+    fn shape(&self, container: Range<usize>, members: usize) -> Shape {
+        match members {
+            0 if self.text[container].contains('\n') => Shape::Spread,
+            0 => Shape::Empty,
+            _ => Shape::Filled,
+        }
     }
 
     fn property(&self, key: &[&str]) -> Parsed<Option<&ObjectProp<'a>>> {
@@ -211,7 +217,7 @@ fn span(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
 }
 
-fn pointer(key: &[&str]) -> String {
+pub(super) fn pointer(key: &[&str]) -> String {
     key.iter().map(|name| format!("/{}", name.replace('~', "~0").replace('/', "~1"))).collect()
 }
 

@@ -34,7 +34,16 @@ impl Style<'_> {
 
     pub(super) fn value(self, value: &Value) -> String {
         match (value, self) {
-            // Grove's lists are short, and formatters keep short lists on one line.
+            (Value::Array(items), Self::Lines { eol, margin, step, is_one_line })
+                if !items.is_empty() && items.iter().all(Value::is_object) =>
+            {
+                let inner =
+                    Style::Lines { eol, margin: &format!("{margin}{step}"), step, is_one_line };
+                let items: Vec<_> =
+                    items.iter().map(|item| inner.separator() + &inner.value(item)).collect();
+                format!("[{}{eol}{margin}]", items.join(","))
+            }
+            // Grove's other lists are short, and formatters keep short lists on one line.
             (Value::Array(items), _) => {
                 let inline = Style::Inline { gap: self.gap() };
                 let items: Vec<_> = items.iter().map(|item| inline.value(item)).collect();

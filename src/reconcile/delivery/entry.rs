@@ -23,7 +23,8 @@ pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, config: &HostFile) -> Vec
         found.push(Entry.obstacle(Broken, message, "save the file as UTF-8 without a BOM"));
     }
     let mut has_groves_server = false;
-    for state in config.slots.iter().filter(|state| state.wanted.is_some()) {
+    for state in config.slots.iter().filter(|state| state.slot.is_entry() && state.wanted.is_some())
+    {
         has_groves_server |= !state.resource.is_teams();
         // These two count as the user's fields only where they differ from the default.
         let mut fields = state.found.iter().flat_map(|found| &found.extra_fields);

@@ -7,6 +7,7 @@ mod block;
 mod entry;
 mod files;
 mod gates;
+mod hooks;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,7 +16,6 @@ use super::manifest::{Declaration, Placement};
 use super::observe::{Observation, Observer};
 use super::outlook::Outlook;
 use super::server::Server;
-use super::slot::Slot;
 use super::{placement, templates};
 use crate::config::agents::Agent;
 use crate::host::markdown::OWN_BLOCK;
@@ -33,6 +33,7 @@ pub struct Obstacle {
 pub enum Subject {
     Instructions,
     Entry,
+    Hooks,
     /// A variable's value in an agent's config.
     Leak,
     /// A file that grove writes to, whatever for.
@@ -85,13 +86,17 @@ pub fn obstacles(
                 found.extend(gates::on_instructions(outlook, agent, home));
             }
         }
+        found.extend(hooks::obstacles(outlook, agent, &seen.files));
         let config = seen.files.iter().find(|file| {
             agent.configs.iter().any(|name| file.names.contains(name))
                 && file.is_wanted()
-                && matches!(file.format(), Slot::Entry { .. })
+                && file.format().syntax().is_some()
         });
         let Some(config) = config else { continue };
         found.extend(entry::obstacles(outlook, agent, config));
+        if !config.slots.iter().any(|state| state.slot.is_entry() && state.wanted.is_some()) {
+            continue;
+        }
         if let Some(server) = Server::of(mode) {
             let tools: Vec<_> = templates::tools_named_by_block(mode).collect();
             found.extend(gates::on_server(outlook, agent, server.program(), &tools));

@@ -45,6 +45,14 @@ pub fn diff(state: &SlotState, pointers: &str) -> String {
             (Content::Entry(entry), _) if !found.looks_like_groves() => {
                 &Content::Entry(masked(entry, is_foreign))
             }
+            // Someone's own version of a hook's command may have a key in it.
+            (Content::Hook(group), _) if !is_groves => {
+                let wanted = wanted.as_ref().and_then(|wanted| match &wanted.content {
+                    Content::Hook(group) => Some(group),
+                    _ => None,
+                });
+                &Content::Hook(only_as_in(group, wanted.unwrap_or(&Value::Null)))
+            }
             (content, _) => content,
         };
         show(slot, content, users_fields)
@@ -109,6 +117,10 @@ fn show(slot: &Slot, content: &Content, users_fields: &[String]) -> String {
         (Content::File { bytes, .. }, _) if bytes.contains(&0) => String::new(),
         (Content::File { bytes, .. }, _) => bytes.to_str().unwrap_or_default().into(),
         (Content::Value(Value::Object(_) | Value::Array(_)), _) => format!("{name}: {HIDDEN}"),
+        (Content::Value(value), _) if slot.syntax() == Some(Syntax::Toml) => {
+            toml::assignment(name.as_str().unwrap_or_default(), value)
+        }
+        (Content::Hook(group), _) => unquote_hidden(&json::pretty(group)),
         (Content::Value(value), _) => format!("{name}: {value}"),
         (Content::Entry(entry), _) => {
             // One order, so that a file's order of keys adds nothing to the diff.

@@ -16,7 +16,8 @@ fn noun(slot: &Slot) -> &'static str {
         Slot::Template => "skill",
         Slot::RuleFile(_) | Slot::SkillFile { .. } => "copy",
         Slot::Entry { .. } => "server entry",
-        Slot::Setting(_) => "value",
+        Slot::Setting { .. } => "value",
+        Slot::Hook { .. } => "hook",
     }
 }
 
@@ -62,11 +63,17 @@ pub fn explain_teams(
 pub fn explain(reason: &Reason, slot: &Slot, to: Option<Mode>) -> String {
     let noun = noun(slot);
     match (reason, slot, to) {
-        (Reason::Wanted | Reason::Outdated, Slot::Setting(key), _) => {
-            format!("groove.{key} is declared")
+        (Reason::Wanted | Reason::Outdated, ..) if let Some(key) = slot.declared_as() => {
+            format!("{key} is declared")
         }
-        (Reason::Unwanted, Slot::Setting(key), Some(mode)) if mode != Mode::Grammars => {
-            format!("groove.{key} is no longer declared")
+        (Reason::Unwanted, _, Some(mode))
+            if mode != Mode::Grammars
+                && let Some(key) = slot.declared_as() =>
+        {
+            match slot.is_grooves() {
+                true => format!("{key} is no longer declared"),
+                false => format!("{key} no longer asks for it, or its agent is not declared"),
+            }
         }
         (Reason::Wanted, Slot::Import, Some(_)) => {
             "it leads Claude Code to your AGENTS.md, and to the block there".into()
@@ -151,7 +158,10 @@ pub fn ways_out(reason: &Reason, state: &SlotState, path: &str, team: &Team) -> 
         (Reason::UsersFields(_) | Reason::UsersComment, _) => {
             "take your additions out of the entry".into()
         }
-        (_, Slot::Setting(key)) => {
+        (_, Slot::Setting { agent: Some(_), .. }) if state.recorded.is_none() => {
+            "take the key out of the file, or declare the same under `limits`".into()
+        }
+        (_, Slot::Setting { agent: None, key }) => {
             format!("declare the file's value, with `grove config set groove.{key} VALUE`")
         }
         (Reason::Foreign, Slot::Entry { .. }) => "give your server another name".into(),

@@ -1,5 +1,6 @@
 //! The one mapping from a declaration to the resources that should exist, and their slots. It is pure.
 
+mod limits;
 mod own;
 mod team;
 
@@ -11,9 +12,11 @@ use super::slot::{Content, Slot};
 use crate::config::Mode;
 use crate::config::agents::Agent;
 use crate::config::folders::RuleForm;
+use crate::config::limits::Limits;
 use crate::error::Result;
 use crate::project::RelPath;
 use crate::team::{ResourceId, Team};
+pub use limits::places_of_limits;
 pub use own::{leftover_setting, leftovers};
 
 pub const GROOVE_CONFIG: &str = ".groove/config.json";
@@ -23,8 +26,9 @@ pub struct Declaration {
     pub agents: Vec<&'static Agent>,
     /// The values declared under `groove`, by dotted key.
     pub groove: Vec<(String, Value)>,
-    /// Empty in mode `grammars`.
+    /// These two are empty in mode `grammars`.
     pub team: Team,
+    pub limits: Limits,
     /// The resources whose copies are replaced where they differ, as `import --prefer` asks.
     pub replaces: Vec<ResourceId>,
 }
@@ -57,6 +61,8 @@ pub struct Manifest {
     pub claims: Vec<Claim>,
     /// What a reviewer should know when a resource is written.
     pub remarks: BTreeMap<ResourceId, Vec<String>>,
+    /// A sentence on each limit that some declared agent cannot keep.
+    pub notices: Vec<String>,
 }
 
 /// Which content grove takes as its own in a place where nothing is wanted or on record.
@@ -117,9 +123,13 @@ impl Claim {
 
 /// Fails if a declared agent cannot be given a server.
 pub fn compile(declaration: &Declaration, placement: &Placement) -> Result<Manifest> {
-    let mut manifest =
-        Manifest { claims: own::claims(declaration, placement), remarks: BTreeMap::new() };
+    let mut manifest = Manifest {
+        claims: own::claims(declaration, placement),
+        remarks: BTreeMap::new(),
+        notices: Vec::new(),
+    };
     team::add_servers(&mut manifest, declaration)?;
     team::add_rules_and_skills(&mut manifest, &declaration.team, placement);
+    limits::add_limits(&mut manifest, declaration);
     Ok(manifest)
 }

@@ -50,7 +50,7 @@ pub fn claims(
         for (key, value) in groove {
             want(
                 &[GROOVE_CONFIG],
-                Slot::Setting(key.clone()),
+                Slot::Setting { agent: None, key: key.clone() },
                 "setting",
                 Content::Value(value.clone()),
             );
@@ -87,7 +87,7 @@ pub fn leftovers(declared: &[&'static Agent], may_remove: bool) -> Vec<Claim> {
 
 /// The place of a setting that is no longer declared.
 pub fn leftover_setting(key: &str) -> Claim {
-    leftover(&GROOVE_CONFIG, Slot::Setting(key.into()), Sweep::Nothing)
+    leftover(&GROOVE_CONFIG, Slot::Setting { agent: None, key: key.into() }, Sweep::Nothing)
 }
 
 fn leftover(file: &'static &'static str, slot: Slot, sweep: Sweep) -> Claim {
@@ -102,6 +102,6 @@ fn resource_in(slot: &Slot) -> ResourceId {
         Slot::Entry { .. } => ResourceKind::Server.own(),
         Slot::Block(_) | Slot::Import | Slot::RuleFile(_) => ResourceKind::Rule.own(),
         Slot::Template | Slot::SkillFile { .. } => ResourceKind::Skill.own(),
-        Slot::Setting(_) => ResourceKind::Setting.own(),
+        Slot::Setting { .. } | Slot::Hook { .. } => ResourceKind::Setting.own(),
     }
 }

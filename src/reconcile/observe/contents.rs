@@ -87,7 +87,11 @@ fn may_hold(bytes: &[u8], slot: &Slot) -> bool {
         Slot::Entry { key, .. } => bytes.contains_str(&**key),
         Slot::Template => true,
         // Only the record tells these from the user's own.
-        Slot::Import | Slot::Setting(_) | Slot::RuleFile(_) | Slot::SkillFile { .. } => false,
+        Slot::Import
+        | Slot::Setting { .. }
+        | Slot::Hook { .. }
+        | Slot::RuleFile(_)
+        | Slot::SkillFile { .. } => false,
     }
 }
 

@@ -4,17 +4,23 @@
 //! is the one that such a name has in an agent's folder.
 
 use crate::config::Name;
-use crate::config::record::{FileRecord, RULE_PREFIX, Record, SKILL_PREFIX};
+use crate::config::record::{FileRecord, LIMIT_TEMPLATE, RULE_PREFIX, Record, SKILL_PREFIX};
 use crate::project::RelPath;
 use crate::reconcile::manifest::{self, Claim, FileName};
 use crate::reconcile::slot::Slot;
 use crate::team::{self, AgentFolders, ResourceKind, rule};
 
-pub fn settings(record: &Record) -> impl Iterator<Item = Claim> {
+/// groove's settings, and the agents' settings and hooks. Only the record tells these from the user's own.
+pub fn settings(record: &Record) -> Vec<Claim> {
     let resources = record.values().flat_map(|file| &file.resources);
     let own = resources.filter(|(_, written)| !written.template.is_empty());
-    own.map(|(name, _)| manifest::leftover_setting(name))
-        .filter(|claim| claim.slot.default_value().is_some())
+    let mut claims: Vec<_> =
+        own.clone().map(|(name, _)| manifest::leftover_setting(name)).collect();
+    claims.retain(|claim| claim.slot.default_value().is_some());
+    if own.into_iter().any(|(_, written)| written.template == LIMIT_TEMPLATE) {
+        claims.extend(manifest::places_of_limits());
+    }
+    claims
 }
 
 /// The team's blocks or entries that are on record in the file of grove's `own`.

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::{Content, Slot, own_entry_hash};
+use super::{Content, Slot, hook_query, own_entry_hash};
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm};
+use crate::config::controls::HOOKS_KEY;
+use crate::host::json::GroupedItem;
 use crate::host::markdown::{self, Block};
-use crate::host::{Document, Member, Parsed, Syntax, lines, refuse_utf16};
+use crate::host::{Document, Fault, Member, Parsed, Syntax, lines, refuse_utf16};
 use crate::reconcile::manifest::Wanted;
 use crate::reconcile::server::Server;
 use crate::reconcile::{shadow, templates};
@@ -51,7 +53,7 @@ impl Found {
         match &self.content {
             Content::Text(_) => templates::is_known(&self.hash),
             Content::Entry(entry) => Server::started_by(entry).is_some(),
-            Content::File { .. } | Content::Value(_) => false,
+            Content::File { .. } | Content::Value(_) | Content::Hook(_) => false,
         }
     }
 
@@ -156,10 +158,24 @@ impl<'a> HostDocument<'a> {
                     ..found(Content::Entry(own.into()))
                 })
             }
-            Slot::Setting(_) => {
-                self.member(super::GROOVE_SYNTAX, &slot.key())?.map(|member| Found {
+            Slot::Setting { .. } => {
+                let syntax = slot.syntax().unwrap_or(super::GROOVE_SYNTAX);
+                if wanted.is_some() {
+                    self.refuse_alias(slot, syntax)?;
+                }
+                self.member(syntax, &slot.key())?.map(|member| Found {
                     spelling: Some(bytes[member.span].to_str_lossy().into()),
                     ..found(Content::Value(member.value))
+                })
+            }
+            Slot::Hook { agent, kind, .. } => {
+                let Document::Json(document) = self.document(agent.hooks_file().1)? else {
+                    return Ok(None);
+                };
+                document.find_item(&hook_query(&slot.key(), *kind))?.map(|hook| {
+                    let commented = hook.commented;
+                    let (own, extra_fields) = part_hook(hook);
+                    Found { extra_fields, commented, ..found(Content::Hook(own)) }
                 })
             }
         })
@@ -170,12 +186,33 @@ impl<'a> HostDocument<'a> {
         blocks.as_ref().map_err(Clone::clone)
     }
 
+    fn refuse_alias(&mut self, slot: &Slot, syntax: Syntax) -> Parsed<()> {
+        for alias in slot.knobs().filter_map(|knob| knob.alias) {
+            if let Some(member) = self.member(syntax, &alias.split('.').collect::<Vec<_>>())? {
+                let key = slot.key().join(".");
+                let cause = format!(
+                    "`{alias}` is another name for `{key}`, and the agent refuses a file with both"
+                );
+                return Err(Fault::new(
+                    member.span.start,
+                    cause,
+                    "remove it, and declare its value under `limits`",
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn member(&mut self, syntax: Syntax, key: &[&str]) -> Parsed<Option<Member>> {
+        self.document(syntax)?.get(key)
+    }
+
+    fn document(&mut self, syntax: Syntax) -> Parsed<&Document<'a>> {
         let index = self.keyed.iter().position(|(own, _)| *own == syntax).unwrap_or_else(|| {
             self.keyed.push((syntax, syntax.parse(self.bytes)));
             self.keyed.len() - 1
         });
-        self.keyed[index].1.as_ref().map_err(Clone::clone)?.get(key)
+        self.keyed[index].1.as_ref().map_err(Clone::clone)
     }
 }
 
@@ -191,4 +228,23 @@ fn part_own_entry(agent: &Agent, entry: &Value) -> (Map<String, Value>, Vec<Stri
         }
     }
     (own, others)
+}
+
+/// A hook's group with only the fields that grove writes, and the names of the others that would go with it.
+fn part_hook(
+    GroupedItem { mut item, mut group, is_alone, .. }: GroupedItem,
+) -> (Value, Vec<String>) {
+    let mut own = json!({});
+    // Agents spell "every tool" in these ways too.
+    if let Some(matcher) = group.shift_remove("matcher")
+        && !matches!(matcher.as_str(), Some("" | "*"))
+    {
+        own["matcher"] = matcher;
+    }
+    let fields = ["type", "command"].into_iter().filter_map(|name| item.shift_remove_entry(name));
+    own[HOOKS_KEY] = json!([fields.collect::<Value>()]);
+    if is_alone {
+        item.extend(group);
+    }
+    (own, item.into_iter().map(|(name, _)| name).collect())
 }

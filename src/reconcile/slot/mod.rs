@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use super::shadow;
 use crate::config::Name;
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD};
+use crate::config::controls::{HOOKS_KEY, HookKind, Hooks, Knob};
 use crate::config::folders::RuleForm;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
-use crate::config::settings::{self, ROLE_MULTIPLIERS, Target};
-use crate::host::json::Dialect;
+use crate::config::settings::{self, Target};
+use crate::host::json::{Dialect, ItemQuery};
 use crate::host::{Syntax, front_matter, lines, meaning};
 use crate::team::{ResourceId, entry, rule_file, skill};
 pub use find::{Found, HostDocument, OwnedFields};
@@ -41,8 +42,17 @@ pub enum Slot {
         agent: &'static Agent,
         key: Name,
     },
-    /// One value in groove's config, by dotted key.
-    Setting(String),
+    /// One value, by dotted key, in an agent's settings or else in groove's config.
+    Setting {
+        agent: Option<&'static Agent>,
+        key: String,
+    },
+    /// A command in an agent's list for one event, with the matcher of its group.
+    Hook {
+        agent: &'static Agent,
+        hooks: &'static Hooks,
+        kind: HookKind,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -55,6 +65,8 @@ pub enum Content {
     /// The fields of a server entry that grove owns.
     Entry(Value),
     Value(Value),
+    /// A group of hooks, with only grove's command and fields in it.
+    Hook(Value),
 }
 
 impl Content {
@@ -79,7 +91,7 @@ impl Slot {
             Self::Template => "skill".into(),
             Self::Block(_) | Self::RuleFile(_) => format!("{RULE_PREFIX}{}", resource.name),
             Self::SkillFile { .. } => format!("{SKILL_PREFIX}{}", resource.name),
-            Self::Entry { .. } | Self::Setting(_) => self.key().join("."),
+            Self::Entry { .. } | Self::Setting { .. } | Self::Hook { .. } => self.key().join("."),
         }
     }
 
@@ -98,7 +110,7 @@ impl Slot {
                 entry::hash(agent, entry)
             }
             (_, Content::Entry(entry)) => own_entry_hash(entry),
-            (_, Content::Value(value)) => meaning::of_value(value),
+            (_, Content::Value(value) | Content::Hook(value)) => meaning::of_value(value),
         }
     }
 
@@ -123,11 +135,12 @@ impl Slot {
         matches!(self, Self::RuleFile(_) | Self::SkillFile { .. })
     }
 
-    /// The path to an entry or a setting within its file.
+    /// The path to an entry, a setting or a list of hooks within its file.
     pub(super) fn key(&self) -> Vec<&str> {
         match self {
             Self::Entry { agent, key } => vec![agent.servers, key],
-            Self::Setting(key) => key.split('.').collect(),
+            Self::Setting { key, .. } => key.split('.').collect(),
+            Self::Hook { hooks, kind, .. } => vec![HOOKS_KEY, hooks.event(*kind)],
             _ => Vec::new(),
         }
     }
@@ -135,17 +148,57 @@ impl Slot {
     pub(super) fn syntax(&self) -> Option<Syntax> {
         match self {
             Self::Entry { agent, .. } => Some(agent.syntax),
-            Self::Setting(_) => Some(GROOVE_SYNTAX),
+            Self::Setting { agent: None, .. } => Some(GROOVE_SYNTAX),
+            Self::Setting { agent: Some(agent), .. } => Some(agent.settings_file().1),
+            Self::Hook { agent, .. } => Some(agent.hooks_file().1),
             _ => None,
         }
+    }
+
+    /// The agent under one of whose keys the slot lies.
+    fn agent(&self) -> Option<&'static Agent> {
+        match self {
+            Self::Entry { agent, .. } | Self::Hook { agent, .. } => Some(agent),
+            Self::Setting { agent, .. } => *agent,
+            _ => None,
+        }
+    }
+
+    pub fn is_entry(&self) -> bool {
+        matches!(self, Self::Entry { .. })
+    }
+
+    pub fn is_grooves(&self) -> bool {
+        matches!(self, Self::Setting { agent: None, .. })
+    }
+
+    /// The key of the declaration for which a setting or a hook is there.
+    pub fn declared_as(&self) -> Option<String> {
+        match self {
+            Self::Setting { agent: None, key } => Some(format!("groove.{key}")),
+            Self::Setting { .. } => {
+                let limits: Vec<_> = self.knobs().map(|knob| knob.limit.name()).collect();
+                Some(limits.join(" or "))
+            }
+            Self::Hook { kind, .. } => Some(kind.limit().name().into()),
+            _ => None,
+        }
+    }
+
+    /// What the agent table says of an agent's setting.
+    fn knobs(&self) -> impl Iterator<Item = &'static Knob> {
+        let knobs = self.agent().into_iter().flat_map(|agent| agent.controls.knobs);
+        knobs.filter(move |knob| matches!(self, Self::Setting { key, .. } if key == knob.key))
     }
 
     /// Whether one file can have both slots, as it must when links join their files.
     pub(super) fn fits_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Block(_) | Self::Import, Self::Block(_) | Self::Import) => true,
-            (Self::Entry { agent: one, .. }, Self::Entry { agent: other, .. }) => {
-                (one.syntax == Syntax::Toml) == (other.syntax == Syntax::Toml)
+            _ if self.agent().is_some() || other.agent().is_some() => {
+                let is_toml =
+                    |slot: &Self| slot.agent().map(|_| slot.syntax() == Some(Syntax::Toml));
+                is_toml(self) == is_toml(other)
             }
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
@@ -165,21 +218,23 @@ impl Slot {
             || match self {
                 _ if bytes.len() > MOST_BYTES => false,
                 Self::Block(_) | Self::Import => shadow::is_only_pointers(bytes),
-                Self::Entry { agent, .. } if agent.syntax != Syntax::Toml => {
-                    holds_only(agent.syntax, &[json!({}), json!({agent.servers: {}})])
+                _ if let (Some(agent), Some(syntax @ Syntax::Json(_))) =
+                    (self.agent(), self.syntax()) =>
+                {
+                    holds_only(syntax, &[json!({}), json!({agent.servers: {}})])
                 }
-                Self::Setting(_) => holds_only(GROOVE_SYNTAX, &[json!({}), groove_defaults()]),
+                Self::Setting { agent: None, .. } => {
+                    holds_only(GROOVE_SYNTAX, &[json!({}), groove_defaults()])
+                }
                 _ => false,
             }
     }
 
     /// groove's own default for a setting.
     pub(super) fn default_value(&self) -> Option<Value> {
-        let Self::Setting(key) = self else { return None };
+        let Self::Setting { agent: None, key } = self else { return None };
         match settings::target(&format!("groove.{key}")).ok()? {
-            Target::Setting(setting)
-                if setting.locked.is_none() && setting.key != ROLE_MULTIPLIERS =>
-            {
+            Target::Setting(setting) if setting.locked.is_none() && !setting.is_by_role() => {
                 Some(setting.default())
             }
             Target::Role => {
@@ -193,6 +248,11 @@ impl Slot {
             _ => None,
         }
     }
+}
+
+/// How grove's hook of this kind is told from the user's, in the list at `key`.
+fn hook_query<'q>(key: &'q [&'q str], kind: HookKind) -> ItemQuery<'q> {
+    ItemQuery { key, items: HOOKS_KEY, field: "command", words: kind.invocation() }
 }
 
 /// Grove's own entry is hashed by its fields, as every record since the first release has it.
@@ -210,9 +270,7 @@ pub(super) fn parse_replaced(json: &str) -> Option<Value> {
 /// What grove 0.6.0 started groove's config with. Its record says that such a file goes again.
 fn groove_defaults() -> Value {
     let mut defaults = Value::Null;
-    for (path, setting) in
-        settings::within("groove").filter(|(_, setting)| setting.key != ROLE_MULTIPLIERS)
-    {
+    for (path, setting) in settings::within("groove").filter(|(_, setting)| !setting.is_by_role()) {
         settings::put(&mut defaults, &path, setting.default());
     }
     defaults

@@ -3,11 +3,11 @@
 use bstr::ByteSlice;
 use serde_json::Value;
 
-use super::{Content, GROOVE_SYNTAX, OwnedFields, Slot, parse_replaced};
+use super::{Content, GROOVE_SYNTAX, OwnedFields, Slot, hook_query, parse_replaced};
 use crate::config::Name;
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, MCP_JSON};
 use crate::config::folders::RuleForm;
-use crate::host::json::Document;
+use crate::host::json::{Dialect, Document, ItemQuery};
 use crate::host::members::{self, Blocks, Container, Object};
 use crate::host::{Fault, Layout, Parsed, Syntax, lines, markdown, splice, splice_all};
 use crate::reconcile::shadow;
@@ -39,6 +39,7 @@ pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u
     let mut bytes = bytes.to_vec();
     let mut blocks = Vec::new();
     let mut lists: Vec<(&Agent, Vec<_>)> = Vec::new();
+    let mut singles = Vec::new();
     for &(slot, edit) in edits {
         match slot {
             Slot::Block(name) => blocks.push((name, edit)),
@@ -48,7 +49,8 @@ pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u
                     None => lists.push((agent, vec![(key, edit)])),
                 }
             }
-            _ => bytes = rewrite_single(bytes, slot, edit, layout)?,
+            Slot::Setting { .. } | Slot::Hook { .. } => singles.push((slot, edit)),
+            _ => bytes = rewrite_single(bytes, slot, edit),
         }
     }
     if !blocks.is_empty() {
@@ -68,6 +70,57 @@ pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u
             Content::Entry(entry) => Some(entry),
             _ => None,
         })?;
+    }
+    // Additions come first here too.
+    singles.sort_by_key(|(_, edit)| matches!(edit, SlotEdit::Remove { .. }));
+    for (slot, edit) in singles {
+        bytes = match (slot, slot.syntax()) {
+            (Slot::Hook { kind, .. }, Some(Syntax::Json(dialect))) => {
+                rewrite_hook(bytes, dialect, &hook_query(&slot.key(), *kind), edit, layout)?
+            }
+            (_, syntax) => {
+                rewrite_setting(bytes, syntax.unwrap_or(GROOVE_SYNTAX), &slot.key(), edit, layout)?
+            }
+        };
+    }
+    Ok(bytes)
+}
+
+fn rewrite_setting(
+    bytes: Vec<u8>,
+    syntax: Syntax,
+    key: &[&str],
+    edit: SlotEdit<'_>,
+    layout: &Layout,
+) -> Parsed<Vec<u8>> {
+    match edit {
+        SlotEdit::Add(Content::Value(value)) | SlotEdit::Update(Content::Value(value), _) => {
+            syntax.set(&bytes, key, value)
+        }
+        SlotEdit::Remove { replaced } => match (replaced, syntax.get(&bytes, key)?) {
+            (Some(json), Some(member)) if parse_replaced(json).is_some() => {
+                Ok(splice(&bytes, member.span, json))
+            }
+            _ => syntax.remove(&bytes, key, layout),
+        },
+        _ => Ok(bytes),
+    }
+}
+
+/// An update gives the hook a new group, since the old one's matcher may serve hooks of the user's.
+fn rewrite_hook(
+    mut bytes: Vec<u8>,
+    dialect: Dialect,
+    query: &ItemQuery<'_>,
+    edit: SlotEdit<'_>,
+    layout: &Layout,
+) -> Parsed<Vec<u8>> {
+    if let SlotEdit::Update(..) | SlotEdit::Remove { .. } = edit {
+        bytes = Document::parse(&bytes, dialect)?.remove_item(query, layout)?;
+    }
+    if let SlotEdit::Add(Content::Hook(group)) | SlotEdit::Update(Content::Hook(group), _) = edit {
+        let addition = Document::parse(&bytes, dialect)?.push_group(query.key, group)?;
+        bytes = splice_all(&bytes, vec![addition]);
     }
     Ok(bytes)
 }
@@ -186,30 +239,16 @@ fn change_fields(
     Ok(bytes)
 }
 
-/// For the slots that do not stand in a row with others.
-fn rewrite_single(
-    bytes: Vec<u8>,
-    slot: &Slot,
-    edit: SlotEdit<'_>,
-    layout: &Layout,
-) -> Parsed<Vec<u8>> {
-    let key = slot.key();
+/// For the slots that are a whole file, or its first line.
+fn rewrite_single(bytes: Vec<u8>, slot: &Slot, edit: SlotEdit<'_>) -> Vec<u8> {
     let content = match (edit, slot) {
         (SlotEdit::Add(content) | SlotEdit::Update(content, _), _) => content,
-        (SlotEdit::Keep, _) | (SlotEdit::Remove { .. }, Slot::Import) => return Ok(bytes),
-        (SlotEdit::Remove { replaced }, Slot::Setting(_)) => {
-            return match (replaced, GROOVE_SYNTAX.get(&bytes, &key)?) {
-                (Some(json), Some(member)) if parse_replaced(json).is_some() => {
-                    Ok(splice(&bytes, member.span, json))
-                }
-                _ => GROOVE_SYNTAX.remove(&bytes, &key, layout),
-            };
-        }
+        (SlotEdit::Keep, _) | (SlotEdit::Remove { .. }, Slot::Import) => return bytes,
         (SlotEdit::Remove { .. }, _) => {
-            return Ok(bytes[..bytes.len() - lines::body(&bytes).len()].to_vec());
+            return bytes[..bytes.len() - lines::body(&bytes).len()].to_vec();
         }
     };
-    Ok(match (slot, content) {
+    match (slot, content) {
         (Slot::Import, _) if shadow::points_to(&bytes, CLAUDE_MD, AGENTS_MD) => bytes,
         (Slot::Import, Content::Text(line)) => lines::append(&bytes, line),
         (Slot::RuleFile(form), Content::Text(text)) => {
@@ -217,10 +256,8 @@ fn rewrite_single(
         }
         (_, Content::Text(text)) => with_text(&bytes, text),
         (_, Content::File { bytes, .. }) => bytes.to_vec(),
-        (_, Content::Entry(value) | Content::Value(value)) => {
-            GROOVE_SYNTAX.set(&bytes, &key, value)?
-        }
-    })
+        (_, Content::Entry(_) | Content::Value(_) | Content::Hook(_)) => bytes,
+    }
 }
 
 /// The file with all of its text replaced, and its byte order mark and line ends kept.

@@ -1,65 +1,19 @@
 //! A team's resources in the real agents and under the real Prettier, which must be on `PATH`.
 
+mod consent;
+mod http;
+mod limits;
+mod scripted;
 mod stand_in;
+mod wire;
 
 use rstest::rstest;
 use serde_json::json;
 
 use super::{FIVE, docs, skill};
 use crate::common::{CONFIG, Sandbox};
+use consent::prepare;
 use stand_in::StandIn;
-
-/// Gives the agent its user's consent and a model at `url`. Returns the command for one prompt.
-fn prepare(project: &Sandbox, agent: &str, url: &str) -> String {
-    let root = project.root().canonicalize().unwrap().display().to_string();
-    let in_home = |path: &str, text: String| project.write(&format!("../home/{path}"), text);
-    match agent {
-        "claude-code" => {
-            in_home(
-                ".claude/settings.json",
-                json!({"enableAllProjectMcpServers": true}).to_string(),
-            );
-            format!(
-                "ANTHROPIC_BASE_URL={url} ANTHROPIC_API_KEY=none MCP_CONNECTION_NONBLOCKING=0 CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 claude -p hi"
-            )
-        }
-        "codex" => {
-            let provider =
-                format!("model_providers.own = {{ name = 'own', base_url = '{url}/v1' }}");
-            let trust = format!("projects.{}.trust_level = 'trusted'", json!(root));
-            in_home(
-                ".codex/config.toml",
-                format!("model = 'm'\nmodel_provider = 'own'\n{provider}\n{trust}\n"),
-            );
-            "codex exec hi".into()
-        }
-        "gemini" => {
-            in_home(".gemini/trustedFolders.json", json!({root: "TRUST_FOLDER"}).to_string());
-            let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
-            in_home(".gemini/settings.json", settings.to_string());
-            format!(
-                "GOOGLE_GEMINI_BASE_URL={url} GEMINI_API_KEY=none gemini -m gemini-2.5-pro -p hi"
-            )
-        }
-        "opencode" => {
-            let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": format!("{url}/v1")}, "models": {"m": {}}});
-            in_home(
-                ".config/opencode/opencode.json",
-                json!({"provider": {"own": provider}}).to_string(),
-            );
-            "opencode run -m own/m hi".into()
-        }
-        _ => {
-            in_home(
-                ".qwen/settings.json",
-                json!({"privacy": {"usageStatisticsEnabled": false}}).to_string(),
-            );
-            format!(
-                "qwen mcp approve --all; OPENAI_BASE_URL={url}/qwen/v1 OPENAI_API_KEY=none OPENAI_MODEL=m QWEN_CODE_LEGACY_MCP_BLOCKING=1 qwen --auth-type openai -p hi"
-            )
-        }
-    }
-}
 
 #[rstest]
 #[ignore = "needs the agent"]
@@ -81,9 +35,9 @@ fn real_agents_get_both_secrets_each_rule_once_and_the_skill(
     });
     project.sh("git init -q").exits(0);
     let project = project.applied();
-    let command = prepare(&project, agent, &stand_in.url);
+    let command = prepare(&project, agent, &stand_in.url, "");
     let output = project
-        .sh(&format!("export DB_TOKEN=first-secret DOCS_TOKEN=second-secret; {command}"))
+        .sh(&format!("export DB_TOKEN=first-secret DOCS_TOKEN=second-secret; {command} hi"))
         .all();
 
     let heard = stand_in.heard.lock().unwrap();

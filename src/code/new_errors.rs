@@ -1,0 +1,99 @@
+//! The syntax errors that a file has, and that its committed version has not.
+
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use similar::{DiffTag, TextDiff};
+
+use super::extract::LineIndex;
+use super::source::excerpt;
+use super::{Project, Source, is_parsed_data};
+use crate::git;
+
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct NewError {
+    /// As answers spell it.
+    pub path: String,
+    pub line: u32,
+    pub col: u32,
+    pub cause: String,
+}
+
+/// An error, with what tells it from others when the lines around it have moved.
+struct Located<'a> {
+    error: NewError,
+    line_text: &'a str,
+    is_at_end: bool,
+}
+
+/// `former` is where the commit has the file, if it has been moved. `None` if the file cannot be checked.
+pub fn new_errors(project: &Project, path: &Path, former: Option<&Path>) -> Option<Vec<NewError>> {
+    let file = project.file_or_document(path).ok()?;
+    let source = file.read(project).ok()?;
+    let mut errors = errors_in(&source)?;
+    if !errors.is_empty()
+        && let Some(bytes) = git::committed_bytes(former.unwrap_or(&file.absolute))
+    {
+        let committed = file.content_of(bytes).into_source(&file, project).ok()?;
+        drop_older(&mut errors, &source, &committed)?;
+    }
+    Some(errors.into_iter().map(|located| located.error).collect())
+}
+
+fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
+    let (text, lines) = (&source.text, LineIndex::of(&source.text));
+    let is_data = is_parsed_data(&source.path, Some(source.language));
+    let texts: Vec<_> = text.lines().map(str::trim).collect();
+    let mut errors = Vec::new();
+    for error in source.check().ok()?.errors {
+        let (place, words) = (lines.place(error.bytes.start), excerpt(&error.text));
+        let cause = match error.is_missing {
+            true => format!("missing {words}"),
+            // A data file may hold secrets, so no answer quotes it.
+            false if is_data && !error.bytes.is_empty() => "wrong syntax".into(),
+            false => words.into(),
+        };
+        errors.push(Located {
+            error: NewError { path: source.path.clone(), line: place.line, col: place.col, cause },
+            line_text: texts.get(place.line as usize - 1).copied().unwrap_or_default(),
+            is_at_end: error.bytes.start >= text.trim_end().len(),
+        });
+    }
+    Some(errors)
+}
+
+/// Each error of the `committed` text excuses one of `errors`: the one where its line is now.
+fn drop_older(errors: &mut Vec<Located<'_>>, source: &Source, committed: &Source) -> Option<()> {
+    let [old_lines, new_lines] =
+        [committed, source].map(|source| source.text.lines().map(str::trim).collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old_lines, &new_lines);
+    // The lines that a line has become, and whether it is unchanged.
+    let now_at = |line: usize| -> Option<(Range<usize>, bool)> {
+        let ops = diff.ops();
+        let (tag, old, new) =
+            ops.get(ops.partition_point(|op| op.old_range().end <= line))?.as_tag_tuple();
+        let same = new.start + line.saturating_sub(old.start);
+        Some(if tag == DiffTag::Equal { (same..same + 1, true) } else { (new, false) })
+    };
+    for old in errors_in(committed)? {
+        let (lines, is_unchanged) = now_at(old.error.line as usize - 1).unwrap_or((0..0, false));
+        let is_there = |new: &Located<'_>| lines.contains(&(new.error.line as usize - 1));
+        let is_same = |new: &Located<'_>| {
+            new.error.cause == old.error.cause
+                && (is_there(new)
+                    || (!is_unchanged && new.line_text == old.line_text)
+                    || (new.is_at_end && old.is_at_end))
+        };
+        // A grammar's cause quotes the code that it skipped, which a sound edit further down can change.
+        let twin = errors
+            .iter()
+            .position(is_same)
+            .or_else(|| errors.iter().position(|new| is_unchanged && is_there(new)));
+        if let Some(twin) = twin {
+            errors.remove(twin);
+        }
+    }
+    Some(())
+}

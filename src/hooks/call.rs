@@ -1,0 +1,63 @@
+//! What an agent tells a hook about one call of a tool, and the project that the call is in.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::config::controls::Protocol;
+use crate::config::limits::Limits;
+use crate::config::{self, Config, Mode};
+use crate::host::lines;
+use crate::project::{self, MAX_FILE_BYTES};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub cwd: PathBuf,
+    pub transcript_path: Option<PathBuf>,
+    /// Only a sub-agent has one.
+    pub agent_id: Option<String>,
+    pub agent_type: Option<String>,
+    pub tool_input: Value,
+}
+
+/// The project whose settings declared the hook.
+pub struct CallersProject {
+    pub root: PathBuf,
+    pub config: Vec<u8>,
+}
+
+impl Call {
+    pub fn parse(input: &[u8]) -> Option<Self> {
+        serde_json::from_slice(lines::body(input)).ok()
+    }
+
+    pub fn project(&self, protocol: Protocol) -> Option<CallersProject> {
+        // An agent's shell may have left the project. All but Codex say where they were started.
+        let mut starts = vec![std::path::absolute(self.cwd.join(".")).ok()?];
+        if protocol != Protocol::Codex {
+            starts.splice(0..0, std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from));
+        }
+        let has_config = |root: &&std::path::Path| {
+            let file = root.join(config::PATH).metadata();
+            file.is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)
+        };
+        let root =
+            starts.iter().flat_map(|start| project::folders_around(start)).find(has_config)?;
+        Some(CallersProject {
+            root: root.into(),
+            config: std::fs::read(root.join(config::PATH)).ok()?,
+        })
+    }
+}
+
+impl CallersProject {
+    /// None, if the config is invalid or its mode has none.
+    pub fn limits(&self) -> Limits {
+        match Config::parse(&self.config) {
+            Ok(config) if config.mode() != Some(Mode::Grammars) => config.limits(),
+            _ => Limits::default(),
+        }
+    }
+}
