@@ -23,8 +23,6 @@ pub struct Knob {
     /// Dotted.
     pub key: &'static str,
     pub form: KnobForm,
-    /// Another name for the setting, beside which the agent refuses this one.
-    pub alias: Option<&'static str>,
 }
 
 /// How the agent wants a limit's value spelt.
@@ -70,6 +68,8 @@ pub enum Protocol {
 pub enum HookKind {
     /// Before a tool: stop an agent that has passed its token ceiling
     Ceiling,
+    /// After a tool: report a passed ceiling, to an agent that shows no message before one
+    Report,
     /// After an edit: tell the agent of the syntax errors that it brought in
     Check,
 }
@@ -79,12 +79,17 @@ pub const HOOKS_KEY: &str = "hooks";
 pub const OWN_FILE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
 
 impl HookKind {
-    pub const ALL: [Self; 2] = [Self::Ceiling, Self::Check];
+    pub const ALL: [Self; 3] = [Self::Ceiling, Self::Report, Self::Check];
+
+    pub fn name(self) -> &'static str {
+        self.invocation().rsplit(' ').next().unwrap_or_default()
+    }
 
     /// What every command for this hook has in it.
     pub fn invocation(self) -> &'static str {
         match self {
             Self::Ceiling => "grove hook ceiling",
+            Self::Report => "grove hook report",
             Self::Check => "grove hook check",
         }
     }
@@ -92,16 +97,29 @@ impl HookKind {
     pub fn limit(self) -> LimitKey {
         match self {
             Self::Ceiling => LimitKey::TokenCeiling,
+            Self::Report => LimitKey::AutoRotate,
             Self::Check => LimitKey::CheckAfterEdit,
         }
     }
 }
 
 impl Hooks {
+    /// Whether the agent needs this hook for the limits that are `requested`.
+    pub fn needs(&self, kind: HookKind, requested: &[LimitKey]) -> bool {
+        requested.contains(&kind.limit())
+            && (kind != HookKind::Report
+                || (self.reporter() == kind && requested.contains(&LimitKey::TokenCeiling)))
+    }
+
+    /// The hook that reports a passed ceiling. Before a tool, Qwen Code drops all but a refusal.
+    pub fn reporter(&self) -> HookKind {
+        if self.protocol == Protocol::Qwen { HookKind::Report } else { HookKind::Ceiling }
+    }
+
     pub fn event(&self, kind: HookKind) -> &'static str {
         match kind {
             HookKind::Ceiling => self.before_tool,
-            HookKind::Check => self.after_tool,
+            HookKind::Report | HookKind::Check => self.after_tool,
         }
     }
 
@@ -113,7 +131,7 @@ impl Hooks {
         let command = format!("{} {agent} 2>/dev/null || true", kind.invocation());
         let commands = json!([{"type": "command", "command": command}]);
         match kind {
-            HookKind::Ceiling => json!({HOOKS_KEY: commands}),
+            HookKind::Ceiling | HookKind::Report => json!({HOOKS_KEY: commands}),
             HookKind::Check => json!({"matcher": self.edit_tools, HOOKS_KEY: commands}),
         }
     }
@@ -134,7 +152,7 @@ use KnobForm::*;
 use LimitKey::*;
 
 const fn knob(limit: LimitKey, key: &'static str, form: KnobForm) -> Knob {
-    Knob { limit, key, form, alias: None }
+    Knob { limit, key, form }
 }
 
 const USUAL_HOOKS: Hooks = Hooks {
@@ -165,10 +183,8 @@ pub const CLAUDE_CODE: Controls = Controls {
 pub const CODEX: Controls = Controls {
     knobs: &[
         knob(RotationThreshold, "model_post_turn_compact_threshold_percent", WholePercent),
-        Knob {
-            alias: Some("agents.max_threads"),
-            ..knob(MaxAgents, "agents.max_concurrent_threads_per_session", AsDeclared)
-        },
+        // It wins over the older `agents.max_threads`.
+        knob(MaxAgents, "agents.max_concurrent_threads_per_session", AsDeclared),
     ],
     hooks: Some(Hooks {
         file: Some(".codex/hooks.json"),

@@ -82,7 +82,11 @@ pub fn examine(root: &Path) -> Vec<Finding> {
     }
     findings.extend(files::removed_groove_keys(root));
     let requests = config.limits().requests();
-    let has_hooks = HookKind::ALL.iter().any(|kind| requests.contains(&kind.limit()));
+    let has_hooks = config
+        .agents()
+        .iter()
+        .flat_map(|agent| &agent.controls.hooks)
+        .any(|hooks| HookKind::ALL.into_iter().any(|kind| hooks.needs(kind, &requests)));
     findings.extend(program::examine(root, mode, has_hooks));
     findings.extend(grammars::examine(root));
     let has_servers = mode != Mode::Grammars && !declared_servers.is_empty();

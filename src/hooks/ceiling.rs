@@ -1,4 +1,4 @@
-//! Before each tool: whether the calling agent has passed its token ceiling, and what it is told then.
+//! Around each tool: whether the calling agent has passed its token ceiling, and what it is told then.
 
 use std::fs::File;
 
@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::call::Call;
 use super::memory::Memory;
 use super::transcript::{self, Tally};
-use crate::config::controls::{Hooks, Protocol};
+use crate::config::controls::{HookKind, Hooks, Protocol};
 use crate::text::one_line;
 
 const REASON: &str = "token_limit_exceeded";
@@ -36,7 +36,7 @@ struct Verdicts {
     replies: u32,
 }
 
-pub fn reply(hooks: &Hooks, call: &Call) -> Option<Value> {
+pub fn reply(kind: HookKind, hooks: &Hooks, call: &Call) -> Option<Value> {
     let (protocol, project) = (hooks.protocol, call.project(hooks.protocol)?);
     let path = transcript::path_of(protocol, call)?;
     // Opening a FIFO would wait for a writer.
@@ -59,7 +59,8 @@ pub fn reply(hooks: &Hooks, call: &Call) -> Option<Value> {
         let (ceiling, stops) = (limits.ceiling_for(role), limits.stops_at_ceiling());
         verdicts = Verdicts { basis, ceiling, stops, ..Verdicts::default() };
     }
-    let reply = verdicts.judge(hooks, tally.tokens, role);
+    let speaker = if verdicts.stops { HookKind::Ceiling } else { hooks.reporter() };
+    let reply = if kind == speaker { verdicts.judge(hooks, tally.tokens, role) } else { None };
     memory.keep(&Watch { tally, verdicts });
     reply
 }
@@ -113,10 +114,10 @@ fn refusal(hooks: &Hooks, fact: &str, is_final: bool) -> Value {
 fn report(hooks: &Hooks, text: &str) -> Value {
     let mut reply = json!({"systemMessage": text});
     // Qwen Code shows no such message, so its model is asked to pass it on.
-    if hooks.protocol == Protocol::Qwen {
+    if hooks.reporter() == HookKind::Report {
         let context = format!("{text} Mention this in your next reply.");
         reply["hookSpecificOutput"] =
-            json!({"hookEventName": hooks.before_tool, "additionalContext": context});
+            json!({"hookEventName": hooks.after_tool, "additionalContext": context});
     }
     reply
 }

@@ -17,7 +17,7 @@ use call::Call;
 pub fn reply(kind: HookKind, hooks: &Hooks, input: &[u8]) -> Option<Value> {
     let call = Call::parse(input)?;
     match kind {
-        HookKind::Ceiling => ceiling::reply(hooks, &call),
+        HookKind::Ceiling | HookKind::Report => ceiling::reply(kind, hooks, &call),
         HookKind::Check => edits::reply(hooks, &call),
     }
 }

@@ -9,7 +9,7 @@ use super::shadow;
 use super::slot::{self, Slot, SlotEdit, Update, parse_replaced};
 use super::templates::REVISION;
 use crate::config::record::{FileRecord, FileState, Origin, Written};
-use crate::host::json::Shape;
+use crate::host::json::{self, Shape};
 use crate::host::{Document, Layout, Parsed, Syntax, lines, meaning};
 
 /// How many of its earlier hashes the record keeps for a resource in a file that git ignores.
@@ -64,9 +64,19 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
         Some(shared) if site.is_local => shared.origin.clone(),
         _ => origin,
     };
+    let mut lasting = origin.clone();
+    if !site.is_local {
+        // What lay around a key that has gone is the user's again, and needs no record.
+        let wanted = file.slots.iter().filter(|state| state.wanted.is_some());
+        let keys: Vec<_> = wanted.map(|state| json::pointer(&state.slot.key()) + "/").collect();
+        lasting
+            .layout
+            .objects
+            .retain(|above, _| keys.iter().any(|key| key.starts_with(&format!("{above}/"))));
+    }
     Ok(Outcome {
         bytes: if goes { None } else { Some(bytes) },
-        record: FileRecord { origin: origin.clone(), resources: kept },
+        record: FileRecord { origin: lasting, resources: kept },
         intent: FileRecord { origin, resources: intended },
     })
 }

@@ -36,6 +36,7 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)
     before: Callable[[], object] = lambda: None
     codes: Sequence[int] = (0,)
+    input: Path = Path(os.devnull)
 
     def __call__(self) -> float:
         self.before()
@@ -44,7 +45,7 @@ class Command:
         # A pipe, since some programs notice /dev/null and skip their work.
         reader, writer = os.pipe()
         streams = [
-            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 0, str(self.input), os.O_RDONLY, 0),
             (os.POSIX_SPAWN_DUP2, writer, 1),
             (os.POSIX_SPAWN_DUP2, writer, 2),
         ]
@@ -65,7 +66,7 @@ class Command:
     def output(self) -> str:
         self.before()
         env = {**os.environ, **self.env}
-        run = subprocess.run(self.words, cwd=self.folder, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+        run = subprocess.run(self.words, cwd=self.folder, env=env, input=self.input.read_bytes(), capture_output=True)
         return run.stdout.decode(errors="replace")
 
     def peak_mb(self) -> float:

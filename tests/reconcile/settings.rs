@@ -57,7 +57,7 @@ fn a_setting_is_set_read_and_unset(
 #[case("explore.base_url localhost:1", "http://")]
 #[case("explore.allowed_tools grove,bash", "a list of grove, rg")]
 #[case("explore.modle x", "did you mean `explore.model`?")]
-#[case("maxAgents 3", "did you mean `groove.maxAgents`?")]
+#[case("maxAgents 3", "did you mean `limits.maxAgents`?")]
 #[case(r#"groove {"version":"9"}"#, "groove.version cannot be changed")]
 #[case("version 2", "cannot be changed")]
 #[case("managed {}", "not a setting")]

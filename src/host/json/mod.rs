@@ -217,7 +217,8 @@ fn span(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
 }
 
-pub(super) fn pointer(key: &[&str]) -> String {
+/// The JSON Pointer of `key`.
+pub fn pointer(key: &[&str]) -> String {
     key.iter().map(|name| format!("/{}", name.replace('~', "~0").replace('/', "~1"))).collect()
 }
 

@@ -26,13 +26,9 @@ pub fn add_limits(manifest: &mut Manifest, Declaration { agents, limits, .. }: &
                 want(setting(agent, knob), Content::Value(value));
             }
         }
-        for kind in HookKind::ALL.into_iter().filter(|kind| requests.contains(&kind.limit())) {
-            if let Some(hooks) = &agent.controls.hooks {
-                want(
-                    Slot::Hook { agent, hooks, kind },
-                    Content::Hook(hooks.group(kind, agent.name)),
-                );
-            }
+        let Some(hooks) = &agent.controls.hooks else { continue };
+        for kind in HookKind::ALL.into_iter().filter(|kind| hooks.needs(*kind, &requests)) {
+            want(Slot::Hook { agent, hooks, kind }, Content::Hook(hooks.group(kind, agent.name)));
         }
     }
     for &key in &requests {

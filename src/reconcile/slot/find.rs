@@ -10,7 +10,7 @@ use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm};
 use crate::config::controls::HOOKS_KEY;
 use crate::host::json::GroupedItem;
 use crate::host::markdown::{self, Block};
-use crate::host::{Document, Fault, Member, Parsed, Syntax, lines, refuse_utf16};
+use crate::host::{Document, Member, Parsed, Syntax, lines, refuse_utf16};
 use crate::reconcile::manifest::Wanted;
 use crate::reconcile::server::Server;
 use crate::reconcile::{shadow, templates};
@@ -160,9 +160,6 @@ impl<'a> HostDocument<'a> {
             }
             Slot::Setting { .. } => {
                 let syntax = slot.syntax().unwrap_or(super::GROOVE_SYNTAX);
-                if wanted.is_some() {
-                    self.refuse_alias(slot, syntax)?;
-                }
                 self.member(syntax, &slot.key())?.map(|member| Found {
                     spelling: Some(bytes[member.span].to_str_lossy().into()),
                     ..found(Content::Value(member.value))
@@ -184,23 +181,6 @@ impl<'a> HostDocument<'a> {
     pub fn blocks(&mut self) -> Parsed<&BTreeMap<String, Block>> {
         let blocks = self.blocks.get_or_insert_with(|| markdown::blocks(self.bytes));
         blocks.as_ref().map_err(Clone::clone)
-    }
-
-    fn refuse_alias(&mut self, slot: &Slot, syntax: Syntax) -> Parsed<()> {
-        for alias in slot.knobs().filter_map(|knob| knob.alias) {
-            if let Some(member) = self.member(syntax, &alias.split('.').collect::<Vec<_>>())? {
-                let key = slot.key().join(".");
-                let cause = format!(
-                    "`{alias}` is another name for `{key}`, and the agent refuses a file with both"
-                );
-                return Err(Fault::new(
-                    member.span.start,
-                    cause,
-                    "remove it, and declare its value under `limits`",
-                ));
-            }
-        }
-        Ok(())
     }
 
     fn member(&mut self, syntax: Syntax, key: &[&str]) -> Parsed<Option<Member>> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::shadow;
 use crate::config::Name;
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD};
-use crate::config::controls::{HOOKS_KEY, HookKind, Hooks, Knob};
+use crate::config::controls::{HOOKS_KEY, HookKind, Hooks};
 use crate::config::folders::RuleForm;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::settings::{self, Target};
@@ -91,7 +91,8 @@ impl Slot {
             Self::Template => "skill".into(),
             Self::Block(_) | Self::RuleFile(_) => format!("{RULE_PREFIX}{}", resource.name),
             Self::SkillFile { .. } => format!("{SKILL_PREFIX}{}", resource.name),
-            Self::Entry { .. } | Self::Setting { .. } | Self::Hook { .. } => self.key().join("."),
+            Self::Entry { .. } | Self::Setting { .. } => self.key().join("."),
+            Self::Hook { kind, .. } => format!("{}.{}", self.key().join("."), kind.name()),
         }
     }
 
@@ -176,19 +177,13 @@ impl Slot {
     pub fn declared_as(&self) -> Option<String> {
         match self {
             Self::Setting { agent: None, key } => Some(format!("groove.{key}")),
-            Self::Setting { .. } => {
-                let limits: Vec<_> = self.knobs().map(|knob| knob.limit.name()).collect();
-                Some(limits.join(" or "))
+            Self::Setting { agent: Some(agent), key } => {
+                let knobs = agent.controls.knobs.iter().filter(|knob| knob.key == key);
+                Some(knobs.map(|knob| knob.limit.name()).collect::<Vec<_>>().join(" or "))
             }
             Self::Hook { kind, .. } => Some(kind.limit().name().into()),
             _ => None,
         }
-    }
-
-    /// What the agent table says of an agent's setting.
-    fn knobs(&self) -> impl Iterator<Item = &'static Knob> {
-        let knobs = self.agent().into_iter().flat_map(|agent| agent.controls.knobs);
-        knobs.filter(move |knob| matches!(self, Self::Setting { key, .. } if key == knob.key))
     }
 
     /// Whether one file can have both slots, as it must when links join their files.

@@ -48,7 +48,7 @@ impl Session {
             ScriptedModel::start(agent, &project.root().canonicalize().unwrap(), cached, scripts);
         let options = match agent {
             "claude-code" => {
-                "--model claude-sonnet-4-5 --permission-mode acceptEdits --output-format stream-json --verbose"
+                "--model claude-opus-4-7 --permission-mode acceptEdits --output-format stream-json --verbose"
             }
             "codex" => "-m gpt-6-sol -s danger-full-access",
             "opencode" => "",
@@ -74,6 +74,16 @@ impl Session {
 
     fn stage(&self) -> MutexGuard<'_, Stage> {
         self.model.stage.lock().unwrap()
+    }
+
+    /// Claude Code and Qwen Code may call the hook before the current answer is in the transcript.
+    fn assert_stopped(&self, stem: &str, within_ceiling: usize, output: &str) {
+        let late = usize::from(matches!(self.agent, "claude-code" | "qwen"));
+        let written = self.written(stem);
+        assert!(
+            (within_ceiling..=within_ceiling + late).contains(&written),
+            "{stem}: {written}\n{output}"
+        );
     }
 
     /// How many of the files that [`writes`] names are there.
@@ -140,7 +150,7 @@ fn compacts(agent: &'static str, limits: &Value, tokens: u64) -> bool {
 }
 
 #[rstest]
-#[case::claude_code("claude-code", 180_000)]
+#[case::claude_code("claude-code", 980_000)]
 #[case::codex("codex", 258_400)]
 #[case::gemini("gemini", 1_048_576)]
 #[case::qwen("qwen", 200_000)]
@@ -152,7 +162,7 @@ fn real_agents_compact_just_over_the_threshold(#[case] agent: &'static str, #[ca
 }
 
 #[rstest]
-#[case::claude_code("claude-code", 172_000)]
+#[case::claude_code("claude-code", 500_000)]
 #[case::gemini("gemini", 900_000)]
 #[case::opencode("opencode", 195_000)]
 #[ignore = "needs the agent"]
@@ -186,8 +196,8 @@ fn real_agents_stop_a_backend_at_the_ceiling_and_a_planner_at_ten_times_that(
 ) {
     let scripts = vec![
         (MAIN, start(&[("backend", "JOB-B"), ("planner", "JOB-P")])),
-        ("JOB-B", writes("backend", 3)),
-        ("JOB-P", writes("planner", 13)),
+        ("JOB-B", writes("backend", 4)),
+        ("JOB-P", writes("planner", 14)),
     ];
     let session = Session::new(
         agent,
@@ -196,7 +206,8 @@ fn real_agents_stop_a_backend_at_the_ceiling_and_a_planner_at_ten_times_that(
         scripts,
     );
     let output = session.run();
-    assert_eq!([session.written("backend"), session.written("planner")], [1, 11], "{output}");
+    session.assert_stopped("backend", 1, &output);
+    session.assert_stopped("planner", 11, &output);
     let stage = session.stage();
     assert!(
         stage.heard["JOB-B"].contains("its ceiling is 10,000")
@@ -213,9 +224,12 @@ fn real_agents_are_stopped_at_the_ceiling_or_with_auto_rotate_off_only_reported(
 ) {
     let declared =
         json!({"limits": {"safety": {"tokenCeilingPerAgent": 10_000, "autoRotate": stops}}});
-    let session = Session::new(agent, declared, CACHED, vec![(MAIN, writes("main", 3))]);
+    let session = Session::new(agent, declared, CACHED, vec![(MAIN, writes("main", 4))]);
     let output = session.run();
-    assert_eq!(session.written("main"), if stops { 1 } else { 3 }, "{output}");
+    match stops {
+        true => session.assert_stopped("main", 1, &output),
+        false => assert_eq!(session.written("main"), 4, "{output}"),
+    }
     let heard = session.stage().heard[MAIN].clone();
     assert_eq!(heard.contains("Hand over"), stops);
     match agent {

@@ -120,6 +120,8 @@ impl Player {
             let (act, tokens) =
                 stage.scripts.get_mut(&name).unwrap().pop_front().unwrap_or((Act::End, 10));
             drop(stage);
+            // No model answers at once, and some agents write their transcript only meanwhile.
+            sleep(Duration::from_millis(300));
             answer = Answer {
                 calls: self.perform(act, answer.number),
                 tokens,
