@@ -24,6 +24,8 @@ pub struct NewError {
 /// An error, with what tells it from others when the lines around it have moved.
 struct Located<'a> {
     error: NewError,
+    /// The lines that it covers, from 0.
+    lines: Range<usize>,
     line_text: &'a str,
     is_at_end: bool,
 }
@@ -57,6 +59,7 @@ fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
         };
         errors.push(Located {
             error: NewError { path: source.path.clone(), line: place.line, col: place.col, cause },
+            lines: place.line as usize - 1..lines.place(error.bytes.end).line as usize,
             line_text: texts.get(place.line as usize - 1).copied().unwrap_or_default(),
             is_at_end: error.bytes.start >= text.trim_end().len(),
         });
@@ -78,19 +81,17 @@ fn drop_older(errors: &mut Vec<Located<'_>>, source: &Source, committed: &Source
         Some(if tag == DiffTag::Equal { (same..same + 1, true) } else { (new, false) })
     };
     for old in errors_in(committed)? {
-        let (lines, is_unchanged) = now_at(old.error.line as usize - 1).unwrap_or((0..0, false));
-        let is_there = |new: &Located<'_>| lines.contains(&(new.error.line as usize - 1));
+        let (lines, is_unchanged) = now_at(old.lines.start).unwrap_or((0..0, false));
+        let is_there = |new: &Located<'_>| lines.contains(&new.lines.start);
         let is_same = |new: &Located<'_>| {
             new.error.cause == old.error.cause
                 && (is_there(new)
                     || (!is_unchanged && new.line_text == old.line_text)
                     || (new.is_at_end && old.is_at_end))
         };
-        // A grammar's cause quotes the code that it skipped, which a sound edit further down can change.
-        let twin = errors
-            .iter()
-            .position(is_same)
-            .or_else(|| errors.iter().position(|new| is_unchanged && is_there(new)));
+        // A grammar's error is the stretch that it skipped, which a sound edit nearby can widen.
+        let covers_it = |new: &Located<'_>| is_unchanged && new.lines.contains(&lines.start);
+        let twin = errors.iter().position(is_same).or_else(|| errors.iter().position(covers_it));
         if let Some(twin) = twin {
             errors.remove(twin);
         }

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::settings::{self, OTHER_ROLES_MULTIPLIER, value_at};
-
 pub const KEY: &str = "limits";
 pub const CHECK_AFTER_EDIT: &str = "checkAfterEdit";
+/// As JSON.
+pub const DEFAULT_MULTIPLIERS: &str =
+    r#"{"planner": 10, "analyst": 5, "fullstack": 4, "security": 4, "docs": 1}"#;
+/// The multiplier of a role that has none of its own.
+pub const OTHER_ROLES_MULTIPLIER: u64 = 1;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -85,15 +88,10 @@ impl Limits {
     /// The tokens that an agent of this role may use, if a ceiling is declared.
     pub fn ceiling_for(&self, role: Option<&str>) -> Option<u64> {
         let safety = self.safety.as_ref()?;
-        let defaults = settings::with_defaults(KEY, &Value::Null);
-        let defaults = value_at(&defaults, &["safety", "roleMultipliers"])?.as_object()?;
-        let defaults = defaults.iter().filter_map(|(name, factor)| Some((name, factor.as_f64()?)));
-        let declared =
-            safety.role_multipliers.iter().flatten().map(|(name, factor)| (name, *factor));
-        let factor = declared
-            .chain(defaults)
+        let defaults: BTreeMap<String, f64> = serde_json::from_str(DEFAULT_MULTIPLIERS).ok()?;
+        let factor = (safety.role_multipliers.iter().flatten().chain(&defaults))
             .find(|(name, _)| role.is_some_and(|role| role.eq_ignore_ascii_case(name)))
-            .map_or(OTHER_ROLES_MULTIPLIER as f64, |(_, factor)| factor);
+            .map_or(OTHER_ROLES_MULTIPLIER as f64, |(_, factor)| *factor);
         Some(scaled(safety.token_ceiling_per_agent?, factor))
     }
 

@@ -21,7 +21,7 @@ use crate::host::lines;
 const MAX_LINE_BYTES: u64 = 32 << 20;
 /// A last line without its end may still be growing. Up to this size it is read again next time.
 const MAX_OPEN_LINE_BYTES: usize = 1 << 20;
-/// An answer is written again as it goes on, and after a compaction, but never further back than this.
+/// An answer is written again as it goes on. Remembering all would make each call slower than the last.
 const REMEMBERED_ANSWERS: usize = 512;
 const SAMPLE_BYTES: u64 = 512;
 

@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::json::{Dialect, Document};
+use super::json::{Dialect, Document, ItemQuery};
 use super::*;
 
 const JSONC: Syntax = Syntax::Json(Dialect::CommentsAndTrailingCommas);
@@ -238,5 +238,43 @@ proptest! {
         expected["servers"].as_object_mut().unwrap().shift_remove("grove");
         prop_assert_eq!(whole(&after), expected);
         prop_assert_eq!(after.find_iter("/").count(), file.find_iter("/").count());
+    }
+}
+
+/// A file with, or without, a list of groups at [`KEY`].
+fn file_with_list() -> impl Strategy<Value = Vec<u8>> {
+    let list = (vec(object(others()), 0..3), gap(), gap(), any::<bool>()).prop_map(
+        |(groups, a, b, comma)| {
+            let comma = if comma && !groups.is_empty() { "," } else { "" };
+            format!("[{a}{}{comma}{b}]", groups.join(&format!(",{a}")))
+        },
+    );
+    prop_oneof![json_file(), as_saved(among_others(KEY[0], among_others(KEY[1], list)))]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_group_in_a_list_goes_without_a_trace(before in file_with_list()) {
+        let parse = |bytes| Document::parse(bytes, Dialect::CommentsAndTrailingCommas);
+        let Ok(document) = parse(&before) else { return Ok(()) };
+        let mut layout = layout_of(&before);
+        layout.objects.extend(document.shape_of_list(&KEY).unwrap());
+        let group = json!({"items": [{"run": "ours"}]});
+        let after = splice_all(&before, vec![document.push_group(&KEY, &group).unwrap()]);
+        let query = ItemQuery { key: &KEY, items: "items", field: "run", words: "ours" };
+        prop_assert!(parse(&after).unwrap().find_item(&query).unwrap().is_some());
+        prop_assert_eq!(parse(&after).unwrap().remove_item(&query, &layout).unwrap(), &before[..]);
+    }
+
+    #[test]
+    fn a_toml_value_goes_without_a_trace(before in toml_file(), depth in 0..2usize) {
+        let key = &KEY[depth..];
+        let Ok(after) = Syntax::Toml.set(&before, key, &json!(3)) else { return Ok(()) };
+        let objects = toml::Document::parse(&before).unwrap().shape_around(key).unwrap().into_iter().collect();
+        let layout = Layout { flush: lines::body(&before).is_empty(), objects };
+        prop_assert_eq!(Syntax::Toml.get(&after, key).unwrap().unwrap().value, 3);
+        prop_assert_eq!(Syntax::Toml.remove(&after, key, &layout).unwrap(), before);
     }
 }

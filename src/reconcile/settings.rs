@@ -8,11 +8,12 @@ use super::apply::{Locked, Transaction};
 use super::manifest::GROOVE_CONFIG;
 use super::slot::GROOVE_SYNTAX;
 use super::{declare, saved, workflow};
+use crate::config::limits::{self, OTHER_ROLES_MULTIPLIER};
 use crate::config::settings::{
-    self, EFFECTIVE_CEILING, LIMITED_SECTIONS, OTHER_ROLES_MULTIPLIER, ROLE_MULTIPLIERS, SETTINGS,
-    TOKEN_CEILING, put, value_at,
+    self, EFFECTIVE_CEILING, LIMITED_SECTIONS, ROLE_MULTIPLIERS, SETTINGS, TOKEN_CEILING, put,
+    value_at,
 };
-use crate::config::{self, Config, limits, servers};
+use crate::config::{self, Config, servers};
 use crate::error::{Error, Result};
 use crate::host::Layout;
 use crate::project::Tree;

@@ -113,6 +113,38 @@ fn under_strace_a_killed_import_converges_and_destroy_restores() {
     assert!(kills >= 10, "{kills} kills");
 }
 
+#[test]
+#[ignore = "needs strace"]
+fn under_strace_a_killed_apply_of_limits_converges_and_destroy_restores() {
+    let own = || {
+        Sandbox::new()
+            .with(".claude/settings.json", r#"{"hooks": {"PreToolUse": []}}"#)
+            .with(".codex/config.toml", "[agents]\n")
+    };
+    let mut kills = 0;
+    for command in ["apply", "destroy --yes"] {
+        for nth in 1.. {
+            let project = own();
+            project.ok("init --as team --agents claude-code,codex,qwen");
+            project.ok(r#"config set limits {"maxAgents":3,"safety":{"tokenCeilingPerAgent":9}}"#);
+            if command != "apply" {
+                project.ok("apply");
+            }
+            if with_fault(&project, command, "renameat", "signal=KILL", nth).is_none() {
+                break;
+            }
+            kills += 1;
+            if kills % 2 == 0 {
+                project.ok("apply --as team");
+                project.assert_converged();
+            }
+            project.ok("destroy --yes");
+            assert_eq!(project.host_files(), own().files(), "{command} {nth}");
+        }
+    }
+    assert!(kills >= 8, "{kills} kills");
+}
+
 /// After a kill, a bare `apply` reaches the old state or the new one without the source, and the
 /// same command reaches the new one.
 #[rstest]

@@ -63,8 +63,6 @@ pub const ROLE_MULTIPLIERS: &str = "safety.roleMultipliers";
 pub const TOKEN_CEILING: &str = "safety.tokenCeilingPerAgent";
 /// Computed from the two above, for each role.
 pub const EFFECTIVE_CEILING: &str = "safety.effectiveCeiling";
-/// The multiplier of a role that has none of its own.
-pub const OTHER_ROLES_MULTIPLIER: u64 = 1;
 
 /// Keys that groove 0.27.2 removed.
 pub const REMOVED: [&str; 2] =
@@ -221,11 +219,10 @@ const fn token_ceiling(key: &'static str) -> Setting {
 }
 
 const fn role_multipliers(key: &'static str) -> Setting {
-    let default = r#"{"planner": 10, "analyst": 5, "fullstack": 4, "security": 4, "docs": 1}"#;
     Setting::new(
         key,
         Kind::Factors,
-        default,
+        limits::DEFAULT_MULTIPLIERS,
         "Each role's factor on that ceiling; 1 for any other role.",
     )
 }

@@ -13,6 +13,7 @@ use crate::config::Name;
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD};
 use crate::config::controls::{HOOKS_KEY, HookKind, Hooks};
 use crate::config::folders::RuleForm;
+use crate::config::limits::OTHER_ROLES_MULTIPLIER;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::settings::{self, Target};
 use crate::host::json::{Dialect, ItemQuery};
@@ -237,7 +238,7 @@ impl Slot {
                 Some(
                     settings::value_at(&defaults, &self.key())
                         .cloned()
-                        .unwrap_or(settings::OTHER_ROLES_MULTIPLIER.into()),
+                        .unwrap_or(OTHER_ROLES_MULTIPLIER.into()),
                 )
             }
             _ => None,

@@ -236,6 +236,13 @@ fn only_an_error_that_the_committed_file_lacks_is_told(
 }
 
 #[test]
+fn an_older_error_that_spans_the_file_stays_older_when_the_file_grows() {
+    let project = with_ceiling().with("a.rs", "fn a() {\n  b();\n");
+    project.sh("git init -q && git add -A && git commit -qm start").exits(0);
+    assert_eq!(project.after_edit("a.rs", "fn z() {}\nfn a() {\n  b();\n  c();\n"), "");
+}
+
+#[test]
 fn a_patch_of_several_files_gives_one_message() {
     let project = with_ceiling()
         .with("src/old.ts", "let = = 1;\n")
