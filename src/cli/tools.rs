@@ -47,12 +47,15 @@ pub enum ToolCommand {
         after_help = "Examples:\n  grove source User.save checkout\n  grove source User.save --related\n  grove source src/app.py save\n  grove source 'python:src/app.py#User.save@12'"
     )]
     Source {
-        /// Names or ids; if the first of several is a file, the rest are looked for in it
+        /// Names, ids or FILE:LINE; if the first of several is a file, the rest are looked for in it
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
         /// Also list what each calls and what calls it
         #[arg(long)]
         related: bool,
+        /// Start each line with its number
+        #[arg(short, long)]
+        numbered: bool,
         #[command(flatten)]
         limit: Limit,
     },
@@ -65,7 +68,7 @@ pub enum ToolCommand {
     },
     /// List the calls of a definition, and account for every other use of its name
     #[command(
-        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers reverse --all\n  grove callers parse --depth 3\n  grove callers save --from checkout\n  grove callers --since main\n  grove callers --since main --tests"
+        after_help = "Examples:\n  grove callers Order.cancel\n  grove callers tokio::spawn -d src --limit 20\n  grove callers Order.cancel --rename\n  grove callers parse --depth 3\n  grove callers save --from checkout\n  grove callers --since main\n  grove callers --since main --tests"
     )]
     Callers {
         /// Names, which may be qualified, or ids
@@ -86,6 +89,9 @@ pub enum ToolCommand {
         /// List every occurrence of the name, each with its role
         #[arg(long)]
         all: bool,
+        /// List what a rename must or may change, and count the rest
+        #[arg(long)]
+        rename: bool,
         /// The folder to search [default: .]
         #[arg(short, long)]
         dir: Option<PathBuf>,
@@ -173,12 +179,16 @@ impl ToolCommand {
                 let (MapFolder { dir, kind, name, name_contains }, limit) = search.resolve();
                 ask(&Symbols { dir, kind, name, name_contains, refs }, json, limit)?;
             }
-            Self::Source { names, related, limit } => source(names, related, json, limit)?,
+            Self::Source { names, related, numbered, limit } => source(
+                ShowSource { names, related, numbered, ..ShowSource::default() },
+                json,
+                limit,
+            )?,
             Self::Check { file, limit } => {
                 let faults = ask(&Check { file }, json, limit)?;
                 return Ok(ExitCode::from(u8::from(faults > 0)));
             }
-            Self::Callers { names, depth, from, since, tests, all, dir, limit } => {
+            Self::Callers { names, depth, from, since, tests, all, rename, dir, limit } => {
                 let (is_for_json, max_rows) = (json, limit.rows());
                 ask(
                     &Callers {
@@ -186,6 +196,7 @@ impl ToolCommand {
                         names,
                         dir,
                         all,
+                        rename,
                         depth,
                         from,
                         since,
@@ -216,14 +227,14 @@ impl ToolCommand {
     }
 }
 
-fn source(mut names: Vec<String>, related: bool, json: bool, limit: Limit) -> Result<()> {
+fn source(mut question: ShowSource, json: bool, limit: Limit) -> Result<()> {
     let is_file = |text: &str| {
         !text.contains('#') && Language::of_name(text).is_some() && text.contains('/')
             || Path::new(text).is_file()
     };
-    let file =
-        if names.len() > 1 && is_file(&names[0]) { Some(names.remove(0).into()) } else { None };
-    let question = ShowSource { names, file, related, ..ShowSource::default() };
+    if question.names.len() > 1 && is_file(&question.names[0]) {
+        question.file = Some(question.names.remove(0).into());
+    }
     if !json {
         return ask(&question, json, limit).map(drop);
     }

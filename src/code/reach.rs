@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::Gaps;
 use super::facts::Spelling;
 use super::layout::FileId;
 use super::name::Name;
 use super::resolve::{Callee, Resolver, Targets};
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Certainty, Extent, Use};
+use super::{Gaps, Span};
 use crate::error::Result;
 
 /// A use in a parsed file.
@@ -99,7 +99,9 @@ pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
     let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
     let mut callees = Callees::default();
     let calls = snapshot.facts(definition.file).calls.iter();
-    for call in calls.filter(|call| span.contains(call.place.byte)) {
+    // What stands before the name only decorates or registers it.
+    let inside = Span { start: snapshot.definition(definition).place.byte + 1, ..span };
+    for call in calls.filter(|call| inside.contains(call.place.byte)) {
         match resolver.callee(call) {
             Callee::Defined(target) => {
                 let called = snapshot.definition(target);

@@ -255,3 +255,30 @@ fn a_chain_passes_through_callbacks_and_other_folders() {
     sandbox.ok("callers end --from idle").says("no chain");
     sandbox.ok("callers end --from top --depth 1").says("stopped at depth 1");
 }
+
+#[test]
+fn a_rename_lists_its_own_places_and_where_unknown_receivers_come_from() {
+    let code = "class A:\n    def stop(self): pass\nclass B:\n    def stop(self): pass\n\
+        def run():\n    it = load('a')\n    it.stop()\n    B().stop()\n";
+    let sandbox = Sandbox::new().with("a.py", code).with("README.md", "stop\n");
+    assert_eq!(sandbox.column("callers A.stop --rename", "line"), ["2", "7"]);
+    sandbox
+        .ok("callers A.stop --rename")
+        .says("<- 6 it = load('a')")
+        .says("2 that bind elsewhere, 1 in");
+}
+
+#[test]
+fn a_chain_crosses_an_event_and_ends_in_a_library() {
+    let sandbox = Sandbox::new()
+        .with("client.js", "function pause() { socket.emit('pauseJob'); }\n")
+        .with("server.js", "socket.on('pauseJob', () => {\n  timer.suspend();\n});\n");
+    assert_eq!(sandbox.column("callers suspend --from pause", "file"), ["client.js", "server.js"]);
+}
+
+#[test]
+fn source_takes_a_line_and_numbers_its_own() {
+    let sandbox = Sandbox::new().with("a.py", "x = 1\n@cached\ndef f():\n    return x\n");
+    sandbox.ok("source a.py:4 -n").says("2 @cached\n3 def f():\n4     return x");
+    sandbox.grove("source a.py:9").says("lies in no definition");
+}

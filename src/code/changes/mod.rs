@@ -74,9 +74,13 @@ impl Changes {
             let file = described(snapshot, &changed);
             match Versions::read(snapshot, file.clone(), changed.old) {
                 Ok(versions) => files.extend(versions),
-                Err(skip) => gaps.add_skipped(&file.path, &skip),
+                Err(skip) if snapshot.is_in_scope(&file) => gaps.add_skipped(&file.path, &skip),
+                Err(_) => {}
             }
         }
+        // A change outside the folder is not listed, but may have brought a caller up to date.
+        let (files, outside): (Vec<Versions>, _) =
+            files.into_iter().partition(|it: &Versions| snapshot.is_in_scope(&it.file));
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (versions, fingerprints) in files.iter().zip(fingerprints_of(snapshot, &files)) {
             match fingerprints {
@@ -90,6 +94,7 @@ impl Changes {
         changes.add_moves(removed, added);
         changes.old_texts = files
             .into_iter()
+            .chain(outside)
             .map(|file| (file.file.absolute, file.old.map(|old| old.text).unwrap_or_default()))
             .collect();
         Ok(changes)
@@ -207,15 +212,12 @@ fn described(snapshot: &Snapshot, changed: &ChangedFile) -> SourceFile {
 }
 
 impl Versions {
-    /// `None` if the file is the same, or lies outside the question's folder.
+    /// `None` if the file is the same.
     fn read(
         snapshot: &Snapshot,
         file: SourceFile,
         old: Option<Vec<u8>>,
     ) -> Result<Option<Self>, Skip> {
-        if !snapshot.is_in_scope(&file) {
-            return Ok(None);
-        }
         let id = snapshot.layout.source_at(&file.absolute);
         let (old, new) =
             (old.map(|bytes| file.content_of(bytes)), id.map(|_| file.content()).transpose()?);

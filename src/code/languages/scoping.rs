@@ -20,6 +20,8 @@ pub struct Scoping {
     pub deferred_method: Option<(&'static str, &'static [&'static str])>,
     /// The end of the name of a class that answers to its values' methods, as a mailer of Rails does.
     pub delegating_suffix: Option<&'static str>,
+    /// The methods that a class inherits from a framework, and that give one of its values.
+    pub finders: &'static [&'static str],
     /// The method that makes a class's values, and may give something else.
     pub allocator: Option<&'static str>,
     /// The method that runs when a value is called.
@@ -149,6 +151,7 @@ impl Scoping {
         constructing_method: None,
         deferred_method: None,
         delegating_suffix: None,
+        finders: &[],
         allocator: None,
         call_method: None,
         missing_member_method: None,

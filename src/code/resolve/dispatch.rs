@@ -287,7 +287,11 @@ impl<'s> Resolver<'s> {
         callee: &Outside<'s>,
         site: Site<'s>,
     ) -> Verdict {
-        if callee.path.last() != Some(&targets.name) {
+        // After `const Cron = require("croner")` a package goes by a name that its path lacks.
+        let is_spelt_so = targets.outside.is_none() && site.if_unknown == Verdict::Possible;
+        if callee.path.last() != Some(&targets.name)
+            && !(is_spelt_so && targets.removed_from.is_empty())
+        {
             return Verdict::Elsewhere;
         }
         let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use super::asked::definitions_in;
 use super::resolver::Resolver;
 use super::targets::Hierarchy;
 use super::value::{Env, Outside, OutsideRole, Typed, Value};
 use crate::code::Kind;
 use crate::code::layout::FileId;
-use crate::code::semantics::{Expr, Mark, Space};
+use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
 
 impl<'s> Resolver<'s> {
@@ -118,6 +119,27 @@ impl<'s> Resolver<'s> {
             .is_some_and(|end| definition.name.ends_with(end));
         if matches!(of, Value::Type(_)) && (definition.kind == Kind::Module || is_mailer) {
             return self.find_member(&Value::Instance(typed.clone()), name, space);
+        }
+        None
+    }
+
+    /// What `Order.find(…)` gives, where the class has that method from outside the project.
+    pub(super) fn found_record(
+        &mut self,
+        file: FileId,
+        callee: ExprId,
+        env: &Env<'s>,
+    ) -> Option<Value<'s>> {
+        let Expr::Member { of, name, .. } = self.semantics(file).expr(callee) else { return None };
+        if !self.scoping(file).finders.contains(&name) {
+            return None;
+        }
+        let Value::Type(class) = self.value(file, of, env) else { return None };
+        let is_record = |ancestor: &Value| matches!(ancestor, Value::Outside(base) if base.path.first() == Some(&"ActiveRecord"));
+        if self.lineage(&class).iter().any(is_record)
+            && definitions_in(&self.meaning(file, callee, env)).is_empty()
+        {
+            return Some(Value::Instance(class));
         }
         None
     }

@@ -213,6 +213,9 @@ impl<'s> Resolver<'s> {
                 self.member(&of, name, space)
             }
             Expr::Call { callee, arguments } => {
+                if let Some(record) = self.found_record(file, callee, env) {
+                    return record;
+                }
                 let callee = self.meaning(file, callee, env);
                 self.attribute_read_by(&callee).unwrap_or_else(|| {
                     let callee = self.settle(&callee);

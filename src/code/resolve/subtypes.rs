@@ -196,6 +196,12 @@ impl<'s> Resolver<'s> {
                     {
                         None
                     }
+                    // The build may bring in a namespace that no import names.
+                    _ if is_unresolved => {
+                        let base = wanted.definitions.first().copied();
+                        edges.push(Inheritance { base, subtype, is_certain: false });
+                        continue;
+                    }
                     _ => continue,
                 };
                 edges.push(Inheritance { base, subtype, is_certain });

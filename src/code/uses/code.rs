@@ -174,7 +174,11 @@ impl Reading<'_, '_> {
                     self.add(call.place, Role::Call, Some(Certainty::Resolved), target)
                 }
                 Verdict::Possible => {
-                    self.add(call.place, Role::Call, Some(Certainty::Possible), None)
+                    self.add(call.place, Role::Call, Some(Certainty::Possible), None);
+                    if self.search.extent == Extent::All {
+                        let receiver = self.origin_of_receiver(call);
+                        self.found.uses.last_mut().expect("it was just added").receiver = receiver;
+                    }
                 }
                 verdict if is_spelt_so => self.add_elsewhere(call.place, verdict),
                 _ => {}
@@ -182,6 +186,33 @@ impl Reading<'_, '_> {
         }
         self.route = None;
         accounted
+    }
+
+    /// The line where the variable that a call is made on gets its value, by which a reader can
+    /// often tell what grove cannot.
+    fn origin_of_receiver(&self, call: &Call) -> Option<(u32, String)> {
+        let semantics = &self.facts.semantics;
+        let Expr::Call { callee, .. } = semantics.expr(call.expr) else { return None };
+        let Expr::Member { of, .. } = semantics.expr(callee) else { return None };
+        let byte = match semantics.expr(of) {
+            Expr::Local { declared_at, .. } => declared_at,
+            _ => {
+                let namesakes = self.facts.named(semantics.final_name(of)?).iter();
+                let places = namesakes
+                    .map(|index| self.facts.numbered(*index))
+                    .filter(|it| it.kind.is_value());
+                places
+                    .map(|found| found.place.byte)
+                    .min_by_key(|byte| call.place.byte.wrapping_sub(*byte))?
+            }
+        };
+        let line = self.text.get(..byte as usize)?.bytes().filter(|byte| *byte == b'\n').count()
+            as u32
+            + 1;
+        if line == call.place.line {
+            return None;
+        }
+        Some((line, shown_line(self.found.file, self.text, self.origins, byte)?))
     }
 
     /// A variable that is given the result of such a call is no other name for the function.
@@ -401,6 +432,7 @@ impl Reading<'_, '_> {
             caller,
             in_function,
             is_of_removed: false,
+            receiver: None,
             is_unparsed: false,
             cell: self.facts.cell_at(place.byte),
             text,

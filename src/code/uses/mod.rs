@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::layout::FileId;
 use super::resolve::Targets;
 use super::snapshot::{DefId, Snapshot};
 use super::{Definition, Gaps, Place, SourceFile, is_composed};
@@ -36,6 +37,8 @@ pub struct Use {
     pub is_of_removed: bool,
     /// Its line, unless that is data.
     pub text: Option<String>,
+    /// For a possible call in a checklist, the line that gives its receiver a value.
+    pub receiver: Option<(u32, String)>,
     /// It lies in a file that is not parsed, or in the markup around some code.
     is_unparsed: bool,
 }
@@ -95,6 +98,27 @@ pub enum Extent {
     Account,
     /// Every occurrence, with its role.
     All,
+}
+
+impl Use {
+    /// A place that may lead to something without naming it.
+    pub fn perhaps_at(snapshot: &Snapshot, file: FileId, place: Place) -> Self {
+        let facts = snapshot.facts(file);
+        let caller = facts.caller_at(place.byte);
+        Self {
+            place,
+            cell: facts.cell_at(place.byte),
+            role: Role::Reference,
+            certainty: Some(Certainty::Possible),
+            target: None,
+            caller: caller.map(|index| DefId { file, index }),
+            in_function: caller.map(|index| code::caller_name(facts, index)),
+            is_of_removed: false,
+            text: None,
+            receiver: None,
+            is_unparsed: false,
+        }
+    }
 }
 
 impl Certainty {
@@ -177,6 +201,7 @@ impl<'s> Search<'s, '_> {
                     target: Some(*id),
                     caller: caller.map(|index| DefId { file: id.file, index }),
                     is_of_removed: false,
+                    receiver: None,
                     in_function: caller.map(|index| code::caller_name(facts, index)),
                     text: source.as_ref().ok().map(|it| it.line_at(place.byte).into_owned()),
                 }

@@ -170,6 +170,7 @@ impl<'s> Search<'s, '_> {
                     caller: None,
                     in_function: None,
                     is_of_removed: false,
+                    receiver: None,
                     text: if kind == TextKind::Data {
                         None
                     } else {

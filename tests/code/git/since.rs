@@ -217,6 +217,9 @@ fn a_caller_in_a_renamed_file_or_another_folder_is_still_untouched() {
     repository.commit_all();
     sandbox.replace("lib/store.py", "def save(order)", "def save(order, user)");
     sandbox.ok("callers --since HEAD -d lib").says("views.py:3 [checkout] save(order) (untouched)");
+    sandbox.replace("views.py", "save(order)", "save(order, 1)");
+    sandbox.ok("callers --since HEAD -d lib").says("views.py:3").never_says("untouched");
+    sandbox.replace("views.py", "save(order, 1)", "save(order)");
     fs::rename(sandbox.path("views.py"), sandbox.path("pages.py")).unwrap();
     sandbox.ok("callers --since HEAD").says("pages.py:3 [checkout] save(order) (untouched)");
 }
@@ -226,4 +229,17 @@ fn a_name_that_is_imported_from_elsewhere_is_a_change() {
     let sandbox = committed().sandbox;
     sandbox.replace("views.py", "from store", "from other");
     sandbox.ok("callers --since HEAD").says("has changed in views.py");
+}
+
+#[test]
+fn a_caller_that_takes_a_new_result_differently_is_touched() {
+    let repository = Repository::new("");
+    let code = "package a\nfunc has(id int) bool { return true }\nfunc f() {\n\tok := has(1)\n}\nfunc g() {\n\tfound := has(2)\n}\n";
+    repository.sandbox.write("a.go", code);
+    repository.commit_all();
+    let sandbox = repository.sandbox;
+    sandbox.replace("a.go", "int) bool", "int) (bool, error)");
+    sandbox.replace("a.go", "ok :=", "ok, err :=");
+    let run = sandbox.ok("callers --since HEAD");
+    run.says("found := has(2) (untouched)").never_says("has(1) (untouched)");
 }

@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
-use super::{Callers, CallersRow};
-use crate::code::Gaps;
+use super::{Callers, CallersRow, senders};
+use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
+use crate::code::resolve::Targets;
 use crate::code::semantics::Expr;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::tools::{Emit, Group, Remarks, routes};
 use crate::code::uses::{Certainty, Extent, Role};
+use crate::code::{Gaps, is_composed};
 use crate::error::Result;
 use crate::text::some_of;
 
@@ -25,7 +27,8 @@ const MAX_NAMED: usize = 4;
 /// The call by which a function leads towards the end of the chain.
 struct Step {
     call: Caller,
-    callee: DefId,
+    /// It is `None` for an end that the project does not define.
+    callee: Option<DefId>,
     /// How many calls are left from here on, this one included.
     length: u32,
 }
@@ -63,8 +66,18 @@ pub fn answer(
     let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
     let mut summary = Vec::new();
     for text in question.names() {
-        let (ends, more_gaps) = routes::meant_by(snapshot, text)?;
-        gaps.merge(more_gaps);
+        let (ends, calls) = match routes::meant_by(snapshot, text) {
+            Ok((ends, more_gaps)) => {
+                gaps.merge(more_gaps);
+                (ends, Vec::new())
+            }
+            Err(undefined) => {
+                let targets = Targets::new(snapshot, &Name::parse(text)?, &[]);
+                let (calls, _) = reach::callers(snapshot, &targets, Extent::Calls)?;
+                calls.first().ok_or(undefined)?;
+                (Vec::new(), calls)
+            }
+        };
         let mut search = Search {
             snapshot,
             starts: starts.clone(),
@@ -77,8 +90,8 @@ pub fn answer(
             doubtful: BTreeMap::new(),
             sources: Vec::new(),
         };
-        match search.run(ends, &mut gaps)? {
-            Some(first) => emit(search.rows(first))?,
+        match search.run(ends, calls, &mut gaps)? {
+            Some(first) => emit(search.rows(first, text))?,
             None => summary.push(search.failure(text)),
         }
     }
@@ -89,33 +102,42 @@ pub fn answer(
 impl Search<'_> {
     /// Goes back from the ends, and returns the first function that lies in one of the starts. A
     /// doubtful step is only taken when no surer one is left.
-    fn run(&mut self, ends: Vec<DefId>, gaps: &mut Gaps) -> Result<Option<DefId>> {
+    fn run(
+        &mut self,
+        ends: Vec<DefId>,
+        outside_calls: Vec<Caller>,
+        gaps: &mut Gaps,
+    ) -> Result<Option<DefId>> {
         let (mut level, mut is_sure, mut callbacks) = (ends, true, 0);
-        while !level.is_empty() && self.reached.len() <= MAX_FUNCTIONS {
+        let mut steps = Vec::new();
+        self.sort_out(None, outside_calls, &mut steps);
+        loop {
             let found = reach::callers_of_each(self.snapshot, &level, Extent::Calls, gaps)?;
-            let mut steps = Vec::new();
             for (callee, callers) in level.into_iter().zip(found) {
                 let known = steps.len();
-                self.sort_out(callee, callers, &mut steps);
-                if steps.len() == known && is_sure {
+                self.sort_out(Some(callee), callers, &mut steps);
+                if steps.len() == known && is_sure && self.reached[&callee].is_some() {
                     self.sources.push(callee);
                 }
-                if steps.len() == known && callbacks < MAX_CALLBACKS {
+                if is_composed(self.snapshot.definition(callee).name) {
+                    let senders = senders::of(self.snapshot, callee);
+                    self.sort_out(Some(callee), senders, &mut steps);
+                } else if steps.len() == known && callbacks < MAX_CALLBACKS {
                     callbacks += 1;
                     self.add_references(callee)?;
                 }
             }
-            level = self.take(steps);
+            level = self.take(std::mem::take(&mut steps));
             while level.is_empty()
                 && let Some((_, doubtful)) = self.doubtful.pop_first()
             {
                 (level, is_sure) = (self.take(doubtful), false);
             }
-            if let Some(first) = level.iter().find(|function| self.is_in_a_start(**function)) {
-                return Ok(Some(*first));
+            let first = level.iter().copied().find(|function| self.is_in_a_start(*function));
+            if first.is_some() || level.is_empty() || self.reached.len() > MAX_FUNCTIONS {
+                return Ok(first);
             }
         }
-        Ok(None)
     }
 
     /// What nothing calls may be a callback, and whatever is handed it may call it.
@@ -128,13 +150,14 @@ impl Search<'_> {
                 it.found.role == Role::Reference && it.found.certainty == Some(Certainty::Resolved)
             });
             uses.iter_mut().for_each(|it| it.found.certainty = Some(Certainty::Possible));
-            self.sort_out(function, uses, &mut Vec::new());
+            self.sort_out(Some(function), uses, &mut Vec::new());
         }
         Ok(())
     }
 
-    fn sort_out(&mut self, callee: DefId, callers: Vec<Caller>, resolved: &mut Vec<Step>) {
-        let length = self.reached[&callee].as_ref().map_or(0, |step| step.length) + 1;
+    fn sort_out(&mut self, callee: Option<DefId>, callers: Vec<Caller>, resolved: &mut Vec<Step>) {
+        let length =
+            callee.and_then(|id| self.reached[&id].as_ref()).map_or(0, |step| step.length) + 1;
         for call in callers {
             let is_aside = is_beside_the_product(&self.snapshot.layout.path_from_root(call.file));
             if call.found.caller.is_none() || is_aside && !self.takes_tests {
@@ -147,7 +170,8 @@ impl Search<'_> {
             match call.found.certainty {
                 Some(Certainty::Resolved) => resolved.push(Step { call, callee, length }),
                 _ => {
-                    let doubt = self.doubt(&call, callee);
+                    let doubt =
+                        callee.map_or(Doubt::TakesItsArguments, |callee| self.doubt(&call, callee));
                     self.doubtful.entry(doubt).or_default().push(Step { call, callee, length });
                 }
             }
@@ -192,10 +216,10 @@ impl Search<'_> {
     }
 
     /// The calls in the order in which they run.
-    fn rows(mut self, mut function: DefId) -> Group<CallersRow> {
-        let mut steps = Vec::new();
-        while let Some(Some(step)) = self.reached.remove(&function) {
-            function = step.callee;
+    fn rows(mut self, first: DefId, end: &str) -> Group<CallersRow> {
+        let (mut steps, mut next) = (Vec::new(), Some(first));
+        while let Some(Some(step)) = next.and_then(|function| self.reached.remove(&function)) {
+            next = step.callee;
             steps.push(step);
         }
         reach::fill_in_lines(self.snapshot, steps.iter_mut().map(|step| &mut step.call));
@@ -204,13 +228,14 @@ impl Search<'_> {
             site.is_in_chain = true;
             CallersRow::Call(site)
         };
-        let heading = format!("to {}:", self.snapshot.short_id(function));
+        let heading =
+            format!("to {}:", next.map_or(end.to_owned(), |id| self.snapshot.short_id(id)));
         Group::new(heading, steps.into_iter().map(row).collect())
     }
 
     fn failure(&self, end: &str) -> String {
         let way_from = |source: &DefId| {
-            let next = |function: &DefId| Some(self.reached.get(function)?.as_ref()?.callee);
+            let next = |function: &DefId| self.reached.get(function)?.as_ref()?.callee;
             let names = std::iter::successors(next(source), next)
                 .map(|id| self.snapshot.definition(id).name);
             names.fold(self.snapshot.short_id(*source), |way, name| format!("{way} > {name}"))

@@ -68,6 +68,16 @@ pub fn search<'s>(
             some_of(&Vec::from_iter(above.iter().map(|id| snapshot.short_id(*id))), MAX_NAMED);
         remark = Some(format!("{text} overrides {ids}; ask for that to rename all its overrides"));
     }
+    let is_special = name.last.starts_with("__") && name.last.ends_with("__")
+        || name
+            .last
+            .strip_prefix("operator")
+            .is_some_and(|sign| sign.starts_with(|c: char| c.is_ascii_punctuation() && c != '_'));
+    if remark.is_none() && is_special && targets.constructed.is_empty() && !targets.is_empty() {
+        remark = Some(format!(
+            "the language may also call {text} for an operator or a statement, which is not listed"
+        ));
+    }
     Ok(Listed { uses, definitions: asked.definitions, remark })
 }
 
@@ -110,7 +120,9 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
                 _ => Sections::None,
             };
         let mut groups = groups(question, snapshot, uses, sections);
-        if question.all && !question.is_for_json {
+        if question.rename {
+            summary.extend(keep_for_rename(&mut groups));
+        } else if question.all && !question.is_for_json {
             has_unread_text |= move_aside(&mut groups);
         }
         groups.into_iter().try_for_each(&mut *emit)?;
@@ -148,6 +160,9 @@ fn groups(
             let role = if question.all { Some(found.role) } else { None };
             let mut site = Site::new(snapshot, &file.file.path, found);
             site.role = role;
+            if !question.rename {
+                site.receiver = None;
+            }
             rows.push((section, site));
         }
     }
@@ -160,11 +175,39 @@ fn groups(
     )
 }
 
+/// Drops what binds elsewhere, and the text of files that do not use the definition. It returns
+/// the line that counts them.
+fn keep_for_rename(groups: &mut Vec<Group<CallersRow>>) -> Option<String> {
+    let (mut others, mut texts) = (0, 0);
+    for Group { rows, .. } in groups.iter_mut() {
+        others += rows.extract_if(.., |row| role_of(row) == Some(Role::Other)).count();
+        if rows.iter().all(|row| role_of(row) == Some(Role::Text)) {
+            texts += std::mem::take(rows).len();
+        }
+        // Uses of one variable follow each other, and its line is given once.
+        let mut last = None;
+        for row in rows {
+            if let CallersRow::Call(Site { receiver: receiver @ Some(_), .. }) = row {
+                if *receiver == last { *receiver = None } else { last.clone_from(receiver) }
+            }
+        }
+    }
+    groups.retain(|group| !group.rows.is_empty());
+    match (others, texts) {
+        (0, 0) => None,
+        _ => Some(format!(
+            "also: {others} that bind elsewhere, {texts} in the text of other files; --all lists them"
+        )),
+    }
+}
+
+fn role_of(row: &CallersRow) -> Option<Role> {
+    if let CallersRow::Call(site) = row { site.role } else { None }
+}
+
 /// Leaves what a rename must change, and gives the rest by lines alone. It tells whether that hides
 /// any text.
 fn move_aside(groups: &mut Vec<Group<CallersRow>>) -> bool {
-    let role_of =
-        |row: &CallersRow| if let CallersRow::Call(site) = row { site.role } else { None };
     let rows = groups.iter().flat_map(|group| &group.rows);
     let has_much_text =
         rows.filter(|row| role_of(row) == Some(Role::Text)).count() > MAX_TEXT_SHOWN;

@@ -2,6 +2,7 @@
 
 mod chain;
 mod list;
+mod senders;
 mod since;
 mod site;
 mod tree;
@@ -34,9 +35,12 @@ pub struct Callers {
     pub names: Vec<String>,
     /// Folder to search (default: the project)
     pub dir: Option<PathBuf>,
-    /// List every occurrence of the name with its role, as for a rename
+    /// List every occurrence of the name with its role
     #[serde(default)]
     pub all: bool,
+    /// List what a rename must or may change, and count the rest
+    #[serde(default)]
+    pub rename: bool,
     /// Also list the callers' callers, to this depth, as a tree
     pub depth: Option<u32>,
     /// A name, id or request such as "POST /orders/7": give only a chain of calls from there
@@ -71,12 +75,15 @@ impl Question for Callers {
     const NAME: &str = "callers";
     const DESCRIPTION: &str = "Who calls X? Lists calls as `line:col [caller] code` under each file, with imports, renames and \
         receivers' types resolved. A row that cannot be is marked (possible) or (textual), and the last line counts every other \
-        occurrence, so no grep is needed. `depth`: who reaches X. `from`: how Y leads to X. `all`: a rename's checklist. `since`: what a change touches. \
+        occurrence, so no grep is needed. `depth`: who reaches X. `from`: how Y leads to X. `rename`: a rename's checklist. `since`: what a change touches. \
         `tests`: what to run.";
     const NARROW: &str = "narrow with dir or a qualified name";
     type Row = CallersRow;
 
     fn answer(&self, project: &Project, emit: Emit<CallersRow>) -> Result<Remarks> {
+        if self.rename && !self.all {
+            return Self { all: true, ..self.clone() }.answer(project, emit);
+        }
         self.check_arguments()?;
         let mut snapshot =
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
@@ -99,7 +106,7 @@ impl Question for Callers {
             Self { tests: true, .. } => "test file",
             Self { since: Some(_), .. } => "change",
             Self { depth: Some(_), from: None, .. } => "caller",
-            Self { all: true, is_for_json: true, .. } => "occurrence",
+            Self { rename: true, .. } | Self { all: true, is_for_json: true, .. } => "occurrence",
             Self { all: true, .. } => "row",
             _ => "call",
         }
@@ -164,7 +171,7 @@ impl Callers {
                 + usize::from(self.depth.is_some())
                 > 1 =>
             {
-                ("all, depth and tests are different questions", "give one of them")
+                ("all or rename, depth and tests are different questions", "give one of them")
             }
             _ => return Ok(()),
         };

@@ -43,6 +43,9 @@ pub struct Site {
     /// Under a change: the call stands as it did at the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub untouched: Option<bool>,
+    /// In a rename's checklist: the line that gives a possible call's receiver its value.
+    #[serde(skip)]
+    pub receiver: Option<(u32, String)>,
     /// Under a change: it is likely a bug.
     #[serde(skip)]
     pub is_suspect: bool,
@@ -74,6 +77,7 @@ impl Site {
             more_lines: Vec::new(),
             also_called_by: Vec::new(),
             untouched: None,
+            receiver: found.receiver,
             is_suspect: false,
             is_in_chain: false,
         }
@@ -102,6 +106,12 @@ impl Site {
     pub fn text_with_file(&self, shows_code: bool) -> String {
         let more: String = self.more_lines.iter().map(|line| format!(",{line}")).collect();
         format!("{}:{}{more}{}", self.file, self.line, self.details(shows_code))
+    }
+
+    fn origin(&self) -> String {
+        const MAX_BYTES: usize = 90;
+        let Some((line, code)) = &self.receiver else { return String::new() };
+        format!("\n  <- {line} {}", &code[..code.floor_char_boundary(MAX_BYTES)])
     }
 
     fn repeats(&self) -> String {
@@ -136,7 +146,7 @@ impl Row for Site {
             Some(depth) => {
                 " ".repeat(depth as usize) + &self.text_with_file(depth == 1) + &self.repeats()
             }
-            None => format!(" {}:{}{}", self.line, self.col, self.details(true)),
+            None => format!(" {}:{}{}{}", self.line, self.col, self.details(true), self.origin()),
         }
     }
 }

@@ -34,12 +34,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
     if let Some(chosen) = chosen {
         let is_certain = is_exact && chosen.mark == anchor.mark;
         let other_candidates = if is_certain { Vec::new() } else { ids(Some(chosen)) };
-        return Ok(Found {
-            id: facts.id(&source.path, chosen),
-            source: text(&source, chosen),
-            other_candidates,
-            related: None,
-        });
+        return Ok(Found { other_candidates, ..described(&source, &facts, chosen) });
     }
     if let Some(found) = is_exact.then(|| unlisted(&source, anchor)).flatten() {
         return Ok(found);
@@ -55,6 +50,30 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
         _ => "`outline` lists its definitions".into(),
     };
     Err(Error::new(format!("{} has no definition {anchor}", source.path)).hint(hint))
+}
+
+/// The innermost definition that takes up a line and is more than a variable's value.
+pub fn around(project: &Project, path: &Path, line: u32) -> Result<Found> {
+    let source = project.read(path)?;
+    let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
+    let holding =
+        facts.definitions.iter().filter(|it| (it.place.line..=it.end_line).contains(&line));
+    match holding.max_by_key(|it| (!it.kind.is_value(), it.place.byte)) {
+        Some(definition) => Ok(described(&source, &facts, definition)),
+        None => Err(Error::new(format!("line {line} of {} lies in no definition", source.path))
+            .hint("`outline` lists its definitions")),
+    }
+}
+
+fn described<'a>(source: &Source, facts: &Facts<'a>, definition: &Definition<'a>) -> Found {
+    let above_name = Span { end: definition.place.byte, ..definition.span }.of(&source.text);
+    Found {
+        id: facts.id(&source.path, definition),
+        source: text(source, definition),
+        first_line: definition.place.line.saturating_sub(above_name.matches('\n').count() as u32),
+        other_candidates: Vec::new(),
+        related: None,
+    }
 }
 
 /// A heading may hold any sign, so it is not split like a name.
@@ -111,12 +130,7 @@ fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
     let found = (facts.attributes.iter().chain(&details.variables)).find(|found| {
         Some(found.place.line) == anchor.line && facts.qualified(found) == anchor.name
     })?;
-    Some(Found {
-        id: facts.id(&source.path, found),
-        source: text(source, found),
-        other_candidates: Vec::new(),
-        related: None,
-    })
+    Some(described(source, facts, found))
 }
 
 /// With the first line's indentation, so that the lines stay aligned.

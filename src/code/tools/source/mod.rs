@@ -27,7 +27,7 @@ const MAX_CANDIDATES: usize = 8;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShowSource {
-    /// A name such as save or User.save
+    /// A name such as save or User.save, or FILE:LINE for the definition around that
     pub name: Option<String>,
     /// Several names or ids
     #[serde(default)]
@@ -39,12 +39,18 @@ pub struct ShowSource {
     /// Also list what it calls and what calls it
     #[serde(default)]
     pub related: bool,
+    /// Start each line with its number
+    #[serde(default)]
+    pub numbered: bool,
 }
 
 #[derive(Serialize)]
 pub struct Found {
     pub id: String,
     pub source: String,
+    /// The number of the text's first line.
+    #[serde(skip)]
+    first_line: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_candidates: Vec<String>,
     #[serde(flatten)]
@@ -107,6 +113,12 @@ impl<'p> Search<'p> {
             {
                 in_file::find(self.project, Path::new(id.path), id.anchor, true)?
             }
+            (None, _)
+                if let Some((path, line)) = text.rsplit_once(':')
+                    && let Ok(line) = line.parse() =>
+            {
+                in_file::around(self.project, Path::new(path), line)?
+            }
             (None, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
             (None, None) => self.in_project(text)?,
         };
@@ -168,9 +180,11 @@ impl Question for ShowSource {
 
     fn answer(&self, project: &Project, emit: Emit<Line>) -> Result<Remarks> {
         let (all, mut remarks) = self.find(project)?;
-        for Found { id, source, other_candidates, related } in all {
+        for Found { id, source, first_line, other_candidates, related } in all {
             let mut rows = Vec::new();
-            for mut line in source.lines() {
+            for (line, number) in source.lines().zip(first_line..) {
+                let line = if self.numbered { format!("{number} {line}") } else { line.to_owned() };
+                let mut line = line.as_str();
                 while line.len() > MAX_LINE_BYTES {
                     let (part, rest) = line.split_at(line.floor_char_boundary(MAX_LINE_BYTES));
                     rows.push(Line(part.to_owned()));

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::uses::OldCode;
 use crate::code::Id;
 use crate::code::changes::{Change, ChangeKind, Fingerprint};
+use crate::code::extract::lexical;
 use crate::code::reach::{self, Caller};
 use crate::code::snapshot::Snapshot;
 use crate::code::test_files::holds_tests;
@@ -49,9 +50,13 @@ impl ChangeRow {
             new = None;
         }
         let is_breaking = matches!(change.kind, ChangeKind::Removed | ChangeKind::Signature);
+        // If only its result is new, a caller is brought up to date by using that differently.
+        let keeps_parameters =
+            matches!((old, new), (Some(old), Some(new)) if parameters(old) == parameters(new));
         let (mut callers, mut references) = (Vec::new(), Vec::new());
         for used in uses {
-            let (is_untouched, is_call) = (old_code.has(&used), used.found.role == Role::Call);
+            let (is_untouched, is_call) =
+                (old_code.has(&used, keeps_parameters), used.found.role == Role::Call);
             let is_suspect = used.found.is_of_removed || is_breaking && is_untouched && is_call;
             let mut site = Site::new(snapshot, &snapshot.layout.file(used.file).path, used.found);
             (site.untouched, site.is_suspect) = (Some(is_untouched), is_suspect);
@@ -128,6 +133,13 @@ impl ChangeRow {
     fn suspects(&self) -> Vec<&Site> {
         self.callers.iter().chain(&self.references).filter(|site| site.is_suspect).collect()
     }
+}
+
+/// What stands in the brackets after the name.
+fn parameters(of: &Fingerprint) -> &str {
+    let after_name = of.signature.split_once(&of.name).map_or("", |(_, rest)| rest);
+    let from_bracket = &after_name[after_name.find('(').unwrap_or(0)..];
+    &from_bracket[..lexical::arguments_length(from_bracket)]
 }
 
 /// A value that was taken out of the code may have been a secret.

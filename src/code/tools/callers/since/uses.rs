@@ -90,7 +90,8 @@ impl<'c> OldCode<'c> {
         Self { snapshot, changes, squeezed: FxHashMap::default() }
     }
 
-    pub fn has(&mut self, caller: &Caller) -> bool {
+    /// `with_result` also compares what stands before a call on its line.
+    pub fn has(&mut self, caller: &Caller, with_result: bool) -> bool {
         let (file, changes) = (self.snapshot.layout.file(caller.file), self.changes);
         if !changes.old_texts.contains_key(&file.absolute) {
             return true;
@@ -112,7 +113,9 @@ impl<'c> OldCode<'c> {
             0 => from_name.find('\n').unwrap_or(from_name.len()),
             arguments => from_name.len() - after_name.len() + arguments,
         };
-        old.contains(&squeezed(&from_name[..length]))
+        let before = Span { start: 0, end: caller.found.place.byte }.of(new);
+        let before = if with_result { before.rsplit('\n').next().unwrap_or_default() } else { "" };
+        old.contains(&squeezed(&[before, &from_name[..length]].concat()))
     }
 }
 

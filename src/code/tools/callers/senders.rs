@@ -1,0 +1,33 @@
+//! The code that may send the event or the request for which a function is registered.
+
+use crate::code::cache::Probe;
+use crate::code::extract::LineIndex;
+use crate::code::reach::Caller;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::Use;
+
+/// A string that more files than this may hold says nothing about who sends it.
+const MAX_FILES: usize = 30;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// For `on "pause"` or `POST /orders/cancel`, the other places where `pause` or `cancel` ends a string.
+pub fn of(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
+    let definition = snapshot.definition(handler);
+    let (_, subject) = definition.name.split_once(' ').unwrap_or_default();
+    let is_fixed = |part: &&str| part.starts_with(char::is_alphabetic);
+    let Some(key) = subject.trim_matches('"').rsplit('/').find(is_fixed) else { return Vec::new() };
+    let files = snapshot.files_holding(&[Probe::default().with(key)]);
+    let mut senders = Vec::new();
+    for &file in files.iter().filter(|_| files.len() <= MAX_FILES) {
+        let text = snapshot.layout.file(file).text().unwrap_or_default();
+        for (start, _) in text.match_indices(key) {
+            let is_whole = text[start + key.len()..].starts_with(QUOTES)
+                && text[..start].ends_with(|sign| sign == '/' || QUOTES.contains(&sign));
+            if is_whole && (file != handler.file || !definition.span.contains(start as u32)) {
+                let place = LineIndex::of(&text).place(start);
+                senders.push(Caller { file, found: Use::perhaps_at(snapshot, file, place) });
+            }
+        }
+    }
+    senders
+}
