@@ -30,13 +30,13 @@ struct Located<'a> {
     is_at_end: bool,
 }
 
-/// `former` is where the commit has the file, if it has been moved. `None` if the file cannot be checked.
-pub fn new_errors(project: &Project, path: &Path, former: Option<&Path>) -> Option<Vec<NewError>> {
+/// `None` if the file cannot be checked, or git cannot tell which errors are older.
+pub fn new_errors(project: &Project, path: &Path) -> Option<Vec<NewError>> {
     let file = project.file_or_document(path).ok()?;
     let source = file.read(project).ok()?;
     let mut errors = errors_in(&source)?;
     if !errors.is_empty()
-        && let Some(bytes) = git::committed_bytes(former.unwrap_or(&file.absolute))
+        && let Some(bytes) = git::committed_bytes(&file.absolute, &source.text).ok()?
     {
         let committed = file.content_of(bytes).into_source(&file, project).ok()?;
         drop_older(&mut errors, &source, &committed)?;
@@ -67,7 +67,7 @@ fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
     Some(errors)
 }
 
-/// Each error of the `committed` text excuses one of `errors`: the one where its line is now.
+/// Each error of the `committed` text accounts for one of `errors`: the one where its line is now.
 fn drop_older(errors: &mut Vec<Located<'_>>, source: &Source, committed: &Source) -> Option<()> {
     let [old_lines, new_lines] =
         [committed, source].map(|source| source.text.lines().map(str::trim).collect::<Vec<_>>());

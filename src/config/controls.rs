@@ -10,6 +10,8 @@ use crate::host::json::Dialect;
 pub struct Controls {
     /// Where its settings are, if that is not its config. Such a file is strict JSON.
     pub settings_file: Option<&'static str>,
+    /// One user's settings for the project, which win over those.
+    pub personal_settings_file: Option<&'static str>,
     pub knobs: &'static [Knob],
     pub hooks: Option<Hooks>,
     /// How it falls short of a key that it honours. Each completes a sentence that starts with its name.
@@ -123,6 +125,11 @@ impl Hooks {
         }
     }
 
+    /// The reply with which a hook gives the model `text` after a tool.
+    pub fn context_after_tool(&self, text: &str) -> Value {
+        json!({"hookSpecificOutput": {"hookEventName": self.after_tool, "additionalContext": text}})
+    }
+
     /// The item for the event's list.
     ///
     /// The command holds no limit, since Codex drops a hook's approval when its command changes. It
@@ -165,10 +172,17 @@ const USUAL_HOOKS: Hooks = Hooks {
     approval: None,
 };
 
-pub const NONE: Controls = Controls { settings_file: None, knobs: &[], hooks: None, caveats: &[] };
+pub const NONE: Controls = Controls {
+    settings_file: None,
+    personal_settings_file: None,
+    knobs: &[],
+    hooks: None,
+    caveats: &[],
+};
 
 pub const CLAUDE_CODE: Controls = Controls {
     settings_file: Some(".claude/settings.json"),
+    personal_settings_file: Some(".claude/settings.local.json"),
     knobs: &[
         knob(RotationThreshold, "env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", PercentAsText),
         // Without a window it ignores the share. A model's own window caps this one.

@@ -1,9 +1,9 @@
 //! What an agent tells a hook about one call of a tool, and the project that the call is in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
 
 use crate::config::controls::Protocol;
 use crate::config::limits::Limits;
@@ -19,7 +19,6 @@ pub struct Call {
     /// Only a sub-agent has one.
     pub agent_id: Option<String>,
     pub agent_type: Option<String>,
-    pub tool_input: Value,
 }
 
 /// The project whose settings declared the hook.
@@ -28,18 +27,20 @@ pub struct CallersProject {
     pub config: Vec<u8>,
 }
 
-impl Call {
-    pub fn parse(input: &[u8]) -> Option<Self> {
-        serde_json::from_slice(lines::body(input)).ok()
-    }
+/// Reads only the fields that `Fields` has. The others may be large, or hold half of a surrogate
+/// pair, which JavaScript writes and Rust refuses.
+pub fn parse<Fields: DeserializeOwned>(input: &[u8]) -> Option<Fields> {
+    serde_json::from_slice(lines::body(input)).ok()
+}
 
+impl Call {
     pub fn project(&self, protocol: Protocol) -> Option<CallersProject> {
         // An agent's shell may have left the project. All but Codex say where they were started.
         let mut starts = vec![std::path::absolute(self.cwd.join(".")).ok()?];
         if protocol != Protocol::Codex {
             starts.splice(0..0, std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from));
         }
-        let has_config = |root: &&std::path::Path| {
+        let has_config = |root: &&Path| {
             let file = root.join(config::PATH).metadata();
             file.is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)
         };
@@ -53,7 +54,7 @@ impl Call {
 }
 
 impl CallersProject {
-    /// None, if the config is invalid or its mode has none.
+    /// There are none if the config is invalid, or in mode `grammars`.
     pub fn limits(&self) -> Limits {
         match Config::parse(&self.config) {
             Ok(config) if config.mode() != Some(Mode::Grammars) => config.limits(),

@@ -112,12 +112,11 @@ fn refusal(hooks: &Hooks, fact: &str, is_final: bool) -> Value {
 }
 
 fn report(hooks: &Hooks, text: &str) -> Value {
-    let mut reply = json!({"systemMessage": text});
+    let mut reply = json!({});
     // Qwen Code shows no such message, so its model is asked to pass it on.
     if hooks.reporter() == HookKind::Report {
-        let context = format!("{text} Mention this in your next reply.");
-        reply["hookSpecificOutput"] =
-            json!({"hookEventName": hooks.after_tool, "additionalContext": context});
+        reply = hooks.context_after_tool(&format!("{text} Mention this in your next reply."));
     }
+    reply["systemMessage"] = text.into();
     reply
 }

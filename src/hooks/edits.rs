@@ -2,22 +2,31 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::call::Call;
+use super::call::{self, Call};
 use crate::code::{NewError, Project, new_errors};
 use crate::config::controls::Hooks;
-use crate::text::{count, one_line};
+use crate::text::{count, distinct, one_line};
 
 const MOST_FILES_NAMED: usize = 5;
 
-struct EditedFile {
-    path: PathBuf,
-    /// Where it was, if the edit has moved it.
-    former: Option<PathBuf>,
+#[derive(Deserialize)]
+struct EditCall {
+    tool_input: EditInput,
 }
 
-pub fn reply(hooks: &Hooks, call: &Call) -> Option<Value> {
+#[derive(Deserialize)]
+struct EditInput {
+    #[serde(alias = "notebook_path")]
+    file_path: Option<PathBuf>,
+    /// Codex's patch.
+    command: Option<String>,
+}
+
+pub fn reply(hooks: &Hooks, call: &Call, input: &[u8]) -> Option<Value> {
+    let EditCall { tool_input } = call::parse(input)?;
     let caller = call.project(hooks.protocol)?;
     if !caller.limits().checks_after_edit {
         return None;
@@ -25,10 +34,8 @@ pub fn reply(hooks: &Hooks, call: &Call) -> Option<Value> {
     let project = Project::at(&caller.root).ok()?.confined();
     let folder = dunce::canonicalize(call.cwd.join(".")).unwrap_or(caller.root);
     let mut lines = Vec::new();
-    for EditedFile { path, former } in edited_files(&call.tool_input) {
-        let former = former.map(|former| folder.join(former));
-        let errors =
-            new_errors(&project, &folder.join(path), former.as_deref()).unwrap_or_default();
+    for path in edited_files(tool_input) {
+        let errors = new_errors(&project, &folder.join(path)).unwrap_or_default();
         // The first error often causes the rest.
         if let [NewError { path, line, col, cause }, rest @ ..] = &errors[..] {
             let more =
@@ -45,28 +52,22 @@ pub fn reply(hooks: &Hooks, call: &Call) -> Option<Value> {
     );
     lines.truncate(MOST_FILES_NAMED);
     let text = format!("{opening}\n{}", lines.join("\n"));
-    Some(
-        json!({"hookSpecificOutput": {"hookEventName": hooks.after_tool, "additionalContext": text}}),
-    )
+    Some(hooks.context_after_tool(&text))
 }
 
 /// The file that the tool names, or those in Codex's patch.
-fn edited_files(input: &Value) -> Vec<EditedFile> {
-    if let Some(path) = input["file_path"].as_str().or(input["notebook_path"].as_str()) {
-        return vec![EditedFile { path: path.into(), former: None }];
+fn edited_files(input: EditInput) -> Vec<PathBuf> {
+    if let Some(path) = input.file_path {
+        return vec![path];
     }
-    let mut files: Vec<EditedFile> = Vec::new();
-    for line in input["command"].as_str().unwrap_or_default().lines() {
-        match (line.trim_end().split_once(": "), files.last_mut()) {
-            (Some(("*** Add File" | "*** Update File", path)), _) => {
-                files.retain(|file| file.path.as_os_str() != path);
-                files.push(EditedFile { path: path.into(), former: None });
-            }
-            (Some(("*** Move to", path)), Some(file)) => {
-                file.former = Some(std::mem::replace(&mut file.path, path.into()));
-            }
-            _ => {}
+    let mut files = Vec::new();
+    for line in input.command.unwrap_or_default().lines() {
+        // A moved file is named twice, and is no longer at its first path.
+        if let Some(("*** Add File" | "*** Update File" | "*** Move to", path)) =
+            line.trim_end().split_once(": ")
+        {
+            files.push(PathBuf::from(path));
         }
     }
-    files
+    distinct(files)
 }

@@ -15,9 +15,9 @@ use crate::config::controls::{HookKind, Hooks};
 use call::Call;
 
 pub fn reply(kind: HookKind, hooks: &Hooks, input: &[u8]) -> Option<Value> {
-    let call = Call::parse(input)?;
+    let call: Call = call::parse(input)?;
     match kind {
         HookKind::Ceiling | HookKind::Report => ceiling::reply(kind, hooks, &call),
-        HookKind::Check => edits::reply(hooks, &call),
+        HookKind::Check => edits::reply(hooks, &call, input),
     }
 }

@@ -1,8 +1,10 @@
 //! What to do about one slot, from its three states. It is pure.
 
+use serde_json::Value;
+
 use super::observe::SlotState;
 use super::report::Action;
-use super::slot::{Content, Found, Slot, parse_replaced};
+use super::slot::{Content, Found, Slot};
 use super::templates::REVISION;
 use crate::host::meaning;
 use crate::team::entry;
@@ -163,7 +165,8 @@ fn remove(state: &SlotState, found: &Found, is_leaving: bool) -> Verdict {
         _ if !found.extra_fields.is_empty() => {
             conflict(Reason::UsersFields(found.extra_fields.clone()))
         }
-        _ if found.commented => conflict(Reason::UsersComment),
+        // Giving a setting its former value leaves the comments around it.
+        _ if found.commented && replaced_value(state).is_none() => conflict(Reason::UsersComment),
         None => Verdict::Do(Action::Delete, Reason::Stray),
         Some(_) => Verdict::Do(Action::Delete, Reason::Unwanted),
     }
@@ -215,7 +218,10 @@ pub fn is_groves(state: &SlotState, found: &Found) -> bool {
 
 /// Whether a setting has the value that it had before grove set it.
 fn is_restored(state: &SlotState, found: &Found) -> bool {
-    let replaced =
-        state.recorded.as_ref().and_then(|written| parse_replaced(written.replaced.as_ref()?));
-    replaced.is_some_and(|value| meaning::of_value(&value) == found.hash)
+    replaced_value(state).is_some_and(|value| meaning::of_value(&value) == found.hash)
+}
+
+/// The value that a setting had before grove set it, if that is on record.
+pub fn replaced_value(state: &SlotState) -> Option<Value> {
+    state.slot.parse_replaced(state.recorded.as_ref()?.replaced.as_ref()?)
 }

@@ -6,9 +6,9 @@ use super::differ::{self, Reason, Verdict};
 use super::observe::{HostFile, SlotState};
 use super::report::Action;
 use super::shadow;
-use super::slot::{self, Slot, SlotEdit, Update, parse_replaced};
+use super::slot::{self, Slot, SlotEdit, Update};
 use super::templates::REVISION;
-use crate::config::record::{FileRecord, FileState, Origin, Written};
+use crate::config::record::{FileRecord, FileState, LIMIT_TEMPLATE, Origin, Written};
 use crate::host::json::{self, Shape};
 use crate::host::{Document, Layout, Parsed, Syntax, lines, meaning};
 
@@ -144,7 +144,7 @@ fn written(state: &SlotState, site: &Site) -> Written {
     let mut earlier = Vec::new();
     if let Some(written) = recorded
         && site.is_local
-        && state.resource.is_teams()
+        && (state.resource.is_teams() || wanted.template == LIMIT_TEMPLATE)
     {
         let hashes = [&written.hash].into_iter().chain(&written.earlier);
         earlier.extend(hashes.filter(|hash| **hash != wanted.hash).take(EARLIER_HASHES).cloned());
@@ -166,7 +166,7 @@ fn in_transit(state: &SlotState, written: &Written) -> Written {
     let mut both = Written { pending: Vec::new(), ..written.clone() };
     both.pending.extend(state.found.as_ref().map(|found| found.hash.clone()));
     if state.wanted.is_none() {
-        let restored = written.replaced.as_deref().and_then(parse_replaced);
+        let restored = differ::replaced_value(state);
         both.pending.extend(restored.as_ref().map(meaning::of_value));
     }
     // A new spelling has the old hash, so only this shows that the write may not have happened.

@@ -15,7 +15,7 @@ pub struct ItemQuery<'q> {
     pub key: &'q [&'q str],
     /// The field of a group that lists its items.
     pub items: &'q str,
-    /// The item has a text in this field, with these words in it.
+    /// The item has a text in this field, with these whole words in it.
     pub field: &'q str,
     pub words: &'q str,
 }
@@ -101,7 +101,7 @@ impl<'a> Document<'a> {
             let Some(items) = group.get_array(query.items) else { continue };
             for (index, item) in items.elements.iter().enumerate() {
                 let text = item.as_object().and_then(|item| item.get_string(query.field));
-                if !text.is_some_and(|text| text.value.contains(query.words)) {
+                if !text.is_some_and(|text| has_words(&text.value, query.words)) {
                     continue;
                 }
                 if found.is_some() {
@@ -113,4 +113,11 @@ impl<'a> Document<'a> {
         }
         Ok(found)
     }
+}
+
+fn has_words(text: &str, words: &str) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    text.match_indices(words).any(|(at, _)| {
+        !text[..at].ends_with(is_in_word) && !text[at + words.len()..].starts_with(is_in_word)
+    })
 }

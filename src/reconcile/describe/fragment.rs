@@ -12,7 +12,7 @@ use crate::config::servers::secrets;
 use crate::host::{Syntax, json, markdown, toml};
 use crate::reconcile::differ;
 use crate::reconcile::observe::SlotState;
-use crate::reconcile::slot::{Content, Slot, parse_replaced};
+use crate::reconcile::slot::{Content, Slot, may_hold_secret};
 use crate::text::revealed;
 
 /// Bounds the time that a diff takes, whatever has been pasted between the markers.
@@ -62,11 +62,7 @@ pub fn diff(state: &SlotState, pointers: &str) -> String {
             let keeps_fields = !is_foreign || state.is_replaced;
             Some(show(slot, &wanted.content, if keeps_fields { users_fields } else { &[] }))
         }
-        None => {
-            let restored =
-                recorded.as_ref().and_then(|written| parse_replaced(written.replaced.as_ref()?));
-            restored.map(|value| show(slot, &Content::Value(value), &[]))
-        }
+        None => differ::replaced_value(state).map(|value| show(slot, &Content::Value(value), &[])),
     };
     let gap = if pointers.is_empty() { "" } else { "\n" };
     let (before, after) =
@@ -116,7 +112,7 @@ fn show(slot: &Slot, content: &Content, users_fields: &[String]) -> String {
         (Content::Text(text), _) => text.clone(),
         (Content::File { bytes, .. }, _) if bytes.contains(&0) => String::new(),
         (Content::File { bytes, .. }, _) => bytes.to_str().unwrap_or_default().into(),
-        (Content::Value(Value::Object(_) | Value::Array(_)), _) => format!("{name}: {HIDDEN}"),
+        (Content::Value(value), _) if may_hold_secret(value) => format!("{name}: {HIDDEN}"),
         (Content::Value(value), _) if slot.syntax() == Some(Syntax::Toml) => {
             toml::assignment(name.as_str().unwrap_or_default(), value)
         }

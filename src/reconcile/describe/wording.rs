@@ -155,6 +155,9 @@ pub fn ways_out(reason: &Reason, state: &SlotState, path: &str, team: &Team) -> 
         (Reason::UsersFields(_) | Reason::UsersComment, Slot::RuleFile(_)) => {
             "take your additions out of the front matter".into()
         }
+        (Reason::UsersComment, Slot::Setting { .. }) => {
+            "move your comment to a line of its own".into()
+        }
         (Reason::UsersFields(_) | Reason::UsersComment, _) => {
             "take your additions out of the entry".into()
         }
@@ -164,6 +167,7 @@ pub fn ways_out(reason: &Reason, state: &SlotState, path: &str, team: &Team) -> 
         (_, Slot::Setting { agent: None, key }) => {
             format!("declare the file's value, with `grove config set groove.{key} VALUE`")
         }
+        (Reason::Foreign, Slot::Hook { .. }) => "take your hook out of the file".into(),
         (Reason::Foreign, Slot::Entry { .. }) => "give your server another name".into(),
         (_, Slot::Block(_)) => {
             "move any text of yours outside the markers, and delete the block".into()

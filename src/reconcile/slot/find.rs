@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use serde_json::{Map, Value, json};
 
-use super::{Content, Slot, hook_query, own_entry_hash};
+use super::{Content, Slot, hook_query, may_hold_secret, own_entry_hash};
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm};
 use crate::config::controls::HOOKS_KEY;
 use crate::host::json::GroupedItem;
@@ -27,7 +27,7 @@ pub struct Found {
     pub commented: bool,
     /// Whether a comment stands inside one of an entry's lists, which an update replaces whole.
     pub has_commented_list: bool,
-    /// A setting's JSON as it is spelt in the file.
+    /// A setting's value as it is spelt in the file, unless it may hold a secret.
     pub spelling: Option<String>,
 }
 
@@ -161,7 +161,11 @@ impl<'a> HostDocument<'a> {
             Slot::Setting { .. } => {
                 let syntax = slot.syntax().unwrap_or(super::GROOVE_SYNTAX);
                 self.member(syntax, &slot.key())?.map(|member| Found {
-                    spelling: Some(bytes[member.span].to_str_lossy().into()),
+                    spelling: match may_hold_secret(&member.value) {
+                        true => None,
+                        false => Some(bytes[member.span].to_str_lossy().into()),
+                    },
+                    commented: member.commented,
                     ..found(Content::Value(member.value))
                 })
             }

@@ -15,6 +15,7 @@ use crate::config::controls::{HOOKS_KEY, HookKind, Hooks};
 use crate::config::folders::RuleForm;
 use crate::config::limits::OTHER_ROLES_MULTIPLIER;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
+use crate::config::servers::secrets;
 use crate::config::settings::{self, Target};
 use crate::host::json::{Dialect, ItemQuery};
 use crate::host::{Syntax, front_matter, lines, meaning};
@@ -226,6 +227,16 @@ impl Slot {
             }
     }
 
+    /// The value that a setting replaced, from its `spelling`. The record is not trusted to hold one value.
+    pub(super) fn parse_replaced(&self, spelling: &str) -> Option<Value> {
+        if self.syntax() != Some(Syntax::Toml) {
+            return serde_json::from_str(spelling).ok();
+        }
+        let line = format!("key = {spelling}");
+        let member = Syntax::Toml.get(line.as_bytes(), &["key"]).ok()??;
+        if member.span.len() == spelling.len() { Some(member.value) } else { None }
+    }
+
     /// groove's own default for a setting.
     pub(super) fn default_value(&self) -> Option<Value> {
         let Self::Setting { agent: None, key } = self else { return None };
@@ -258,9 +269,13 @@ fn own_entry_hash(entry: &Value) -> String {
     meaning::of_value(&telling.map(|(name, value)| (name, value.clone())).collect())
 }
 
-/// The value that a setting replaced. The record is not trusted to hold valid JSON.
-pub(super) fn parse_replaced(json: &str) -> Option<Value> {
-    serde_json::from_str(json).ok()
+/// Whether what someone has put in a setting's place must stay out of plans and of the record.
+pub(super) fn may_hold_secret(value: &Value) -> bool {
+    match value {
+        Value::Object(_) | Value::Array(_) => true,
+        Value::String(text) => secrets::may_be_in_line(text),
+        _ => false,
+    }
 }
 
 /// What grove 0.6.0 started groove's config with. Its record says that such a file goes again.

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use serde_json::Value;
 
-use super::{Content, GROOVE_SYNTAX, OwnedFields, Slot, hook_query, parse_replaced};
+use super::{Content, GROOVE_SYNTAX, OwnedFields, Slot, hook_query};
 use crate::config::Name;
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, MCP_JSON};
 use crate::config::folders::RuleForm;
@@ -78,9 +78,7 @@ pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u
             (Slot::Hook { kind, .. }, Some(Syntax::Json(dialect))) => {
                 rewrite_hook(bytes, dialect, &hook_query(&slot.key(), *kind), edit, layout)?
             }
-            (_, syntax) => {
-                rewrite_setting(bytes, syntax.unwrap_or(GROOVE_SYNTAX), &slot.key(), edit, layout)?
-            }
+            _ => rewrite_setting(bytes, slot, edit, layout)?,
         };
     }
     Ok(bytes)
@@ -88,18 +86,18 @@ pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u
 
 fn rewrite_setting(
     bytes: Vec<u8>,
-    syntax: Syntax,
-    key: &[&str],
+    slot: &Slot,
     edit: SlotEdit<'_>,
     layout: &Layout,
 ) -> Parsed<Vec<u8>> {
+    let (syntax, key) = (slot.syntax().unwrap_or(GROOVE_SYNTAX), &slot.key());
     match edit {
         SlotEdit::Add(Content::Value(value)) | SlotEdit::Update(Content::Value(value), _) => {
             syntax.set(&bytes, key, value)
         }
         SlotEdit::Remove { replaced } => match (replaced, syntax.get(&bytes, key)?) {
-            (Some(json), Some(member)) if parse_replaced(json).is_some() => {
-                Ok(splice(&bytes, member.span, json))
+            (Some(spelling), Some(member)) if slot.parse_replaced(spelling).is_some() => {
+                Ok(splice(&bytes, member.span, spelling))
             }
             _ => syntax.remove(&bytes, key, layout),
         },

@@ -262,3 +262,37 @@ fn a_patch_of_several_files_gives_one_message() {
     project.ok("config unset checkAfterEdit");
     assert_eq!(project.hook("check codex", call.as_bytes()), "");
 }
+
+#[rstest]
+fn a_renamed_file_keeps_its_older_errors(#[values("mv", "git mv")] rename: &str) {
+    let old = "fn a() {}\nfn b() { let = ; }\nfn c() {}\n";
+    let project = with_ceiling().with("a.rs", old).with("src/kept.rs", "fn k( {}\n");
+    project
+        .sh(&format!("git init -q && git add -A && git commit -qm start && {rename} a.rs src/b.rs"))
+        .exits(0);
+    assert_eq!(project.after_edit("src/b.rs", &format!("{old}fn d() {{}}\n")), "");
+    assert!(project.after_edit("src/b.rs", &format!("{old}fn d( {{}}\n")).contains("b.rs:4:"));
+    // Neither a copy nor a file that shares only the faulty line is a renamed one.
+    assert_ne!(project.after_edit("copy.rs", "fn k( {}\n"), "");
+    assert_ne!(project.after_edit("new.rs", "fn x() {}\nfn b() { let = ; }\nfn y() {}\n"), "");
+}
+
+#[test]
+fn no_error_is_called_new_where_git_cannot_be_asked() {
+    let project = with_ceiling();
+    project.sh("git init -q").exits(0);
+    assert_ne!(project.after_edit("a.py", "x = (\n"), "");
+    project.sh("git add -A && git commit -qm start").exits(0);
+    let command = format!("PATH=../nowhere '{GROVE}' hook check claude-code < ../input");
+    assert_eq!(project.sh(&command).exits(0).all(), "");
+}
+
+#[test]
+fn half_a_surrogate_pair_in_a_tools_input_hides_nothing() {
+    let project = with_ceiling().with(MAIN, answers("claude-code", 3)).with("a.py", "x = (\n");
+    let tool_input = json!({"file_path": "a.py", "content": "HALF"});
+    let call = json!({"cwd": project.root(), "transcript_path": project.path(MAIN), "tool_input": tool_input});
+    let input = call.to_string().replace("HALF", r"\ud83d");
+    assert!(project.hook("ceiling claude-code", input.as_bytes()).contains(REASON));
+    assert!(project.hook("check claude-code", input.as_bytes()).contains("a.py:1:"));
+}

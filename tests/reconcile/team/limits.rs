@@ -1,7 +1,7 @@
 //! Limits as resources: the settings and hooks that a plan writes, beside the user's own.
 
 use rstest::rstest;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::FIVE;
 use crate::common::{CONFIG, Sandbox};
@@ -217,4 +217,84 @@ fn the_plan_agrees_with_the_table_in_the_manual() {
             }
         }
     }
+}
+
+#[test]
+fn a_hook_of_the_users_with_like_words_is_not_groves() {
+    let commands = ["mangrove hook check", "grove hook checkout", "grove hook check-all"];
+    let own = json!({"hooks": commands.map(|command| json!({"command": command}))});
+    let project = Sandbox::new().with(CLAUDE, json!({"hooks": {"PostToolUse": [own]}}).to_string());
+    let project = project.for_agents("team", "claude-code").limited(&["checkAfterEdit on"]);
+    assert_eq!(project.json(CLAUDE)["hooks"]["PostToolUse"][0], own);
+}
+
+#[rstest]
+#[case("codex", CODEX, "= 60", "= 60 # mine")]
+#[case("gemini", ".gemini/settings.json", "0.6", "/* mine */ 0.6")]
+fn a_comment_on_a_setting_is_not_removed_with_it(
+    #[case] agent: &str,
+    #[case] path: &str,
+    #[case] plain: &str,
+    #[case] commented: &str,
+) {
+    let project = Sandbox::new().for_agents("team", agent).limited(&SETTINGS[..1]);
+    project.replace(path, plain, commented);
+    let project = project.limited(&["limits.rotationThreshold 70%"]);
+    assert!(project.read(path).contains("mine"));
+    project.ok("config unset limits");
+    project.refuses("apply", 3).says("comment");
+}
+
+#[rstest]
+fn a_replaced_toml_value_comes_back_as_it_was_spelt(#[values("1_0", "+8", "'8'")] value: &str) {
+    let text = format!("[agents]\nmax_concurrent_threads_per_session = {value} # mine\n");
+    let project = Sandbox::new().with(CODEX, &text).for_agents("team", "codex");
+    project.ok("config set limits.maxAgents 3");
+    project.ok("apply --force");
+    project.ok("destroy --yes");
+    assert_eq!(project.read(CODEX), text);
+}
+
+#[rstest]
+#[case(json!({"key": "s3cret"}))]
+#[case(json!("sk-ant-api03-s3cretQ7x9Lm2Zp4Rt8Vw1Yb6Nc3Hd5"))]
+fn a_replaced_value_that_may_be_a_secret_is_neither_shown_nor_recorded(#[case] value: Value) {
+    let text = json!({"env": {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": value}}).to_string();
+    let project = Sandbox::new().with(CLAUDE, text).for_agents("team", "claude-code");
+    project.ok("config set limits.maxAgents 3");
+    project.ok("apply --force").never_says("s3cret");
+    assert!(!project.read(CONFIG).contains("s3cret"));
+}
+
+#[test]
+fn a_teammates_ignored_settings_follow_a_changed_limit() {
+    let project = Sandbox::new().with(".gitignore", ".claude/\n");
+    project.sh("git init -q").exits(0);
+    let project = project.for_agents("team", "claude-code").limited(&["limits.maxAgents 3"]);
+    let teammates = project.read(CLAUDE);
+    let project = project.limited(&["limits.maxAgents 5"]);
+    let (settings, config) = (project.read(CLAUDE), project.read(CONFIG));
+    let project = project.with(CLAUDE, teammates).applied();
+    assert_eq!((project.read(CLAUDE), project.read(CONFIG)), (settings, config));
+}
+
+#[test]
+fn the_nearest_setting_decides_whether_hooks_are_off() {
+    let (local, warning) = (".claude/settings.local.json", "runs no hook");
+    let project = Sandbox::new()
+        .with("../home/.claude/settings.json", r#"{"disableAllHooks": true}"#)
+        .for_agents("team", "claude-code");
+    project.ok("config set checkAfterEdit on");
+    project.ok("plan").says(warning);
+    project.write(local, r#"{"disableAllHooks": false}"#);
+    project.ok("plan").never_says(warning);
+}
+
+#[test]
+fn two_agents_whose_hooks_are_one_file_are_told_so() {
+    let project = Sandbox::new().with(CLAUDE, "{}").with(CODEX, "");
+    project.link(".codex/hooks.json", "../.claude/settings.json");
+    let project = project.for_agents("team", "claude-code,codex");
+    project.ok("config set checkAfterEdit on");
+    project.ok("plan").says("Codex gets the hooks of Claude Code");
 }

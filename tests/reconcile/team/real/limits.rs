@@ -242,6 +242,20 @@ fn real_agents_are_stopped_at_the_ceiling_or_with_auto_rotate_off_only_reported(
 
 #[rstest]
 #[ignore = "needs the agent"]
+fn real_agents_that_ignore_the_refusal_are_ended(
+    #[values("claude-code", "gemini")] agent: &'static str,
+) {
+    let declared = json!({"limits": {"safety": {"tokenCeilingPerAgent": 10_000}}});
+    let session = Session::new(agent, declared, CACHED, vec![(MAIN, writes("main", 12))]);
+    let output = session.run();
+    session.assert_stopped("main", 1, &output);
+    // One answer is within the ceiling, three are refused and one is the last. The stop may be one late.
+    let answers = 12 - session.stage().scripts[MAIN].len();
+    assert!((5..=6).contains(&answers), "{answers}\n{output}");
+}
+
+#[rstest]
+#[ignore = "needs the agent"]
 fn real_agents_hear_once_of_an_error_that_their_edit_brought_in(
     #[values("claude-code", "codex", "gemini", "qwen")] agent: &'static str,
 ) {

@@ -41,7 +41,8 @@ pub type Step = (Act, u64);
 
 #[derive(Default)]
 pub struct Stage {
-    scripts: BTreeMap<String, VecDeque<Step>>,
+    /// The steps that each agent has not asked for yet.
+    pub scripts: BTreeMap<String, VecDeque<Step>>,
     /// The last request of each script's agent.
     pub heard: BTreeMap<String, String>,
     pub summaries: usize,
