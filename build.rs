@@ -1,8 +1,9 @@
-//! Names this build, so that it never reads cache records that other code wrote.
+//! Names this build, so that it never reads cache records that other code wrote, and sizes the
+//! stack on Windows.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 /// Everything that decides what a record holds.
 const INPUTS: [&str; 3] = ["src/code", "src/explore", "Cargo.lock"];
@@ -14,7 +15,20 @@ fn main() -> io::Result<()> {
         hash(input, &mut hasher)?;
     }
     println!("cargo::rustc-env=GROVE_BUILD={:016x}", hasher.finish());
+    enlarge_stack_on_windows();
     Ok(())
+}
+
+/// Windows gives the main thread 1 MiB, which the walk of deep folders can overflow. Only the part
+/// of a stack that is used takes memory.
+fn enlarge_stack_on_windows() {
+    const AS_ON_UNIX: usize = 8 << 20;
+    let target = env::var("TARGET").unwrap_or_default();
+    if target.ends_with("-windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{AS_ON_UNIX}");
+    } else if target.contains("-windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{AS_ON_UNIX}");
+    }
 }
 
 fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -27,7 +27,7 @@ impl Approvals {
             Error::new("there is no home folder to keep approvals in").hint("set HOME")
         })?;
         let root =
-            dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
+            platform::real_path(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
         let subject = match subject {
             Subject::ModelServers => "trust",
             Subject::Grammars => "trusted-grammars",

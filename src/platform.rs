@@ -4,9 +4,34 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
+/// The absolute path with every link resolved, spelt so that it starts with its folder's.
+///
+/// Windows answers with `\\?\` in front, which users and git do not expect. That is dropped however
+/// long the path is, or a deep file would seem to lie outside its project. The standard library
+/// puts it back for each call that needs it.
+pub fn real_path(path: impl AsRef<Path>) -> std::io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    if cfg!(windows)
+        && let Some(plain) = real.to_str().and_then(without_verbatim_prefix)
+        // Without the prefix, a name such as `nul` or `a.` would stand for something else.
+        && std::path::absolute(&plain).is_ok_and(|meant| meant.as_os_str() == plain.as_str())
+    {
+        return Ok(plain.into());
+    }
+    Ok(real)
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    if let Some(share) = rest.strip_prefix(r"UNC\") {
+        return Some(format!(r"\\{share}"));
+    }
+    if rest.get(1..3) == Some(r":\") { Some(rest.to_owned()) } else { None }
+}
+
 /// The user's home folder, with links resolved so that it compares with the working folder.
 pub fn home_dir() -> Option<PathBuf> {
-    std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok())
+    std::env::home_dir().and_then(|home| real_path(home).ok())
 }
 
 /// A regular file in the home folder, if it is there and can be read.
@@ -69,6 +94,12 @@ pub fn sync_file(file: &std::fs::File) -> std::io::Result<()> {
     }
 }
 
+/// Whether looking at `path` failed because its folder is a file. Windows only says "not found".
+pub fn is_under_a_file(path: &Path, cause: &std::io::Error) -> bool {
+    cause.kind() == std::io::ErrorKind::NotADirectory
+        || (cfg!(windows) && path.parent().is_some_and(Path::is_file))
+}
+
 /// Whether the file has another name too. The standard library cannot tell on Windows.
 pub fn is_hard_linked(path: &Path) -> bool {
     #[cfg(unix)]
@@ -110,6 +141,44 @@ pub fn copy_access(file: &std::fs::File, path: &Path) -> std::io::Result<()> {
         }
     }
     file.set_permissions(original.permissions())
+}
+
+/// Replaces or removes the file at `path` by calling `change`, even if it is read-only. Unix asks
+/// only the folder for that, but Windows refuses while the file has the flag.
+pub fn despite_read_only(
+    path: &Path,
+    change: impl Fn() -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    match change() {
+        Err(refusal) if cfg!(windows) => retry_as_writable(path, refusal, change),
+        outcome => outcome,
+    }
+}
+
+fn retry_as_writable(
+    path: &Path,
+    refusal: std::io::Error,
+    change: impl Fn() -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    let original = match path.symlink_metadata() {
+        Ok(file) if file.is_file() && file.permissions().readonly() => file.permissions(),
+        _ => return Err(refusal),
+    };
+    let mut writable = original.clone();
+    #[expect(clippy::permissions_set_readonly_false, reason = "on Windows it grants no rights")]
+    writable.set_readonly(false);
+    std::fs::set_permissions(path, writable)?;
+    change().inspect_err(|_| drop(std::fs::set_permissions(path, original)))
+}
+
+/// The line for a shell's profile that puts `folder` first on `PATH`.
+pub fn line_to_put_on_path(folder: &Path) -> String {
+    let folder = folder.display();
+    if cfg!(windows) {
+        format!("$env:PATH = \"{folder};$env:PATH\"")
+    } else {
+        format!("export PATH=\"{folder}:$PATH\"")
+    }
 }
 
 /// When a file's content or metadata last changed, in nanoseconds since 1970, and a number that
@@ -182,5 +251,45 @@ pub unsafe fn load_library(path: &Path) -> Result<libloading::Library, libloadin
     #[cfg(not(unix))]
     unsafe {
         libloading::Library::new(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind::PermissionDenied;
+
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case(r"\\?\C:\app", Some(r"C:\app"))]
+    #[case(r"\\?\UNC\server\share\app", Some(r"\\server\share\app"))]
+    #[case(r"\\?\Volume{1}\app", None)]
+    fn a_long_path_is_spelt_like_its_folder(#[case] real: &str, #[case] plain: Option<&str>) {
+        for below in [String::new(), r"\folder".repeat(60)] {
+            let expected = plain.map(|plain| format!("{plain}{below}"));
+            assert_eq!(without_verbatim_prefix(&format!("{real}{below}")), expected);
+        }
+    }
+
+    #[rstest]
+    fn a_read_only_file_is_removed_or_keeps_its_flag(#[values(true, false)] is_in_use: bool) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let mut permissions =
+            std::fs::File::create(&path).unwrap().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(&path, permissions).unwrap();
+        let is_read_only = || path.metadata().unwrap().permissions().readonly();
+        let remove_as_windows_does = || {
+            if is_in_use || is_read_only() {
+                return Err(PermissionDenied.into());
+            }
+            std::fs::remove_file(&path)
+        };
+        let outcome = retry_as_writable(&path, PermissionDenied.into(), remove_as_windows_does);
+        assert_eq!(outcome.is_err(), is_in_use);
+        assert!(if is_in_use { is_read_only() } else { !path.exists() });
     }
 }

@@ -26,6 +26,12 @@ jobs:
       NAME: grove-${{ github.ref_name }}-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v7
+      - if: matrix.container
+        run: apt-get update -qq && apt-get install -y -qq --no-install-recommends python3-venv npm
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - run: cargo install --locked --no-track --path . --root "$NAME"
       - name: Try the binaries
         run: |
@@ -35,13 +41,16 @@ jobs:
           "$NAME/bin/grove" destroy sample --yes
           rmdir sample
           "$NAME/bin/grove" outline src/project/mod.rs
-          "$NAME/bin/grove-explore" --version
+          test "$("$NAME/bin/grove-explore" --version)" = "grove-explore ${GITHUB_REF_NAME#v}"
       - name: Pack
         run: |
           "$NAME/bin/grove" man "$NAME/man"
           cp README.md LICENSE "$NAME"
           mkdir dist
           if [[ $RUNNER_OS == Windows ]]; then 7z a "dist/$NAME.zip" "$NAME"; else tar czf "dist/$NAME.tar.gz" "$NAME"; fi
+          python3 packaging/pack.py ${{ matrix.target }} "$NAME/bin" dist
+      - name: Install and use the wheel and the npm package
+        run: python3 packaging/verify.py dist
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
@@ -60,5 +69,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum grove-* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes grove-* SHA256SUMS
+          sha256sum grove* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes grove* SHA256SUMS

@@ -73,9 +73,13 @@ enum Command {
     Man(completions::Man),
 }
 
-/// The `grove` program.
+/// Both programs. `grove-explore` only starts `grove`, with its own name as the first argument.
 pub fn main() -> ExitCode {
-    shell::run(|Grove { global, command }| {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|first| first == explore::NAME) {
+        return explore::main(words.split_off(1));
+    }
+    shell::run(words, |Grove { global, command }| {
         global.enter()?;
         let json = global.json;
         let programs = || vec![Grove::command(), explore::GroveExplore::command()];

@@ -69,7 +69,7 @@ impl Root {
         let name = platform::slashed(&path);
         let place = match shell::folder_left_behind() {
             Some(_) => {
-                Some(dunce::canonicalize(&path).unwrap_or(path.clone()).display().to_string())
+                Some(platform::real_path(&path).unwrap_or(path.clone()).display().to_string())
             }
             None if path == Path::new(".") => None,
             None => Some(name.clone()),

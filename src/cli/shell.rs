@@ -1,5 +1,6 @@
 //! What both programs do around every command: global flags, printing, and exit codes.
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -46,8 +47,11 @@ pub fn folder_left_behind() -> Option<&'static Path> {
 }
 
 /// Parses the arguments, runs `command`, and turns its error into a message and exit code 1.
-pub fn run<A: Parser>(command: impl FnOnce(A) -> Result<ExitCode>) -> ExitCode {
-    let arguments = match A::try_parse() {
+pub fn run<A: Parser>(
+    words: Vec<OsString>,
+    command: impl FnOnce(A) -> Result<ExitCode>,
+) -> ExitCode {
+    let arguments = match A::try_parse_from(words) {
         Ok(arguments) => arguments,
         // clap exits with 2 on a usage error, which here means that changes are pending.
         Err(usage) => {

@@ -38,7 +38,7 @@ impl Project {
 
     /// The project as seen from `folder`.
     pub fn at(folder: &Path) -> Result<Self> {
-        let working_folder = dunce::canonicalize(folder)
+        let working_folder = platform::real_path(folder)
             .map_err(|cause| Error::io("open", folder.display(), &cause))?;
         let root = project::root_of(&working_folder);
         Ok(Self {
@@ -144,11 +144,11 @@ impl Project {
     /// The real location of a path from a question.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let joined = self.working_folder.join(path);
-        let resolved = dunce::canonicalize(&joined);
+        let resolved = platform::real_path(&joined);
         // A missing path is judged by its nearest folder, so that no error tells what exists outside.
         let is_inside = || match &resolved {
             Ok(real) => real.starts_with(&self.root),
-            Err(_) => (joined.ancestors().find_map(|folder| dunce::canonicalize(folder).ok()))
+            Err(_) => (joined.ancestors().find_map(|folder| platform::real_path(folder).ok()))
                 .is_some_and(|real| real.starts_with(&self.root)),
         };
         if self.is_confined && !is_inside() {

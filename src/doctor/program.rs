@@ -14,12 +14,13 @@ use rmcp::ServiceExt;
 use super::Finding;
 use crate::config::Mode;
 use crate::error::{Error, Result};
+use crate::platform;
 use crate::reconcile::{self, Server};
 use crate::runtime::block_on;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const REINSTALL: &str =
-    "run `cargo install --locked --force --path .` in a checkout of grove's source";
+    "install grove's package again, or run `cargo install --locked --force --path .` in its source";
 
 pub fn examine(root: &Path, mode: Mode) -> Vec<Finding> {
     if matches!(mode, Mode::Grammars | Mode::Team) {
@@ -43,7 +44,8 @@ pub fn examine(root: &Path, mode: Mode) -> Vec<Finding> {
 }
 
 fn find(name: &str) -> Result<PathBuf> {
-    let own = env::current_exe()?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+    let this_grove = platform::real_path(env::current_exe()?)?;
+    let own = program_beside(&this_grove, name);
     if !own.is_file() {
         return Err(Error::new(format!(
             "{name} is not installed beside this grove, as {}",
@@ -51,12 +53,18 @@ fn find(name: &str) -> Result<PathBuf> {
         ))
         .hint(REINSTALL));
     }
-    let folder = own.parent().unwrap_or(&own).display();
-    let fix =
-        format!("put this grove first, in your shell's profile: `export PATH=\"{folder}:$PATH\"`");
+    let line = platform::line_to_put_on_path(own.parent().unwrap_or(&own));
+    let fix = format!("put this grove first, in your shell's profile: `{line}`");
     let found =
         which::which(name).map_err(|_| Error::new(format!("{name} is not on PATH")).hint(&fix))?;
-    if !is_same_program(&found, &own) {
+    // `grove-explore` only starts the grove beside it, so an equal copy may still run another.
+    let starts_this_grove = |real: PathBuf| {
+        is_same_program(&program_beside(&real, Server::Structural.program()), &this_grove)
+    };
+    let is_own = is_same_program(&found, &own)
+        && (name != Server::Explore.program()
+            || platform::real_path(&found).is_ok_and(starts_this_grove));
+    if !is_own {
         return Err(Error::new(format!(
             "{name} on PATH is {}, which is not this grove",
             found.display()
@@ -66,10 +74,14 @@ fn find(name: &str) -> Result<PathBuf> {
     Ok(own)
 }
 
+fn program_beside(other: &Path, name: &str) -> PathBuf {
+    other.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
 /// The same file through a link, or a copy of it.
 fn is_same_program(one: &Path, other: &Path) -> bool {
     let size = |path: &Path| fs::metadata(path).map(|file| file.len()).ok();
-    dunce::canonicalize(one).ok() == dunce::canonicalize(other).ok()
+    platform::real_path(one).ok() == platform::real_path(other).ok()
         || (size(one) == size(other) && fs::read(one).ok() == fs::read(other).ok())
 }
 

@@ -48,7 +48,7 @@ impl MercurialCheckout {
         file: &Path,
         seen: &mut BTreeSet<(String, PathBuf)>,
     ) -> Result<()> {
-        let Ok(path) = dunce::canonicalize(top.join(file)) else { return Ok(()) };
+        let Ok(path) = platform::real_path(top.join(file)) else { return Ok(()) };
         if !seen.insert((folder.into(), path.clone())) {
             return Ok(());
         }

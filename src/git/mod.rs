@@ -19,6 +19,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::platform;
 pub use history::{ChangedFile, changed_files};
 pub use project_view::ProjectView;
 pub use repository::{dangling_link_to_repository, is_second_checkout};
@@ -39,7 +40,7 @@ pub enum PathStatus {
 /// not exist. Each call reads the index and the configuration, so ask a [`ProjectView`] about many.
 pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
     let root =
-        dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
+        platform::real_path(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
     ProjectView::new(&root).status(path)
 }
 

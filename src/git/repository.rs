@@ -9,6 +9,7 @@ use super::index::Index;
 use super::patterns::Patterns;
 use super::{program, read_optional};
 use crate::error::{Error, Result};
+use crate::platform;
 
 /// Where git keeps a checkout's data. The two differ only in a linked worktree.
 pub struct GitDirs {
@@ -24,7 +25,7 @@ impl GitDirs {
         let follow = |folder: &Path, name: &str, label: &str| {
             let text = read_optional(&folder.join(name)).ok()??;
             let target = folder.join(text.strip_prefix(label.as_bytes())?.trim().to_path_lossy());
-            Some(dunce::canonicalize(&target).unwrap_or(target))
+            Some(platform::real_path(&target).unwrap_or(target))
         };
         let own = follow(checkout, ".git", "gitdir:").unwrap_or_else(|| checkout.join(".git"));
         let common = follow(&own, "commondir", "").unwrap_or_else(|| own.clone());

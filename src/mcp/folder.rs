@@ -21,7 +21,7 @@ impl ServedFolder {
             Some(argument) => as_meant(Path::new(argument)),
             None => PathBuf::from("."),
         };
-        let path = dunce::canonicalize(&given)
+        let path = platform::real_path(&given)
             .map_err(|cause| Error::io("open", given.display(), &cause))?;
         if !path.is_dir() {
             return Err(Error::new(format!(

@@ -22,7 +22,7 @@ pub struct Tree {
 impl Tree {
     pub fn open(root: &Path) -> Result<Self> {
         let failed = |cause| Error::io("open the folder", root.display(), &cause);
-        let root = dunce::canonicalize(root).map_err(failed)?;
+        let root = platform::real_path(root).map_err(failed)?;
         let dir = Dir::open_ambient_dir(&root, cap_std::ambient_authority()).map_err(failed)?;
         Ok(Self { root, dir })
     }
@@ -61,20 +61,21 @@ impl Tree {
         let mut parts = path.split('/').peekable();
         while let Some(part) = parts.next() {
             resolved.push(part);
-            match self.root.join(&resolved).symlink_metadata() {
+            let absolute = self.root.join(&resolved);
+            match absolute.symlink_metadata() {
                 Ok(metadata) if metadata.is_symlink() => {
                     let is_folder = is_folder || parts.peek().is_some();
                     resolved = self.follow(&resolved, is_folder)?;
                 }
                 Ok(_) => {}
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                    resolved.extend(&mut parts)
-                }
-                Err(cause) if cause.kind() == io::ErrorKind::NotADirectory => {
+                Err(cause) if platform::is_under_a_file(&absolute, &cause) => {
                     let file = platform::slashed(resolved.parent().unwrap_or(&resolved));
                     let error =
                         Error::new(format!("{path}: {file} is a file where a folder is needed"));
                     return Err(error.hint(format!("move {file} away; or, if it is a link that was checked out as text, {RESTORE_LINKS}")));
+                }
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                    resolved.extend(&mut parts)
                 }
                 Err(cause) => return Err(Error::io("read", path, &cause)),
             }
@@ -93,7 +94,7 @@ impl Tree {
                 .hint("point it at a file inside the project, or replace it with one")
         };
         let path = self.root.join(link);
-        let target = if may_dangle { destination(&path) } else { dunce::canonicalize(path) };
+        let target = if may_dangle { destination(&path) } else { platform::real_path(path) };
         let target = target.map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => refuse("is dangling: its target does not exist"),
             _ => refuse(&format!("cannot be followed: {cause}")),
@@ -152,7 +153,7 @@ impl Tree {
 /// The canonical path that `path` will have once whatever is missing on the way has been created.
 /// The system reports a loop of links as such, and not as a missing file, so this ends.
 fn destination(path: &Path) -> io::Result<PathBuf> {
-    let missing = match dunce::canonicalize(path) {
+    let missing = match platform::real_path(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => cause,
         outcome => return outcome,
     };

@@ -113,6 +113,6 @@ pub fn discard(root: &Path) {
 }
 
 fn memory_of(root: &Path) -> Option<PathBuf> {
-    let name = meaning::digest(dunce::canonicalize(root).ok()?.as_os_str().as_encoded_bytes());
+    let name = meaning::digest(platform::real_path(root).ok()?.as_os_str().as_encoded_bytes());
     Some(platform::state_dir()?.join("plans").join(format!("{}.json", &name[..32])))
 }

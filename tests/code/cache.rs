@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -169,6 +168,7 @@ fn every_answer_is_the_same_with_an_empty_a_partial_and_a_full_cache() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_scan_that_is_suspended_for_long_skips_nothing() {
     let sandbox = Sandbox::new();
@@ -177,7 +177,10 @@ fn a_scan_that_is_suspended_for_long_skips_nothing() {
     }
     settle();
     let mut command = sandbox.command(GROVE);
-    command.args(["symbols", ".", "--limit", "0"]).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["symbols", ".", "--limit", "0"])
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null());
     let mut scan = command.spawn().unwrap();
     let signal = |name: &str| Run::of(sandbox.command("kill").args([name, &scan.id().to_string()]));
     settle();

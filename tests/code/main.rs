@@ -1,5 +1,4 @@
 //! The structural tools, through the CLI and through `grove serve`.
-#![cfg(unix)]
 
 #[allow(dead_code, reason = "each test binary uses a part of it")]
 #[path = "../common/mod.rs"]
@@ -12,6 +11,7 @@ mod check;
 mod documents;
 mod gaps;
 mod git;
+#[cfg(unix)]
 mod grammars;
 mod ids;
 mod languages;

@@ -191,6 +191,7 @@ fn from_a_subfolder_it_searches_the_whole_project() {
     assert_eq!(found.unwrap(), "python:../a.py#x@1 x = 1");
 }
 
+#[cfg(unix)]
 #[test]
 fn it_reads_nothing_outside_the_project() {
     let sandbox = crate::walk::hostile();

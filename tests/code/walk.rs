@@ -1,13 +1,11 @@
 //! Which files are read, and what hostile ones cost.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 
 use grove::code::{Project, SourceFile};
 use rstest::rstest;
 
-use crate::common::{Run, Sandbox};
+use crate::common::Sandbox;
 
 const CODE: &str = "def f(): pass\n";
 
@@ -128,8 +126,12 @@ fn a_link_is_named_unless_its_target_is_read_anyway() {
     assert_eq!(sandbox.column("symbols app", "file"), ["app/a.py", "app/b.py"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_name_that_is_not_utf_8_gets_no_id() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let sandbox = Sandbox::new().with("\u{fffd}.py", CODE);
     let named = |name: &[u8]| sandbox.root().join(OsStr::from_bytes(name));
     // Some file systems refuse such names.
@@ -141,7 +143,9 @@ fn a_name_that_is_not_utf_8_gets_no_id() {
     assert_eq!(sandbox.column("symbols", "file"), ["\u{fffd}.py"]);
     assert_eq!(skipped(&sandbox, "."), ["caf\u{fffd}.py NameNotUtf8", "d\u{fffd} NameNotUtf8"]);
     for name in [&b"d\xe9"[..], b"caf\xe9.py"] {
-        Run::of(sandbox.command("grove").arg("symbols").arg(named(name))).exits(1).says("UTF-8");
+        crate::common::Run::of(sandbox.command("grove").arg("symbols").arg(named(name)))
+            .exits(1)
+            .says("UTF-8");
     }
 }
 
@@ -152,6 +156,16 @@ fn a_folder_past_the_depth_limit_is_named() {
     sandbox.write(&format!("{deepest}e/b.py"), CODE);
     assert_eq!(sandbox.column("symbols", "file"), [format!("{deepest}a.py")]);
     assert_eq!(skipped(&sandbox, "."), [format!("{deepest}e TooDeep")]);
+}
+
+#[test]
+fn a_path_past_260_characters_is_inside_the_project() {
+    let path = format!("{}a.py", "a-folder-with-a-long-name/".repeat(12));
+    let sandbox = Sandbox::new().with(&path, CODE);
+    assert_eq!(sandbox.column("symbols", "file"), [&path[..]]);
+    sandbox.ok(&format!("source python:{path}#f@1")).says("pass");
+    let as_a_server_sees_it = Project::at(&sandbox.root()).unwrap().confined();
+    assert!(as_a_server_sees_it.read(path.as_ref()).is_ok());
 }
 
 #[test]
@@ -178,11 +192,12 @@ fn files_of_credentials_are_listed_apart() {
 #[test]
 fn a_script_is_known_by_its_first_line() {
     let sandbox = Sandbox::new().with("bin/run", format!("#!/usr/bin/env python3\n{CODE}"));
-    Run::of(sandbox.command("chmod").args(["+x", "bin/run"])).exits(0);
+    sandbox.set_mode("bin/run", 0o755);
     assert_eq!(sandbox.column("symbols .", "id"), ["python:bin/run#f@2"]);
     sandbox.ok("source python:bin/run#f@2").says("pass");
 }
 
+#[cfg(unix)]
 pub fn hostile() -> Sandbox {
     let sandbox = Sandbox::new()
         .with("good.py", CODE)
@@ -192,10 +207,11 @@ pub fn hostile() -> Sandbox {
     std::fs::write(sandbox.outside("secret.py"), CODE).unwrap();
     sandbox.link("link.py", sandbox.outside("secret.py"));
     sandbox.link("loop", ".");
-    Run::of(sandbox.command("mkfifo").arg("fifo.py")).exits(0);
+    crate::common::Run::of(sandbox.command("mkfifo").arg("fifo.py")).exits(0);
     sandbox
 }
 
+#[cfg(unix)]
 #[test]
 fn hostile_files_are_skipped_and_named() {
     let sandbox = hostile();
@@ -208,6 +224,7 @@ fn hostile_files_are_skipped_and_named() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_hostile_file_that_is_named_is_an_error() {
     let sandbox = hostile().with("notes.txt", "");

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use grove::platform;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -16,7 +17,9 @@ pub const CONFIG: &str = ".grove/config.json";
 pub type Files = BTreeMap<String, bstr::BString>;
 
 pub struct Sandbox {
-    folder: TempDir,
+    _folder: TempDir,
+    /// As grove will print it: on macOS and Windows, the temporary folder has a second name.
+    real_folder: PathBuf,
 }
 
 pub struct Run {
@@ -30,7 +33,7 @@ impl Sandbox {
         let folder = TempDir::new().unwrap();
         fs::create_dir_all(folder.path().join("my projèct/.git")).unwrap();
         fs::create_dir(folder.path().join("home")).unwrap();
-        Self { folder }
+        Self { real_folder: platform::real_path(folder.path()).unwrap(), _folder: folder }
     }
 
     /// A project with its own `CLAUDE.md`, `AGENTS.md` and `.mcp.json`.
@@ -65,7 +68,7 @@ impl Sandbox {
     }
 
     pub fn outside(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.real_folder.join(name)
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -100,7 +103,32 @@ impl Sandbox {
 
     pub fn link(&self, path: &str, target: impl AsRef<Path>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        #[cfg(windows)]
+        {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            // Windows follows no `/` in a target, and must be told whether it is a folder.
+            let (link, target) = (self.path(path), PathBuf::from_iter(target.as_ref()));
+            let real = link.parent().unwrap().join(&target);
+            let is_folder = real.is_dir() || !real.exists() && real.extension().is_none();
+            if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }.unwrap();
+        }
+    }
+
+    /// Does nothing on Windows, whose files have no mode.
+    pub fn set_mode(&self, path: &str, mode: u32) {
+        #[cfg(unix)]
+        fs::set_permissions(self.path(path), std::os::unix::fs::PermissionsExt::from_mode(mode))
+            .unwrap();
+        #[cfg(not(unix))]
+        let _ = (path, mode);
+    }
+
+    #[cfg(unix)]
+    pub fn mode(&self, path: &str) -> u32 {
+        use std::os::unix::fs::PermissionsExt;
+        self.path(path).metadata().unwrap().permissions().mode() & 0o777
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -118,11 +146,20 @@ impl Sandbox {
 
     /// `program`, in the project, with the built programs first on `PATH` and no terminal.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
-        let built = Path::new(GROVE).parent().unwrap().display();
         let mut command = Command::new(program.as_ref());
         command.env_clear().current_dir(self.root()).stdin(Stdio::null());
-        command.env("PATH", format!("{built}:{}", std::env::var("PATH").unwrap()));
-        command.env("HOME", self.outside("home"));
+        command.env("PATH", path_starting_with(Path::new(GROVE).parent().unwrap()));
+        let home = self.outside("home");
+        command.env("HOME", &home);
+        if cfg!(windows) {
+            command.env("USERPROFILE", &home);
+            command.env("LOCALAPPDATA", home.join(".cache"));
+            command.env("APPDATA", home.join(".local").join("state"));
+            // Without these, sockets, the search of PATH and temporary files fail.
+            for name in ["SYSTEMROOT", "PATHEXT", "TEMP"] {
+                command.envs(std::env::var_os(name).map(|value| (name, value)));
+            }
+        }
         command
     }
 
@@ -165,6 +202,13 @@ impl Sandbox {
     }
 }
 
+/// The tests' own `PATH`, with `folder` in front.
+pub fn path_starting_with(folder: &Path) -> std::ffi::OsString {
+    let rest = std::env::var_os("PATH").unwrap();
+    let folders = [folder.to_path_buf()].into_iter().chain(std::env::split_paths(&rest));
+    std::env::join_paths(folders).unwrap()
+}
+
 pub fn files_in(root: &Path) -> Files {
     let walk = ignore::WalkBuilder::new(root)
         .standard_filters(false)
@@ -172,9 +216,9 @@ pub fn files_in(root: &Path) -> Files {
         .build();
     let describe = |entry: ignore::DirEntry| {
         let (path, kind) = (entry.path(), entry.file_type().unwrap());
-        let name = path.strip_prefix(root).unwrap().display().to_string();
+        let name = platform::slashed(path.strip_prefix(root).unwrap());
         match fs::read_link(path) {
-            Ok(target) => (name, format!("-> {}", target.display()).into()),
+            Ok(target) => (name, format!("-> {}", platform::slashed(&target)).into()),
             _ if kind.is_file() => (name, fs::read(path).unwrap().into()),
             _ => (name + "/", "".into()),
         }

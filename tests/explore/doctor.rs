@@ -1,12 +1,7 @@
 //! The findings of `grove doctor` about the explore server and its provider.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
-use rstest::rstest;
 use serde_json::json;
 
-use crate::common::{GROVE, Run};
 use crate::server::{Api, Server, Step};
 use crate::support::Project;
 
@@ -38,6 +33,7 @@ fn a_provider_that_needs_approval_is_not_contacted() {
     assert!(server.received().is_empty());
 }
 
+#[cfg(unix)]
 const OFFERS_NOTHING: &str = r#"while read -r line; do
   id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
   case $line in
@@ -48,17 +44,36 @@ const OFFERS_NOTHING: &str = r#"while read -r line; do
   echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$result}"
 done"#;
 
-#[rstest]
+#[cfg(unix)]
+#[rstest::rstest]
 #[case("exit 1", "did not complete an MCP handshake")]
 #[case(OFFERS_NOTHING, "offers [], but the block names [explore]")]
 fn a_damaged_installation(#[case] script: &str, #[case] finding: &str) {
+    use crate::common::{GROVE, Run};
+
     let (project, _server) = registered();
     project.write("../bin/grove-explore", format!("#!/bin/sh\n{script}\n"));
     let bin = project.outside("bin");
-    fs::set_permissions(bin.join("grove-explore"), fs::Permissions::from_mode(0o755)).unwrap();
+    project.set_mode("../bin/grove-explore", 0o755);
     let run = format!("cp '{GROVE}' '{0}' && PATH='{0}':$PATH grove doctor", bin.display());
     Run::of((*project).command("sh").args(["-c", &run]))
         .exits(1)
         .says(finding)
         .says("cargo install");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_equal_launcher_beside_another_grove_is_not_this_installation() {
+    use crate::common::{GROVE, Run};
+
+    let (project, _server) = registered();
+    project.write("../bin/grove", "#!/bin/sh\n");
+    let bin = project.outside("bin");
+    std::fs::copy(crate::support::EXPLORE, bin.join("grove-explore")).unwrap();
+    let doctor = || Run::of((*project).command(GROVE).arg("doctor").env("PATH", &bin));
+    doctor().exits(1).says("which is not this grove");
+    std::fs::remove_file(bin.join("grove")).unwrap();
+    project.link("../bin/grove", GROVE);
+    doctor().exits(0);
 }

@@ -1,5 +1,4 @@
 //! Black-box tests of `grove-explore`, against a scripted model server on loopback.
-#![cfg(unix)]
 
 mod both_servers;
 mod client;
@@ -7,11 +6,13 @@ mod client;
 #[allow(dead_code, reason = "each test program uses a part of it")]
 mod common;
 mod doctor;
+mod launcher;
 mod mcp;
 mod privacy;
 mod providers;
 mod real;
 mod retrieval;
+#[cfg(unix)]
 mod screen;
 mod server;
 mod steering;

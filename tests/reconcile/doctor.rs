@@ -1,8 +1,5 @@
 //! One test for each finding of `grove doctor`.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
 use rstest::rstest;
 use serde_json::json;
 
@@ -42,7 +39,7 @@ fn with_agents(agents: &str) -> Sandbox {
 /// A program that leaves a trace if it is ever started.
 fn plant(project: &Sandbox, path: &str) {
     project.write(path, format!("#!/bin/sh\necho > '{}'\n", project.path("started").display()));
-    fs::set_permissions(project.path(path), fs::Permissions::from_mode(0o755)).unwrap();
+    project.set_mode(path, 0o755);
 }
 
 #[rstest]
@@ -139,6 +136,7 @@ fn an_entry_that_is_switched_off() {
     assert_only_broken(doctor(&project), &["entry:", "switched off"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_program_that_is_missing_or_another_is_never_started() {
     let project = with_agents("auto");
@@ -155,7 +153,7 @@ fn a_program_that_is_missing_or_another_is_never_started() {
 fn the_install_hint_finds_the_package() {
     let project = with_agents("auto").in_mode("mcp-llm");
     project.use_dead_model_server();
-    let alone = project.outside("grove");
+    let alone = project.outside(&format!("grove{}", std::env::consts::EXE_SUFFIX));
     Run::of(project.command("cp").arg(GROVE).arg(&alone)).exits(0);
     let broken = findings(&Run::of(project.command(alone).args(["doctor", "--json"])), "broken");
     let hint = broken[0].split('`').nth(1).unwrap().strip_prefix("cargo ").unwrap();

@@ -1,7 +1,6 @@
 //! Files as people really keep them: changed by one insertion and restored exactly, or clearly refused.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use rstest::rstest;
 
@@ -165,28 +164,49 @@ fn limits_are_refused() {
 }
 
 #[test]
-fn a_folder_or_fifo_in_a_files_place_is_refused() {
+fn a_folder_in_a_files_place_is_refused_and_the_reverse() {
     Sandbox::new().with("CLAUDE.md/a", "").refuses("init", 1).says("CLAUDE.md: this is a folder");
     Sandbox::new()
         .with(".claude", "")
         .refuses("init --as skill", 1)
         .says(".claude is a file where a folder is needed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_in_a_files_place_is_refused() {
     let project = Sandbox::new();
     assert!(project.command("mkfifo").arg(".mcp.json").status().unwrap().success());
     project.refuses("init", 1).says("FIFO");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_private_file_stays_private() {
     let project = Sandbox::lived_in();
-    fs::set_permissions(project.path(".mcp.json"), fs::Permissions::from_mode(0o600)).unwrap();
+    project.set_mode(".mcp.json", 0o600);
     for command in ["init", "destroy --yes"] {
         project.ok(command);
-        assert_eq!(
-            project.path(".mcp.json").metadata().unwrap().permissions().mode() & 0o777,
-            0o600
-        );
+        assert_eq!(project.mode(".mcp.json"), 0o600);
     }
+}
+
+#[test]
+fn a_read_only_file_is_replaced_or_removed_and_stays_read_only() {
+    let project = Sandbox::new().with("CLAUDE.md", "Mine.\n");
+    let before = project.files();
+    let permissions = |path| project.path(path).metadata().unwrap().permissions();
+    let protect = |path| {
+        let mut read_only = permissions(path);
+        read_only.set_readonly(true);
+        fs::set_permissions(project.path(path), read_only).unwrap();
+    };
+    protect("CLAUDE.md");
+    project.ok("init --as mcp");
+    protect(".mcp.json");
+    project.ok("destroy --yes");
+    assert_eq!(project.files(), before);
+    assert!(permissions("CLAUDE.md").readonly());
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Black-box tests of `plan`, `apply`, `init`, `destroy`, `config` and `doctor`.
-#![cfg(unix)]
 
 mod agents;
+#[cfg_attr(windows, allow(dead_code, reason = "some of it serves the tests for Unix"))]
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
 mod crashes;
 mod delivery;
 mod doctor;
@@ -24,4 +25,5 @@ mod strays;
 mod switches;
 mod team;
 mod teams;
+#[cfg(unix)]
 mod terminal;

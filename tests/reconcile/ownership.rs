@@ -1,7 +1,5 @@
 //! Grove touches only what is its own, and says so when it cannot tell.
 
-use std::os::unix::fs::PermissionsExt;
-
 use rstest::rstest;
 use serde_json::json;
 
@@ -29,7 +27,8 @@ fn force_saves_a_private_backup_that_git_ignores() {
         .unwrap()
         .to_owned();
     assert_eq!(project.read(&backup), edited);
-    assert_eq!(project.path(&backup).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    #[cfg(unix)]
+    assert_eq!(project.mode(&backup), 0o600);
     assert_eq!(project.read(".grove/backups/.gitignore"), "*\n");
     assert_eq!(project.host_files(), Sandbox::lived_in().in_mode("mcp").host_files());
     project.ok("destroy --yes").says(".grove/backups stays");

@@ -6,7 +6,7 @@ inputs:
     description: The project folders to plan, one a line.
     default: .
   install:
-    description: Build grove from this action's own revision. Set it to false if grove is already on PATH.
+    description: Download the release that this action is used at, or else build its revision. Set it to false if grove is already on PATH.
     default: "true"
 
 outputs:
@@ -20,8 +20,16 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: source
+    - id: release
       if: inputs.install == 'true'
+      shell: bash
+      # GitHub fills these two in for `env`, and leaves them empty in `run`.
+      env:
+        GROVE_REPOSITORY: ${{ github.action_repository }}
+        GROVE_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/download.sh"
+    - id: source
+      if: steps.release.outputs.found == 'false'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH/../../.."
@@ -30,16 +38,16 @@ runs:
         echo "digest=$digest" >>"$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/grove/bin" >>"$GITHUB_PATH"
     - id: cache
-      if: inputs.install == 'true'
+      if: steps.release.outputs.found == 'false'
       uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/grove
         key: grove-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
-    - if: inputs.install == 'true' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.found == 'false' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/install.sh"
     # Saved before the plan, because drift fails the job and a failed job saves nothing at its end.
-    - if: inputs.install == 'true' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.found == 'false' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/grove

@@ -13,6 +13,8 @@ use clap::{Parser, Subcommand, ValueHint};
 use super::shell::{self, Global};
 use crate::mcp::{self, ServedFolder, locator::Locator};
 
+pub const NAME: &str = "grove-explore";
+
 const EXAMPLES: &str = "\
 Examples:
   grove-explore ask \"where are passwords hashed?\"
@@ -25,7 +27,7 @@ Environment:
 
 /// Ask where something is in a project, and get verified locations.
 #[derive(Parser)]
-#[command(name = "grove-explore", version, after_help = EXAMPLES)]
+#[command(name = NAME, version, after_help = EXAMPLES)]
 pub struct GroveExplore {
     #[command(flatten)]
     global: Global,
@@ -54,13 +56,13 @@ enum Command {
     Trust(trust::Trust),
 }
 
-pub fn main() -> ExitCode {
-    shell::run(|GroveExplore { global, command }| {
+pub fn main(words: Vec<OsString>) -> ExitCode {
+    shell::run(words, |GroveExplore { global, command }| {
         global.enter()?;
         match command {
             Command::Ask(ask) => return ask.run(global.json),
             Command::Serve { dir } => {
-                let folder = ServedFolder::choose("grove-explore", dir.as_deref())?;
+                let folder = ServedFolder::choose(NAME, dir.as_deref())?;
                 mcp::serve(Locator::new(folder.path.clone()), folder)?
             }
             Command::Config => config::run()?,

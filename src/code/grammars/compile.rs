@@ -58,7 +58,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     }
 
     let scratch = tempfile::tempdir_in(&folder).map_err(unwritable)?;
-    let scratch_path = dunce::canonicalize(scratch.path()).map_err(unwritable)?;
+    let scratch_path = platform::real_path(scratch.path()).map_err(unwritable)?;
     let (copy, built) = (scratch_path.join("grammar"), scratch_path.join("library"));
     contents.copy_to(&copy)?;
     // The manifest that led here was read before the hash was taken, so only the copy's counts.

@@ -124,7 +124,7 @@ fn list(folder: &Path, shown: &str) -> Result<Vec<ListedFile>> {
     for (count, entry) in walk.filter_entry(|entry| entry.file_name() != ".git").enumerate() {
         let entry = entry.map_err(unreadable)?;
         if entry.path_is_symlink()
-            && !dunce::canonicalize(entry.path()).is_ok_and(|real| real.starts_with(folder))
+            && !platform::real_path(entry.path()).is_ok_and(|real| real.starts_with(folder))
         {
             return Err(leaves_the_folder(&format!("the link {}", name(entry.path()))));
         }
@@ -147,7 +147,7 @@ fn list(folder: &Path, shown: &str) -> Result<Vec<ListedFile>> {
 
 /// The real location of a grammar folder, which must be no link and lie in the project.
 pub fn real_folder(root: &Path, path: &str) -> Result<PathBuf> {
-    let real = |of: &Path| dunce::canonicalize(of).map_err(|cause| Error::io("open", path, &cause));
+    let real = |of: &Path| platform::real_path(of).map_err(|cause| Error::io("open", path, &cause));
     let (written, root) = (root.join(path), real(root)?);
     if written.is_symlink() || !real(&written)?.starts_with(root) {
         return Err(Error::new(format!("{path} is a link, or lies behind one"))

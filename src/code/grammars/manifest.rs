@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::contents::{join_within, leaves_the_folder, real_folder};
 use crate::code::Language;
 use crate::error::{Error, Result};
+use crate::platform;
 
 pub const FILE: &str = "tree-sitter.json";
 const MAX_BYTES: u64 = 1 << 20;
@@ -57,7 +58,7 @@ pub fn read_in(folder: &Path, shown: &str) -> Result<Vec<DeclaredGrammar>> {
     let invalid = |cause: String| {
         Error::new(format!("{file} {cause}")).hint("correct it, or remove the grammar's folder")
     };
-    let real = dunce::canonicalize(folder.join(FILE)).map_err(|cause| {
+    let real = platform::real_path(folder.join(FILE)).map_err(|cause| {
         Error::io("read", &file, &cause).hint("copy the grammar's whole folder, with that file")
     })?;
     if !real.starts_with(folder) {

@@ -8,11 +8,12 @@ use super::language_of_script;
 use crate::code::credentials::holds_credentials;
 use crate::code::{Language, Skip};
 use crate::git::{self, FolderView};
+use crate::platform;
 
 impl Walk<'_> {
     pub fn link(&self, link: PathBuf, is_listed_by_git: bool, found: &mut Findings) {
         if holds_credentials(&link, Language::of_name(&name_of(&link))) {
-            found.linked_credentials.extend(dunce::canonicalize(&link));
+            found.linked_credentials.extend(platform::real_path(&link));
         }
         if is_listed_by_git && let Err(cause) = self.follow(&link, found) {
             found.skipped.push(self.skipped(&link, cause));
@@ -24,7 +25,7 @@ impl Walk<'_> {
         let name = name_of(link);
         let is_source_name = self.is_source_name(&name);
         let resolved =
-            dunce::canonicalize(link).and_then(|target| Ok((target.metadata()?, target)));
+            platform::real_path(link).and_then(|target| Ok((target.metadata()?, target)));
         let (metadata, target) = match resolved {
             Ok(resolved) => resolved,
             // A name without an extension may have stood for a folder.

@@ -69,7 +69,10 @@ pub fn at_once<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<()> + Sync) -> 
 /// bound for another one is first copied to its folder there.
 pub fn rename(tree: &Tree, staged: &str, path: &str) -> io::Result<()> {
     let dir = tree.dir();
-    match dir.rename(staged, dir, path) {
+    let replace_with = |new: &str| {
+        platform::despite_read_only(&tree.root().join(path), || dir.rename(new, dir, path))
+    };
+    match replace_with(staged) {
         Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => {}
         outcome => return outcome,
     }
@@ -79,11 +82,15 @@ pub fn rename(tree: &Tree, staged: &str, path: &str) -> io::Result<()> {
         tree,
         &Staged { name: copy.clone(), bytes: &dir.read(staged)?, target: staged.into(), access },
     )
-    .and_then(|()| dir.rename(&copy, dir, path));
+    .and_then(|()| replace_with(&copy));
     if outcome.is_err() {
-        let _ = dir.remove_file(&copy);
+        let _ = remove(tree, &copy);
     }
     outcome
+}
+
+pub fn remove(tree: &Tree, path: &str) -> io::Result<()> {
+    platform::despite_read_only(&tree.root().join(path), || tree.dir().remove_file(path))
 }
 
 /// The name of the copy that becomes `path`. No agent reads a file with this ending.

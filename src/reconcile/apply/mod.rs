@@ -174,7 +174,8 @@ impl Locked {
                 return Ok(());
             }
             Step::Remove { path, undo: how } => {
-                ("remove", &path[..], dir.remove_file(path).map(|()| undo.push(how.clone())))
+                let removed = files::remove(&self.tree, path);
+                ("remove", &path[..], removed.map(|()| undo.push(how.clone())))
             }
             Step::Prune(path) => {
                 // A folder that holds anything else stays, which is not a failure.

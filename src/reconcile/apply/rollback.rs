@@ -47,7 +47,7 @@ fn undo_all<'u>(tree: &Tree, done: &'u [Undo<'_>]) -> io::Result<Vec<&'u str>> {
                 match copy {
                     _ if !is_as_left => edited.push(&path[..]),
                     Some(copy) => files::rename(tree, copy, path)?,
-                    None => dir.remove_file(path)?,
+                    None => files::remove(tree, path)?,
                 }
             }
             Undo::StopIfAnyFileStays if edited.is_empty() => {}

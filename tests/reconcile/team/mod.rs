@@ -5,13 +5,13 @@ mod clones;
 mod histories;
 mod import;
 mod merges;
+#[cfg(unix)]
 mod real;
 mod rules;
 mod servers;
 mod skills;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
@@ -82,12 +82,9 @@ impl Sandbox {
         self
     }
 
-    fn set_mode(&self, path: &str, mode: u32) {
-        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
-    }
-
+    #[cfg(unix)]
     fn is_executable(&self, path: &str) -> bool {
-        self.path(path).metadata().unwrap().permissions().mode() & 0o100 != 0
+        self.mode(path) & 0o100 != 0
     }
 
     fn remove(&self, path: &str) {

@@ -187,6 +187,7 @@ fn agents_that_share_a_file_must_agree_on_the_entry() {
     linked(db()).refuses("apply", 1).says("Claude Code and Cursor both read this file");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_doctor_checks_commands_and_variables_and_starts_nothing() {
     let project =

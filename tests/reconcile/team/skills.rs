@@ -45,6 +45,7 @@ fn a_source_that_is_linked_from_there_needs_no_copy(#[case] link: &str, #[case] 
     assert_eq!(project.applied().host_files(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn binary_files_and_executable_bits_are_copied_and_kept_true() {
     let project = Sandbox::new()
