@@ -19,7 +19,7 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// Windows gives the main thread 1 MiB, which the walk of deep folders can overflow. Only the part
+/// Windows gives the main thread 1 MiB, and the limits on nesting were set with more. Only the part
 /// of a stack that is used takes memory.
 fn enlarge_stack_on_windows() {
     const AS_ON_UNIX: usize = 8 << 20;

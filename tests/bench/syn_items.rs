@@ -11,7 +11,8 @@ struct Printer<'a>(&'a str);
 impl Printer<'_> {
     fn print(&self, what: &str, name: Option<&Ident>) {
         if let Some(name) = name {
-            println!("{what}\t{}\t{}\t{name}", self.0, name.span().start().line);
+            let proc_macro2::LineColumn { line, .. } = name.span().start();
+            println!("{what}\t{}\t{line}\t{name}", self.0);
         }
     }
 }

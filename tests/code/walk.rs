@@ -158,6 +158,20 @@ fn a_folder_past_the_depth_limit_is_named() {
     assert_eq!(skipped(&sandbox, "."), [format!("{deepest}e TooDeep")]);
 }
 
+/// A lone inner folder is walked by the main thread, and one of two by a worker.
+#[cfg(target_os = "linux")]
+#[rstest]
+fn deep_folders_fit_a_stack_of_1_mib(#[values(false, true)] has_siblings: bool) {
+    let sandbox = Sandbox::new().with(&format!("{}a.py", "d/".repeat(256)), CODE);
+    if has_siblings {
+        for depth in 0..256 {
+            fs::create_dir(sandbox.path(&format!("{}e", "d/".repeat(depth)))).unwrap();
+        }
+    }
+    let script = "ulimit -s 1024 && grove symbols";
+    crate::common::Run::of(sandbox.command("sh").args(["-c", script])).exits(0).says("d/a.py");
+}
+
 #[test]
 fn a_path_past_260_characters_is_inside_the_project() {
     let path = format!("{}a.py", "a-folder-with-a-long-name/".repeat(12));

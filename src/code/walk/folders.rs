@@ -162,7 +162,7 @@ impl<'a> Walk<'a> {
         let mut parts = Vec::new();
         if !(markers.git && git::is_second_checkout(folder, self.start)) {
             let view = outer.enter(folder, markers).map_err(Skip::UnknownToGit)?;
-            self.folder(folder, entries, &view, depth, &mut parts);
+            with_stack_for(depth, || self.folder(folder, entries, &view, depth, &mut parts));
         }
         Ok(parts)
     }
@@ -259,6 +259,15 @@ impl Findings {
             && self.linked_credentials.is_empty();
         if is_empty { None } else { Some(self) }
     }
+}
+
+/// A thread that waits for a deep folder takes on other folders meanwhile, so no fixed stack is sure
+/// to be enough. Asking how much is left costs time, which ordinary projects are spared.
+fn with_stack_for(depth: usize, walk: impl FnOnce()) {
+    const ORDINARY_DEPTH: usize = 16;
+    const LEAST_LEFT: usize = 512 << 10;
+    const MORE: usize = 4 << 20;
+    if depth <= ORDINARY_DEPTH { walk() } else { stacker::maybe_grow(LEAST_LEFT, MORE, walk) }
 }
 
 /// Whether the walk goes into the folder `name`.
