@@ -42,6 +42,8 @@ fn an_edit_a_rename_and_a_deletion_show_at_once() {
     assert_eq!(sandbox.column("callers shared", "file"), ["m3.py", "m4.py", "renamed.py"]);
 }
 
+/// Only Unix tells when a file changed in a way that no program can set back.
+#[cfg(unix)]
 #[test]
 fn an_edit_that_keeps_size_and_time_shows() {
     let sandbox = cached_project();

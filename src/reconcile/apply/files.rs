@@ -93,6 +93,16 @@ pub fn remove(tree: &Tree, path: &str) -> io::Result<()> {
     platform::despite_read_only(&tree.root().join(path), || tree.dir().remove_file(path))
 }
 
+/// Removes the staging folder, where the copy of a read-only file is read-only too.
+pub fn remove_staging(tree: &Tree, folder: &str) -> io::Result<()> {
+    tree.dir().remove_dir_all(folder).or_else(|_| {
+        for name in tree.names_in(folder.as_ref()) {
+            remove(tree, &format!("{folder}/{name}"))?;
+        }
+        tree.dir().remove_dir_all(folder)
+    })
+}
+
 /// The name of the copy that becomes `path`. No agent reads a file with this ending.
 pub fn copy_beside(path: &str) -> String {
     format!("{path}.grove-staged")

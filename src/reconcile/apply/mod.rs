@@ -115,16 +115,16 @@ impl Locked {
         // Only a killed run leaves the staging folder behind, so it goes last.
         if self.tree.has(&staging) {
             for path in &transaction.managed {
-                let _ = self.tree.dir().remove_file(files::copy_beside(path));
+                let _ = files::remove(&self.tree, &files::copy_beside(path));
             }
-            let swept = self.tree.dir().remove_dir_all(&staging);
+            let swept = files::remove_staging(&self.tree, &staging);
             swept.map_err(|cause| Error::io("remove", &staging, &cause))?;
         }
         let steps = steps::list(&self.tree, &folder, transaction)?;
         let outcome = self.run(&steps);
         if !steps.is_empty() {
             // The next run sweeps whatever cannot be swept now.
-            let _ = self.tree.dir().remove_dir_all(&staging);
+            let _ = files::remove_staging(&self.tree, &staging);
         }
         if outcome.is_ok() && transaction.config.after.is_none() {
             let _ = self.tree.dir().remove_dir(config::FOLDER);

@@ -57,7 +57,7 @@ fn undo_all<'u>(tree: &Tree, done: &'u [Undo<'_>]) -> io::Result<Vec<&'u str>> {
                 Err(cause) if cause.kind() == io::ErrorKind::DirectoryNotEmpty => {}
                 outcome => outcome?,
             },
-            Undo::RemoveStaging(path) => dir.remove_dir_all(path)?,
+            Undo::RemoveStaging(path) => files::remove_staging(tree, path)?,
             Undo::MakeFolder(path) => dir.create_dir_all(path)?,
         }
     }

@@ -89,6 +89,7 @@ fn prefer_replaces_after_a_backup_and_destroy_does_not_undo_it() {
     assert!(!project.has(".claude/skills/triage/labels.txt"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_terminal_asks_where_agents_disagree() {
     let project = drifted();
