@@ -154,6 +154,7 @@ impl Tree {
 /// The system reports a loop of links as such, and not as a missing file, so this ends.
 fn destination(path: &Path) -> io::Result<PathBuf> {
     let missing = match platform::real_path(path) {
+        Err(cause) if platform::is_under_a_file(path, &cause) => return Err(cause),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => cause,
         outcome => return outcome,
     };
