@@ -37,35 +37,28 @@ pub fn changed_files(
         .hint("ask about a name instead"));
     };
     let repository = Repository::open(top, folder)?;
-    let base = merge_base(&repository, reference)?;
-    let mut blobs = staged_changes(&repository.git_dir, &base)?;
-
-    let relative = |file: &Path| Some(platform::slashed(file.strip_prefix(top).ok()?));
-    let is_edited = |file: &&&Path| {
-        relative(file).is_some_and(|path| !repository.index.is_as_staged(path.as_bytes(), file))
-    };
-    let edited: Vec<_> = present.par_iter().with_min_len(256).filter(is_edited).collect();
-    let is_in_other_repository =
-        |file: &Path| file.ancestors().skip(1).take_while(|outer| *outer != top).any(is_checkout);
-    let edited = edited
-        .into_iter()
-        .filter(|file| !is_in_other_repository(file))
-        .filter_map(|file| relative(file));
-
     let is_present = |file: &Path| present.binary_search(&file).is_ok();
-    let is_gone = |path: &&str| {
+    let is_gone = |path: &str| {
         let file = top.join(path);
         is_wanted(&file) && !is_present(&file) && file.symlink_metadata().is_err()
     };
-    let gone: Vec<_> =
-        repository.index.files_on_disk().filter(is_gone).map(str::to_owned).collect();
-    for path in edited.chain(gone) {
+    // Git takes about as long for its half of the comparison as grove does for the other.
+    let (blobs, unstaged) = std::thread::scope(|scope| {
+        let staged = scope
+            .spawn(|| staged_changes(&repository.git_dir, &merge_base(&repository, reference)?));
+        let mut unstaged = edited_files(&repository, top, present);
+        unstaged.extend(
+            repository.index.files_on_disk().filter(|path| is_gone(path)).map(str::to_owned),
+        );
+        (staged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), unstaged)
+    });
+    let mut blobs = blobs?;
+    for path in unstaged {
         let staged = repository.index.blob_of(path.as_bytes());
         blobs.entry(path).or_insert(staged);
     }
     blobs.retain(|path, _| {
-        top.join(path).starts_with(folder)
-            && (is_present(&top.join(path)) || is_gone(&path.as_str()))
+        top.join(path).starts_with(folder) && (is_present(&top.join(path)) || is_gone(path))
     });
 
     let mut contents =
@@ -75,6 +68,19 @@ pub fn changed_files(
         old: blob.as_ref().and_then(|_| contents.next()),
     };
     Ok(blobs.iter().map(changed).collect())
+}
+
+/// Those of the files that are not as the index has them, by their paths from `top`.
+fn edited_files(repository: &Repository, top: &Path, files: &[&Path]) -> Vec<String> {
+    let edited = |file: &&Path| {
+        let path = platform::slashed(file.strip_prefix(top).ok()?);
+        let mut folders = file.ancestors().skip(1).take_while(|outer| *outer != top);
+        if repository.index.is_as_staged(path.as_bytes(), file) || folders.any(is_checkout) {
+            return None;
+        }
+        Some(path)
+    };
+    files.par_iter().with_min_len(256).filter_map(edited).collect()
 }
 
 fn merge_base(repository: &Repository, reference: &str) -> Result<String> {

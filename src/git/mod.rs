@@ -22,6 +22,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::platform;
 pub use committed::committed_bytes;
 pub use download::{Download, Remote, TreeEntryKind};
 pub use history::{ChangedFile, changed_files};
@@ -44,7 +45,7 @@ pub enum PathStatus {
 /// not exist. Each call reads the index and the configuration, so ask a [`ProjectView`] about many.
 pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
     let root =
-        dunce::canonicalize(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
+        platform::real_path(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
     ProjectView::new(&root).status(path)
 }
 

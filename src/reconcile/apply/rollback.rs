@@ -48,7 +48,7 @@ fn undo_all<'u>(tree: &Tree, done: &'u [Undo<'_>]) -> io::Result<Vec<&'u str>> {
                 match copy {
                     _ if !is_as_left => edited.push(&path[..]),
                     Some(copy) => files::rename(tree, copy, path)?,
-                    None => dir.remove_file(path)?,
+                    None => files::remove(tree, path)?,
                 }
             }
             Undo::StopIfAnyFileStays if edited.is_empty() => {}
@@ -59,7 +59,7 @@ fn undo_all<'u>(tree: &Tree, done: &'u [Undo<'_>]) -> io::Result<Vec<&'u str>> {
                 outcome => outcome?,
             },
             Undo::RemoveJournal(path) => dir.remove_file(path)?,
-            Undo::RemoveStaging(path) => dir.remove_dir_all(path)?,
+            Undo::RemoveStaging(path) => files::remove_staging(tree, path)?,
             Undo::MakeFolder(path) => dir.create_dir_all(path)?,
         }
     }

@@ -16,7 +16,7 @@ use crate::code::{Gaps, Kind, Span};
 use crate::error::Result;
 
 /// Resolving the uses that are no calls means parsing their files again. That is done for up to
-/// this many, and for ten times as many where the change may have broken them.
+/// this many, and for ten times as many where they may name a place that it has left.
 const MAX_RESOLVED_MENTIONS: usize = 40;
 
 /// The calls. The other uses are added if the change may break them, or if nothing calls it.
@@ -42,8 +42,8 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
         );
         has_left = true;
     }
-    let may_break = has_left || change.kind == ChangeKind::Signature;
-    if !may_break {
+    let is_compatible = !has_left && change.kind != ChangeKind::Signature;
+    if is_compatible {
         let (calls, gaps) = reach::callers(snapshot, &targets, Extent::Calls)?;
         if calls.iter().any(|call| call.found.certainty == Some(Certainty::Resolved)) {
             return Ok((calls, gaps));
@@ -51,9 +51,10 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
     }
     let (mentions, gaps) = reach::callers(snapshot, &targets, Extent::Mentions)?;
     let references = mentions.iter().filter(|it| it.found.role == Role::Reference).count();
-    let limit = MAX_RESOLVED_MENTIONS * if may_break { 10 } else { 1 };
     // An import of what has left is broken too, and is not among the mentions.
-    if references > limit || references == 0 && !has_left {
+    let is_worth_resolving = has_left && references <= MAX_RESOLVED_MENTIONS * 10
+        || is_compatible && (1..=MAX_RESOLVED_MENTIONS).contains(&references);
+    if !is_worth_resolving {
         return Ok((mentions, gaps));
     }
     let (mut uses, _) = reach::callers(snapshot, &targets, Extent::All)?;
