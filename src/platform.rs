@@ -59,7 +59,7 @@ pub fn slashed(path: &Path) -> String {
 
 /// The way from one existing folder to another, or its whole path if that is on another drive.
 pub fn way_between(from: &Path, to: &Path) -> std::io::Result<PathBuf> {
-    let (from, to) = (dunce::canonicalize(from)?, dunce::canonicalize(to)?);
+    let (from, to) = (real_path(from)?, real_path(to)?);
     for (levels, above) in from.ancestors().enumerate() {
         if let Ok(below) = to.strip_prefix(above) {
             let start = if levels == 0 { vec!["."] } else { vec![".."; levels] };

@@ -174,7 +174,7 @@ fn refuse_own_copy(name: &Name, address: &Address, here: &Path, root: &Path) -> 
     let ModuleSource::Folder(folder) = &address.source else { return Ok(()) };
     let source = here.join(folder).join(address.path.as_deref().unwrap_or_default());
     let copy = modules::copy_path(name);
-    match (dunce::canonicalize(source), dunce::canonicalize(root.join(&*copy))) {
+    match (platform::real_path(source), platform::real_path(root.join(&*copy))) {
         (Ok(source), Ok(real_copy)) if source.starts_with(&real_copy) => {
             Err(Error::new(format!("{copy} is for grove's copy, so it cannot be the source"))
                 .hint("move the module to another folder, and give that"))

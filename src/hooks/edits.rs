@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::call::{self, Call};
 use crate::code::{NewError, Project, new_errors};
 use crate::config::controls::Hooks;
+use crate::platform;
 use crate::text::{count, distinct, one_line};
 
 const MOST_FILES_NAMED: usize = 5;
@@ -32,7 +33,7 @@ pub fn reply(hooks: &Hooks, call: &Call, input: &[u8]) -> Option<Value> {
         return None;
     }
     let project = Project::at(&caller.root).ok()?.confined();
-    let folder = dunce::canonicalize(call.cwd.join(".")).unwrap_or(caller.root);
+    let folder = platform::real_path(call.cwd.join(".")).unwrap_or(caller.root);
     let mut lines = Vec::new();
     for path in edited_files(tool_input) {
         let errors = new_errors(&project, &folder.join(path)).unwrap_or_default();

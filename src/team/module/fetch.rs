@@ -46,7 +46,7 @@ impl Fetcher {
     pub fn fetch(&mut self, name: &Name, address: &Address, base: &Path) -> Result<Fetched> {
         let mut absolute = address.clone();
         if let ModuleSource::Folder(folder) = &mut absolute.source {
-            *folder = dunce::canonicalize(base.join(&folder))
+            *folder = platform::real_path(base.join(&folder))
                 .map_err(|cause| address.source.unreadable(&cause))?;
         }
         let key = (name.clone(), absolute);

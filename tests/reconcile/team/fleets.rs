@@ -1,6 +1,7 @@
 //! One module in many projects.
 
 use crate::common::Sandbox;
+#[cfg(unix)]
 use crate::terminal::{DOWN, answer, exit_code, start};
 
 /// Fifty projects with the module at `v1`, of which every fifth has other agents, and their names.
@@ -42,6 +43,7 @@ fn an_update_fetches_once_shows_each_change_once_and_a_conflict_stops_only_its_p
     fleet.ok("module list p08").says("v2 (commit");
 }
 
+#[cfg(unix)]
 #[test]
 fn on_a_terminal_a_project_in_conflict_can_be_skipped_even_after_an_answer() {
     let fleet = Sandbox::new().with_module().with("a/x", "").with("b/x", "");

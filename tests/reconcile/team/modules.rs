@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{API, SCRIPT, STYLE, db, skill};
 use crate::common::{CONFIG, Sandbox};
+#[cfg(unix)]
 use crate::terminal::{DOWN, answer, exit_code, start};
 
 const COPY: &str = ".grove/modules/platform";
@@ -295,6 +296,7 @@ fn a_fetched_repository_is_private_and_gone_before_any_question() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_terminal_offers_to_replace_a_changed_copy_only_where_that_can_be_done() {
     let project = project().at_v1().with(&format!("{COPY}/rules/style.md"), "Mine.\n");
