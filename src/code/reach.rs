@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use super::facts::Spelling;
 use super::layout::FileId;
 use super::name::Name;
-use super::resolve::{Callee, Resolver, Targets};
+use super::resolve::{Callee, Resolver, Targets, handlers_of};
+use super::semantics::Expr;
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Certainty, Extent, Use};
-use super::{Gaps, Span};
+use super::{Gaps, Place, Span};
 use crate::error::Result;
 
 /// A use in a parsed file.
@@ -68,6 +69,16 @@ pub fn each_in_parallel<T: Sync>(
     Ok(all)
 }
 
+/// How many arguments the call at `byte` has. It is `None` if no call stands there.
+pub fn arguments_at(snapshot: &Snapshot, file: FileId, byte: u32) -> Option<usize> {
+    let facts = snapshot.facts(file);
+    let call = facts.calls.iter().find(|call| call.place.byte == byte)?;
+    match facts.semantics.expr(call.expr) {
+        Expr::Call { arguments, .. } => Some(arguments.len()),
+        _ => None,
+    }
+}
+
 /// Gives each use the text of its line, reading each file once.
 pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c mut Caller>) {
     let mut callers: Vec<_> = callers.collect();
@@ -83,14 +94,16 @@ pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c 
     }
 }
 
-/// What a definition's text calls, each once and in order.
+/// What a definition's text calls, each once and in order, with the place of its first call.
 #[derive(Default)]
 pub struct Callees {
-    pub resolved: Vec<DefId>,
+    pub resolved: Vec<(DefId, Place)>,
     /// The names that it calls on receivers of unknown type.
-    pub unresolved: Vec<String>,
+    pub unresolved: Vec<(String, Place)>,
     /// The names of what it calls outside the project.
-    pub outside: Vec<String>,
+    pub outside: Vec<(String, Place)>,
+    /// The methods that may be handed the messages which it sends.
+    pub handlers: Vec<DefId>,
 }
 
 pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
@@ -102,21 +115,23 @@ pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
     // What stands before the name only decorates or registers it.
     let inside = Span { start: snapshot.definition(definition).place.byte + 1, ..span };
     for call in calls.filter(|call| inside.contains(call.place.byte)) {
+        let handlers = handlers_of(snapshot, definition.file, call).into_iter();
+        callees.handlers.extend(handlers.filter(|handler| targets.insert(*handler)));
         match resolver.callee(call) {
             Callee::Defined(target) => {
                 let called = snapshot.definition(target);
                 let is_inside = target.file == definition.file && span.contains(called.place.byte);
                 let is_call = call.spelling != Spelling::Bare || called.kind.is_callable();
                 if !is_inside && is_call && targets.insert(target) {
-                    callees.resolved.push(target);
+                    callees.resolved.push((target, call.place));
                 }
             }
             _ if matches!(call.spelling, Spelling::Bare | Spelling::Implicit) => {}
             Callee::Unknown if names.insert(call.name) => {
-                callees.unresolved.push(call.name.to_owned())
+                callees.unresolved.push((call.name.to_owned(), call.place))
             }
             Callee::Outside if names.insert(call.name) => {
-                callees.outside.push(call.name.to_owned())
+                callees.outside.push((call.name.to_owned(), call.place))
             }
             Callee::Unknown | Callee::Outside => {}
         }

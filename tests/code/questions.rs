@@ -163,7 +163,8 @@ fn a_chain_takes_the_possible_call_whose_arguments_fit() {
 #[test]
 fn definitions_name_what_they_call() {
     let run = shop().ok("definition checkout retry --calls");
-    run.says("views.py#checkout@2\n calls save\n unresolved: notify").says("calls checkout, save");
+    run.says("views.py#checkout@2\n calls save:3\n unresolved: order.notify:4")
+        .says("calls checkout:6, save:7");
 }
 
 #[test]
@@ -281,4 +282,66 @@ fn source_takes_a_line_and_numbers_its_own() {
     let sandbox = Sandbox::new().with("a.py", "x = 1\n@cached\ndef f():\n    return x\n");
     sandbox.ok("source a.py:4 -n").says("2 @cached\n3 def f():\n4     return x");
     sandbox.grove("source a.py:9").says("lies in no definition");
+}
+
+#[test]
+fn a_message_leads_to_the_method_that_handles_its_class() {
+    let sandbox = Sandbox::new().with(
+        "Shop.cs",
+        "using MediatR;\nclass Pay {}\nclass Ship {}\n\
+         class Api { void Post(IMediator bus) { bus.Send(new Pay()); } }\n\
+         class Payer { public void Handle(Pay pay) { Charge(); } void Charge() {} }\n\
+         class Shipper { public void Handle(Ship ship) { Pack(); } void Pack() {} }\n",
+    );
+    sandbox.ok("definition Post --calls").says("(possible): Shop.cs#Payer.Handle@5\n");
+    sandbox.ok("callers Charge --from Post").says("Api::Post").says("Payer::Handle");
+    assert!(sandbox.column("callers Pack --from Post", "file").is_empty());
+}
+
+#[test]
+fn a_keyword_is_no_use_of_the_method_that_is_spelt_like_it() {
+    let sandbox = Sandbox::new()
+        .with("a.js", "export class A { static delete() {} }\nA.delete();\n")
+        .with("b.js", "delete cache.key;\nunknown.delete();\n");
+    let roles = sandbox.column("callers A.delete --rename", "role");
+    assert_eq!(roles, ["definition", "call", "call"]);
+}
+
+#[test]
+fn a_checklist_gives_calls_that_lack_the_arguments_by_their_lines() {
+    let code = "class Hook:\n    def read(self, table): pass\n\
+        def f(a):\n    a.read()\n    a.read(1)\n    a.read(*a)\n";
+    let sandbox = Sandbox::new().with("a.py", code);
+    let run = sandbox.ok("callers Hook.read --rename");
+    run.says("a.read(1)").says("a.read(*a)").says("although it has parameters:\n a.py:4\n");
+}
+
+#[rstest]
+#[case(
+    "const make = procedure.mutation(() => store());\nexport const tokenRouter = router({ create: make });"
+)]
+#[case("export const tokenRouter = router({ create: procedure.mutation(() => store()) });")]
+fn a_chain_crosses_from_a_trpc_client_to_its_procedure(#[case] router: &str) {
+    let sandbox = Sandbox::new().with("router.ts", format!("function store() {{}}\n{router}\n")).with(
+        "client.ts",
+        "function mint() { trpc.token.create.mutate(); }\nfunction join() { trpc.user.create.mutate(); }\n",
+    );
+    assert_eq!(sandbox.column("callers store --from mint", "file"), ["client.ts", "router.ts"]);
+    assert!(sandbox.column("callers store --from join", "file").is_empty());
+}
+
+#[rstest]
+#[case("a.js", "function save() {}\nmodule.exports = { save };\n", "save")]
+#[case("a.ts", "function save() {}\nfunction make() { return use({ save }); }\n", "save")]
+#[case("a.c", "#define inline\nstatic inline int f(void) { return 1; }\n", "inline")]
+fn a_checklist_has_shorthands_and_keywords_that_a_macro_redefines(
+    #[case] file: &str,
+    #[case] code: &str,
+    #[case] name: &str,
+) {
+    let sandbox = Sandbox::new().with(file, code);
+    assert_eq!(
+        sandbox.column(&format!("callers {name} --rename"), "role"),
+        ["definition", "reference"]
+    );
 }

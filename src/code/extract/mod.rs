@@ -28,7 +28,7 @@ mod words;
 
 use tree_sitter::{Node, Tree};
 
-use super::semantics::ExprId;
+use super::semantics::{Expr, ExprId, Semantics};
 use super::{Definition, Facts, Place, Skip, Source, Span};
 pub(super) use lines::LineIndex;
 #[cfg(test)]
@@ -68,6 +68,12 @@ pub(super) struct Word<'a> {
     pub place: Place,
     pub enclosing: Option<u32>,
     pub expr: ExprId,
+}
+
+impl Word<'_> {
+    pub fn is_keyword(&self, semantics: &Semantics) -> bool {
+        matches!(semantics.expr(self.expr), Expr::Nothing)
+    }
 }
 
 impl Source {

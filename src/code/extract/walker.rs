@@ -212,6 +212,8 @@ impl<'a> Walker<'a> {
         let lists_words = matches!(self.depth, Depth::Words | Depth::Uses(_));
         if (lists_words || self.scope.syntax != Syntax::Parsed) && self.table.is_word(kind) {
             self.word(text_of(at.node, self.text), at.node.start_byte(), Some(at));
+        } else if self.is_detailed() {
+            self.keyword(at);
         }
         let (table, first_defined) = (self.table, self.facts.definitions.len());
         let (block, first_call) = (self.scope.block, self.facts.calls.len());

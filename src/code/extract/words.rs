@@ -49,6 +49,20 @@ impl<'a> Walker<'a> {
         self.facts.calls.push(call);
     }
 
+    /// A keyword may be spelt like a method, as `delete` is, and stands for no definition.
+    pub(super) fn keyword(&mut self, at: At) {
+        let Depth::Uses(is_wanted) = self.depth else { return };
+        let is_sound = at.ancestors.last().is_some_and(|parent| !parent.has_error());
+        if at.node.is_named() || !is_sound || self.scope.syntax != Syntax::Parsed {
+            return;
+        }
+        let (name, place) = (text_of(at.node, self.text), self.lines.place(at.node.start_byte()));
+        if is_name(name) && is_wanted(name, place) {
+            let expr = self.add(Expr::Nothing);
+            self.words.push(Word { name, place, enclosing: self.scope.enclosing, expr });
+        }
+    }
+
     /// What a word means: as the end of a path if it is one, and else by itself.
     fn use_of(&mut self, word: At) -> ExprId {
         let mode = if word.node.kind().contains("type") { Mode::Head } else { Mode::Value };
@@ -70,7 +84,12 @@ impl<'a> Walker<'a> {
                 Space::Value,
             );
         }
-        self.lower_at(word, mode)
+        let lowered = self.lower_at(word, mode);
+        match self.facts.semantics.expr(lowered) {
+            // In `{ save }` the word is the entry's value as well as its key.
+            Expr::Entry { name, .. } => self.word_expr(name, word.node.start_byte(), Space::Value),
+            _ => lowered,
+        }
     }
 
     /// A name with the qualifiers that can be read off the text before it.

@@ -42,6 +42,7 @@ mod lambdas;
 mod libraries;
 mod lineage;
 mod members;
+mod messages;
 mod namespaces;
 mod objects;
 mod operators;
@@ -68,6 +69,7 @@ mod views;
 
 pub use asked::Asked;
 pub use implementations::Implementations;
+pub use messages::{handlers_of, senders_to};
 pub use position::{Callee, Meaning};
 pub use rank::{Origin, ranked};
 pub use resolver::Resolver;

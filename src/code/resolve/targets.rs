@@ -152,6 +152,11 @@ impl<'a> Targets<'a> {
         above
     }
 
+    /// Whether each belongs to a type.
+    pub fn are_members(&self) -> bool {
+        !self.families.is_empty() && self.families.iter().all(|(_, is_member)| *is_member)
+    }
+
     /// The name has a qualifier that occurs nowhere, so nothing can be a use of it.
     pub fn is_misspelt(&self) -> bool {
         matches!(self.outside, Some((_, OutsideQualifier::Absent)))

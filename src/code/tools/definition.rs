@@ -6,20 +6,16 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::called::Called;
 use super::{Emit, Group, Question, Remarks, Row, cell_note, implementations};
-use crate::code::extract::Depth;
+use crate::code::extract::{Depth, Word};
 use crate::code::name::{Name, segments};
-use crate::code::reach::{self, Callees};
 use crate::code::request::Request;
 use crate::code::resolve::{Asked, Meaning, Origin, Resolver, Serving, ranked, serving};
-use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::snapshot::Snapshot;
 use crate::code::uses::Certainty;
-use crate::code::{Gaps, Kind, Place, Project, Symbol};
+use crate::code::{Gaps, Place, Project, Symbol};
 use crate::error::{Error, Result};
-use crate::text::some_of;
-
-/// Text names this many of the things that a definition calls. JSON has all.
-const MAX_CALLED: usize = 40;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,20 +49,6 @@ pub struct Candidate {
     /// What text shows in place of the id and the signature.
     #[serde(skip)]
     brief: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Called {
-    /// The ids of the project's definitions that it calls.
-    calls: Vec<String>,
-    /// The names that it calls on receivers of unknown type.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    unresolved_calls: Vec<String>,
-    /// The names of what it calls outside the project.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    outside_calls: Vec<String>,
-    #[serde(skip)]
-    names: Vec<String>,
 }
 
 impl Question for FindDefinition {
@@ -174,7 +156,8 @@ impl FindDefinition {
         };
         let details =
             source.extract(Depth::Uses(&touches)).map_err(|skip| skip.error(&file.path))?;
-        let word = details.words.last().ok_or_else(|| {
+        let is_name = |word: &&Word| !word.is_keyword(&details.facts.semantics);
+        let word = details.words.iter().rfind(is_name).ok_or_else(|| {
             Error::new(format!("there is no name at {}:{line}:{col}", file.path))
                 .hint("lines and columns start at 1, and columns count bytes")
         })?;
@@ -240,40 +223,6 @@ impl Candidate {
     }
 }
 
-impl Called {
-    fn by(snapshot: &Snapshot, definition: DefId) -> Self {
-        let Callees { resolved, unresolved, outside } = reach::callees(snapshot, definition);
-        let name = |id: &DefId| {
-            let (facts, called) = (snapshot.facts(id.file), snapshot.definition(*id));
-            match facts.parent(called) {
-                Some(parent) if called.kind == Kind::Method => format!("{parent}.{}", called.name),
-                _ => called.name.to_owned(),
-            }
-        };
-        Self {
-            calls: resolved.iter().map(|id| snapshot.symbol(*id).id).collect(),
-            names: resolved.iter().map(name).collect(),
-            unresolved_calls: unresolved,
-            outside_calls: outside,
-        }
-    }
-
-    fn text(&self) -> String {
-        let mut text = match self.names.is_empty() {
-            true => "\n calls nothing that is known to be the project's".to_owned(),
-            false => format!("\n calls {}", some_of(&self.names, MAX_CALLED)),
-        };
-        for (title, names) in
-            [("unresolved", &self.unresolved_calls), ("outside", &self.outside_calls)]
-        {
-            if !names.is_empty() {
-                text += &format!("\n {title}: {}", some_of(names, MAX_CALLED));
-            }
-        }
-        text
-    }
-}
-
 fn position(text: &str) -> Result<(&Path, u32, u32)> {
     let mut parts = text.trim().rsplitn(3, ':');
     let mut number = || parts.next()?.parse().ok().filter(|number| *number > 0);
@@ -288,7 +237,7 @@ impl Row for Candidate {
     fn text(&self) -> String {
         let doubt = Certainty::mark(self.certainty);
         let cell = cell_note(self.symbol.cell);
-        let callees = self.callees.as_ref().map(Called::text).unwrap_or_default();
+        let callees = self.callees.as_ref().map_or("", |called| &called.text);
         match &self.brief {
             Some(brief) => format!("{brief}{cell}{doubt}{callees}"),
             None => format!("{} {}{cell}{doubt}{callees}", self.symbol.id, self.symbol.signature),

@@ -398,6 +398,14 @@ impl Reading<'_, '_> {
         }
         // A symbol such as `:save` may name a method of anything.
         match word.filter(|word| !word.name.starts_with(':')) {
+            // No member is reached by a keyword, but a macro may redefine one.
+            Some(word) if word.is_keyword(semantics) => {
+                let may_mean_it = !targets.are_members();
+                (
+                    Role::Reference,
+                    Some(if may_mean_it { Verdict::Possible } else { Verdict::Elsewhere }),
+                )
+            }
             Some(word) if self.resolver.mentions_removed(targets, word.expr) => {
                 (Role::Reference, Some(Verdict::Removed))
             }

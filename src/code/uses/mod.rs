@@ -40,7 +40,7 @@ pub struct Use {
     /// For a possible call in a checklist, the line that gives its receiver a value.
     pub receiver: Option<(u32, String)>,
     /// It lies in a file that is not parsed, or in the markup around some code.
-    is_unparsed: bool,
+    pub is_unparsed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

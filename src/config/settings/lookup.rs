@@ -34,13 +34,18 @@ pub struct Problem {
     pub is_unknown_key: bool,
 }
 
+/// The setting or the role's multiplier with this key. Unlike [`target`], it spends nothing on a hint.
+pub fn single(key: &str) -> Option<Target> {
+    let (_, limit) = split_limit(key).unwrap_or_default();
+    let role = limit.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
+    let setting = SETTINGS.iter().find(|setting| setting.key == key);
+    setting.map(Target::Setting).or(role.is_some_and(is_role).then_some(Target::Role))
+}
+
 pub fn target(key: &str) -> Result<Target> {
     let (section, limit) = split_limit(key).unwrap_or_default();
-    let role = limit.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
-    if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == key) {
-        Ok(Target::Setting(setting))
-    } else if role.is_some_and(is_role) {
-        Ok(Target::Role)
+    if let Some(single) = single(key) {
+        Ok(single)
     } else if let Some((servers::KEY, name)) = key.split_once('.') {
         match name.split_once('.') {
             None => Ok(Target::Server),

@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::{Mode, agents, limits};
 pub use kind::Kind;
 pub use lookup::{
-    Problem, Target, check, leaves, parse, removed_reason, settable, single_edits, target, value_at,
+    Problem, Target, check, leaves, parse, removed_reason, settable, single, single_edits, target,
+    value_at,
 };
 pub use schema::schema;
 

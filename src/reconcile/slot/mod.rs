@@ -240,7 +240,7 @@ impl Slot {
     /// groove's own default for a setting.
     pub(super) fn default_value(&self) -> Option<Value> {
         let Self::Setting { agent: None, key } = self else { return None };
-        match settings::target(&format!("groove.{key}")).ok()? {
+        match settings::single(&format!("groove.{key}"))? {
             Target::Setting(setting) if setting.locked.is_none() && !setting.is_by_role() => {
                 Some(setting.default())
             }

@@ -243,3 +243,18 @@ fn a_caller_that_takes_a_new_result_differently_is_touched() {
     let run = sandbox.ok("callers --since HEAD");
     run.says("found := has(2) (untouched)").never_says("has(1) (untouched)");
 }
+
+#[test]
+fn a_method_that_only_a_framework_calls_has_the_users_of_its_class() {
+    let repository = Repository::new("");
+    let job = "from airflow import Base\nclass Job(Base):\n    def execute(self): return 1\n";
+    repository.sandbox.write("job.py", job);
+    repository.sandbox.write("dag.py", "from job import Job\nJob.partial()\n");
+    repository.sandbox.write("jobs.yml", "class: Job\n");
+    repository.commit_all();
+    repository.sandbox.replace("job.py", "return 1", "return 2");
+    repository
+        .sandbox
+        .ok("callers --since HEAD")
+        .says("its class is named at dag.py:2, jobs.yml:1");
+}

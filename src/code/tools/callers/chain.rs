@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
-use super::{Callers, CallersRow, senders};
+use super::{Callers, CallersRow, procedures, senders};
 use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::Targets;
-use crate::code::semantics::Expr;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::tools::{Emit, Group, Remarks, routes};
@@ -36,6 +35,8 @@ struct Step {
 /// How little speaks for a step that is only possible.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Doubt {
+    /// It sends a message of the type that the function handles.
+    SendsItsMessage,
     TakesItsArguments,
     /// The function is handed to something, which may call it.
     Mentioned,
@@ -119,8 +120,9 @@ impl Search<'_> {
                 if steps.len() == known && is_sure && self.reached[&callee].is_some() {
                     self.sources.push(callee);
                 }
+                self.add_senders(callee);
                 if is_composed(self.snapshot.definition(callee).name) {
-                    let senders = senders::of(self.snapshot, callee);
+                    let senders = senders::by_string(self.snapshot, callee);
                     self.sort_out(Some(callee), senders, &mut steps);
                 } else if steps.len() == known && callbacks < MAX_CALLBACKS {
                     callbacks += 1;
@@ -140,18 +142,25 @@ impl Search<'_> {
         }
     }
 
+    fn add_senders(&mut self, handler: DefId) {
+        let senders = senders::by_type(self.snapshot, handler);
+        self.sort_out(Some(handler), senders, &mut Vec::new());
+    }
+
     /// What nothing calls may be a callback, and whatever is handed it may call it.
     fn add_references(&mut self, function: DefId) -> Result<()> {
         let (mentions, _) = reach::callers_of(self.snapshot, function, Extent::Mentions)?;
         let mentions = mentions.iter().filter(|it| it.found.role == Role::Reference).count();
+        let mut uses = Vec::new();
         if (1..=MAX_CALLBACKS).contains(&mentions) {
-            let (mut uses, _) = reach::callers_of(self.snapshot, function, Extent::All)?;
+            (uses, _) = reach::callers_of(self.snapshot, function, Extent::All)?;
             uses.retain(|it| {
                 it.found.role == Role::Reference && it.found.certainty == Some(Certainty::Resolved)
             });
             uses.iter_mut().for_each(|it| it.found.certainty = Some(Certainty::Possible));
-            self.sort_out(Some(function), uses, &mut Vec::new());
         }
+        uses.extend(procedures::clients(self.snapshot, function, &uses));
+        self.sort_out(Some(function), uses, &mut Vec::new());
         Ok(())
     }
 
@@ -179,16 +188,13 @@ impl Search<'_> {
     }
 
     fn doubt(&self, Caller { file, found }: &Caller, callee: DefId) -> Doubt {
-        let (facts, shape) = (self.snapshot.facts(*file), self.snapshot.definition(callee).shape);
-        let call = facts.calls.iter().find(|call| call.place.byte == found.place.byte);
-        let Some(Expr::Call { arguments, .. }) = call.map(|call| facts.semantics.expr(call.expr))
-        else {
-            return Doubt::Mentioned;
-        };
-        if shape.takes(arguments.len()) {
-            Doubt::TakesItsArguments
-        } else {
-            Doubt::TakesOtherArguments
+        match reach::arguments_at(self.snapshot, *file, found.place.byte) {
+            None => Doubt::Mentioned,
+            Some(_) if found.role == Role::Reference => Doubt::SendsItsMessage,
+            Some(arguments) if self.snapshot.definition(callee).shape.takes(arguments) => {
+                Doubt::TakesItsArguments
+            }
+            Some(_) => Doubt::TakesOtherArguments,
         }
     }
 
@@ -222,6 +228,9 @@ impl Search<'_> {
             next = step.callee;
             steps.push(step);
         }
+        // A possible call may be one of any definition with the name.
+        let is_resolved = |step: &Step| step.call.found.certainty == Some(Certainty::Resolved);
+        let reached = next.filter(|_| steps.last().is_some_and(is_resolved));
         reach::fill_in_lines(self.snapshot, steps.iter_mut().map(|step| &mut step.call));
         let row = |Step { call, length, .. }| {
             let mut site = Site::in_tree(self.snapshot, call, length);
@@ -229,7 +238,7 @@ impl Search<'_> {
             CallersRow::Call(site)
         };
         let heading =
-            format!("to {}:", next.map_or(end.to_owned(), |id| self.snapshot.short_id(id)));
+            format!("to {}:", reached.map_or(end.to_owned(), |id| self.snapshot.short_id(id)));
         Group::new(heading, steps.into_iter().map(row).collect())
     }
 

@@ -2,13 +2,13 @@
 
 use super::site::{Site, joined_by_file};
 use super::{Callers, CallersRow};
-use crate::code::Gaps;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::uses::{self, Certainty, Extent, Role, Tally, Use, Uses};
+use crate::code::{Gaps, SourceFile, reach};
 use crate::error::{Error, Result};
 use crate::text::{count, distinct, some_of};
 
@@ -119,9 +119,13 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
                 _ if has_several_names => Sections::ByName(text),
                 _ => Sections::None,
             };
-        let mut groups = groups(question, snapshot, uses, sections);
+        let mut groups = groups(question, snapshot, uses, &definitions, sections);
         if question.rename {
             summary.extend(keep_for_rename(&mut groups));
+            if !question.is_for_json {
+                let heading = "possible, but without arguments, although it has parameters:";
+                give_by_lines(&mut groups, heading, |site| site.is_misfit);
+            }
         } else if question.all && !question.is_for_json {
             has_unread_text |= move_aside(&mut groups);
         }
@@ -146,6 +150,7 @@ fn groups(
     question: &Callers,
     snapshot: &Snapshot,
     uses: Uses,
+    definitions: &[DefId],
     sections: Sections,
 ) -> Vec<Group<CallersRow>> {
     let mut rows = Vec::new();
@@ -158,8 +163,9 @@ fn groups(
                 (Sections::ByDefinition(name), None) => format!("calls of any {name}:"),
             };
             let role = if question.all { Some(found.role) } else { None };
+            let is_misfit = question.rename && is_misfit(snapshot, definitions, file.file, &found);
             let mut site = Site::new(snapshot, &file.file.path, found);
-            site.role = role;
+            (site.role, site.is_misfit) = (role, is_misfit);
             if !question.rename {
                 site.receiver = None;
             }
@@ -173,6 +179,17 @@ fn groups(
         rows.into_iter()
             .map(|(section, site)| (section, site.file.clone(), CallersRow::Call(site))),
     )
+}
+
+/// Whether it is a possible call without arguments, where each of the functions requires some. Other
+/// counts say little, since blocks, options and tuples bend them.
+fn is_misfit(snapshot: &Snapshot, functions: &[DefId], file: &SourceFile, found: &Use) -> bool {
+    let needs_some = |function: &DefId| !snapshot.definition(*function).shape.takes(0);
+    let arguments = |file| reach::arguments_at(snapshot, file, found.place.byte);
+    found.certainty == Some(Certainty::Possible)
+        && !functions.is_empty()
+        && functions.iter().all(needs_some)
+        && snapshot.layout.source_at(&file.absolute).and_then(arguments) == Some(0)
 }
 
 /// Drops what binds elsewhere, and the text of files that do not use the definition. It returns
@@ -211,28 +228,36 @@ fn move_aside(groups: &mut Vec<Group<CallersRow>>) -> bool {
     let rows = groups.iter().flat_map(|group| &group.rows);
     let has_much_text =
         rows.filter(|row| role_of(row) == Some(Role::Text)).count() > MAX_TEXT_SHOWN;
-    let mut aside = vec![(Role::Other, "other, since they bind to something else:")];
+    let heading = "other, since they bind to something else:";
+    give_by_lines(groups, heading, |site| site.role == Some(Role::Other));
     if has_much_text {
-        aside.push((Role::Text, "text, in comments, strings, prose or data:"));
+        let heading = "text, in comments, strings, prose or data:";
+        give_by_lines(groups, heading, |site| site.role == Some(Role::Text));
     }
-    let mut joined = Vec::new();
-    for (role, heading) in aside {
-        let mut sites = Vec::new();
-        for group in groups.iter_mut() {
-            for row in group.rows.extract_if(.., |row| role_of(row) == Some(role)) {
-                if let CallersRow::Call(site) = row {
-                    sites.push(site);
-                }
+    has_much_text
+}
+
+/// Moves some rows under a last heading, with a line for each file.
+fn give_by_lines(
+    groups: &mut Vec<Group<CallersRow>>,
+    heading: &str,
+    is_meant: impl Fn(&Site) -> bool,
+) {
+    let mut sites = Vec::new();
+    for group in groups.iter_mut() {
+        let is_moved =
+            |row: &mut CallersRow| matches!(row, CallersRow::Call(site) if is_meant(site));
+        for row in group.rows.extract_if(.., is_moved) {
+            if let CallersRow::Call(site) = row {
+                sites.push(site);
             }
         }
-        let lines =
-            joined_by_file(&sites).into_iter().map(|text| CallersRow::Lines(format!(" {text}")));
-        let section = groups.last().map(|group| group.section.clone()).unwrap_or_default();
-        joined.extend(Group::unless_empty(heading, lines).map(|group| Group { section, ..group }));
     }
+    let lines =
+        joined_by_file(&sites).into_iter().map(|text| CallersRow::Lines(format!(" {text}")));
+    let section = groups.last().map(|group| group.section.clone()).unwrap_or_default();
     groups.retain(|group| !group.rows.is_empty());
-    groups.extend(joined);
-    has_much_text
+    groups.extend(Group::unless_empty(heading, lines).map(|group| Group { section, ..group }));
 }
 
 /// Overloads share a section, and so do a type and its constructors.

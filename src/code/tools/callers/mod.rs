@@ -2,6 +2,7 @@
 
 mod chain;
 mod list;
+mod procedures;
 mod senders;
 mod since;
 mod site;

@@ -1,8 +1,9 @@
-//! The code that may send the event or the request for which a function is registered.
+//! The code that may send the event, the request or the message which a function handles.
 
 use crate::code::cache::Probe;
 use crate::code::extract::LineIndex;
 use crate::code::reach::Caller;
+use crate::code::resolve::senders_to;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Use;
 
@@ -10,8 +11,14 @@ use crate::code::uses::Use;
 const MAX_FILES: usize = 30;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
+/// The calls that send a message of the type which the handler takes.
+pub fn by_type(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
+    let caller = |(file, place)| Caller { file, found: Use::perhaps_at(snapshot, file, place) };
+    senders_to(snapshot, handler).into_iter().map(caller).collect()
+}
+
 /// For `on "pause"` or `POST /orders/cancel`, the other places where `pause` or `cancel` ends a string.
-pub fn of(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
+pub fn by_string(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
     let definition = snapshot.definition(handler);
     let (_, subject) = definition.name.split_once(' ').unwrap_or_default();
     let is_fixed = |part: &&str| part.starts_with(char::is_alphabetic);

@@ -46,6 +46,9 @@ pub struct Site {
     /// In a rename's checklist: the line that gives a possible call's receiver its value.
     #[serde(skip)]
     pub receiver: Option<(u32, String)>,
+    /// In a rename's checklist: it is a possible call that lacks the arguments.
+    #[serde(skip)]
+    pub is_misfit: bool,
     /// Under a change: it is likely a bug.
     #[serde(skip)]
     pub is_suspect: bool,
@@ -78,6 +81,7 @@ impl Site {
             also_called_by: Vec::new(),
             untouched: None,
             receiver: found.receiver,
+            is_misfit: false,
             is_suspect: false,
             is_in_chain: false,
         }

@@ -40,9 +40,9 @@ impl Related {
         // A local variable has an id, but is no definition that anything calls.
         let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };
         let Callees { resolved, unresolved, .. } = reach::callees(snapshot, definition);
-        let called = |id| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
+        let called = |(id, _)| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
         related.calls = resolved.into_iter().map(called).collect();
-        related.unresolved_calls = unresolved;
+        related.unresolved_calls = unresolved.into_iter().map(|(name, _)| name).collect();
         let (mut callers, gaps) = reach::callers(
             snapshot,
             &Targets::new(snapshot, &name, &asked.definitions),

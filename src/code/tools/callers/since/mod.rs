@@ -13,7 +13,7 @@ use crate::code::{Gaps, reach};
 use crate::error::Result;
 use crate::text::some_of;
 pub use row::ChangeRow;
-use uses::{OldCode, uses_of};
+use uses::{OldCode, uses_of, uses_of_class};
 
 const MAX_NAMED_FILES: usize = 8;
 
@@ -37,13 +37,14 @@ pub fn answer(
         &mut gaps,
     )?;
     reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
+    let mut old_code = OldCode::of(snapshot, &changes);
+    let mut rows = Vec::new();
+    for (change, uses) in changes.definitions.iter().zip(uses) {
+        let class_uses = uses_of_class(snapshot, change, &uses, &mut gaps)?;
+        rows.extend(ChangeRow::new(snapshot, change, uses, class_uses, &mut old_code));
+    }
     let present = changes.definitions.iter().map(|change| Some(change.new.as_ref()?.1));
     snapshot.drop_unrelated(&mut gaps, &present.collect::<Option<Vec<_>>>().unwrap_or_default());
-    let mut old_code = OldCode::of(snapshot, &changes);
-    let described = changes.definitions.iter().zip(uses);
-    let mut rows: Vec<_> = described
-        .filter_map(|(change, uses)| ChangeRow::new(snapshot, change, uses, &mut old_code))
-        .collect();
     rows.sort_by_cached_key(ChangeRow::rank);
 
     // A test that has changed affects nothing else, so text only counts those.

@@ -12,10 +12,12 @@ use crate::code::test_files::holds_tests;
 use crate::code::tools::Row;
 use crate::code::tools::callers::site::{Site, joined_by_file};
 use crate::code::uses::{Certainty, Role};
+use crate::text::some_of;
 
 /// Text shows this many uses that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
 const MAX_OTHERS: usize = 10;
+const MAX_CLASS_USERS: usize = 4;
 
 #[derive(Serialize)]
 pub struct ChangeRow {
@@ -32,6 +34,9 @@ pub struct ChangeRow {
     /// Its other uses, if the change may break them or if nothing calls it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     references: Vec<Site>,
+    /// For a method that only a framework calls, the places in other files that name its class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    class_uses: Vec<Site>,
 }
 
 impl ChangeRow {
@@ -40,6 +45,7 @@ impl ChangeRow {
         snapshot: &Snapshot,
         change: &Change,
         mut uses: Vec<Caller>,
+        class_uses: Vec<Site>,
         old_code: &mut OldCode,
     ) -> Option<Self> {
         let old = change.old.as_ref().map(|old| &old.fingerprint);
@@ -77,6 +83,7 @@ impl ChangeRow {
             new_signature: new.map(|new| new.signature.clone()),
             callers,
             references,
+            class_uses,
         })
     }
 
@@ -174,6 +181,12 @@ impl Row for ChangeRow {
         if suspects.len() > MAX_SUSPECTS {
             text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
         }
-        text + &self.uses_text("", &self.callers) + &self.uses_text("used at ", &self.references)
+        text += &self.uses_text("", &self.callers);
+        text += &self.uses_text("used at ", &self.references);
+        if !self.class_uses.is_empty() {
+            let files = some_of(&joined_by_file(&self.class_uses), MAX_CLASS_USERS);
+            text += &format!("\n  its class is named at {files}");
+        }
+        text
     }
 }

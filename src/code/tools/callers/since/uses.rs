@@ -11,7 +11,9 @@ use crate::code::name::{Name, segments};
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::uses::{Certainty, Extent, Role};
+use crate::code::test_files::holds_tests;
+use crate::code::tools::callers::site::Site;
+use crate::code::uses::{self, Certainty, Extent, Role, Use};
 use crate::code::{Gaps, Kind, Span};
 use crate::error::Result;
 
@@ -63,6 +65,46 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
             || matches!(found.role, Role::Call | Role::Reference) && found.certainty.is_some()
     });
     Ok((uses, gaps))
+}
+
+/// The uses of a changed method's class, if it has a base and only tests are known to use the method.
+/// A framework may then call it, for the code or the configuration that names the class.
+pub fn uses_of_class(
+    snapshot: &Snapshot,
+    change: &Change,
+    uses: &[Caller],
+    gaps: &mut Gaps,
+) -> Result<Vec<Site>> {
+    let Some((_, method)) = change.new else { return Ok(Vec::new()) };
+    let (definition, home) = (snapshot.definition(method), snapshot.layout.file(method.file));
+    let Some(class) = definition.enclosing.map(|index| DefId { index, ..method }) else {
+        return Ok(Vec::new());
+    };
+    let is_known_use = |it: &Caller| {
+        it.found.certainty == Some(Certainty::Resolved)
+            && !holds_tests(&snapshot.layout.file(it.file).path)
+    };
+    if definition.kind != Kind::Method
+        || snapshot.definition(class).shape.bases.is_empty()
+        || uses.iter().any(is_known_use)
+        || holds_tests(&home.path)
+    {
+        return Ok(Vec::new());
+    }
+    let name =
+        Name { last: snapshot.definition(class).simple_name(), qualifiers: Vec::new(), id: None };
+    let targets = Targets::new(snapshot, &name, &[class]);
+    let mut sites = Vec::new();
+    for file in uses::find(snapshot, &targets, Extent::All, gaps)?.files {
+        let is_use =
+            |found: &Use| found.is_unparsed || matches!(found.role, Role::Call | Role::Reference);
+        if file.file.path != home.path {
+            let uses = file.uses.into_iter().filter(is_use);
+            sites.extend(uses.map(|found| Site::new(snapshot, &file.file.path, found)));
+        }
+    }
+    sites.sort_by_key(|site| holds_tests(&site.file));
+    Ok(sites)
 }
 
 /// The class whose constructor is gone. What makes one does not spell the constructor's name.

@@ -1,0 +1,77 @@
+//! The places where a tRPC client names a procedure.
+
+use crate::code::cache::Probe;
+use crate::code::extract::{LineIndex, lexical};
+use crate::code::layout::FileId;
+use crate::code::reach::Caller;
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::Use;
+
+const CLIENT_METHODS: [&str; 6] =
+    ["mutate", "query", "useMutation", "useQuery", "useInfiniteQuery", "useSuspenseQuery"];
+
+/// A procedure's place in a router.
+struct Entry {
+    key: String,
+    /// The name of the router's variable, without `Router`.
+    router: String,
+    /// The router's text up to the entry, which has the keys of the routers nested around it.
+    before: String,
+}
+
+/// For `create` in `tokenRouter`, they look like `token.create.useMutation`. The procedure is written
+/// in its router, or one of its `references` puts it there.
+pub fn clients(snapshot: &Snapshot, procedure: DefId, references: &[Caller]) -> Vec<Caller> {
+    let places = references.iter().map(|it| (it.file, it.found.place.byte));
+    let places = places.chain([(procedure.file, snapshot.definition(procedure).place.byte)]);
+    let mut clients = Vec::new();
+    for entry in places.filter_map(|(file, byte)| Entry::at(snapshot, file, byte)) {
+        let probes = CLIENT_METHODS.map(|method| Probe::default().with(&entry.key).with(method));
+        for file in snapshot.files_holding(&probes) {
+            let text = snapshot.layout.file(file).text().unwrap_or_default();
+            for (start, _) in text.match_indices(&entry.key) {
+                if entry.is_called_at(&text, start)
+                    && !snapshot.facts(file).semantics.is_prose(start as u32)
+                {
+                    let place = LineIndex::of(&text).place(start);
+                    clients.push(Caller { file, found: Use::perhaps_at(snapshot, file, place) });
+                }
+            }
+        }
+    }
+    clients
+}
+
+impl Entry {
+    /// The word at `byte` is the entry's key or its value.
+    fn at(snapshot: &Snapshot, file: FileId, byte: u32) -> Option<Self> {
+        let mut definitions = snapshot.facts(file).definitions.iter();
+        let router =
+            definitions.find(|it| it.name.ends_with("Router") && it.span.contains(byte))?;
+        let text = snapshot.layout.file(file).text().ok()?;
+        let before = text.get(router.span.start as usize..byte as usize)?;
+        let key = match before.trim_end().strip_suffix(':') {
+            Some(entry) => lexical::trailing_word(entry),
+            None => leading_word(&text[byte as usize..]),
+        };
+        let router = router.name.strip_suffix("Router")?.to_owned();
+        (!key.is_empty()).then(|| Self { key: key.to_owned(), router, before: before.to_owned() })
+    }
+
+    /// The key stands at `start`.
+    fn is_called_at(&self, text: &str, start: usize) -> bool {
+        let before = text[..start].strip_suffix('.').unwrap_or_default();
+        let after = text[start + self.key.len()..].trim_start().strip_prefix('.');
+        let owner = lexical::trailing_word(before.trim_end());
+        let is_nested = || {
+            let mut keys = self.before.split(':').map(lexical::trailing_word);
+            !owner.is_empty() && keys.any(|key| key == owner)
+        };
+        CLIENT_METHODS.contains(&leading_word(after.unwrap_or_default()))
+            && (owner.eq_ignore_ascii_case(&self.router) || is_nested())
+    }
+}
+
+fn leading_word(text: &str) -> &str {
+    text.split(|sign| !lexical::is_word_char(sign)).next().unwrap_or_default()
+}
