@@ -345,3 +345,10 @@ fn a_checklist_has_shorthands_and_keywords_that_a_macro_redefines(
         ["definition", "reference"]
     );
 }
+
+#[test]
+fn a_name_with_a_mark_is_another_name() {
+    let sandbox =
+        Sandbox::new().with("a.rb", "def save; end\ndef f(it)\n  it.save!\n  save\nend\n");
+    assert_eq!(sandbox.column("callers save --all", "role"), ["definition", "other", "call"]);
+}

@@ -13,6 +13,9 @@ use crate::code::snapshot::DefId;
 use crate::code::translation::Origins;
 use crate::code::{Call, Facts, Place, Skip, Wanted};
 
+/// In Ruby, Elixir and Julia, `save!` is another name than `save`.
+const NAME_MARKS: [char; 2] = ['!', '?'];
+
 pub struct SourceResult<'s> {
     pub uses: FileUses<'s>,
     pub aliases: Aliases,
@@ -77,7 +80,10 @@ impl<'s> Search<'s, '_> {
         };
         let is_binary = content.is_binary;
         let outcome = if self.extent == Extent::All && self.snapshot.is_in_scope(file) {
-            let is_wanted = |word: &str, _| segments(word).any(|name| name == self.targets.name);
+            let is_wanted = |word: &str, _| {
+                let is_meant = |name: &str| name == self.targets.name;
+                segments(word).any(is_meant) || word.strip_suffix(NAME_MARKS).is_some_and(is_meant)
+            };
             content.into_source(file, self.snapshot.project).and_then(|source| {
                 let details = source.extract(Depth::Uses(&is_wanted))?;
                 let origins = source.embedded.as_ref().map(|embedded| &embedded.origins);
@@ -398,6 +404,9 @@ impl Reading<'_, '_> {
         }
         // A symbol such as `:save` may name a method of anything.
         match word.filter(|word| !word.name.starts_with(':')) {
+            Some(word) if word.name.strip_suffix(NAME_MARKS) == Some(targets.name) => {
+                (Role::Other, None)
+            }
             // No member is reached by a keyword, but a macro may redefine one.
             Some(word) if word.is_keyword(semantics) => {
                 let may_mean_it = !targets.are_members();
