@@ -96,20 +96,20 @@ fn a_module_is_added_updated_and_removed_and_needs_its_source_only_for_that() {
 #[test]
 fn a_folder_is_taken_as_it_is_and_found_again_from_the_project() {
     let project = Sandbox::new()
-        .with("../shared/web/rules/style.md", STYLE)
-        .with("../shared/web/.gitignore", "*.log\n")
-        .with("../shared/web/skills/ship/SKILL.md", skill("ship"))
-        .with("../shared/web/skills/ship/run.log", "noise")
-        .with("../shared/web/skills/ship/.env", "KEY=1")
+        .with("../platform/web/rules/style.md", STYLE)
+        .with("../platform/web/.gitignore", "*.log\n")
+        .with("../platform/web/skills/ship/SKILL.md", skill("ship"))
+        .with("../platform/web/skills/ship/run.log", "noise")
+        .with("../platform/web/skills/ship/.env", "KEY=1")
         .with("deep/x", "");
-    project.ok("-C deep module add web ../../shared --path web");
-    assert_eq!(project.json(CONFIG)["modules"]["web"]["source"], "../shared");
+    project.ok("-C deep module add web ../../platform --path web");
+    assert_eq!(project.json(CONFIG)["modules"]["web"]["source"], "../platform");
     assert!(project.files().keys().all(|path| !path.ends_with(".log") && !path.ends_with(".env")));
-    project.replace("../shared/web/rules/style.md", "things", "everything");
+    project.replace("../platform/web/rules/style.md", "things", "everything");
     project.assert_converged();
     project.ok("module update --all");
     assert!(project.read("CLAUDE.md").contains("Name everything"));
-    project.refuses("module add web ../shared/web", 1).says("is there already");
+    project.refuses("module add web ../platform/web", 1).says("is there already");
 }
 
 #[test]
