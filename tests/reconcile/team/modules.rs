@@ -68,10 +68,9 @@ fn a_module_is_added_updated_and_removed_and_needs_its_source_only_for_that() {
     let pin = project.ok("module list --json").json()["projects"][0]["modules"][0].clone();
     assert_eq!(pin["commit"], project.in_module("git rev-parse v1^{commit}"));
     assert_eq!((&pin["source"], &pin["copy"]), (&json!(url), &json!("intact")));
-    assert!(
-        project.is_executable(".claude/skills/release/run.sh")
-            && project.has(".cursor/rules/web-api.mdc")
-    );
+    #[cfg(unix)]
+    assert!(project.is_executable(".claude/skills/release/run.sh"));
+    assert!(project.has(".cursor/rules/web-api.mdc"));
     assert!(!project.has(&format!("{COPY}/README.md")));
     project.refuses("module update platform", 0).says("No changes");
 
@@ -271,6 +270,7 @@ fn a_password_in_a_mistyped_or_misplaced_url_is_not_shown(
     Sandbox::new().refuses(&format!("module {words}"), 1).says("hint:").never_says("s3cret");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fetched_repository_is_private_and_gone_before_any_question() {
     let project = project().at_v1();
