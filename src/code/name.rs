@@ -35,6 +35,11 @@ fn start_of_composed(path: &str) -> Option<usize> {
 }
 
 impl<'a> Name<'a> {
+    /// A name that nothing qualifies.
+    pub fn plain(last: &'a str) -> Self {
+        Self { last, qualifiers: Vec::new(), id: None }
+    }
+
     pub fn parse(text: &'a str) -> Result<Self> {
         // A `#` alone makes no id, since JavaScript's private names start with one.
         let is_id = |id: &Id| {

@@ -19,6 +19,13 @@ pub struct Caller {
     pub found: Use,
 }
 
+impl Caller {
+    /// A place that may lead to something without naming it.
+    pub fn perhaps_at(snapshot: &Snapshot, file: FileId, place: Place) -> Self {
+        Self { file, found: Use::perhaps_at(snapshot, file, place) }
+    }
+}
+
 /// The uses of some targets, the surest first. Their lines are left for [`fill_in_lines`].
 pub fn callers(
     snapshot: &Snapshot,
@@ -46,8 +53,7 @@ pub fn callers_of_each(
 
 /// The uses of one definition.
 pub fn callers_of(snapshot: &Snapshot, id: DefId, extent: Extent) -> Result<(Vec<Caller>, Gaps)> {
-    let name =
-        Name { last: snapshot.definition(id).simple_name(), qualifiers: Vec::new(), id: None };
+    let name = Name::plain(snapshot.definition(id).simple_name());
     callers(snapshot, &Targets::new(snapshot, &name, &[id]), extent)
 }
 

@@ -15,6 +15,10 @@ pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
+pub fn leading_word(text: &str) -> &str {
+    &text[..text.len() - text.trim_start_matches(is_word_char).len()]
+}
+
 pub fn trailing_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_word_char).len()..]
 }

@@ -2,7 +2,7 @@
 
 use super::macros::{is_attribute, is_in_capitals, is_listed, is_loop, is_qt_word, starts_section};
 use super::preprocessor::Dialect;
-use crate::code::extract::lexical::{arguments_length, is_word_char, trailing_word};
+use crate::code::extract::lexical::{arguments_length, is_word_char, leading_word, trailing_word};
 
 const BUILTIN_TYPES: &str = "void int char long short unsigned bool float double size_t ssize_t";
 const DECLARATION_STARTS: &str =
@@ -160,10 +160,6 @@ impl<'a> Code<'a> {
 fn indentation(text: &str, at: usize) -> usize {
     let before = text[..at].trim_end_matches(is_word_char);
     before.len() - before.trim_end_matches([' ', '\t']).len()
-}
-
-fn leading_word(text: &str) -> &str {
-    &text[..text.len() - text.trim_start_matches(is_word_char).len()]
 }
 
 fn starts_declaration(text: &str) -> bool {

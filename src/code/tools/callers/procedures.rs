@@ -5,7 +5,6 @@ use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
 use crate::code::reach::Caller;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::uses::Use;
 
 const CLIENT_METHODS: [&str; 6] =
     ["mutate", "query", "useMutation", "useQuery", "useInfiniteQuery", "useSuspenseQuery"];
@@ -34,7 +33,7 @@ pub fn clients(snapshot: &Snapshot, procedure: DefId, references: &[Caller]) -> 
                     && !snapshot.facts(file).semantics.is_prose(start as u32)
                 {
                     let place = LineIndex::of(&text).place(start);
-                    clients.push(Caller { file, found: Use::perhaps_at(snapshot, file, place) });
+                    clients.push(Caller::perhaps_at(snapshot, file, place));
                 }
             }
         }
@@ -52,7 +51,7 @@ impl Entry {
         let before = text.get(router.span.start as usize..byte as usize)?;
         let key = match before.trim_end().strip_suffix(':') {
             Some(entry) => lexical::trailing_word(entry),
-            None => leading_word(&text[byte as usize..]),
+            None => lexical::leading_word(&text[byte as usize..]),
         };
         let router = router.name.strip_suffix("Router")?.to_owned();
         (!key.is_empty()).then(|| Self { key: key.to_owned(), router, before: before.to_owned() })
@@ -67,11 +66,7 @@ impl Entry {
             let mut keys = self.before.split(':').map(lexical::trailing_word);
             !owner.is_empty() && keys.any(|key| key == owner)
         };
-        CLIENT_METHODS.contains(&leading_word(after.unwrap_or_default()))
+        CLIENT_METHODS.contains(&lexical::leading_word(after.unwrap_or_default()))
             && (owner.eq_ignore_ascii_case(&self.router) || is_nested())
     }
-}
-
-fn leading_word(text: &str) -> &str {
-    text.split(|sign| !lexical::is_word_char(sign)).next().unwrap_or_default()
 }

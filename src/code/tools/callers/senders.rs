@@ -5,7 +5,6 @@ use crate::code::extract::LineIndex;
 use crate::code::reach::Caller;
 use crate::code::resolve::senders_to;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::uses::Use;
 
 /// A string that more files than this may hold says nothing about who sends it.
 const MAX_FILES: usize = 30;
@@ -13,7 +12,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// The calls that send a message of the type which the handler takes.
 pub fn by_type(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
-    let caller = |(file, place)| Caller { file, found: Use::perhaps_at(snapshot, file, place) };
+    let caller = |(file, place)| Caller::perhaps_at(snapshot, file, place);
     senders_to(snapshot, handler).into_iter().map(caller).collect()
 }
 
@@ -32,7 +31,7 @@ pub fn by_string(snapshot: &Snapshot, handler: DefId) -> Vec<Caller> {
                 && text[..start].ends_with(|sign| sign == '/' || QUOTES.contains(&sign));
             if is_whole && (file != handler.file || !definition.span.contains(start as u32)) {
                 let place = LineIndex::of(&text).place(start);
-                senders.push(Caller { file, found: Use::perhaps_at(snapshot, file, place) });
+                senders.push(Caller::perhaps_at(snapshot, file, place));
             }
         }
     }

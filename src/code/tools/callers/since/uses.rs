@@ -31,7 +31,7 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
         (None, Some(old)) => (&old.fingerprint, Vec::new()),
         (None, None) => return Ok(Default::default()),
     };
-    let name = Name { last: &fingerprint.name, qualifiers: Vec::new(), id: None };
+    let name = Name::plain(&fingerprint.name);
     let mut targets = Targets::new(snapshot, &name, &present);
     let mut has_left = false;
     if let Some(Version { file, fingerprint }) = &change.old
@@ -91,8 +91,7 @@ pub fn uses_of_class(
     {
         return Ok(Vec::new());
     }
-    let name =
-        Name { last: snapshot.definition(class).simple_name(), qualifiers: Vec::new(), id: None };
+    let name = Name::plain(snapshot.definition(class).simple_name());
     let targets = Targets::new(snapshot, &name, &[class]);
     let mut sites = Vec::new();
     for file in uses::find(snapshot, &targets, Extent::All, gaps)?.files {
