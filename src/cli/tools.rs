@@ -123,6 +123,9 @@ pub enum ToolCommand {
         /// Also name what each calls
         #[arg(long, conflicts_with = "implementations")]
         calls: bool,
+        /// Also name what those call, to this depth
+        #[arg(long, value_name = "N", conflicts_with = "implementations")]
+        depth: Option<u32>,
         #[command(flatten)]
         limit: Limit,
     },
@@ -212,9 +215,9 @@ impl ToolCommand {
                 let (question, limit) = search.resolve();
                 ask(&question, json, limit)?;
             }
-            Self::Definition { names, dir, at, implementations, calls, limit } => {
+            Self::Definition { names, dir, at, implementations, calls, depth, limit } => {
                 let question =
-                    FindDefinition { name: None, names, dir, at, implementations, calls };
+                    FindDefinition { name: None, names, dir, at, implementations, calls, depth };
                 ask(&question, json, limit)?;
             }
             Self::Languages => super::grammars::languages(json)?,

@@ -7,9 +7,10 @@
 //!
 //! A question about what names mean works on a `snapshot` of the whole project. `modules` leads
 //! from imports to files, `resolve` from names to definitions, and `uses` accounts for every
-//! occurrence of a name. `reach`, `changes` and `likely_tests` are searches over those.
+//! occurrence of a name. `reach`, `callees`, `changes` and `likely_tests` are searches over those.
 
 mod cache;
+mod callees;
 mod cancellation;
 mod changes;
 mod credentials;

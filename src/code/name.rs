@@ -96,9 +96,9 @@ impl<'a> Name<'a> {
         are_in_path(wanted, &file.absolute)
     }
 
-    /// Whether the qualifiers before the last name the folders around a module's file.
+    /// Whether the qualifiers name the folders around a module's file.
     pub fn leads_to_module(&self, file: &SourceFile) -> bool {
-        are_in_path(self.qualifiers.iter().rev().skip(1), &file.absolute)
+        are_in_path(self.qualifiers.iter().rev(), &file.absolute)
     }
 }
 

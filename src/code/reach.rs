@@ -1,16 +1,14 @@
-//! Following calls: back from definitions to the functions that reach them, and forward by one step.
+//! Following calls back, from definitions to the functions that reach them.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::facts::Spelling;
 use super::layout::FileId;
 use super::name::Name;
-use super::resolve::{Callee, Resolver, Targets, handlers_of};
+use super::resolve::Targets;
 use super::semantics::Expr;
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Certainty, Extent, Use};
-use super::{Gaps, Place, Span};
+use super::{Gaps, Place};
 use crate::error::Result;
 
 /// A use in a parsed file.
@@ -58,19 +56,19 @@ pub fn callers_of(snapshot: &Snapshot, id: DefId, extent: Extent) -> Result<(Vec
 }
 
 /// A single search spreads over the cores by itself, and several each get one.
-pub fn each_in_parallel<T: Sync>(
+pub fn each_in_parallel<T: Sync, Found: Send>(
     items: &[T],
-    search: impl Fn(&T) -> Result<(Vec<Caller>, Gaps)> + Sync,
+    search: impl Fn(&T) -> Result<(Found, Gaps)> + Sync,
     gaps: &mut Gaps,
-) -> Result<Vec<Vec<Caller>>> {
+) -> Result<Vec<Found>> {
     let results: Vec<_> = match items {
         [only] => vec![search(only)?],
         _ => items.par_iter().with_max_len(1).map(&search).collect::<Result<_>>()?,
     };
     let mut all = Vec::new();
-    for (callers, more_gaps) in results {
+    for (found, more_gaps) in results {
         gaps.merge(more_gaps);
-        all.push(callers);
+        all.push(found);
     }
     Ok(all)
 }
@@ -98,51 +96,6 @@ pub fn fill_in_lines<'c>(snapshot: &Snapshot, callers: impl Iterator<Item = &'c 
                 uses::shown_line(file, &content.text, origins, caller.found.place.byte);
         }
     }
-}
-
-/// What a definition's text calls, each once and in order, with the place of its first call.
-#[derive(Default)]
-pub struct Callees {
-    pub resolved: Vec<(DefId, Place)>,
-    /// The names that it calls on receivers of unknown type.
-    pub unresolved: Vec<(String, Place)>,
-    /// The names of what it calls outside the project.
-    pub outside: Vec<(String, Place)>,
-    /// The methods that may be handed the messages which it sends.
-    pub handlers: Vec<DefId>,
-}
-
-pub fn callees(snapshot: &Snapshot, definition: DefId) -> Callees {
-    let span = snapshot.definition(definition).span;
-    let mut resolver = Resolver::new(snapshot, definition.file);
-    let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
-    let mut callees = Callees::default();
-    let calls = snapshot.facts(definition.file).calls.iter();
-    // What stands before the name only decorates or registers it.
-    let inside = Span { start: snapshot.definition(definition).place.byte + 1, ..span };
-    for call in calls.filter(|call| inside.contains(call.place.byte)) {
-        let handlers = handlers_of(snapshot, definition.file, call).into_iter();
-        callees.handlers.extend(handlers.filter(|handler| targets.insert(*handler)));
-        match resolver.callee(call) {
-            Callee::Defined(target) => {
-                let called = snapshot.definition(target);
-                let is_inside = target.file == definition.file && span.contains(called.place.byte);
-                let is_call = call.spelling != Spelling::Bare || called.kind.is_callable();
-                if !is_inside && is_call && targets.insert(target) {
-                    callees.resolved.push((target, call.place));
-                }
-            }
-            _ if matches!(call.spelling, Spelling::Bare | Spelling::Implicit) => {}
-            Callee::Unknown if names.insert(call.name) => {
-                callees.unresolved.push((call.name.to_owned(), call.place))
-            }
-            Callee::Outside if names.insert(call.name) => {
-                callees.outside.push((call.name.to_owned(), call.place))
-            }
-            Callee::Unknown | Callee::Outside => {}
-        }
-    }
-    callees
 }
 
 /// How many of some uses, the surest first, are worth a row. Many possible ones are mostly the

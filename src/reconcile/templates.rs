@@ -8,7 +8,7 @@ use crate::host::meaning;
 
 /// Raise this with any change to a template or a server entry. An older grove then leaves the
 /// new content alone, so that teammates' versions do not undo each other.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 pub const SKILL: &str = include_str!("templates/SKILL.md");
 const MCP: &str = include_str!("templates/block-mcp.md");

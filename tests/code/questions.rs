@@ -196,7 +196,7 @@ fn implementations_are_found_by_type_argument_and_for_a_library_type() {
 fn a_short_id_is_taken_wherever_an_id_is() {
     let code = "namespace Shop.Carts;\ninterface ICart {}\nclass Cart : ICart { void M() { new Cart(); } }\n";
     let sandbox = Sandbox::new().with("Cart.cs", code);
-    sandbox.ok("definition ICart --implementations").says(" Cart.cs#Cart@3");
+    sandbox.ok("definition Cart --calls").says("Cart.cs#Cart@3");
     sandbox.ok("source Cart.cs#Cart@3").says("class Cart");
     assert_eq!(sandbox.column("callers Cart.cs#Cart@3", "line"), ["3"]);
 }
@@ -265,8 +265,8 @@ fn a_rename_lists_its_own_places_and_where_unknown_receivers_come_from() {
     assert_eq!(sandbox.column("callers A.stop --rename", "line"), ["2", "7"]);
     sandbox
         .ok("callers A.stop --rename")
-        .says("<- 6 it = load('a')")
-        .says("2 that bind elsewhere, 1 in");
+        .says("change:\n a.py 2:9 (definition)\npossible:\n a.py 7:8 on it <- 6 it = load('a')")
+        .says("2 that bind elsewhere, 1 plain word in text");
 }
 
 #[test]
@@ -313,7 +313,7 @@ fn a_checklist_gives_calls_that_lack_the_arguments_by_their_lines() {
         def f(a):\n    a.read()\n    a.read(1)\n    a.read(*a)\n";
     let sandbox = Sandbox::new().with("a.py", code);
     let run = sandbox.ok("callers Hook.read --rename");
-    run.says("a.read(1)").says("a.read(*a)").says("although it has parameters:\n a.py:4\n");
+    run.says("5:7, 6:7 on a").says("without arguments:\n a.py:4\n");
 }
 
 #[rstest]
@@ -351,4 +351,102 @@ fn a_name_with_a_mark_is_another_name() {
     let sandbox =
         Sandbox::new().with("a.rb", "def save; end\ndef f(it)\n  it.save!\n  save\nend\n");
     assert_eq!(sandbox.column("callers save --all", "role"), ["definition", "other", "call"]);
+}
+
+#[test]
+fn a_checklist_keeps_the_text_that_names_the_method_and_counts_plain_words() {
+    let code = "class Box {\n  /** Call set(1) to set it. */\n  static set(it) {}\n}\nBox.set(1);\nday.$set(1);\n";
+    let sandbox =
+        Sandbox::new().with("a.js", code).with("README.md", "Use Box.set.\nAll is set.\n");
+    let run = sandbox.ok("callers Box.set --rename");
+    run.says("README.md 1:9")
+        .says("a.js 2:12")
+        .says("1 that bind elsewhere, 2 plain words")
+        .never_says("possible");
+}
+
+#[test]
+fn the_keys_of_nested_objects_and_a_variable_qualify_a_name() {
+    let code = "class Client {\n  sso = {\n    enter: () => 1,\n    team: { enter: () => 2 },\n  };\n}\n\
+        export const client = new Client();\n";
+    let sandbox = Sandbox::new().with("a.ts", code);
+    assert_eq!(sandbox.column("definition sso.enter", "line"), ["3"]);
+    assert_eq!(sandbox.column("definition client.sso.enter", "line"), ["3"]);
+    assert_eq!(sandbox.column("definition sso.team.enter", "line"), ["4"]);
+}
+
+#[test]
+fn a_tree_of_calls_leads_through_an_interface_and_stops_at_its_depth() {
+    let code = "interface Store { void put(); }\n\
+        class Disk implements Store { public void put() { flush(); } void flush() { Os.sync(); } }\n\
+        class Shop { void buy(Store store) { store.put(); } }\n";
+    let sandbox = Sandbox::new().with("A.java", code);
+    assert_eq!(sandbox.column("definition Shop --depth 2", "name"), ["buy", "put"]);
+    assert_eq!(sandbox.column("definition buy --depth 9", "depth"), ["1", "2", "3"]);
+    sandbox.ok("definition buy --depth 3").says("#Disk.put@2\n calls flush:2");
+}
+
+#[test]
+fn a_wide_tree_of_calls_says_how_to_go_on() {
+    let mut code = String::from_iter((0..40).map(|number| format!("def f{number}(): print(1)\n")));
+    code += "def main():\n";
+    code.extend((0..40).map(|number| format!("    f{number}()\n")));
+    Sandbox::new().with("a.py", code).ok("definition main --depth 2").says("ask for f30, f31");
+}
+
+#[test]
+fn an_unknown_receiver_suggests_the_class_that_it_is_named_after() {
+    let code = "class User\n  def ban; end\nend\nclass Post\n  def ban; end\nend\n\
+        def act\n  @user.ban\nend\ndef other\n  @it.ban\nend\n";
+    let sandbox = Sandbox::new().with("a.rb", code);
+    sandbox.ok("definition act --calls").says("possible: User.ban:8");
+    sandbox.ok("definition other --calls").says("unresolved: it.ban:11");
+}
+
+#[test]
+fn go_types_implement_the_standard_interfaces() {
+    let code = "package a\ntype Id int\nfunc (Id) String() string { return \"\" }\n\
+        type Pad int\nfunc (Pad) String(width int) string { return \"\" }\n";
+    let sandbox = Sandbox::new().with("a.go", code);
+    assert_eq!(sandbox.column("definition fmt.Stringer --implementations", "name"), ["Id"]);
+    assert_eq!(sandbox.column("definition Stringer.String --implementations", "line"), ["3"]);
+}
+
+#[test]
+fn implementations_stand_under_their_folder_with_their_type_arguments() {
+    let sandbox = Sandbox::new()
+        .with("src/OnPaid.cs", "class OnPaid : IHandler<Paid> {}\n")
+        .with("src/Rest.cs", "class OnSent : IHandler<List<Sent>> {}\n");
+    let run = sandbox.ok("definition IHandler --implementations");
+    run.says("src/\n OnPaid.cs:1 <Paid>\n Rest.cs#OnSent@1 <List<Sent>>\n");
+}
+
+#[rstest]
+#[case::channel("a channel", &[(
+    "a.go",
+    "package a\ntype Job struct{}\ntype Pool struct { queue chan Job }\nfunc end() {}\n\
+     func (p *Pool) start(job Job) { p.queue <- job }\nfunc work(jobs <-chan Job) { for range jobs { end() } }\n\
+     func idle(done chan bool) { done <- true }\n",
+)])]
+#[case::grpc("gRPC", &[
+    ("a.proto", "syntax = \"proto3\";\nservice Cart { rpc Fill(A) returns (B); }\n"),
+    ("Server.cs", "class Server : Cart.CartBase { public override void Fill() { end(); } void end() {} }\n"),
+    ("Web.cs", "class Web { void start(Cart.CartClient it) { it.FillAsync(); } void idle() {} }\n"),
+])]
+#[case::job("a job's name", &[
+    ("job.ts", "const ID = 'mail.send';\nfunction end() {}\nexport const JOB = { id: ID, handler: () => { end(); } };\n"),
+    ("web.ts", "function start() { jobs.run('mail.send'); }\nfunction idle() { jobs.run('mail.read'); }\n"),
+])]
+fn a_chain_crosses_a_hand_off(#[case] via: &str, #[case] files: &[(&str, &str)]) {
+    let sandbox = files.iter().fold(Sandbox::new(), |it, (path, code)| it.with(path, *code));
+    sandbox.ok("callers end --from start").says(&format!("(possible, via {via})"));
+    sandbox.ok("callers end --from idle").says("no chain");
+}
+
+#[test]
+fn a_chain_may_end_in_a_library_although_the_project_has_the_name_too() {
+    let code = "import requests\nclass Form:\n    def post(self): pass\ndef main():\n    requests.post(1)\n";
+    let sandbox = Sandbox::new().with("a.py", code);
+    assert_eq!(sandbox.column("callers post --from main", "line"), ["5"]);
+    sandbox.ok("callers post upload --from main").says("nothing defines or calls upload");
 }

@@ -23,6 +23,14 @@ pub fn trailing_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_word_char).len()..]
 }
 
+/// Whether a name has several words or a mark, so that it is unlikely to stand anywhere by chance.
+pub fn is_distinctive(name: &str) -> bool {
+    let inner = name.trim_matches('_');
+    let has_hump =
+        inner.chars().zip(inner.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    has_hump || inner.contains('_') || inner.ends_with(['!', '?'])
+}
+
 /// The text that ends with the receiver, if the name at `byte` follows one of the `accessors`.
 fn before_accessor<'a>(text: &'a str, byte: usize, accessors: &[&str]) -> Option<&'a str> {
     let before = text.get(..byte)?;

@@ -40,11 +40,24 @@ impl Asked {
                     == Some(qualifier)
             };
             let members: Vec<_> = definitions.iter().copied().filter(is_member).collect();
-            let exact = if members.is_empty() {
-                through_qualifier(snapshot, name, qualifier)?
-            } else {
-                members
+            // The keys of nested objects are no part of a qualified name, so only their value tells
+            // `api.get` from `api.users.get`.
+            let is_in_object = |id: &DefId| {
+                let mut outward =
+                    snapshot.facts(id.file).outward(snapshot.definition(*id).enclosing);
+                outward.next().is_some_and(|parent| parent.kind.is_value())
             };
+            let mut exact = Vec::new();
+            if members.is_empty() || members.len() > 1 && members.iter().all(is_in_object) {
+                exact = through_qualifiers(snapshot, name)?;
+            }
+            if exact.is_empty() {
+                exact = members;
+            }
+            if exact.is_empty() && definitions.is_empty() && name.qualifiers.len() == 1 {
+                exact = namesakes.to_vec();
+                exact.retain(|id| is_in_go_package(snapshot, *id, qualifier));
+            }
             if !exact.is_empty() {
                 definitions = exact;
             }
@@ -76,18 +89,34 @@ impl Asked {
     }
 }
 
-/// What the types with the qualifier's name inherit, and what the modules with it hand on.
+/// In Go, `store.Save` is how people name a method of any type in the package.
+fn is_in_go_package(snapshot: &Snapshot, id: DefId, package: &str) -> bool {
+    let folder = snapshot.layout.path(id.file).parent();
+    snapshot.language(id.file).name == "go"
+        && folder.is_some_and(|folder| folder.ends_with(package))
+}
+
+/// Follows the name from its last qualifier that leads somewhere.
+fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &Name<'s>) -> Result<Vec<DefId>> {
+    for start in (0..name.qualifiers.len()).rev() {
+        let found = through_qualifier(snapshot, name, start)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// What the types and values with the name of the qualifier at `start` have or inherit, and what the
+/// modules with it hand on.
 fn through_qualifier<'s>(
     snapshot: &'s Snapshot<'s>,
     name: &Name<'s>,
-    qualifier: &'s str,
+    start: usize,
 ) -> Result<Vec<DefId>> {
+    let qualifier = name.qualifiers[start];
     let layout = &snapshot.layout;
-    let outer = Name {
-        last: qualifier,
-        qualifiers: name.qualifiers[..name.qualifiers.len() - 1].to_vec(),
-        id: None,
-    };
+    let outer = Name { last: qualifier, qualifiers: name.qualifiers[..start].to_vec(), id: None };
     let mut holders: Vec<(FileId, Value)> = Vec::new();
     for id in snapshot.all_definitions(qualifier)?.0.iter() {
         if outer.qualifies(layout.file(id.file), snapshot.facts(id.file), snapshot.definition(*id))
@@ -96,7 +125,7 @@ fn through_qualifier<'s>(
         }
     }
     let is_module = |id: &FileId| {
-        layout.file(*id).module_name() == qualifier && name.leads_to_module(layout.file(*id))
+        layout.file(*id).module_name() == qualifier && outer.leads_to_module(layout.file(*id))
     };
     let modules =
         layout.ids().filter(is_module).chain(snapshot.modules.crates_named(layout, qualifier));
@@ -105,10 +134,12 @@ fn through_qualifier<'s>(
     let mut found = Vec::new();
     for (file, holder) in holders {
         let mut resolver = Resolver::new(snapshot, file);
-        let holder = resolver.settle(&holder);
-        let member = [Space::Callee, Space::Value, Space::Type]
-            .into_iter()
-            .find_map(|space| resolver.find_member(&holder, name.last, space));
+        let mut steps = name.qualifiers[start + 1..].iter().chain([&name.last]);
+        let member = steps.try_fold(holder, |holder, step| {
+            let holder = resolver.settle(&holder);
+            let mut spaces = [Space::Callee, Space::Value, Space::Type].into_iter();
+            spaces.find_map(|space| resolver.find_member(&holder, step, space))
+        });
         // Ruby's `Cart.new` is the class itself.
         if let Some(Value::Type(class)) = &member {
             found.push(class.definition);

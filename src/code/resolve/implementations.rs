@@ -42,6 +42,9 @@ impl Implementations {
             let base = Base { definitions: &types, arguments: base.arguments.clone(), ..*base };
             (found.certain, found.possible) = subtypes(snapshot, &base, gaps)?;
         }
+        found.may_be_implicit |= found.certain.iter().any(|found| {
+            matches!(found, Implementation::Defined(id) if snapshot.language(id.file).scoping.embeds_bases)
+        });
         if !members.is_empty() {
             found.add_overrides(snapshot, targets, &members, namesakes)?;
         }

@@ -23,19 +23,6 @@ const SENDING: [&str; 9] = [
 ];
 const HANDLING: [&str; 3] = ["Handle", "HandleAsync", "handle"];
 
-/// The methods that may be handed the message which a call sends.
-pub fn handlers_of(snapshot: &Snapshot, file: FileId, call: &Call) -> Vec<DefId> {
-    let Some(message) = Resolver::new(snapshot, file).message_sent_by(call) else {
-        return Vec::new();
-    };
-    let family = snapshot.language(file).family();
-    let probe = Probe::default().with(message);
-    let named = |name: &&str| snapshot.definitions(name, family, probe.clone().with(name));
-    let mut handlers: Vec<_> = HANDLING.iter().filter_map(named).flatten().collect();
-    handlers.retain(|id| Resolver::new(snapshot, id.file).message_taken_by(*id) == Some(message));
-    handlers
-}
-
 /// The calls that send the message which a method handles.
 pub fn senders_to(snapshot: &Snapshot, handler: DefId) -> Vec<(FileId, Place)> {
     let Some(message) = Resolver::new(snapshot, handler.file).message_taken_by(handler) else {
@@ -52,6 +39,18 @@ pub fn senders_to(snapshot: &Snapshot, handler: DefId) -> Vec<(FileId, Place)> {
 }
 
 impl<'s> Resolver<'s> {
+    /// The methods that may be handed the message which a call sends.
+    pub fn handlers_of(&mut self, call: &Call) -> Vec<DefId> {
+        let Some(message) = self.message_sent_by(call) else { return Vec::new() };
+        let snapshot = self.snapshot;
+        let (family, probe) =
+            (snapshot.language(self.home).family(), Probe::default().with(message));
+        let named = |name: &&str| snapshot.definitions(name, family, probe.clone().with(name));
+        let mut handlers: Vec<_> = HANDLING.iter().filter_map(named).flatten().collect();
+        handlers.retain(|id| self.message_taken_by(*id) == Some(message));
+        handlers
+    }
+
     fn message_sent_by(&mut self, call: &Call) -> Option<&'s str> {
         let semantics = self.semantics(self.home);
         match semantics.expr(call.expr) {

@@ -69,9 +69,9 @@ mod views;
 
 pub use asked::Asked;
 pub use implementations::Implementations;
-pub use messages::{handlers_of, senders_to};
+pub use messages::senders_to;
 pub use position::{Callee, Meaning};
-pub use rank::{Origin, ranked};
+pub use rank::{Origin, in_order_of_rank, ranked};
 pub use resolver::Resolver;
 pub use routes::{Serving, serving};
 pub use subtypes::{Base, Implementation};

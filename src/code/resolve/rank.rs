@@ -37,6 +37,17 @@ struct Nearness {
 
 /// The definitions that lie in the snapshot's scope, best first.
 pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>) -> Vec<Symbol> {
+    in_order_of_rank(snapshot, definitions, origin)
+        .into_iter()
+        .map(|id| snapshot.symbol(id))
+        .collect()
+}
+
+pub fn in_order_of_rank(
+    snapshot: &Snapshot,
+    definitions: &[DefId],
+    origin: Option<Origin>,
+) -> Vec<DefId> {
     let is_attribute = |id: &DefId| snapshot.facts(id.file).is_attribute(id.index);
     let mut kept = definitions.to_vec();
     kept.retain(|id| snapshot.is_in_scope(snapshot.layout.file(id.file)));
@@ -61,7 +72,7 @@ pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>
         );
         (origin.map(|origin| Nearness::of(snapshot, *id, origin)), rank)
     });
-    kept.into_iter().map(|id| snapshot.symbol(id)).collect()
+    kept
 }
 
 impl Rank {

@@ -53,7 +53,12 @@ pub(super) fn subtypes(
     };
     let families: FxHashSet<_> = homes.iter().map(|id| snapshot.language(*id).family()).collect();
     let mut files = Vec::from_iter(snapshot.layout.ids());
-    files.retain(|id| families.contains(&snapshot.language(*id).family()));
+    files.retain(|id| {
+        let language = snapshot.language(*id);
+        // Go code implements a library's interface without ever naming it.
+        families.contains(&language.family())
+            || wanted.definitions.is_empty() && language.scoping.embeds_bases
+    });
     let (edges, more_gaps) = snapshot.scan(&files, Wanted::All, |file, facts| {
         Resolver::with_facts(snapshot, file, facts).inheritances(wanted)
     })?;
@@ -137,7 +142,8 @@ impl<'s> Resolver<'s> {
     /// In Go a type implements an interface by having its methods. In other languages it then may.
     fn add_conformances(&mut self, wanted: &Base, class: DefId, edges: &mut Vec<Inheritance>) {
         let is_certain = self.scoping(class.file).embeds_bases;
-        for &interface in wanted.definitions {
+        let standard = self.standard_interface(wanted);
+        for &interface in wanted.definitions.iter().chain(&standard) {
             let definition = self.definition(interface);
             let is_structural = match is_certain {
                 true => definition.kind == Kind::Interface,
@@ -151,9 +157,27 @@ impl<'s> Resolver<'s> {
                 && self.conformance(class, interface) == Some(true)
             {
                 let subtype = Implementation::Defined(class);
-                edges.push(Inheritance { base: Some(interface), subtype, is_certain });
+                let base = if interface.file.is_prelude() { None } else { Some(interface) };
+                edges.push(Inheritance { base, subtype, is_certain });
             }
         }
+    }
+
+    /// Go's `fmt.Stringer` or `error`, if that is what is wanted.
+    fn standard_interface(&self, wanted: &Base) -> Option<DefId> {
+        let scoping = self.scoping(self.home);
+        if !scoping.embeds_bases || !wanted.definitions.is_empty() {
+            return None;
+        }
+        let file = FileId::of_prelude(scoping.prelude?);
+        let is_wanted = |name: &str| match name.split_once('_') {
+            Some((package, name)) => {
+                name == wanted.name && wanted.qualifier.is_none_or(|it| it == package)
+            }
+            None => name == wanted.name,
+        };
+        let index = self.facts(file).definitions.iter().position(|it| is_wanted(it.name))?;
+        Some(DefId { file, index: index as u32 })
     }
 
     fn add_bases(

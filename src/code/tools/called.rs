@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::code::callees::Callees;
 use crate::code::extract::lexical;
-use crate::code::reach::{self, Callees};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Kind, Place};
 use crate::text::some_of;
@@ -20,6 +20,9 @@ pub struct Called {
     /// The names that it calls on receivers of unknown type.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unresolved_calls: Vec<String>,
+    /// The ids of the methods that some of those names suggest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    possible_calls: Vec<String>,
     /// The names of what it calls outside the project.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outside_calls: Vec<String>,
@@ -31,23 +34,24 @@ pub struct Called {
 }
 
 impl Called {
-    pub fn by(snapshot: &Snapshot, definition: DefId) -> Self {
-        let callees = reach::callees(snapshot, definition);
-        let text = describe(snapshot, definition, &callees);
-        let Callees { resolved, unresolved, outside, handlers } = callees;
+    pub fn new(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> Self {
+        let id = |id: &DefId| snapshot.symbol(*id).id;
+        let ids = |list: &[(DefId, Place)]| list.iter().map(|(callee, _)| id(callee)).collect();
+        let names = |list: &[(String, Place)]| list.iter().map(|(name, _)| name.clone()).collect();
         Self {
-            calls: resolved.iter().map(|(id, _)| snapshot.symbol(*id).id).collect(),
-            unresolved_calls: unresolved.into_iter().map(|(name, _)| name).collect(),
-            outside_calls: outside.into_iter().map(|(name, _)| name).collect(),
-            handlers: handlers.iter().map(|id| snapshot.symbol(*id).id).collect(),
-            text,
+            calls: ids(&callees.resolved),
+            unresolved_calls: names(&callees.unresolved),
+            possible_calls: ids(&callees.possible),
+            outside_calls: names(&callees.outside),
+            handlers: callees.handlers.iter().map(id).collect(),
+            text: describe(snapshot, caller, callees),
         }
     }
 }
 
-fn describe(snapshot: &Snapshot, definition: DefId, callees: &Callees) -> String {
-    let code = snapshot.layout.file(definition.file).text().unwrap_or_default();
-    let accessors = snapshot.language(definition.file).accessors;
+fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {
+    let code = snapshot.layout.file(caller.file).text().unwrap_or_default();
+    let accessors = snapshot.language(caller.file).accessors;
     let as_written = |(name, place): &(String, Place)| {
         let byte = code.floor_char_boundary(place.byte as usize);
         let qualifiers = lexical::qualifiers(&code, byte, accessors);
@@ -57,28 +61,43 @@ fn describe(snapshot: &Snapshot, definition: DefId, callees: &Callees) -> String
             .fold(name.clone(), |path, qualifier| format!("{}.{path}", qualifier.name));
         format!("{path}:{}", place.line)
     };
-    let as_defined = |(id, place): &(DefId, Place)| {
-        let called = snapshot.definition(*id);
-        match snapshot.facts(id.file).parent(called) {
-            Some(parent) if called.kind == Kind::Method => {
-                format!("{parent}.{}:{}", called.name, place.line)
-            }
-            _ => format!("{}:{}", called.name, place.line),
-        }
-    };
+    let has_no_suggestion =
+        |(_, place): &&(String, Place)| callees.possible.iter().all(|(_, other)| other != place);
+    let unresolved = callees.unresolved.iter().filter(has_no_suggestion);
     let handlers = callees.handlers.iter().map(|id| snapshot.short_id(*id));
-    let lists: [(&str, Vec<String>); 4] = [
-        ("calls", callees.resolved.iter().map(as_defined).collect()),
-        ("unresolved:", callees.unresolved.iter().map(as_written).collect()),
+    let lists: [(&str, Vec<String>); 5] = [
+        ("calls", as_defined(snapshot, caller, &callees.resolved)),
+        ("possible:", as_defined(snapshot, caller, &callees.possible)),
+        ("unresolved:", unresolved.map(as_written).collect()),
         ("outside:", callees.outside.iter().map(as_written).collect()),
         ("sends a message to (possible):", handlers.collect()),
     ];
     let mut text = String::new();
-    if callees.resolved.is_empty() {
-        text += "\n calls nothing that is known to be the project's";
-    }
     for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
         text += &format!("\n {title} {}", some_of(names, MAX_NAMED));
     }
-    text
+    if text.is_empty() { "\n calls nothing".into() } else { text }
+}
+
+/// A method of the caller's own class goes without it, and `.save` has the class of the one before.
+fn as_defined(snapshot: &Snapshot, caller: DefId, called: &[(DefId, Place)]) -> Vec<String> {
+    let class_of = |id: DefId| {
+        let definition = snapshot.definition(id);
+        match definition.kind {
+            Kind::Method => Some((id.file, snapshot.facts(id.file).parent(definition)?)),
+            _ => None,
+        }
+    };
+    let (mut names, mut last_class) = (Vec::new(), None);
+    for &(id, Place { line, .. }) in called {
+        let (name, class) = (snapshot.definition(id).name, class_of(id));
+        names.push(match class {
+            _ if class == class_of(caller) => format!("{name}:{line}"),
+            Some(_) if class == last_class => format!(".{name}:{line}"),
+            Some((_, class)) => format!("{class}.{name}:{line}"),
+            None => format!("{name}:{line}"),
+        });
+        last_class = class;
+    }
+    names
 }

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::call_tree::{CallNode, CallTree};
 use super::called::Called;
-use super::{Emit, Group, Question, Remarks, Row, cell_note, implementations};
+use super::implementations::{self, Implementer};
+use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Depth, Word};
 use crate::code::name::{Name, segments};
 use crate::code::request::Request;
-use crate::code::resolve::{Asked, Meaning, Origin, Resolver, Serving, ranked, serving};
-use crate::code::snapshot::Snapshot;
+use crate::code::resolve::{Asked, Meaning, Origin, Resolver, in_order_of_rank, ranked, serving};
+use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Certainty;
-use crate::code::{Gaps, Place, Project, Symbol};
+use crate::code::{Gaps, Id, Place, Project, Symbol};
 use crate::error::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,6 +36,8 @@ pub struct FindDefinition {
     /// Also name what each calls
     #[serde(default)]
     pub calls: bool,
+    /// With calls: also what those call, to this depth
+    pub depth: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +49,9 @@ pub struct Candidate {
     certainty: Option<Certainty>,
     #[serde(flatten)]
     callees: Option<Called>,
+    /// In a tree of calls, it is 1 for what was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
     /// What text shows in place of the id and the signature.
     #[serde(skip)]
     brief: Option<String>,
@@ -55,15 +61,19 @@ impl Question for FindDefinition {
     const NAME: &str = "definition";
     const DESCRIPTION: &str = "Where is X defined? Gives `id signature`, best first. `at` resolves one use; where it cannot, \
         the rows are marked (possible). `implementations`: what implements or extends X or `X<Arg>`, indirectly too. `calls`: the names \
-        that X calls, without its text. A name such as `POST /orders/7` gives the route, its handler and what that calls.";
+        that X calls, without its text; with `depth`, a whole feature. A name such as `POST /orders/7` gives the route, its handler and what that calls.";
     const NARROW: &str = "narrow with dir, a qualified name or at";
     type Row = Candidate;
 
     fn answer(&self, project: &Project, emit: Emit<Candidate>) -> Result<Remarks> {
+        if self.depth == Some(0) || self.depth.is_some() && self.implementations {
+            return Err(Error::new("depth starts at 1, and is for calls")
+                .hint("give 3 to follow a feature"));
+        }
         let mut names: Vec<_> = self.name.iter().chain(&self.names).cloned().collect();
         if let Some(at) = self.at.as_deref() {
             let (candidates, remarks) = self.at_position(project, at)?;
-            if !self.implementations && !self.calls {
+            if !self.implementations && !self.wants_calls() {
                 Group::unless_empty("", candidates).map(emit).transpose()?;
                 return Ok(remarks);
             }
@@ -79,20 +89,21 @@ impl Question for FindDefinition {
             Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
         let (mut gaps, mut summary) = (Gaps::default(), Vec::new());
         for text in &names {
-            let group = if self.implementations {
+            let groups = if self.implementations {
                 let found = implementations::find(&snapshot, text, &mut gaps)?;
                 summary.extend(found.summary);
-                let brief =
-                    |(symbol, brief)| Candidate { brief: Some(brief), ..Candidate::of(symbol) };
-                Group::unless_empty(&found.heading, found.rows.into_iter().map(brief))
+                Group::runs(found.rows.into_iter().map(|Implementer { symbol, folder, text }| {
+                    let row = Candidate { brief: Some(text), ..Candidate::of(symbol) };
+                    (found.heading.clone(), folder, row)
+                }))
             } else {
-                Group::unless_empty("", self.by_name(&snapshot, text, &mut gaps, &mut summary)?)
+                let rows = self.by_name(&snapshot, text, &mut gaps, &mut summary)?;
+                Vec::from_iter(Group::unless_empty("", rows))
             };
-            match group {
-                Some(group) => emit(group)?,
-                None if names.len() > 1 => summary.push(format!("nothing for {text}")),
-                None => {}
+            if groups.is_empty() && names.len() > 1 {
+                summary.push(format!("nothing for {text}"));
             }
+            groups.into_iter().try_for_each(&mut *emit)?;
         }
         Ok(Remarks::of(&gaps).ending_in(summary))
     }
@@ -113,6 +124,10 @@ impl Question for FindDefinition {
 }
 
 impl FindDefinition {
+    fn wants_calls(&self) -> bool {
+        self.calls || self.depth.is_some()
+    }
+
     fn by_name(
         &self,
         snapshot: &Snapshot,
@@ -122,27 +137,78 @@ impl FindDefinition {
     ) -> Result<Vec<Candidate>> {
         let name = Name::parse(text)?;
         if let Some(request) = Request::parse(text) {
-            let (found, unread) = serving(snapshot, &request)?;
-            gaps.merge(unread);
-            return Ok(found.into_iter().flat_map(|it| route_rows(snapshot, it)).collect());
+            return self.by_request(snapshot, &request, gaps, summary);
         }
         let mut asked = Asked::find(snapshot, &name)?;
         if asked.definitions.is_empty() {
             summary.extend(asked.nearest_names(snapshot, text));
         }
-        if self.calls {
-            snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
+        if !self.wants_calls() {
+            gaps.merge(asked.gaps);
+            return Ok(candidates(ranked(snapshot, &asked.definitions, None), None));
         }
+        let roots = in_order_of_rank(snapshot, &asked.definitions, None);
+        let rows = self.with_calls(snapshot, &roots, &mut asked.gaps, summary)?;
+        snapshot.drop_unrelated(&mut asked.gaps, &asked.definitions);
         gaps.merge(asked.gaps);
-        let mut rows = candidates(ranked(snapshot, &asked.definitions, None), None);
-        if self.calls {
-            let ids: FxHashMap<_, _> =
-                asked.definitions.iter().map(|id| (snapshot.symbol(*id).id, *id)).collect();
-            for row in &mut rows {
-                let id = ids.get(&row.symbol.id);
-                row.brief = id.map(|id| snapshot.short_id(*id));
-                row.callees = id.map(|id| Called::by(snapshot, *id));
+        Ok(rows)
+    }
+
+    /// Each route and then its handlers. The row that has its code also says what that calls.
+    fn by_request(
+        &self,
+        snapshot: &Snapshot,
+        request: &Request,
+        gaps: &mut Gaps,
+        summary: &mut Vec<String>,
+    ) -> Result<Vec<Candidate>> {
+        let (found, unread) = serving(snapshot, request)?;
+        gaps.merge(unread);
+        let mut rows = Vec::new();
+        for serving in found {
+            let certainty = if serving.is_certain { None } else { Some(Certainty::Possible) };
+            let mut tree = self.with_calls(snapshot, &[serving.code()], gaps, summary)?.into_iter();
+            // The handler's row says what the route's signature would.
+            let brief = serving.handlers.first().map(|_| without_language(&serving.route.id));
+            rows.push(Candidate { certainty, brief, ..Candidate::of(serving.route) });
+            for handler in serving.handlers {
+                let brief = Some(snapshot.short_id(handler));
+                rows.push(Candidate {
+                    certainty,
+                    brief,
+                    ..Candidate::of(snapshot.symbol(handler))
+                });
             }
+            if let (Some(last), Some(root)) = (rows.last_mut(), tree.next()) {
+                (last.callees, last.depth) = (root.callees, root.depth);
+            }
+            rows.extend(tree);
+        }
+        Ok(rows)
+    }
+
+    fn with_calls(
+        &self,
+        snapshot: &Snapshot,
+        roots: &[DefId],
+        gaps: &mut Gaps,
+        summary: &mut Vec<String>,
+    ) -> Result<Vec<Candidate>> {
+        let tree = CallTree::of(snapshot, roots, self.depth.unwrap_or(1), gaps)?;
+        summary.extend(tree.summary);
+        let (mut rows, mut last_file) = (Vec::new(), None);
+        for CallNode { function, callees, depth, is_possible } in tree.nodes {
+            let mut id = snapshot.short_id(function);
+            if self.depth.is_some() && last_file.replace(function.file) == Some(function.file) {
+                id.drain(..id.find('#').unwrap_or(0));
+            }
+            rows.push(Candidate {
+                symbol: snapshot.symbol(function),
+                certainty: if is_possible { Some(Certainty::Possible) } else { None },
+                callees: Some(Called::new(snapshot, function, &callees)),
+                depth: self.depth.and(Some(depth)),
+                brief: Some(id),
+            });
         }
         Ok(rows)
     }
@@ -201,16 +267,8 @@ impl FindDefinition {
     }
 }
 
-/// The route and then its handlers. The row that has its code also says what that calls.
-fn route_rows(snapshot: &Snapshot, serving: Serving) -> Vec<Candidate> {
-    let callees = Called::by(snapshot, serving.code());
-    let certainty = if serving.is_certain { None } else { Some(Certainty::Possible) };
-    let handlers = serving.handlers.iter().map(|id| snapshot.symbol(*id));
-    let mut rows = candidates([serving.route].into_iter().chain(handlers).collect(), certainty);
-    if let Some(last) = rows.last_mut() {
-        last.callees = Some(callees);
-    }
-    rows
+fn without_language(id: &str) -> String {
+    Id::parse(id).map_or(id.to_owned(), |id| Id { language: None, ..id }.to_string())
 }
 
 fn candidates(symbols: Vec<Symbol>, certainty: Option<Certainty>) -> Vec<Candidate> {
@@ -219,7 +277,7 @@ fn candidates(symbols: Vec<Symbol>, certainty: Option<Certainty>) -> Vec<Candida
 
 impl Candidate {
     fn of(symbol: Symbol) -> Self {
-        Self { symbol, certainty: None, callees: None, brief: None }
+        Self { symbol, certainty: None, callees: None, depth: None, brief: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `definition --implementations`: subtypes, and the methods that override or implement one.
 
-use crate::code::extract::LineIndex;
+use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Base, Implementation, Implementations, Resolver, Targets};
@@ -14,9 +14,15 @@ const MAX_NAMED: usize = 8;
 pub struct Implementing {
     /// It says where the thing is that they implement.
     pub heading: String,
-    /// Each with its line of text.
-    pub rows: Vec<(Symbol, String)>,
+    pub rows: Vec<Implementer>,
     pub summary: Option<String>,
+}
+
+pub struct Implementer {
+    pub symbol: Symbol,
+    /// The heading above its row, which is the folder that its path starts from.
+    pub folder: String,
+    pub text: String,
 }
 
 pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implementing> {
@@ -45,12 +51,12 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     for implementation in found.certain {
         match implementation {
             Implementation::Defined(id) if is_in_scope(id.file) => {
-                rows.push((snapshot.symbol(id), format!(" {}", snapshot.short_id(id))));
+                rows.push((snapshot.symbol(id), describe(snapshot, id, &name)));
                 defined.push(id);
             }
             Implementation::Unnamed(file, span) if is_in_scope(file) => {
                 let symbol = unnamed(snapshot, file, span);
-                let line = format!(" {} {}", symbol.id, symbol.signature);
+                let line = format!("{} {}", symbol.id, symbol.signature);
                 rows.push((symbol, line));
             }
             _ => {}
@@ -76,7 +82,64 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
         let named = some_of(&ids(&possible), MAX_NAMED);
         format!("also possible, by an unknown base or argument, or by having the members: {named}")
     });
-    Ok(Implementing { heading, rows, summary })
+    Ok(Implementing { heading, rows: under_folders(rows), summary })
+}
+
+/// Its id, or its place where the file's name tells the rest. The type arguments follow that it,
+/// or its class, gives to the base.
+fn describe(snapshot: &Snapshot, id: DefId, asked: &Name) -> String {
+    let (file, facts) = (snapshot.layout.file(id.file), snapshot.facts(id.file));
+    let definition = snapshot.definition(id);
+    let (class, base) = match definition.kind.is_type() {
+        true => (Some(definition), Some(&asked.last)),
+        false => (facts.outward(definition.enclosing).next(), asked.qualifiers.last()),
+    };
+    let is_named_by_file = class.is_some_and(|it| {
+        it.name.starts_with(char::is_uppercase)
+            && file.absolute.file_stem() == Some(it.name.as_ref())
+    });
+    let place = match is_named_by_file {
+        true => format!("{}:{}", file.path, definition.place.line),
+        false => snapshot.short_id(id),
+    };
+    match class.zip(base).and_then(|(class, base)| type_arguments(&class.signature, base)) {
+        Some(arguments) => format!("{place} {arguments}"),
+        None => place,
+    }
+}
+
+/// The `<Paid>` of `class OnPaid : Handler<Paid>`.
+fn type_arguments<'s>(signature: &'s str, base: &str) -> Option<&'s str> {
+    let mut tokens =
+        lexical::tokens(signature).skip_while(|(_, token)| *token != base).skip(1).peekable();
+    let &(start, "<" | "[") = tokens.peek()? else { return None };
+    let mut depth = 0;
+    let (end, _) = tokens.find(|(_, token)| {
+        depth += i32::from(matches!(*token, "<" | "[")) - i32::from(matches!(*token, ">" | "]"));
+        depth == 0
+    })?;
+    Some(&signature[start..=end])
+}
+
+/// Rows that share a folder stand under it. The others have their whole path.
+fn under_folders(rows: Vec<(Symbol, String)>) -> Vec<Implementer> {
+    let folder_of =
+        |symbol: &Symbol| symbol.file[..symbol.file.rfind('/').map_or(0, |at| at + 1)].to_owned();
+    let folders = Vec::from_iter(rows.iter().map(|(symbol, _)| folder_of(symbol)));
+    let mut placed = Vec::new();
+    for (position, (symbol, text)) in rows.into_iter().enumerate() {
+        let folder = &folders[position];
+        let is_shared = [position.wrapping_sub(1), position + 1]
+            .iter()
+            .any(|other| folders.get(*other) == Some(folder));
+        placed.push(match text.strip_prefix(folder) {
+            Some(rest) if is_shared => {
+                Implementer { symbol, folder: folder.clone(), text: format!(" {rest}") }
+            }
+            _ => Implementer { symbol, folder: String::new(), text },
+        });
+    }
+    placed
 }
 
 /// The methods of a class's subtypes, where the class leaves one to them or inherits it from a library.

@@ -1,5 +1,6 @@
 //! The seven tools. Each is a [`Question`], which the CLI, the server and the locator all ask.
 
+mod call_tree;
 mod called;
 mod callers;
 mod check;

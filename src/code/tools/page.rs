@@ -33,7 +33,9 @@ impl Lines {
         }
         if self.heading != group.heading {
             self.heading.clone_from(&group.heading);
-            text += &format!("{}\n", group.heading);
+            if !group.heading.is_empty() {
+                text += &format!("{}\n", group.heading);
+            }
         }
         text += &row.text();
         text.push('\n');

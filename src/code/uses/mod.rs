@@ -5,6 +5,7 @@
 
 mod aliases;
 mod code;
+mod reading;
 mod text;
 
 use std::collections::BTreeMap;
@@ -112,7 +113,7 @@ impl Use {
             certainty: Some(Certainty::Possible),
             target: None,
             caller: caller.map(|index| DefId { file, index }),
-            in_function: caller.map(|index| code::caller_name(facts, index)),
+            in_function: caller.map(|index| reading::caller_name(facts, index)),
             is_of_removed: false,
             text: None,
             receiver: None,
@@ -202,7 +203,7 @@ impl<'s> Search<'s, '_> {
                     caller: caller.map(|index| DefId { file: id.file, index }),
                     is_of_removed: false,
                     receiver: None,
-                    in_function: caller.map(|index| code::caller_name(facts, index)),
+                    in_function: caller.map(|index| reading::caller_name(facts, index)),
                     text: source.as_ref().ok().map(|it| it.line_at(place.byte).into_owned()),
                 }
             };

@@ -68,6 +68,8 @@ type flag_Value interface { String() string; Set(text string) error }
 type hash_Hash interface { io_Writer; Sum(b []byte) []byte; Reset(); Size() int; BlockSize() int }
 type json_Marshaler interface { MarshalJSON() ([]byte, error) }
 type json_Unmarshaler interface { UnmarshalJSON(data []byte) error }
+type xml_Marshaler interface { MarshalXML(encoder, start any) error }
+type xml_Unmarshaler interface { UnmarshalXML(decoder, start any) error }
 type encoding_TextMarshaler interface { MarshalText() ([]byte, error) }
 type encoding_TextUnmarshaler interface { UnmarshalText(text []byte) error }
 type encoding_BinaryMarshaler interface { MarshalBinary() ([]byte, error) }

@@ -1,19 +1,21 @@
 //! One chain of calls from a definition to another.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
-use super::{Callers, CallersRow, procedures, senders};
+use super::{Callers, CallersRow, hand_offs};
 use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
-use crate::code::resolve::Targets;
+use crate::code::resolve::{Callee, Resolver, Targets, senders_to};
+use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::tools::{Emit, Group, Remarks, routes};
 use crate::code::uses::{Certainty, Extent, Role};
-use crate::code::{Gaps, is_composed};
+use crate::code::{Gaps, Kind, is_composed};
 use crate::error::Result;
 use crate::text::some_of;
 
@@ -30,17 +32,23 @@ struct Step {
     callee: Option<DefId>,
     /// How many calls are left from here on, this one included.
     length: u32,
+    /// The convention by which a place that is no call leads on.
+    via: Option<&'static str>,
 }
 
 /// How little speaks for a step that is only possible.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Doubt {
-    /// It sends a message of the type that the function handles.
-    SendsItsMessage,
+    /// It calls what the function implements or overrides.
+    CallsItsBase,
+    /// It sends the message, the rpc or the item that the function takes.
+    HandsOff,
     TakesItsArguments,
     /// The function is handed to something, which may call it.
     Mentioned,
     TakesOtherArguments,
+    /// The function lies in another one, in another file.
+    OutOfItsScope,
 }
 
 struct Search<'s> {
@@ -58,27 +66,37 @@ struct Search<'s> {
     sources: Vec<DefId>,
 }
 
+/// The chain may run through any file, but ends at a definition or a library's call in `folder`.
 pub fn answer(
     question: &Callers,
     snapshot: &Snapshot,
     from: &str,
+    folder: &Path,
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
     let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
     let mut summary = Vec::new();
     for text in question.names() {
-        let (ends, calls) = match routes::meant_by(snapshot, text) {
+        let (mut ends, undefined) = match routes::meant_by(snapshot, text) {
             Ok((ends, more_gaps)) => {
                 gaps.merge(more_gaps);
-                (ends, Vec::new())
+                (ends, None)
             }
-            Err(undefined) => {
-                let targets = Targets::new(snapshot, &Name::parse(text)?, &[]);
-                let (calls, _) = reach::callers(snapshot, &targets, Extent::Calls)?;
-                calls.first().ok_or(undefined)?;
-                (Vec::new(), calls)
-            }
+            Err(undefined) => (Vec::new(), Some(undefined)),
         };
+        let mut calls = library_calls(snapshot, text, !ends.is_empty())?;
+        match undefined {
+            Some(undefined) if calls.is_empty() && question.names().count() == 1 => {
+                return Err(undefined);
+            }
+            Some(_) if calls.is_empty() => {
+                summary.push(format!("nothing defines or calls {text}"));
+                continue;
+            }
+            _ => {}
+        }
+        ends.retain(|id| snapshot.layout.path(id.file).starts_with(folder));
+        calls.retain(|call| snapshot.layout.path(call.file).starts_with(folder));
         let mut search = Search {
             snapshot,
             starts: starts.clone(),
@@ -100,6 +118,27 @@ pub fn answer(
     Ok(Remarks::of(&gaps).ending_in(summary))
 }
 
+/// The calls of what the project does not define. A bare name may mean that and a definition too.
+fn library_calls(snapshot: &Snapshot, text: &str, is_defined: bool) -> Result<Vec<Caller>> {
+    let name = Name::parse(text)?;
+    if is_defined && (!name.qualifiers.is_empty() || name.id.is_some() || is_composed(text)) {
+        return Ok(Vec::new());
+    }
+    let (mut calls, _) =
+        reach::callers(snapshot, &Targets::new(snapshot, &name, &[]), Extent::Calls)?;
+    if is_defined {
+        calls.retain(|call| matches!(callee_of(snapshot, call), Callee::Outside));
+    }
+    Ok(calls)
+}
+
+fn callee_of(snapshot: &Snapshot, Caller { file, found }: &Caller) -> Callee {
+    match snapshot.facts(*file).calls.iter().find(|call| call.place == found.place) {
+        Some(call) => Resolver::new(snapshot, *file).callee(call),
+        None => Callee::Unknown,
+    }
+}
+
 impl Search<'_> {
     /// Goes back from the ends, and returns the first function that lies in one of the starts. A
     /// doubtful step is only taken when no surer one is left.
@@ -111,19 +150,18 @@ impl Search<'_> {
     ) -> Result<Option<DefId>> {
         let (mut level, mut is_sure, mut callbacks) = (ends, true, 0);
         let mut steps = Vec::new();
-        self.sort_out(None, outside_calls, &mut steps);
+        self.sort_out(None, outside_calls, None, &mut steps);
         loop {
             let found = reach::callers_of_each(self.snapshot, &level, Extent::Calls, gaps)?;
             for (callee, callers) in level.into_iter().zip(found) {
                 let known = steps.len();
-                self.sort_out(Some(callee), callers, &mut steps);
+                self.sort_out(Some(callee), callers, None, &mut steps);
                 if steps.len() == known && is_sure && self.reached[&callee].is_some() {
                     self.sources.push(callee);
                 }
-                self.add_senders(callee);
+                self.add_senders(callee)?;
                 if is_composed(self.snapshot.definition(callee).name) {
-                    let senders = senders::by_string(self.snapshot, callee);
-                    self.sort_out(Some(callee), senders, &mut steps);
+                    self.add_mentions(callee, hand_offs::by_event(self.snapshot, callee));
                 } else if steps.len() == known && callbacks < MAX_CALLBACKS {
                     callbacks += 1;
                     self.add_references(callee)?;
@@ -142,9 +180,24 @@ impl Search<'_> {
         }
     }
 
-    fn add_senders(&mut self, handler: DefId) {
-        let senders = senders::by_type(self.snapshot, handler);
-        self.sort_out(Some(handler), senders, &mut Vec::new());
+    fn add_senders(&mut self, handler: DefId) -> Result<()> {
+        let snapshot = self.snapshot;
+        let sender = |(file, place)| Caller::perhaps_at(snapshot, file, place);
+        let ways = [
+            ("a message", senders_to(snapshot, handler).into_iter().map(sender).collect()),
+            ("gRPC", hand_offs::by_rpc(snapshot, handler)),
+            ("tRPC", hand_offs::by_procedure(snapshot, handler)?),
+            ("a channel", hand_offs::by_channel(snapshot, handler)),
+            ("a job's name", hand_offs::by_job_name(snapshot, handler)),
+        ];
+        for (via, senders) in ways {
+            self.sort_out(Some(handler), senders, Some(via), &mut Vec::new());
+        }
+        Ok(())
+    }
+
+    fn add_mentions(&mut self, function: DefId, mentions: Vec<Caller>) {
+        self.sort_out(Some(function), mentions, None, &mut Vec::new());
     }
 
     /// What nothing calls may be a callback, and whatever is handed it may call it.
@@ -159,12 +212,17 @@ impl Search<'_> {
             });
             uses.iter_mut().for_each(|it| it.found.certainty = Some(Certainty::Possible));
         }
-        uses.extend(procedures::clients(self.snapshot, function, &uses));
-        self.sort_out(Some(function), uses, &mut Vec::new());
+        self.add_mentions(function, uses);
         Ok(())
     }
 
-    fn sort_out(&mut self, callee: Option<DefId>, callers: Vec<Caller>, resolved: &mut Vec<Step>) {
+    fn sort_out(
+        &mut self,
+        callee: Option<DefId>,
+        callers: Vec<Caller>,
+        via: Option<&'static str>,
+        resolved: &mut Vec<Step>,
+    ) {
         let length =
             callee.and_then(|id| self.reached[&id].as_ref()).map_or(0, |step| step.length) + 1;
         for call in callers {
@@ -176,24 +234,32 @@ impl Search<'_> {
                 self.was_cut_by_length = true;
                 continue;
             }
-            match call.found.certainty {
-                Some(Certainty::Resolved) => resolved.push(Step { call, callee, length }),
-                _ => {
-                    let doubt =
-                        callee.map_or(Doubt::TakesItsArguments, |callee| self.doubt(&call, callee));
-                    self.doubtful.entry(doubt).or_default().push(Step { call, callee, length });
-                }
+            let mut step = Step { call, callee, length, via };
+            if step.call.found.certainty == Some(Certainty::Resolved) {
+                resolved.push(step);
+                continue;
             }
+            let doubt = self.doubt(&step);
+            if doubt == Doubt::CallsItsBase {
+                step.via = Some("its interface or base");
+            }
+            self.doubtful.entry(doubt).or_default().push(step);
         }
     }
 
-    fn doubt(&self, Caller { file, found }: &Caller, callee: DefId) -> Doubt {
-        match reach::arguments_at(self.snapshot, *file, found.place.byte) {
+    fn doubt(&self, Step { call, callee, via, .. }: &Step) -> Doubt {
+        let Some(callee) = *callee else { return Doubt::TakesItsArguments };
+        let shape = self.snapshot.definition(callee).shape;
+        let calls_a_method = || match callee_of(self.snapshot, call) {
+            Callee::Defined(base) => self.snapshot.definition(base).kind == Kind::Method,
+            _ => false,
+        };
+        match reach::arguments_at(self.snapshot, call.file, call.found.place.byte) {
+            _ if via.is_some() => Doubt::HandsOff,
             None => Doubt::Mentioned,
-            Some(_) if found.role == Role::Reference => Doubt::SendsItsMessage,
-            Some(arguments) if self.snapshot.definition(callee).shape.takes(arguments) => {
-                Doubt::TakesItsArguments
-            }
+            Some(_) if shape.is(Mark::Local) && call.file != callee.file => Doubt::OutOfItsScope,
+            Some(_) if calls_a_method() => Doubt::CallsItsBase,
+            Some(arguments) if shape.takes(arguments) => Doubt::TakesItsArguments,
             Some(_) => Doubt::TakesOtherArguments,
         }
     }
@@ -232,9 +298,9 @@ impl Search<'_> {
         let is_resolved = |step: &Step| step.call.found.certainty == Some(Certainty::Resolved);
         let reached = next.filter(|_| steps.last().is_some_and(is_resolved));
         reach::fill_in_lines(self.snapshot, steps.iter_mut().map(|step| &mut step.call));
-        let row = |Step { call, length, .. }| {
+        let row = |Step { call, length, via, .. }| {
             let mut site = Site::in_tree(self.snapshot, call, length);
-            site.is_in_chain = true;
+            (site.is_in_chain, site.via) = (true, via);
             CallersRow::Call(site)
         };
         let heading =

@@ -1,14 +1,15 @@
 //! The calls of each name, and an account of its other occurrences.
 
+use super::rename::{Checklist, Renamed};
 use super::site::{Site, joined_by_file};
 use super::{Callers, CallersRow};
+use crate::code::Gaps;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::uses::{self, Certainty, Extent, Role, Tally, Use, Uses};
-use crate::code::{Gaps, SourceFile, reach};
 use crate::error::{Error, Result};
 use crate::text::{count, distinct, some_of};
 
@@ -119,16 +120,19 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
                 _ if has_several_names => Sections::ByName(text),
                 _ => Sections::None,
             };
-        let mut groups = groups(question, snapshot, uses, &definitions, sections);
-        if question.rename {
-            summary.extend(keep_for_rename(&mut groups));
-            if !question.is_for_json {
-                let heading = "possible, but without arguments, although it has parameters:";
-                give_by_lines(&mut groups, heading, |site| site.is_misfit);
+        let groups = if question.rename {
+            let renamed =
+                Renamed { snapshot, name: Name::parse(text)?.last, definitions: &definitions };
+            let checklist = Checklist::of(&renamed, uses.files);
+            summary.extend(checklist.rest());
+            checklist_groups(question, checklist, sections)
+        } else {
+            let mut groups = groups(question, snapshot, uses, sections);
+            if question.all && !question.is_for_json {
+                has_unread_text |= move_aside(&mut groups);
             }
-        } else if question.all && !question.is_for_json {
-            has_unread_text |= move_aside(&mut groups);
-        }
+            groups
+        };
         groups.into_iter().try_for_each(&mut *emit)?;
     }
     if has_unread_text {
@@ -150,7 +154,6 @@ fn groups(
     question: &Callers,
     snapshot: &Snapshot,
     uses: Uses,
-    definitions: &[DefId],
     sections: Sections,
 ) -> Vec<Group<CallersRow>> {
     let mut rows = Vec::new();
@@ -162,13 +165,10 @@ fn groups(
                 (Sections::ByDefinition(_), Some(target)) => section_of(snapshot, target),
                 (Sections::ByDefinition(name), None) => format!("calls of any {name}:"),
             };
-            let role = if question.all { Some(found.role) } else { None };
-            let is_misfit = question.rename && is_misfit(snapshot, definitions, file.file, &found);
-            let mut site = Site::new(snapshot, &file.file.path, found);
-            (site.role, site.is_misfit) = (role, is_misfit);
-            if !question.rename {
-                site.receiver = None;
-            }
+            let site = match question.all {
+                true => Site::with_role(snapshot, &file.file.path, found),
+                false => Site::new(snapshot, &file.file.path, found),
+            };
             rows.push((section, site));
         }
     }
@@ -181,41 +181,20 @@ fn groups(
     )
 }
 
-/// Whether it is a possible call without arguments, where each of the functions requires some. Other
-/// counts say little, since blocks, options and tuples bend them.
-fn is_misfit(snapshot: &Snapshot, functions: &[DefId], file: &SourceFile, found: &Use) -> bool {
-    let needs_some = |function: &DefId| !snapshot.definition(*function).shape.takes(0);
-    let arguments = |file| reach::arguments_at(snapshot, file, found.place.byte);
-    found.certainty == Some(Certainty::Possible)
-        && !functions.is_empty()
-        && functions.iter().all(needs_some)
-        && snapshot.layout.source_at(&file.absolute).and_then(arguments) == Some(0)
-}
-
-/// Drops what binds elsewhere, and the text of files that do not use the definition. It returns
-/// the line that counts them.
-fn keep_for_rename(groups: &mut Vec<Group<CallersRow>>) -> Option<String> {
-    let (mut others, mut texts) = (0, 0);
-    for Group { rows, .. } in groups.iter_mut() {
-        others += rows.extract_if(.., |row| role_of(row) == Some(Role::Other)).count();
-        if rows.iter().all(|row| role_of(row) == Some(Role::Text)) {
-            texts += std::mem::take(rows).len();
-        }
-        // Uses of one variable follow each other, and its line is given once.
-        let mut last = None;
-        for row in rows {
-            if let CallersRow::Call(Site { receiver: receiver @ Some(_), .. }) = row {
-                if *receiver == last { *receiver = None } else { last.clone_from(receiver) }
-            }
-        }
+fn checklist_groups(
+    question: &Callers,
+    checklist: Checklist,
+    sections: Sections,
+) -> Vec<Group<CallersRow>> {
+    let section =
+        if let Sections::ByName(name) = sections { format!("{name}:") } else { String::new() };
+    if question.is_for_json {
+        let row = |site: Site| (section.clone(), site.file.clone(), CallersRow::Call(site));
+        return Group::runs(checklist.into_sites().into_iter().map(row));
     }
-    groups.retain(|group| !group.rows.is_empty());
-    match (others, texts) {
-        (0, 0) => None,
-        _ => Some(format!(
-            "also: {others} that bind elsewhere, {texts} in the text of other files; --all lists them"
-        )),
-    }
+    let row =
+        |(heading, line): (&str, _)| (section.clone(), heading.to_owned(), CallersRow::Lines(line));
+    Group::runs(checklist.into_lines().into_iter().map(row))
 }
 
 fn role_of(row: &CallersRow) -> Option<Role> {
@@ -306,7 +285,6 @@ pub fn also(tally: Tally) -> Option<String> {
 fn passed_over(snapshot: &Snapshot) -> Option<String> {
     match snapshot.layout.sources.credentials.len() {
         0 => None,
-        1 => Some("passed over 1 file that usually holds credentials".into()),
-        files => Some(format!("passed over {files} files that usually hold credentials")),
+        files => Some(format!("passed over {}", count(files, "credentials file"))),
     }
 }

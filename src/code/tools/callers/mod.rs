@@ -1,9 +1,9 @@
 //! `callers`: who calls a definition, who reaches it, what a change touches, and which tests run it.
 
 mod chain;
+mod hand_offs;
 mod list;
-mod procedures;
-mod senders;
+mod rename;
 mod since;
 mod site;
 mod tree;
@@ -94,8 +94,9 @@ impl Question for Callers {
             (changes, ..) if self.tests => self.likely_tests(&snapshot, changes, emit),
             (Some(changes), ..) => since::answer(self, &snapshot, changes, emit),
             (None, Some(from), _) => {
+                let folder = snapshot.scope.clone();
                 snapshot.widen();
-                chain::answer(self, &snapshot, from, emit)
+                chain::answer(self, &snapshot, from, &folder, emit)
             }
             (None, None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
             (None, None, None) => list::answer(self, &snapshot, emit),
@@ -107,8 +108,8 @@ impl Question for Callers {
             Self { tests: true, .. } => "test file",
             Self { since: Some(_), .. } => "change",
             Self { depth: Some(_), from: None, .. } => "caller",
-            Self { rename: true, .. } | Self { all: true, is_for_json: true, .. } => "occurrence",
-            Self { all: true, .. } => "row",
+            _ if (self.all || self.rename) && self.is_for_json => "occurrence",
+            _ if self.all || self.rename => "row",
             _ => "call",
         }
     }

@@ -9,7 +9,7 @@ use crate::code::tools::{Row, cell_note};
 use crate::code::uses::{Certainty, Role, Use};
 use crate::text::some_of;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Site {
     pub file: String,
     pub line: u32,
@@ -43,18 +43,15 @@ pub struct Site {
     /// Under a change: the call stands as it did at the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub untouched: Option<bool>,
-    /// In a rename's checklist: the line that gives a possible call's receiver its value.
-    #[serde(skip)]
-    pub receiver: Option<(u32, String)>,
-    /// In a rename's checklist: it is a possible call that lacks the arguments.
-    #[serde(skip)]
-    pub is_misfit: bool,
     /// Under a change: it is likely a bug.
     #[serde(skip)]
     pub is_suspect: bool,
     /// It is one step of a chain, whose rows are not indented.
     #[serde(skip)]
     pub is_in_chain: bool,
+    /// In a chain: the convention by which a possible step leads on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<&'static str>,
 }
 
 impl Site {
@@ -80,11 +77,22 @@ impl Site {
             more_lines: Vec::new(),
             also_called_by: Vec::new(),
             untouched: None,
-            receiver: found.receiver,
-            is_misfit: false,
+            via: None,
             is_suspect: false,
             is_in_chain: false,
         }
+    }
+
+    pub fn with_role(snapshot: &Snapshot, file: &str, found: Use) -> Self {
+        Self { role: Some(found.role), ..Self::new(snapshot, file, found) }
+    }
+
+    pub fn position(&self) -> String {
+        format!("{}:{}{}", self.line, self.col, cell_note(self.cell))
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        self.text.as_deref()
     }
 
     pub fn in_tree(snapshot: &Snapshot, Caller { file, found }: Caller, depth: u32) -> Self {
@@ -112,12 +120,6 @@ impl Site {
         format!("{}:{}{more}{}", self.file, self.line, self.details(shows_code))
     }
 
-    fn origin(&self) -> String {
-        const MAX_BYTES: usize = 90;
-        let Some((line, code)) = &self.receiver else { return String::new() };
-        format!("\n  <- {line} {}", &code[..code.floor_char_boundary(MAX_BYTES)])
-    }
-
     fn repeats(&self) -> String {
         const MAX_NAMED: usize = 5;
         if self.also_called_by.is_empty() {
@@ -137,7 +139,11 @@ impl Site {
             Some(code) if shows_code || self.in_function.is_none() => text.extend([" ", code]),
             _ => {}
         }
-        text + &cell_note(self.cell) + Certainty::mark(self.certainty)
+        text += &cell_note(self.cell);
+        match self.via {
+            Some(via) => format!("{text} (possible, via {via})"),
+            None => text + Certainty::mark(self.certainty),
+        }
     }
 }
 
@@ -150,7 +156,7 @@ impl Row for Site {
             Some(depth) => {
                 " ".repeat(depth as usize) + &self.text_with_file(depth == 1) + &self.repeats()
             }
-            None => format!(" {}:{}{}{}", self.line, self.col, self.details(true), self.origin()),
+            None => format!(" {}:{}{}", self.line, self.col, self.details(true)),
         }
     }
 }

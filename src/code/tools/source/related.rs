@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::code::Gaps;
+use crate::code::callees::Callees;
 use crate::code::name::Name;
-use crate::code::reach::{self, Callees, Caller};
+use crate::code::reach::{self, Caller};
 use crate::code::resolve::{Asked, Targets};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::{Certainty, Extent};
@@ -39,7 +40,7 @@ impl Related {
         let mut related = Self::default();
         // A local variable has an id, but is no definition that anything calls.
         let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };
-        let Callees { resolved, unresolved, .. } = reach::callees(snapshot, definition);
+        let Callees { resolved, unresolved, .. } = Callees::of(snapshot, definition);
         let called = |(id, _)| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
         related.calls = resolved.into_iter().map(called).collect();
         related.unresolved_calls = unresolved.into_iter().map(|(name, _)| name).collect();

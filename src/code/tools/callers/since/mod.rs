@@ -5,15 +5,17 @@ mod uses;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{Callers, CallersRow};
 use crate::code::changes::Changes;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::{Gaps, reach};
 use crate::error::Result;
-use crate::text::some_of;
+use crate::text::{distinct, some_of};
 pub use row::ChangeRow;
-use uses::{OldCode, uses_of, uses_of_class};
+use uses::{OldCode, class_run_by_framework, uses_of, uses_of_class};
 
 const MAX_NAMED_FILES: usize = 8;
 
@@ -37,10 +39,18 @@ pub fn answer(
         &mut gaps,
     )?;
     reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
+    let changed = changes.definitions.iter().zip(&uses);
+    let classes = Vec::from_iter(
+        changed.map(|(change, uses)| class_run_by_framework(snapshot, change, uses)),
+    );
+    let searched = distinct(classes.iter().flatten().copied());
+    let class_uses =
+        reach::each_in_parallel(&searched, |class| uses_of_class(snapshot, *class), &mut gaps)?;
+    let class_uses = FxHashMap::from_iter(searched.into_iter().zip(class_uses));
     let mut old_code = OldCode::of(snapshot, &changes);
     let mut rows = Vec::new();
-    for (change, uses) in changes.definitions.iter().zip(uses) {
-        let class_uses = uses_of_class(snapshot, change, &uses, &mut gaps)?;
+    for ((change, uses), class) in changes.definitions.iter().zip(uses).zip(classes) {
+        let class_uses = class.map(|class| class_uses[&class].clone()).unwrap_or_default();
         rows.extend(ChangeRow::new(snapshot, change, uses, class_uses, &mut old_code));
     }
     let present = changes.definitions.iter().map(|change| Some(change.new.as_ref()?.1));

@@ -111,7 +111,11 @@ impl ChangeRow {
     fn uses_text(&self, label: &str, sites: &[Site]) -> String {
         let mut sites = Vec::from_iter(sites.iter().filter(|site| !site.is_suspect));
         sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
-        let shown = reach::worth_showing(sites.iter().map(|site| site.certainty)).min(MAX_OTHERS);
+        let is_doubtful_test =
+            |site: &&&Site| site.certainty != Some(Certainty::Resolved) && holds_tests(&site.file);
+        let doubtful_tests = sites.iter().rev().take_while(is_doubtful_test).count();
+        let worth_showing = reach::worth_showing(sites.iter().map(|site| site.certainty));
+        let shown = worth_showing.min(MAX_OTHERS).min(sites.len() - doubtful_tests);
         let (shown, rest) = sites.split_at(shown);
         let by_file = shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty));
         let lines = by_file.map(|sites| format!(" {label}{}", self.callers_text(sites)));
@@ -149,6 +153,21 @@ fn parameters(of: &Fingerprint) -> &str {
     &from_bracket[..lexical::arguments_length(from_bracket)]
 }
 
+/// Of a long signature, the words that the new one lacks and one more on each side.
+fn what_differs(old: &str, new: &str) -> String {
+    const MAX_WHOLE_BYTES: usize = 60;
+    if old.len() <= MAX_WHOLE_BYTES {
+        return old.to_owned();
+    }
+    let (old, new) = (Vec::from_iter(old.split(' ')), Vec::from_iter(new.split(' ')));
+    let same_before = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let pairs_from_end = old[same_before..].iter().rev().zip(new[same_before..].iter().rev());
+    let same_after = pairs_from_end.take_while(|(a, b)| a == b).count();
+    let (start, end) = (same_before.saturating_sub(1), old.len() - same_after.saturating_sub(1));
+    let gap = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!("{}{}{}", gap(start > 0), old[start..end].join(" "), gap(end < old.len()))
+}
+
 /// A value that was taken out of the code may have been a secret.
 fn without_value(old: &Fingerprint) -> String {
     match old.signature.split_once('=') {
@@ -166,7 +185,9 @@ impl Row for ChangeRow {
         let new = self.new_signature.as_deref().unwrap_or_default();
         let mut text = match self.change {
             ChangeKind::Removed => format!(" removed {anchor} {old}"),
-            ChangeKind::Signature => format!(" signature {anchor} {new}\n  was {old}"),
+            ChangeKind::Signature => {
+                format!(" signature {anchor} {new}\n  was {}", what_differs(old, new))
+            }
             ChangeKind::Body => format!(" body {anchor}"),
             ChangeKind::Added => format!(" added {anchor}"),
         };

@@ -67,43 +67,45 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
     Ok((uses, gaps))
 }
 
-/// The uses of a changed method's class, if it has a base and only tests are known to use the method.
-/// A framework may then call it, for the code or the configuration that names the class.
-pub fn uses_of_class(
+/// A changed method's class, if it has a base and only tests are known to use the method. A framework
+/// may then call it, for the code or the configuration that names the class.
+pub fn class_run_by_framework(
     snapshot: &Snapshot,
     change: &Change,
     uses: &[Caller],
-    gaps: &mut Gaps,
-) -> Result<Vec<Site>> {
-    let Some((_, method)) = change.new else { return Ok(Vec::new()) };
-    let (definition, home) = (snapshot.definition(method), snapshot.layout.file(method.file));
-    let Some(class) = definition.enclosing.map(|index| DefId { index, ..method }) else {
-        return Ok(Vec::new());
-    };
-    let is_known_use = |it: &Caller| {
-        it.found.certainty == Some(Certainty::Resolved)
-            && !holds_tests(&snapshot.layout.file(it.file).path)
-    };
-    if definition.kind != Kind::Method
+) -> Option<DefId> {
+    let &(_, method) = change.new.as_ref()?;
+    let definition = snapshot.definition(method);
+    let class = DefId { index: definition.enclosing?, ..method };
+    let is_in_tests = |file: FileId| holds_tests(&snapshot.layout.file(file).path);
+    let is_known_use =
+        |it: &Caller| it.found.certainty == Some(Certainty::Resolved) && !is_in_tests(it.file);
+    let is_called_by_name = definition.kind != Kind::Method
         || snapshot.definition(class).shape.bases.is_empty()
-        || uses.iter().any(is_known_use)
-        || holds_tests(&home.path)
-    {
-        return Ok(Vec::new());
-    }
+        || uses.iter().any(is_known_use);
+    if is_called_by_name || is_in_tests(method.file) { None } else { Some(class) }
+}
+
+/// The places in other files that name a class, those of tests last.
+pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Gaps)> {
     let name = Name::plain(snapshot.definition(class).simple_name());
     let targets = Targets::new(snapshot, &name, &[class]);
-    let mut sites = Vec::new();
-    for file in uses::find(snapshot, &targets, Extent::All, gaps)?.files {
-        let is_use =
-            |found: &Use| found.is_unparsed || matches!(found.role, Role::Call | Role::Reference);
-        if file.file.path != home.path {
+    // A string names a job or a task, and a plain word may be anything.
+    let may_be_in_text = lexical::is_distinctive(name.last);
+    let is_use = |found: &Use| match found.role {
+        Role::Call | Role::Reference => true,
+        Role::Text => found.is_unparsed || may_be_in_text,
+        _ => false,
+    };
+    let (mut sites, mut gaps) = (Vec::new(), Gaps::default());
+    for file in uses::find(snapshot, &targets, Extent::All, &mut gaps)?.files {
+        if file.file.path != snapshot.layout.file(class.file).path {
             let uses = file.uses.into_iter().filter(is_use);
             sites.extend(uses.map(|found| Site::new(snapshot, &file.file.path, found)));
         }
     }
     sites.sort_by_key(|site| holds_tests(&site.file));
-    Ok(sites)
+    Ok((sites, gaps))
 }
 
 /// The class whose constructor is gone. What makes one does not spell the constructor's name.

@@ -3,14 +3,16 @@
 use crate::code::cache::Probe;
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
-use crate::code::reach::Caller;
+use crate::code::reach::{self, Caller};
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::uses::Extent;
+use crate::error::Result;
 
 const CLIENT_METHODS: [&str; 6] =
     ["mutate", "query", "useMutation", "useQuery", "useInfiniteQuery", "useSuspenseQuery"];
 
 /// A procedure's place in a router.
-struct Entry {
+struct RouterEntry {
     key: String,
     /// The name of the router's variable, without `Router`.
     router: String,
@@ -19,12 +21,18 @@ struct Entry {
 }
 
 /// For `create` in `tokenRouter`, they look like `token.create.useMutation`. The procedure is written
-/// in its router, or one of its `references` puts it there.
-pub fn clients(snapshot: &Snapshot, procedure: DefId, references: &[Caller]) -> Vec<Caller> {
-    let places = references.iter().map(|it| (it.file, it.found.place.byte));
+/// in its router, or a mention of its name puts it there.
+pub fn by_procedure(snapshot: &Snapshot, procedure: DefId) -> Result<Vec<Caller>> {
+    if snapshot.language(procedure.file).family() != "javascript"
+        || !snapshot.definition(procedure).kind.is_value()
+    {
+        return Ok(Vec::new());
+    }
+    let (mentions, _) = reach::callers_of(snapshot, procedure, Extent::Mentions)?;
+    let places = mentions.iter().map(|it| (it.file, it.found.place.byte));
     let places = places.chain([(procedure.file, snapshot.definition(procedure).place.byte)]);
     let mut clients = Vec::new();
-    for entry in places.filter_map(|(file, byte)| Entry::at(snapshot, file, byte)) {
+    for entry in places.filter_map(|(file, byte)| RouterEntry::at(snapshot, file, byte)) {
         let probes = CLIENT_METHODS.map(|method| Probe::default().with(&entry.key).with(method));
         for file in snapshot.files_holding(&probes) {
             let text = snapshot.layout.file(file).text().unwrap_or_default();
@@ -38,10 +46,10 @@ pub fn clients(snapshot: &Snapshot, procedure: DefId, references: &[Caller]) -> 
             }
         }
     }
-    clients
+    Ok(clients)
 }
 
-impl Entry {
+impl RouterEntry {
     /// The word at `byte` is the entry's key or its value.
     fn at(snapshot: &Snapshot, file: FileId, byte: u32) -> Option<Self> {
         let mut definitions = snapshot.facts(file).definitions.iter();
@@ -54,7 +62,10 @@ impl Entry {
             None => lexical::leading_word(&text[byte as usize..]),
         };
         let router = router.name.strip_suffix("Router")?.to_owned();
-        (!key.is_empty()).then(|| Self { key: key.to_owned(), router, before: before.to_owned() })
+        if key.is_empty() {
+            return None;
+        }
+        Some(Self { key: key.to_owned(), router, before: before.to_owned() })
     }
 
     /// The key stands at `start`.
