@@ -1,15 +1,15 @@
 //! Following calls forward: what the text of a definition calls.
 
-use heck::ToSnakeCase;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::extract::lexical;
 use super::facts::Spelling;
 use super::resolve::{Callee, Resolver};
-use super::semantics::Expr;
+use super::semantics::{Expr, Semantics};
 use super::snapshot::{DefId, Snapshot};
 use super::test_files::is_beside_the_product;
 use super::{Call, Kind, Place, Span, Wanted};
+use crate::text::distinct;
 
 /// Libraries have most of the shorter names, such as `to_s`.
 const MIN_RARE_NAME: usize = 7;
@@ -24,6 +24,8 @@ pub struct Callees {
     pub possible: Vec<(DefId, Place)>,
     /// The names of what it calls outside the project.
     pub outside: Vec<(String, Place)>,
+    /// For the byte of a first call, the later lines that call the same.
+    pub more_lines: FxHashMap<u32, Vec<u32>>,
     /// The methods that may be handed the messages which it sends.
     pub handlers: Vec<DefId>,
 }
@@ -32,42 +34,58 @@ impl Callees {
     pub fn of(snapshot: &Snapshot, definition: DefId) -> Self {
         let span = snapshot.definition(definition).span;
         let mut resolver = Resolver::new(snapshot, definition.file);
-        let (mut targets, mut names) = (FxHashSet::default(), FxHashSet::default());
+        let (mut first_of_target, mut first_of_name) = (FxHashMap::default(), FxHashMap::default());
         let mut callees = Self::default();
+        let semantics = &snapshot.facts(definition.file).semantics;
         let calls = snapshot.facts(definition.file).calls.iter();
         // What stands before the name only decorates or registers it.
         let inside = Span { start: snapshot.definition(definition).place.byte + 1, ..span };
         for call in calls.filter(|call| inside.contains(call.place.byte)) {
-            let handlers = resolver.handlers_of(call).into_iter();
-            callees.handlers.extend(handlers.filter(|handler| targets.insert(*handler)));
-            match resolver.callee(call) {
+            callees.handlers.extend(resolver.handlers_of(call));
+            let callee = resolver.callee(call);
+            let first = match callee {
                 Callee::Defined(target) => {
                     let called = snapshot.definition(target);
                     let is_inside =
                         target.file == definition.file && span.contains(called.place.byte);
-                    let is_call = call.spelling != Spelling::Bare || called.kind.is_callable();
-                    if !is_inside && is_call && targets.insert(target) {
-                        callees.resolved.push((target, call.place));
+                    if is_inside || call.spelling == Spelling::Bare && !called.kind.is_callable() {
+                        continue;
                     }
+                    *first_of_target.entry(target).or_insert(call.place)
                 }
-                _ if matches!(call.spelling, Spelling::Bare | Spelling::Implicit) => {}
-                Callee::Unknown if names.insert(call.name) => {
+                _ if matches!(call.spelling, Spelling::Bare | Spelling::Implicit) => continue,
+                _ => *first_of_name
+                    .entry((receiver_of(semantics, call), call.name))
+                    .or_insert(call.place),
+            };
+            match callee {
+                _ if first.line != call.place.line => {
+                    callees.more_lines.entry(first.byte).or_default().push(call.place.line)
+                }
+                _ if first != call.place => {}
+                Callee::Defined(target) => callees.resolved.push((target, call.place)),
+                Callee::Outside => callees.outside.push((call.name.to_owned(), call.place)),
+                Callee::Unknown => {
                     callees.unresolved.push((call.name.to_owned(), call.place));
                     let suggested = suggested_method(snapshot, definition, call);
                     callees.possible.extend(suggested.map(|method| (method, call.place)));
                 }
-                Callee::Outside if names.insert(call.name) => {
-                    callees.outside.push((call.name.to_owned(), call.place))
-                }
-                Callee::Unknown | Callee::Outside => {}
             }
         }
+        callees.handlers = distinct(callees.handlers);
         callees
     }
 
     pub fn is_empty(&self) -> bool {
         self.resolved.is_empty() && self.unresolved.is_empty() && self.outside.is_empty()
     }
+}
+
+/// The last name before the dot, where that is known.
+fn receiver_of<'s>(semantics: &Semantics<'s>, call: &Call) -> Option<&'s str> {
+    let Expr::Call { callee, .. } = semantics.expr(call.expr) else { return None };
+    let Expr::Member { of, .. } = semantics.expr(callee) else { return None };
+    semantics.final_name(of)
 }
 
 /// The method of the class that the receiver is named after, as `@user` is after `User`. Else the
@@ -88,12 +106,10 @@ fn suggested_method(snapshot: &Snapshot, caller: DefId, call: &Call) -> Option<D
 
     let text = snapshot.layout.file(caller.file).text().ok()?;
     let qualifiers = lexical::qualifiers(&text, call.place.byte as usize, language.accessors);
-    let receiver = qualifiers.last().map(|it| it.name.to_snake_case()).unwrap_or_default();
+    let receiver = qualifiers.last().map(|it| it.name).unwrap_or_default();
     let is_of_receiver = |id: &&DefId| {
         let class = snapshot.facts(id.file).parent(snapshot.definition(**id));
-        class.is_some_and(|class| {
-            format!("_{receiver}").ends_with(&format!("_{}", class.to_snake_case()))
-        })
+        class.is_some_and(|class| lexical::is_named_after(receiver, class))
     };
     match (&Vec::from_iter(methods.iter().filter(is_of_receiver))[..], &methods[..]) {
         (&[&only], _) => Some(only),

@@ -313,7 +313,7 @@ fn a_checklist_gives_calls_that_lack_the_arguments_by_their_lines() {
         def f(a):\n    a.read()\n    a.read(1)\n    a.read(*a)\n";
     let sandbox = Sandbox::new().with("a.py", code);
     let run = sandbox.ok("callers Hook.read --rename");
-    run.says("5:7, 6:7 on a").says("without arguments:\n a.py:4\n");
+    run.says("5:7, 6:7 on a").says("arguments:\n a.py:4\n");
 }
 
 #[rstest]
@@ -449,4 +449,27 @@ fn a_chain_may_end_in_a_library_although_the_project_has_the_name_too() {
     let sandbox = Sandbox::new().with("a.py", code);
     assert_eq!(sandbox.column("callers post --from main", "line"), ["5"]);
     sandbox.ok("callers post upload --from main").says("nothing defines or calls upload");
+}
+
+#[rstest]
+#[case("A.cs", "class A {\n  /// Add one.\n  void Add() {}\n}\n")]
+#[case("a.dart", "class A {\n  /** Add one. */\n  void Add() {}\n}\n")]
+fn a_doc_comment_is_text(#[case] path: &str, #[case] code: &str) {
+    let sandbox = Sandbox::new().with(path, code);
+    assert_eq!(sandbox.column("callers A.Add --all", "role"), ["text", "definition"]);
+}
+
+#[test]
+fn a_pattern_selects_the_files() {
+    let sandbox = shop();
+    assert_eq!(sandbox.column("callers write -d tests/*near*", "file"), ["tests/test_near.py"]);
+    assert_eq!(sandbox.column("definition save -d {other,views}.py", "file"), ["other.py"]);
+    sandbox.grove("callers write -d tests/{a").says("no valid pattern");
+}
+
+#[test]
+fn a_static_method_is_unlikely_on_a_variable() {
+    let code = "class Db { static close() {} }\nfunction f(socket, db) {\n  socket.close();\n  db.close();\n}\n";
+    let run = Sandbox::new().with("a.js", code).ok("callers Db.close --rename");
+    run.says("possible:\n a.js 4:6 on db").says("arguments:\n a.js:3\n");
 }

@@ -1,6 +1,8 @@
 //! What can be read off the text around a name. It works in every language, and also in macros
 //! and broken code, where there is no tree to ask.
 
+use heck::ToSnakeCase;
+
 /// How far a bracket is followed to its partner.
 const MAX_REACH: usize = 4096;
 const MAX_SEGMENTS: usize = 12;
@@ -29,6 +31,12 @@ pub fn is_distinctive(name: &str) -> bool {
     let has_hump =
         inner.chars().zip(inner.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
     has_hump || inner.contains('_') || inner.ends_with(['!', '?'])
+}
+
+/// Whether `user`, `old_user` or `page` seems to hold a `User` or a `StatusPage`.
+pub fn is_named_after(variable: &str, class: &str) -> bool {
+    let [variable, class] = [variable, class].map(|name| format!("_{}", name.to_snake_case()));
+    variable.len() > 1 && (variable.ends_with(&class) || class.ends_with(&variable))
 }
 
 /// The text that ends with the receiver, if the name at `byte` follows one of the `accessors`.

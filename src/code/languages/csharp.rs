@@ -97,7 +97,7 @@ const STRUCTURE: &[Rule] = &[
     block(
         "block for_statement foreach_statement using_statement catch_clause switch_expression_arm query_expression extension_declaration",
     ),
-    comment("comment"),
+    comment("comment documentation_comment"),
     quoted("string_literal verbatim_string_literal raw_string_literal string_content"),
     annotation("attribute_list"),
     word("identifier implicit_parameter predefined_type"),

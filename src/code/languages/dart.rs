@@ -89,7 +89,7 @@ const STRUCTURE: &[Rule] = &[
     block(
         "block for_statement for_element switch_statement_case switch_expression_case if_statement",
     ),
-    comment("comment block_comment documentation_comment"),
+    comment("comment block_comment documentation_comment documentation_block_comment"),
     quoted(
         "template_chars_single_single template_chars_double_single template_chars_single template_chars_double",
     ),

@@ -79,10 +79,16 @@ fn find_elsewhere(layout: &Layout, from: FileId, relative: &Path) -> Destination
     let depth = relative.components().count();
     // A file that names its neighbours from a folder above it has that folder on its path.
     let is_own_root = |root: &Path| depth > 1 && layout.path(from).starts_with(root);
+    // Airflow puts these folders on the path.
+    let is_airflows =
+        |root: &Path| depth > 1 && (root.ends_with("plugins") || root.ends_with("dags"));
     let is_installed = |(position, file): &(usize, &FileId)| {
         let levels = depth + usize::from(*position < packages);
         let root = layout.path(**file).ancestors().nth(levels);
-        levels > 1 && root.is_some_and(|root| !is_package(layout, root) || is_own_root(root))
+        levels > 1
+            && root.is_some_and(|root| {
+                !is_package(layout, root) || is_own_root(root) || is_airflows(root)
+            })
     };
     let installed: Vec<_> =
         files.iter().enumerate().filter(is_installed).map(|(_, file)| *file).collect();

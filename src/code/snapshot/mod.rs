@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use globset::{GlobBuilder, GlobMatcher};
 use self_cell::self_cell;
 
 use super::cache::{FACTS, OpenStore, Probe, TEXTS};
@@ -20,7 +21,7 @@ use super::layout::{FileId, Layout};
 use super::memo::Memo;
 use super::modules::ModuleFinder;
 use super::{Definition, Facts, Gaps, Language, Project, Skip, SourceFile, Symbol, Wanted};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The records of files that are only passed through are kept up to this size, since they are
 /// likely to be needed again. Their facts take about three times as much.
@@ -47,6 +48,8 @@ pub struct Snapshot<'p> {
     pub modules: ModuleFinder,
     /// The file or folder that the question is about.
     pub scope: PathBuf,
+    /// What the paths under the scope must match, if that was given as `jobs/*_cache.rb`.
+    pattern: Option<GlobMatcher>,
     store: OpenStore<'p>,
     loaded: Vec<OnceLock<Box<Loaded>>>,
     preludes: [OnceLock<Box<Loaded>>; PRELUDES.len()],
@@ -59,9 +62,10 @@ pub struct Snapshot<'p> {
 }
 
 impl<'p> Snapshot<'p> {
-    /// `scope` is a file or a folder. Its files are included even if the project's walk passes
+    /// `scope` is a file, a folder or a pattern. Its files are included even if the project's walk passes
     /// over them, and so is `extra`.
     pub fn take(project: &'p Project, scope: &Path, extra: Option<&SourceFile>) -> Result<Self> {
+        let (scope, pattern) = split_pattern(project, scope)?;
         let real_scope = project.resolve(scope)?;
         let folder =
             if real_scope.is_dir() { Some(real_scope.as_path()) } else { real_scope.parent() };
@@ -77,6 +81,7 @@ impl<'p> Snapshot<'p> {
         Ok(Self {
             project,
             scope: real_scope,
+            pattern,
             store: FACTS.open(project, &layout.sources),
             loaded: layout.ids().map(|_| OnceLock::new()).collect(),
             layout,
@@ -92,11 +97,18 @@ impl<'p> Snapshot<'p> {
 
     /// Lets answers reach past the folder that was named.
     pub fn widen(&mut self) {
-        self.scope = self.layout.root().to_owned();
+        (self.scope, self.pattern) = (self.layout.root().to_owned(), None);
     }
 
     pub fn is_in_scope(&self, file: &SourceFile) -> bool {
-        self.scope == self.layout.sources.root || file.absolute.starts_with(&self.scope)
+        match &self.pattern {
+            Some(pattern) => file.absolute.strip_prefix(&self.scope).is_ok_and(|rest| {
+                rest.ancestors().any(|path| !path.as_os_str().is_empty() && pattern.is_match(path))
+            }),
+            None => {
+                self.scope == self.layout.sources.root || file.absolute.starts_with(&self.scope)
+            }
+        }
     }
 
     /// What the walk of the scope had to pass over.
@@ -195,6 +207,25 @@ impl<'p> Snapshot<'p> {
     pub fn symbol(&self, id: DefId) -> Symbol {
         self.facts(id.file).symbol(&self.layout.file(id.file).path, self.definition(id))
     }
+}
+
+/// The folder before the first `*` or `{`, and a matcher for the rest. A path that exists is no pattern.
+fn split_pattern<'a>(
+    project: &Project,
+    scope: &'a Path,
+) -> Result<(&'a Path, Option<GlobMatcher>)> {
+    let is_plain = |path: &&Path| !path.to_string_lossy().contains(['*', '{']);
+    if is_plain(&scope) || project.resolve(scope).is_ok() {
+        return Ok((scope, None));
+    }
+    let folder = scope.ancestors().find(is_plain).unwrap_or(Path::new(""));
+    let rest = scope.strip_prefix(folder).unwrap_or(scope).to_string_lossy();
+    let glob = GlobBuilder::new(&rest).literal_separator(true).build().map_err(|cause| {
+        Error::new(format!("{} is no valid pattern: {}", scope.display(), cause.kind()))
+            .hint("give a folder, a file, or a pattern such as 'src/{api,ui}/*.py'")
+    })?;
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    Ok((folder, Some(glob.compile_matcher())))
 }
 
 fn decode(record: Vec<u8>) -> Box<Loaded> {

@@ -6,10 +6,12 @@ use crate::code::callees::Callees;
 use crate::code::extract::lexical;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Kind, Place};
-use crate::text::some_of;
+use crate::text::{distinct, some_of};
 
 /// Text names this many of the things that a definition calls. JSON has all.
 const MAX_NAMED: usize = 40;
+/// Of the lines that call one definition, text has the first few.
+const MAX_LINES: usize = 4;
 /// Two names before a method's tell `prisma.session.findMany` from the other `findMany`.
 const MAX_QUALIFIERS: usize = 2;
 
@@ -37,7 +39,7 @@ impl Called {
     pub fn new(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> Self {
         let id = |id: &DefId| snapshot.symbol(*id).id;
         let ids = |list: &[(DefId, Place)]| list.iter().map(|(callee, _)| id(callee)).collect();
-        let names = |list: &[(String, Place)]| list.iter().map(|(name, _)| name.clone()).collect();
+        let names = |list: &[(String, Place)]| distinct(list.iter().map(|(name, _)| name.clone()));
         Self {
             calls: ids(&callees.resolved),
             unresolved_calls: names(&callees.unresolved),
@@ -59,17 +61,24 @@ fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {
         let path = near
             .take(MAX_QUALIFIERS)
             .fold(name.clone(), |path, qualifier| format!("{}.{path}", qualifier.name));
-        format!("{path}:{}", place.line)
+        format!("{path}:{}", lines(callees, *place))
     };
     let has_no_suggestion =
         |(_, place): &&(String, Place)| callees.possible.iter().all(|(_, other)| other != place);
-    let unresolved = callees.unresolved.iter().filter(has_no_suggestion);
+    // In `config.mail.host` each name is a call to Ruby, and the last one shows the others.
+    let ends_its_path = |(name, place): &&(String, Place)| {
+        let after = code.get(place.byte as usize + name.len()..).unwrap_or_default();
+        let is_listed =
+            |(_, next): &(String, Place)| next.byte == place.byte + name.len() as u32 + 1;
+        !after.starts_with('.') || !callees.unresolved.iter().chain(&callees.outside).any(is_listed)
+    };
+    let unresolved = callees.unresolved.iter().filter(has_no_suggestion).filter(ends_its_path);
     let handlers = callees.handlers.iter().map(|id| snapshot.short_id(*id));
     let lists: [(&str, Vec<String>); 5] = [
-        ("calls", as_defined(snapshot, caller, &callees.resolved)),
-        ("possible:", as_defined(snapshot, caller, &callees.possible)),
+        ("calls", as_defined(snapshot, caller, &callees.resolved, callees)),
+        ("possible:", as_defined(snapshot, caller, &callees.possible, callees)),
         ("unresolved:", unresolved.map(as_written).collect()),
-        ("outside:", callees.outside.iter().map(as_written).collect()),
+        ("outside:", callees.outside.iter().filter(ends_its_path).map(as_written).collect()),
         ("sends a message to (possible):", handlers.collect()),
     ];
     let mut text = String::new();
@@ -80,7 +89,12 @@ fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {
 }
 
 /// A method of the caller's own class goes without it, and `.save` has the class of the one before.
-fn as_defined(snapshot: &Snapshot, caller: DefId, called: &[(DefId, Place)]) -> Vec<String> {
+fn as_defined(
+    snapshot: &Snapshot,
+    caller: DefId,
+    called: &[(DefId, Place)],
+    all: &Callees,
+) -> Vec<String> {
     let class_of = |id: DefId| {
         let definition = snapshot.definition(id);
         match definition.kind {
@@ -89,7 +103,8 @@ fn as_defined(snapshot: &Snapshot, caller: DefId, called: &[(DefId, Place)]) -> 
         }
     };
     let (mut names, mut last_class) = (Vec::new(), None);
-    for &(id, Place { line, .. }) in called {
+    for &(id, place) in called {
+        let line = lines(all, place);
         let (name, class) = (snapshot.definition(id).name, class_of(id));
         names.push(match class {
             _ if class == class_of(caller) => format!("{name}:{line}"),
@@ -100,4 +115,11 @@ fn as_defined(snapshot: &Snapshot, caller: DefId, called: &[(DefId, Place)]) -> 
         last_class = class;
     }
     names
+}
+
+/// As in `3+8`, for the call that is first made at `first`.
+fn lines(callees: &Callees, first: Place) -> String {
+    let more = callees.more_lines.get(&first.byte).into_iter().flatten();
+    let lines = distinct([&first.line].into_iter().chain(more).take(MAX_LINES));
+    Vec::from_iter(lines.iter().map(ToString::to_string)).join("+")
 }

@@ -1,5 +1,7 @@
 //! `definition --implementations`: subtypes, and the methods that override or implement one.
 
+use rustc_hash::FxHashSet;
+
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
 use crate::code::name::Name;
@@ -47,11 +49,19 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     }
 
     let is_in_scope = |file: FileId| snapshot.is_in_scope(snapshot.layout.file(file));
+    let mut subtypes = FxHashSet::default();
+    for implementation in &found.certain {
+        if let Implementation::Defined(id) = implementation
+            && snapshot.definition(*id).kind.is_type()
+        {
+            subtypes.insert(snapshot.definition(*id).name);
+        }
+    }
     let (mut rows, mut defined) = (Vec::new(), Vec::new());
     for implementation in found.certain {
         match implementation {
             Implementation::Defined(id) if is_in_scope(id.file) => {
-                rows.push((snapshot.symbol(id), describe(snapshot, id, &name)));
+                rows.push((snapshot.symbol(id), describe(snapshot, id, &name, &subtypes)));
                 defined.push(id);
             }
             Implementation::Unnamed(file, span) if is_in_scope(file) => {
@@ -86,8 +96,8 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
 }
 
 /// Its id, or its place where the file's name tells the rest. The type arguments follow that it,
-/// or its class, gives to the base.
-fn describe(snapshot: &Snapshot, id: DefId, asked: &Name) -> String {
+/// or its class, gives to the base, or else the one of the other `subtypes` that it builds on.
+fn describe(snapshot: &Snapshot, id: DefId, asked: &Name, subtypes: &FxHashSet<&str>) -> String {
     let (file, facts) = (snapshot.layout.file(id.file), snapshot.facts(id.file));
     let definition = snapshot.definition(id);
     let (class, base) = match definition.kind.is_type() {
@@ -104,7 +114,13 @@ fn describe(snapshot: &Snapshot, id: DefId, asked: &Name) -> String {
     };
     match class.zip(base).and_then(|(class, base)| type_arguments(&class.signature, base)) {
         Some(arguments) => format!("{place} {arguments}"),
-        None => place,
+        None => {
+            let mut words = lexical::tokens(&definition.signature).map(|(_, word)| word);
+            match words.find(|word| *word != definition.name && subtypes.contains(word)) {
+                Some(between) => format!("{place} via {between}"),
+                None => place,
+            }
+        }
     }
 }
 

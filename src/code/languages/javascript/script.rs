@@ -124,7 +124,7 @@ pub const STRUCTURE: &[Rule] = &[
         .generics("type_parameters/*"),
     closure("class_static_block catch_clause for_in_statement"),
     block("statement_block for_statement switch_body"),
-    comment("comment"),
+    comment("comment html_comment"),
     quoted("string_fragment jsx_text regex"),
     annotation("decorator").name("^:identifier,member_expression"),
     wrapper("export_statement").when("declaration|value"),

@@ -1,12 +1,12 @@
 //! One chain of calls from a definition to another.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
 use super::{Callers, CallersRow, hand_offs};
+use crate::code::layout::FileId;
 use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::{Callee, Resolver, Targets, senders_to};
@@ -66,12 +66,13 @@ struct Search<'s> {
     sources: Vec<DefId>,
 }
 
-/// The chain may run through any file, but ends at a definition or a library's call in `folder`.
+/// The chain may run through any file, but ends at a definition or a library's call in one of
+/// `ending_files`, which are in order.
 pub fn answer(
     question: &Callers,
     snapshot: &Snapshot,
     from: &str,
-    folder: &Path,
+    ending_files: &[FileId],
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
     let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
@@ -95,8 +96,8 @@ pub fn answer(
             }
             _ => {}
         }
-        ends.retain(|id| snapshot.layout.path(id.file).starts_with(folder));
-        calls.retain(|call| snapshot.layout.path(call.file).starts_with(folder));
+        ends.retain(|id| ending_files.binary_search(&id.file).is_ok());
+        calls.retain(|call| ending_files.binary_search(&call.file).is_ok());
         let mut search = Search {
             snapshot,
             starts: starts.clone(),

@@ -17,6 +17,7 @@ use super::page::{Page, PageRequest};
 use super::routes::meant_by;
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::changes::Changes;
+use crate::code::layout::FileId;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Project, likely_tests};
 use crate::error::{Error, Result};
@@ -34,7 +35,7 @@ pub struct Callers {
     /// Several names or ids, instead of `name`
     #[serde(default)]
     pub names: Vec<String>,
-    /// Folder to search (default: the project)
+    /// Folder, file or glob to search (default: the project)
     pub dir: Option<PathBuf>,
     /// List every occurrence of the name with its role
     #[serde(default)]
@@ -94,9 +95,10 @@ impl Question for Callers {
             (changes, ..) if self.tests => self.likely_tests(&snapshot, changes, emit),
             (Some(changes), ..) => since::answer(self, &snapshot, changes, emit),
             (None, Some(from), _) => {
-                let folder = snapshot.scope.clone();
+                let is_in_scope = |id: &FileId| snapshot.is_in_scope(snapshot.layout.file(*id));
+                let ending_files = Vec::from_iter(snapshot.layout.ids().filter(is_in_scope));
                 snapshot.widen();
-                chain::answer(self, &snapshot, from, &folder, emit)
+                chain::answer(self, &snapshot, from, &ending_files, emit)
             }
             (None, None, Some(depth)) => tree::answer(self, &snapshot, depth, emit),
             (None, None, None) => list::answer(self, &snapshot, emit),

@@ -108,12 +108,11 @@ impl Checklist {
             let (heading, texts): (_, Vec<_>) = match items[0].standing {
                 Standing::Sure => ("change:", by_file.map(places).collect()),
                 Standing::Possible => ("possible:", by_file.flat_map(by_receiver).collect()),
-                Standing::Unlikely => (
-                    "unlikely, being indexed, assigned or without arguments:",
-                    joined_by_file(items.iter().map(|item| &item.site)),
-                ),
+                Standing::Unlikely => {
+                    ("unlikely, by the receiver or the arguments:", by_file.map(lines_of).collect())
+                }
                 Standing::Mention if items.len() > MAX_MENTIONS_SHOWN => {
-                    ("named in text:", joined_by_file(items.iter().map(|item| &item.site)))
+                    ("named in text:", by_file.map(lines_of).collect())
                 }
                 Standing::Mention => {
                     ("named in text:", items.iter().map(|item| with_code(&item.site)).collect())
@@ -171,12 +170,29 @@ impl Renamed<'_> {
             || self.definitions.iter().any(is_its_parent)
     }
 
+    /// JavaScript calls a static method only on its class, which few variables hold.
+    fn needs_another_receiver(&self, method: DefId, around: Around) -> bool {
+        let (definition, receiver) = (self.snapshot.definition(method), around.qualifier());
+        let class = self.snapshot.facts(method.file).parent(definition).unwrap_or_default();
+        let may_be_a_class = !receiver.starts_with(char::is_lowercase)
+            || ["this", "super", "constructor", "cls", "default"].contains(&receiver)
+            || [class, "Class", "Klass", "Model", "Type"]
+                .iter()
+                .any(|it| lexical::is_named_after(receiver, it));
+        definition.shape.is(Mark::Static)
+            && self.snapshot.language(method.file).family() == "javascript"
+            && !may_be_a_class
+    }
+
     /// Whether a call has no arguments where each function requires some, or a method is indexed or
     /// assigned to. Other counts of arguments say little, since blocks, options and tuples bend them.
     fn is_misused(&self, file: &Path, found: &Use, around: Around) -> bool {
         let definitions = || self.definitions.iter().map(|id| self.snapshot.definition(*id));
         if self.definitions.is_empty() || found.certainty != Some(Certainty::Possible) {
             return false;
+        }
+        if self.definitions.iter().all(|id| self.needs_another_receiver(*id, around)) {
+            return true;
         }
         if found.role == Role::Reference {
             return (around.after.starts_with('[') || around.after.starts_with(" = "))
@@ -212,6 +228,11 @@ fn places(items: &[Item]) -> String {
         _ => item.site.position(),
     };
     format!("{} {}", items[0].site.file, Vec::from_iter(items.iter().map(place)).join(", "))
+}
+
+/// As in `cart.py:3,8`.
+fn lines_of(items: &[Item]) -> String {
+    joined_by_file(items.iter().map(|item| &item.site)).concat()
 }
 
 /// The uses in one file, with a line for those on each receiver.

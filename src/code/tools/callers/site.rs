@@ -3,6 +3,7 @@
 use heck::ToSnakeCase;
 use serde::Serialize;
 
+use crate::code::extract::lexical;
 use crate::code::reach::Caller;
 use crate::code::snapshot::Snapshot;
 use crate::code::tools::{Row, cell_note};
@@ -93,6 +94,15 @@ impl Site {
 
     pub fn code(&self) -> Option<&str> {
         self.text.as_deref()
+    }
+
+    /// The name before the dot, as far as its line shows it.
+    pub fn receiver(&self, name: &str) -> Option<&str> {
+        let (before, _) = self.text.as_deref()?.split_once(&format!(".{name}"))?;
+        match lexical::trailing_word(before.trim_end_matches(['?', '!', '&'])) {
+            "" => None,
+            receiver => Some(receiver),
+        }
     }
 
     pub fn in_tree(snapshot: &Snapshot, Caller { file, found }: Caller, depth: u32) -> Self {

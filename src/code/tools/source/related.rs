@@ -11,6 +11,7 @@ use crate::code::resolve::{Asked, Targets};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::{Certainty, Extent};
 use crate::error::Result;
+use crate::text::distinct;
 
 /// Text shows this many on each side. JSON has all.
 const MAX_SHOWN: usize = 20;
@@ -43,7 +44,7 @@ impl Related {
         let Callees { resolved, unresolved, .. } = Callees::of(snapshot, definition);
         let called = |(id, _)| Neighbour::of(snapshot, id, Some(Certainty::Resolved));
         related.calls = resolved.into_iter().map(called).collect();
-        related.unresolved_calls = unresolved.into_iter().map(|(name, _)| name).collect();
+        related.unresolved_calls = distinct(unresolved.into_iter().map(|(name, _)| name));
         let (mut callers, gaps) = reach::callers(
             snapshot,
             &Targets::new(snapshot, &name, &asked.definitions),

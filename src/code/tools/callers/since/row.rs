@@ -6,17 +6,19 @@ use super::uses::OldCode;
 use crate::code::Id;
 use crate::code::changes::{Change, ChangeKind, Fingerprint};
 use crate::code::extract::lexical;
+use crate::code::name::segments;
 use crate::code::reach::{self, Caller};
 use crate::code::snapshot::Snapshot;
 use crate::code::test_files::holds_tests;
 use crate::code::tools::Row;
 use crate::code::tools::callers::site::{Site, joined_by_file};
 use crate::code::uses::{Certainty, Role};
-use crate::text::some_of;
+use crate::text::{distinct, some_of};
 
 /// Text shows this many uses that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
 const MAX_OTHERS: usize = 10;
+const MAX_RECEIVERS: usize = 6;
 const MAX_CLASS_USERS: usize = 4;
 
 #[derive(Serialize)]
@@ -111,16 +113,36 @@ impl ChangeRow {
     fn uses_text(&self, label: &str, sites: &[Site]) -> String {
         let mut sites = Vec::from_iter(sites.iter().filter(|site| !site.is_suspect));
         sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
-        let is_doubtful_test =
-            |site: &&&Site| site.certainty != Some(Certainty::Resolved) && holds_tests(&site.file);
-        let doubtful_tests = sites.iter().rev().take_while(is_doubtful_test).count();
-        let worth_showing = reach::worth_showing(sites.iter().map(|site| site.certainty));
-        let shown = worth_showing.min(MAX_OTHERS).min(sites.len() - doubtful_tests);
-        let (shown, rest) = sites.split_at(shown);
+        let mut names = segments(Id::parse(&self.id).map_or("", |id| id.anchor.name)).rev();
+        let (name, class) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+        let are_few = reach::worth_showing(sites.iter().map(|site| site.certainty)) == sites.len();
+        let is_worth_a_row = |site: &&Site| {
+            site.certainty == Some(Certainty::Resolved)
+                || are_few && !holds_tests(&site.file)
+                || site.receiver(name).is_some_and(|it| lexical::is_named_after(it, class))
+        };
+        let (mut shown, mut rest): (Vec<_>, Vec<_>) = sites.into_iter().partition(is_worth_a_row);
+        rest.extend(shown.drain(shown.len().min(MAX_OTHERS)..));
         let by_file = shown.chunk_by(|a, b| (&a.file, a.certainty) == (&b.file, b.certainty));
-        let lines = by_file.map(|sites| format!(" {label}{}", self.callers_text(sites)));
-        let rest = reach::the_rest(rest.iter().map(|site| site.certainty));
-        lines.chain(rest).map(|line| format!("\n {line}")).collect()
+        let mut text = String::from_iter(
+            by_file.map(|sites| format!("\n  {label}{}", self.callers_text(sites))),
+        );
+        let (resolved, possible): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|site| site.certainty == Some(Certainty::Resolved));
+        let label = if label.is_empty() { "" } else { "other uses: " };
+        if !resolved.is_empty() {
+            text += &format!("\n  {label}{} more", resolved.len());
+        }
+        if !possible.is_empty() {
+            text += &format!("\n  {label}{} possible", possible.len());
+            let receivers = distinct(
+                possible.iter().take(MAX_OTHERS * 10).filter_map(|site| site.receiver(name)),
+            );
+            if !receivers.is_empty() {
+                text += &format!(", on {}", some_of(&receivers, MAX_RECEIVERS));
+            }
+        }
+        text
     }
 
     /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
@@ -204,9 +226,14 @@ impl Row for ChangeRow {
         }
         text += &self.uses_text("", &self.callers);
         text += &self.uses_text("used at ", &self.references);
-        if !self.class_uses.is_empty() {
-            let files = some_of(&joined_by_file(&self.class_uses), MAX_CLASS_USERS);
-            text += &format!("\n  its class is named at {files}");
+        match &joined_by_file(&self.class_uses)[..] {
+            [] => {}
+            files if files.len() > MAX_CLASS_USERS * 3 => {
+                text += &format!("\n  its class is named in {} files", files.len())
+            }
+            files => {
+                text += &format!("\n  its class is named at {}", some_of(files, MAX_CLASS_USERS))
+            }
         }
         text
     }

@@ -78,8 +78,15 @@ pub fn class_run_by_framework(
     let definition = snapshot.definition(method);
     let class = DefId { index: definition.enclosing?, ..method };
     let is_in_tests = |file: FileId| holds_tests(&snapshot.layout.file(file).path);
-    let is_known_use =
-        |it: &Caller| it.found.certainty == Some(Certainty::Resolved) && !is_in_tests(it.file);
+    let names_class = |line: &str| {
+        let (before, _) = line.split_once(&format!(".{}", definition.name)).unwrap_or_default();
+        lexical::is_named_after(lexical::trailing_word(before), snapshot.definition(class).name)
+    };
+    let is_known_use = |Caller { file, found }: &Caller| {
+        !is_in_tests(*file)
+            && (found.certainty == Some(Certainty::Resolved)
+                || found.text.as_deref().is_some_and(names_class))
+    };
     let is_called_by_name = definition.kind != Kind::Method
         || snapshot.definition(class).shape.bases.is_empty()
         || uses.iter().any(is_known_use);
@@ -94,7 +101,7 @@ pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Ga
     let may_be_in_text = lexical::is_distinctive(name.last);
     let is_use = |found: &Use| match found.role {
         Role::Call | Role::Reference => true,
-        Role::Text => found.is_unparsed || may_be_in_text,
+        Role::Text => may_be_in_text || found.is_unparsed && found.certainty.is_some(),
         _ => false,
     };
     let (mut sites, mut gaps) = (Vec::new(), Gaps::default());
