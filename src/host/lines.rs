@@ -23,6 +23,12 @@ pub fn line_end(bytes: &[u8]) -> &'static str {
     }
 }
 
+/// The line end of the line that holds `offset`, or the file's if that line has none.
+pub fn line_end_at(bytes: &[u8], offset: usize) -> &'static str {
+    let rest = &bytes[offset..];
+    line_end(if rest.contains(&b'\n') { rest } else { bytes })
+}
+
 /// Where the line that holds `offset` starts, after any byte order mark.
 pub fn line_start(bytes: &[u8], offset: usize) -> usize {
     let first = (bytes.len() - body(bytes).len()).min(offset);
@@ -53,8 +59,7 @@ pub fn appendix(bytes: &[u8], section: &str) -> Splice {
 /// This is the inverse of [`append`], wherever the lines are by now.
 pub fn remove(bytes: &[u8], section: Range<usize>, flush: bool) -> Vec<u8> {
     let (mut before, mut after) = (&bytes[..section.start], &bytes[section.end..]);
-    let own_lines = &bytes[section.start..];
-    let eol = line_end(if own_lines.contains(&b'\n') { own_lines } else { bytes }).as_bytes();
+    let eol = line_end_at(bytes, section.start).as_bytes();
     if let Some(shorter) = before.strip_suffix(eol).filter(|rest| !flush && rest.ends_with(b"\n")) {
         before = shorter;
     }

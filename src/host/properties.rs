@@ -278,3 +278,25 @@ proptest! {
         prop_assert_eq!(Syntax::Toml.remove(&after, key, &layout).unwrap(), before);
     }
 }
+
+#[rstest::rstest]
+#[case::header_ends_the_file("[servers]")]
+#[case::header_ends_a_file_with_crlf("a = 1\r\n[servers]")]
+#[case::header_has_another_line_end("a = 1\r\n[servers]\nb = 2\n")]
+fn a_toml_value_leaves_the_line_end_of_its_header(#[case] before: &str) {
+    let shape = toml::Document::parse(before.as_bytes()).unwrap().shape_around(&KEY).unwrap();
+    let layout = Layout { flush: false, objects: shape.into_iter().collect() };
+    let after = Syntax::Toml.set(before.as_bytes(), &KEY, &json!(3)).unwrap();
+    assert_eq!(Syntax::Toml.remove(&after, &KEY, &layout).unwrap().as_bstr(), before);
+}
+
+#[test]
+fn removing_the_last_toml_table_leaves_no_half_of_a_crlf() {
+    let before = b"a = 1\r\n[servers.grove]\nb = 2";
+    assert_eq!(Syntax::Toml.remove(before, &KEY, &Layout::default()).unwrap().as_bstr(), "a = 1");
+}
+
+#[test]
+fn a_lone_carriage_return_that_ends_a_json_comment_survives() {
+    check_round_trip(JSONC, b"{// note\r}").unwrap();
+}

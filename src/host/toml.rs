@@ -71,7 +71,10 @@ impl<'a> Document<'a> {
             },
             (Item::Table(table), [name], _) if depth > 0 && has_header(table) => {
                 let end = lines::line_stop(self.bytes, start(table.span()));
-                (end..end, format!("{}{}", lines::line_end(self.bytes), assignment(name, value)))
+                (
+                    end..end,
+                    format!("{}{}", lines::line_end_at(self.bytes, end), assignment(name, value)),
+                )
             }
             (Item::Table(table), [_], _) if depth == 0 || (depth == 1 && table.is_dotted()) => {
                 let name: Vec<_> = key.iter().map(|name| Key::new(*name).to_string()).collect();
@@ -247,7 +250,13 @@ impl<'a> Document<'a> {
 fn without(bytes: &[u8], run: Statement, layout: &Layout) -> Vec<u8> {
     let start = run.lines.start;
     let is_first = layout.flush && lines::body(&bytes[..start]).is_empty();
-    let rest = lines::remove(bytes, run.lines, is_first || !run.is_header);
+    let ends_file = run.lines.end == bytes.len();
+    let mut rest = lines::remove(bytes, run.lines, is_first || !run.is_header);
+    if ends_file {
+        // A file without a final line end stays without one, and TOML allows no half of a CRLF.
+        rest.pop_if(|last| *last == b'\n' && !run.is_header);
+        rest.pop_if(|last| *last == b'\r');
+    }
     match rest.get(start..).and_then(|after| after.strip_prefix(lines::line_end(bytes).as_bytes()))
     {
         Some(after) if is_first && !after.is_empty() => [&rest[..start], after].concat(),

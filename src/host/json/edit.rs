@@ -8,7 +8,7 @@ use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
 use super::style::Style;
-use super::{Document, Level, Shape, is_comment, pointer, span};
+use super::{Document, Level, Shape, has_line_break, is_comment, pointer, span};
 use crate::host::{Layout, Parsed, Splice, lines, nest, splice};
 
 /// An object or a list: where it lies, with its brackets, and where each of its members does.
@@ -111,7 +111,7 @@ impl Document<'_> {
     ) -> (usize, String) {
         let inside = container.gap_before(0);
         let sibling = self.root.as_ref().and_then(|root| root.properties.first());
-        let spread = self.text[inside.clone()].contains('\n');
+        let spread = has_line_break(&self.text[inside.clone()]);
         if let Some(style @ Style::Inline { .. }) =
             sibling.map(|p| self.style_of(p)).filter(|_| !spread)
         {
@@ -206,7 +206,7 @@ impl Document<'_> {
     fn after_remarks(&self, gap: Range<usize>) -> usize {
         let mut end = gap.start;
         for (token, range) in self.tokens(gap) {
-            if !is_comment(&token) || self.text[end..range.start].contains('\n') {
+            if !is_comment(&token) || has_line_break(&self.text[end..range.start]) {
                 break;
             }
             end = range.end;

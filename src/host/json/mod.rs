@@ -160,7 +160,7 @@ impl<'a> Document<'a> {
 
     fn shape(&self, container: Range<usize>, members: usize) -> Shape {
         match members {
-            0 if self.text[container].contains('\n') => Shape::Spread,
+            0 if has_line_break(&self.text[container]) => Shape::Spread,
             0 => Shape::Empty,
             _ => Shape::Filled,
         }
@@ -207,6 +207,11 @@ impl<'a> Document<'a> {
         self.text[range.clone()].contains('/')
             && self.tokens(range).any(|(token, _)| is_comment(&token))
     }
+}
+
+/// A carriage return counts even on its own, since it ends a `//` comment.
+fn has_line_break(text: &str) -> bool {
+    text.contains(['\r', '\n'])
 }
 
 fn is_comment(token: &Token<'_>) -> bool {
