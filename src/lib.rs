@@ -10,6 +10,8 @@ pub mod config;
 pub mod doctor;
 pub mod error;
 pub mod explore;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod git;
 pub mod hooks;
 pub mod host;

@@ -115,7 +115,7 @@ impl Source {
     }
 
     fn simplified(&self) -> Option<Vec<u8>> {
-        self.language.simplify.and_then(|simplify| simplify(&self.text))
+        self.language.simplified(&self.text)
     }
 
     fn parse(&self, simplified: Option<&[u8]>) -> Result<Tree, Skip> {

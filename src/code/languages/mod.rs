@@ -228,6 +228,11 @@ impl Language {
         self.dialect.and_then(|dialect| dialect(path, text)).unwrap_or(self)
     }
 
+    /// The text as the parser gets to see it, if the language rewrites it.
+    pub fn simplified(&self, text: &str) -> Option<Vec<u8>> {
+        self.simplify.and_then(|simplify| simplify(text))
+    }
+
     /// Whether its files are templates, components or notebooks.
     pub fn holds_other_code(&self) -> bool {
         self.embedding.is_some()
