@@ -96,7 +96,7 @@ fn entry() -> Value {
     json!({"command": "grove", "args": ["serve"]})
 }
 
-fn layout(before: &[u8], shapes: impl IntoIterator<Item = (String, host::json::Shape)>) -> Layout {
+fn layout(before: &[u8], shapes: impl IntoIterator<Item = (String, host::Shape)>) -> Layout {
     Layout { flush: lines::body(before).is_empty(), objects: shapes.into_iter().collect() }
 }
 

@@ -4,88 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bstr::ByteSlice;
 
+use super::instruction_files::telling_lines;
 use super::survey::{Definition, Survey};
 use super::table::{Cell, Row, State};
 use super::{AuditFinding, Check};
-use crate::config::agents::{AGENTS_MD, Agent, BLOCK_FILES, CLAUDE_MD};
-use crate::config::folders::GITHUB_RULES;
-use crate::host::lines;
+use crate::config::agents::{BLOCK_FILES, CLAUDE_MD};
+use crate::config::shadowing;
 use crate::project::Tree;
-use crate::reconcile::{self, Outlook};
+use crate::reconcile::Outlook;
 use crate::team::rule_file::Scope;
 use crate::team::{ResourceKind, generators};
 use crate::text::{count, distinct};
-
-/// Shorter lines are alike by chance.
-const SHORTEST_LINE: usize = 12;
-const COPILOT_INSTRUCTIONS: &str = ".github/copilot-instructions.md";
-/// Agents that read another's file when the project has none of their own.
-const FALLBACKS: [(&str, &str); 3] =
-    [("claude-code", AGENTS_MD), ("opencode", CLAUDE_MD), ("amp", CLAUDE_MD)];
-
-pub struct InstructionFile {
-    pub path: String,
-    /// Its lines of substance, in a plain form.
-    pub lines: BTreeSet<String>,
-    /// Those of them that are outside grove's blocks.
-    pub users_lines: BTreeSet<String>,
-}
-
-pub fn read_by(outlook: &Outlook<'_>, agent: &Agent) -> Vec<InstructionFile> {
-    let mut names = outlook.first_files(agent);
-    if agent.rule_folders.contains(&GITHUB_RULES) {
-        names.push(COPILOT_INSTRUCTIONS.into());
-    }
-    let own = outlook.file(agent.instructions);
-    match own.content {
-        None => names.extend(
-            FALLBACKS
-                .iter()
-                .filter(|(name, _)| *name == agent.name)
-                .map(|(_, file)| (*file).into()),
-        ),
-        Some(_) => {
-            let is_pointed_to =
-                |file: &&str| reconcile::points_to(own.bytes(), agent.instructions, file);
-            names.extend(BLOCK_FILES.into_iter().filter(is_pointed_to).map(Into::into));
-        }
-    }
-    let mut files = outlook.with_imports(agent, names);
-    files.retain(|file| file.content.is_some());
-    if agent.merges_identical_files {
-        let contents = distinct(files.iter().map(|file| file.content.clone()));
-        files = contents
-            .iter()
-            .filter_map(|content| files.iter().find(|file| file.content == *content).cloned())
-            .collect();
-    }
-    let describe = |file: &reconcile::Located| {
-        let mut users = file.bytes().to_vec();
-        for block in file.blocks().values() {
-            users[block.lines.clone()].fill(b'\n');
-        }
-        let [lines, users_lines] =
-            [file.bytes(), &users].map(|bytes| telling_lines(&lines::body(bytes).to_str_lossy()));
-        InstructionFile { path: file.path.clone(), lines, users_lines }
-    };
-    files.iter().map(|file| describe(file)).collect()
-}
-
-/// The lines that instruct, without their indentation and bullets.
-pub fn telling_lines(text: &str) -> BTreeSet<String> {
-    let plain = |line: &str| {
-        line.trim_start_matches([' ', '\t', '-', '*', '+'])
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let is_telling = |line: &String| {
-        line.len() >= SHORTEST_LINE
-            && !["#", "<!--", "@", "```", "|"].iter().any(|start| line.starts_with(start))
-            && !reconcile::is_only_pointers(line.as_bytes())
-    };
-    text.lines().map(plain).filter(is_telling).collect()
-}
 
 /// `None` if no agent has any instructions.
 pub fn row(survey: &Survey) -> Option<Row> {
@@ -124,10 +53,7 @@ pub fn findings(tree: &Tree, survey: &Survey) -> Vec<AuditFinding> {
             |name: &str| !telling_lines(&outlook.file(name).bytes().to_str_lossy()).is_empty();
         let hidden = match outlook.rival_of(agent) {
             Some(rival) => Some((rival, agent.instructions)),
-            None => FALLBACKS
-                .iter()
-                .find(|(name, _)| *name == agent.name)
-                .map(|(_, file)| (agent.instructions, *file)),
+            None => shadowing::fallback(agent).map(|file| (agent.instructions, file)),
         };
         let is_lost = |name: &str| {
             let lines = telling_lines(&outlook.file(name).bytes().to_str_lossy());

@@ -3,7 +3,9 @@
 //! `survey` reads every agent's version of each server, rule and skill. `table` compares them, and
 //! `import` turns those that agree into a request for the reconciler. Nothing here writes.
 
+mod finding;
 mod import;
+mod instruction_files;
 mod instructions;
 pub mod render;
 mod survey;
@@ -16,6 +18,7 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::error::Result;
 use crate::reconcile;
+use finding::{AuditFinding, Check};
 pub use import::{Choices, Dispute, Import};
 use survey::Survey;
 use table::Row;
@@ -30,38 +33,6 @@ pub struct Audit {
     pub findings: Vec<AuditFinding>,
     /// Agents' files of kinds that grove does not manage.
     pub unmanaged: Vec<String>,
-}
-
-/// Something that the table cannot show. It names files and fields, and never a value.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct AuditFinding {
-    pub check: Check,
-    pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Check {
-    Credential,
-    MachinePath,
-    Invalid,
-    Twice,
-    Hidden,
-    Generated,
-    Ignored,
-    /// Agents share a file or folder, by a link or an import.
-    Shared,
-}
-
-impl Check {
-    /// Whether it needs putting right, and is not merely good to know.
-    pub fn is_problem(self) -> bool {
-        !matches!(self, Self::Generated | Self::Ignored | Self::Shared)
-    }
-
-    fn found(self, message: impl Into<String>) -> AuditFinding {
-        AuditFinding { check: self, message: message.into() }
-    }
 }
 
 impl Audit {

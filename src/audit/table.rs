@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::instructions::telling_lines;
+use super::instruction_files::telling_lines;
 use super::survey::{Definition, Dormancy, Item, Survey, Version};
 use crate::config::agents::Agent;
 use crate::team::ResourceKind;

@@ -28,8 +28,6 @@ pub struct Agent {
     /// Files other than `configs` whose presence shows that the project uses this agent.
     /// Where there are any, `configs` are shared with another agent and show nothing.
     pub signs: &'static [&'static str],
-    /// Where grove 0.5 registered its server, if that is not one of `configs`.
-    pub former_config: Option<&'static str>,
     /// Its own instruction file, which gets the block unless the agent finds one elsewhere.
     pub instructions: &'static str,
     /// Other instruction files that it has been seen to read along with that one.
@@ -43,8 +41,6 @@ pub struct Agent {
     /// Whether it takes instruction files with the same content as one.
     pub merges_identical_files: bool,
     pub context_files: ContextFiles,
-    /// Files that the agent reads instead of `instructions`.
-    pub hidden_by: &'static [&'static str],
     /// The agent drops whatever lies past this many bytes of `instructions`, unless this key of its
     /// config gives another number.
     pub instruction_limit: Option<(usize, &'static str)>,
@@ -119,7 +115,6 @@ const USUAL: Agent = Agent {
     entry: EntryForm::Bare,
     dialect: &dialects::USUAL,
     signs: &[],
-    former_config: None,
     instructions: AGENTS_MD,
     also_reads: &[],
     personal_files: &[],
@@ -127,7 +122,6 @@ const USUAL: Agent = Agent {
     follows_imports: false,
     merges_identical_files: false,
     context_files: ContextFiles::NoSuchSetting,
-    hidden_by: &[],
     instruction_limit: None,
     gates: &[],
     controls: &controls::NONE,
@@ -163,7 +157,6 @@ pub static AGENTS: &[Agent] = &[
         configs: &[".codex/config.toml"],
         syntax: Syntax::Toml,
         servers: "mcp_servers",
-        hidden_by: &["AGENTS.override.md"],
         instruction_limit: Some((32 << 10, "project_doc_max_bytes")),
         approval: Some("start `codex` here and trust the project when it asks"),
         gates: gates::CODEX,
@@ -250,14 +243,6 @@ pub static AGENTS: &[Agent] = &[
         title: "Zed",
         configs: &[".zed/settings.json"],
         servers: "context_servers",
-        hidden_by: &[
-            ".rules",
-            ".cursorrules",
-            ".windsurfrules",
-            ".clinerules",
-            ".github/copilot-instructions.md",
-            "AGENT.md",
-        ],
         approval: Some("trust the worktree, from the mark in the title bar"),
         gates: gates::ZED,
         dialect: &dialects::ZED,
@@ -280,7 +265,6 @@ pub static AGENTS: &[Agent] = &[
         name: "windsurf",
         title: "Windsurf (Devin)",
         configs: &[".devin/mcp_config.json"],
-        former_config: Some(".windsurf/mcp.json"),
         may_read: &[CLAUDE_MD],
         gates: gates::WINDSURF,
         dialect: &dialects::WINDSURF,
@@ -315,7 +299,6 @@ pub static AGENTS: &[Agent] = &[
         name: "junie",
         title: "Junie",
         configs: &[".junie/mcp/mcp.json"],
-        hidden_by: &[".junie/AGENTS.md"],
         dialect: &dialects::JUNIE,
         rule_folders: &[JUNIE_RULES],
         skill_folders: &[SHARED_SKILLS, ".junie/skills"],

@@ -4,55 +4,48 @@ pub mod agents;
 pub mod controls;
 pub mod dialects;
 pub mod explore;
+mod file;
 pub mod folders;
 pub mod gates;
 pub mod limits;
 mod merge;
-mod migrate;
 mod mode;
 pub mod modules;
 mod name;
 pub mod record;
 pub mod servers;
 pub mod settings;
+pub mod shadowing;
+pub mod takeover;
 
 use std::collections::BTreeMap;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use bstr::ByteSlice;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::git::{self, PathStatus};
-use crate::host::json::{Dialect, Document};
-use crate::host::{Fault, Member, Parsed, Syntax, lines, nest, splice_all};
+use crate::host::Fault;
 use crate::project::{RelPath, Tree};
 use agents::Agent;
+pub use file::{
+    FOLDER, PATH, RECORD_KEY, RULES_KEY, SKILLS_KEY, SYNTAX, TEAM_KEYS, document,
+    locate_server_problem, set,
+};
+use file::{at_key, offset_of, read, validate};
 use limits::Limits;
-pub use migrate::OLD_PATH;
 pub use mode::Mode;
 use modules::Pin;
 pub use name::Name;
 use record::Record;
-use servers::{DeclaredServer, ServerProblem};
-use settings::{SETTINGS, Setting, value_at};
+use servers::DeclaredServer;
+use settings::value_at;
+use takeover::Takeover;
 
-pub const FOLDER: &str = ".grove";
-pub const PATH: &str = ".grove/config.json";
 /// The format of a project that has only grove's own resources.
 pub const FIRST_VERSION: u64 = 1;
 /// The format with a team's resources, which a grove that knows only the first would damage.
 pub const VERSION: u64 = 2;
-pub const RECORD_KEY: &str = "managed";
-pub const RULES_KEY: &str = "rules";
-pub const SKILLS_KEY: &str = "skills";
-/// The keys that declare a team's resources and limits.
-pub const TEAM_KEYS: [&str; 6] =
-    [servers::KEY, RULES_KEY, SKILLS_KEY, modules::KEY, limits::KEY, limits::CHECK_AFTER_EDIT];
-/// People edit this file by hand.
-const DIALECT: Dialect = Dialect::CommentsAndTrailingCommas;
-pub const SYNTAX: Syntax = Syntax::Json(DIALECT);
 
 /// A project's config, checked. In a project that has none, everything is empty.
 #[derive(Debug, Clone, Default)]
@@ -62,16 +55,13 @@ pub struct Config {
     pub file: Option<Vec<u8>>,
     /// Our side of the file, if it has conflict markers that lie only in the record.
     pub our_side: Option<Vec<u8>>,
-    /// The older `explore.json`, while all that it says is also in `values`, so that it can go.
-    pub old_file: Option<Vec<u8>>,
     /// Everything but the record, in standard spelling.
     pub values: Value,
     pub servers: BTreeMap<Name, DeclaredServer>,
     pub modules: BTreeMap<Name, Pin>,
-    /// `None` until this grove first applies; grove 0.5 kept no record.
+    /// `None` until this grove first applies.
     pub record: Option<Record>,
-    /// The settings that the file still spells as grove 0.5 did.
-    pub respelt: Vec<&'static str>,
+    pub takeover: Takeover,
     pub commented: bool,
     pub warnings: Vec<String>,
 }
@@ -86,12 +76,22 @@ impl Config {
             None => tree.resolve(FOLDER).map(|_| Self::default())?,
         };
         (config.path, config.file) = (path, file);
-        migrate::take_in_old_file(&mut config, tree)?;
+        let Self { takeover, file, values, warnings, .. } = &mut config;
+        takeover.read_explore_file(tree, file.is_some(), values, warnings)?;
+        config.takeover.lacks_record = config.exists() && config.record.is_none();
         Ok(config)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::parse_whole(bytes).or_else(|error| merge::resolve(bytes).ok_or(error))
+        Self::parse_whole(bytes).or_else(|error| Self::parse_merged(bytes).ok_or(error))
+    }
+
+    /// Our side of a file whose conflicts lie in the record, with what either side has on record.
+    fn parse_merged(bytes: &[u8]) -> Option<Self> {
+        let [ours, theirs] = merge::sides(bytes)?;
+        let mut config = Self::parse_whole(&ours).ok()?;
+        merge::join(config.record.as_mut()?, Self::parse_whole(&theirs).ok()?.record?);
+        Some(Self { our_side: Some(ours), ..config })
     }
 
     fn parse_whole(bytes: &[u8]) -> Result<Self> {
@@ -115,8 +115,7 @@ impl Config {
                 hint,
             )
         })?;
-        let is_respelt = values.get_mut("explore").is_some_and(migrate::respell);
-        let respelt = is_respelt.then_some("explore.steering").into_iter().collect();
+        let takeover = Takeover::respell(&mut values);
         let servers = servers::parse_all(&values[servers::KEY])
             .map_err(|problem| locate_server_problem(PATH, bytes, &problem))?;
         // The position alone, since the line may hold the credentials that are refused.
@@ -130,7 +129,7 @@ impl Config {
             servers,
             modules,
             record,
-            respelt,
+            takeover,
             commented,
             warnings,
             ..Self::default()
@@ -139,7 +138,7 @@ impl Config {
 
     /// Whether the project has been set up, by this grove or an older one.
     pub fn exists(&self) -> bool {
-        self.file.is_some() || self.old_file.is_some()
+        self.file.is_some() || self.takeover.explore_file.is_some()
     }
 
     pub fn record_or_empty(&self) -> &Record {
@@ -197,96 +196,6 @@ pub fn refuse_sparse_checkout(tree: &Tree, path: &str) -> Result<()> {
     }
     let error = Error::new(format!("{path} is in git, but not checked out"));
     Err(error.hint(format!("run `git sparse-checkout add {FOLDER}` in the project")))
-}
-
-pub fn document(bytes: &[u8]) -> Parsed<Document<'_>> {
-    Document::parse(bytes, DIALECT)
-}
-
-/// A file's value, and whether it has comments.
-fn read(path: &str, bytes: &[u8]) -> Result<(Value, bool)> {
-    let whole = document(bytes).and_then(|document| {
-        // Asking for a section finds any key that is in it twice.
-        for section in
-            [&["explore"][..], &["groove"], &[limits::KEY], &[servers::KEY], &[modules::KEY]]
-        {
-            document.get(section)?;
-        }
-        document.get(&[])
-    });
-    match whole.map_err(|fault| excerpt(path, bytes, fault))? {
-        Some(Member { value, commented, .. }) => Ok((value, commented)),
-        None => Ok((json!({}), !lines::is_blank(bytes))),
-    }
-}
-
-/// Fails on the first wrong value, and returns a warning for each unknown key.
-fn validate(path: &str, bytes: &[u8], values: &mut Value, section: &[&str]) -> Result<Vec<String>> {
-    let problems = settings::check(values, section);
-    if let Some(wrong) = problems.iter().find(|problem| !problem.is_unknown_key) {
-        let key: Vec<_> = wrong.path[section.len()..].iter().map(String::as_str).collect();
-        let hint = "correct the value; `grove config schema` describes every key";
-        return Err(at_key(path, bytes, &key, wrong.message.clone(), hint));
-    }
-    Ok(problems.into_iter().map(|problem| format!("{path}: {}", problem.message)).collect())
-}
-
-/// The position alone, since the line may hold the credential that is refused.
-pub fn locate_server_problem(path: &str, bytes: &[u8], problem: &ServerProblem) -> Error {
-    let key: Vec<_> =
-        [servers::KEY].into_iter().chain(problem.key.iter().map(|k| &k[..])).collect();
-    let cause = format!("{} {}", key.join("."), problem.cause);
-    Fault::new(offset_of(bytes, &key), cause, &problem.hint).locate(path, bytes)
-}
-
-fn offset_of(bytes: &[u8], key: &[&str]) -> usize {
-    SYNTAX.get(bytes, key).ok().flatten().map_or(0, |member| member.span.start)
-}
-
-/// Gives a key of the config this value. A new key that declares a team's resources goes above the
-/// record, which is long, and below which nobody would look.
-pub fn set(bytes: &[u8], key: &[&str], value: &Value) -> Parsed<Vec<u8>> {
-    let document = document(bytes)?.with_one_line_for(record::is_one_line);
-    let splice = match (key, document.member_span(&[RECORD_KEY])?) {
-        ([first, rest @ ..], Some(record))
-            if TEAM_KEYS.contains(first) && !document.has(&[first])? =>
-        {
-            let lead = document.lead(&[RECORD_KEY], first, &nest(rest, value.clone()))?;
-            (record.start..record.start, lead)
-        }
-        _ => document.set(key, value)?,
-    };
-    Ok(splice_all(bytes, vec![splice]))
-}
-
-fn at_key(path: &str, bytes: &[u8], key: &[&str], cause: String, hint: &str) -> Error {
-    excerpt(path, bytes, Fault::new(offset_of(bytes, key), cause, hint))
-}
-
-/// A fault with the line that it is on, unless that line has a key of the user's, which may be a secret.
-fn excerpt(path: &str, bytes: &[u8], fault: Fault) -> Error {
-    let offset = fault.offset.min(bytes.len());
-    let mut error = fault.locate(path, bytes);
-    let line =
-        bytes[lines::line_start(bytes, offset)..lines::line_stop(bytes, offset)].to_str_lossy();
-    let is_ours = |key: &str| {
-        let mut names = SETTINGS
-            .iter()
-            .flat_map(Setting::path)
-            .filter(|name| ![servers::KEY, modules::KEY].contains(name));
-        names.any(|name| key.ends_with(&format!("\"{name}")))
-    };
-    if let Ok(text) = str::from_utf8(bytes)
-        && text.is_char_boundary(offset)
-        && line.contains("\":")
-        && line.rsplit("\":").skip(1).all(is_ours)
-    {
-        let snippet =
-            Snippet::source(text).annotation(AnnotationKind::Primary.span(offset..offset));
-        let quoted = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        error.message = format!("{}\n{quoted}", error.message);
-    }
-    error
 }
 
 #[cfg(test)]

@@ -5,10 +5,11 @@ use std::ops::Deref;
 
 use serde::Serialize;
 
+use super::takeover;
 use crate::host::markdown::OWN_BLOCK;
 
 const MAX_BYTES: usize = 128;
-const RESERVED: [&str; 2] = [OWN_BLOCK, "grove-explore"];
+const RESERVED: [&str; 2] = [OWN_BLOCK, takeover::EXPLORE_ENTRY];
 
 /// Letters, digits, `-` and `_`, starting with a letter or digit. Such a name is safe as a key, in a
 /// marker and as a part of a path, so one from a cloned record cannot lead anywhere else.

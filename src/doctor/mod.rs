@@ -1,13 +1,12 @@
 //! Whether a project's set-up really works. What it knows of the files comes from the planner.
 
 mod files;
+mod finding;
 mod grammars;
 mod program;
 mod servers;
 
 use std::path::Path;
-
-use serde::Serialize;
 
 use crate::config::controls::HookKind;
 use crate::config::explore::ExploreSettings;
@@ -16,45 +15,7 @@ use crate::error::{Error, Result};
 use crate::explore::provider;
 use crate::project::Tree;
 use crate::reconcile::{self, Request, Server};
-
-#[derive(Debug, Serialize)]
-pub struct Finding {
-    pub check: &'static str,
-    pub status: Health,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fix: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    Ok,
-    /// Something that grove cannot check.
-    Info,
-    Warning,
-    Broken,
-}
-
-impl Finding {
-    fn new(check: &'static str, status: Health, message: impl Into<String>) -> Self {
-        Self { check, status, message: message.into(), fix: None }
-    }
-
-    fn fix(self, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..self }
-    }
-
-    /// A check that says what is right, or fails with the cause and the way out.
-    fn of(check: &'static str, outcome: Result<String>) -> Self {
-        match outcome {
-            Ok(message) => Self::new(check, Health::Ok, message),
-            Err(error) => {
-                Self { fix: error.hint, ..Self::new(check, Health::Broken, error.message) }
-            }
-        }
-    }
-}
+pub use finding::{Finding, Health};
 
 pub fn examine(root: &Path) -> Vec<Finding> {
     let (config, mode) = match declared(root) {

@@ -10,12 +10,14 @@ pub mod provider;
 mod queue;
 mod retrieve;
 pub mod screen;
+mod steps;
 pub mod trace;
 pub mod trust;
 
 pub use answer::{Answer, Location, MAX_LOCATIONS, Origin, Setback};
 use clock::Clock;
 pub use queue::CallQueue;
+use steps::{Progress, off_thread};
 use trace::{Event, Trace};
 
 use crate::code::Project;
@@ -25,9 +27,6 @@ use crate::error::{Error, Result};
 use crate::project::Tree;
 
 pub const MAX_QUESTION_BYTES: usize = 256 << 10;
-
-/// Hears what a call is doing, in a few words.
-pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Answers from the index alone. Reads no settings and opens no connection.
 pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
@@ -129,10 +128,4 @@ fn checked(question: &str) -> Result<&str> {
             .hint("ask, for example, \"where are passwords hashed?\"")),
         question => Ok(question),
     }
-}
-
-/// Runs work that reads files where it cannot hold up a time limit or a cancellation.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let outcome = tokio::task::spawn_blocking(work).await;
-    outcome.map_err(|cause| Error::new(format!("the search stopped: {cause}")))
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use similar::TextDiff;
 
+use super::checkout::{GitDirs, is_checkout};
 use super::program;
-use super::repository::{GitDirs, is_checkout};
 use crate::error::Result;
 use crate::platform;
 

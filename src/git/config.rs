@@ -10,7 +10,7 @@ use gix_config::path::interpolate;
 use gix_config::{Boolean, File, KeyRef, Source};
 use gix_index::hash::Kind;
 
-use super::repository::GitDirs;
+use super::checkout::GitDirs;
 use super::{program, read_optional};
 use crate::error::{Error, Result};
 

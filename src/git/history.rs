@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
+use super::checkout::is_checkout;
 use super::program;
-use super::repository::{Repository, is_checkout};
+use super::repository::Repository;
 use crate::error::{Error, Result};
 use crate::platform;
 

@@ -6,6 +6,7 @@
 //! most questions. Only `program` starts git, for history and the rare facts that no plain file
 //! holds, and for `download`, which fetches a module.
 
+mod checkout;
 mod committed;
 mod config;
 mod download;
@@ -22,32 +23,12 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::platform;
+pub use checkout::{dangling_link_to_repository, is_second_checkout};
 pub use committed::committed_bytes;
 pub use download::{Download, Remote, TreeEntryKind};
 pub use history::{ChangedFile, changed_files};
-pub use project_view::ProjectView;
-pub use repository::{dangling_link_to_repository, is_second_checkout};
-pub use view::{FolderView, Markers};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PathStatus {
-    /// In the index, whether or not a rule matches it. The user may have deleted the file.
-    Tracked,
-    /// In the index, and left off the disk by a sparse checkout.
-    NotCheckedOut,
-    /// Not in the index, and matched by an ignore rule. An exported archive has such paths too.
-    Ignored,
-    Untracked,
-}
-
-/// What git makes of the file at `path`, which is relative to `root`, is spelt with `/` and need
-/// not exist. Each call reads the index and the configuration, so ask a [`ProjectView`] about many.
-pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
-    let root =
-        platform::real_path(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
-    ProjectView::new(&root).status(path)
-}
+pub use project_view::{ProjectView, status_of};
+pub use view::{FolderView, Markers, PathStatus};
 
 /// Reads a file that git can do without. Anything but a regular file counts as absent, since
 /// opening a FIFO would wait for a writer.

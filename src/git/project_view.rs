@@ -6,7 +6,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{FolderView, PathStatus};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::platform;
 
 /// Reads nothing until it is asked. Paths are relative to the root and spelt with `/`.
 pub struct ProjectView<'a> {
@@ -67,4 +68,12 @@ impl<'a> ProjectView<'a> {
         self.folders.borrow_mut().insert(path.into(), Rc::clone(&view));
         Ok(view)
     }
+}
+
+/// What git makes of the file at `path`, which is relative to `root`, is spelt with `/` and need
+/// not exist. Each call reads the index and the configuration, so ask a [`ProjectView`] about many.
+pub fn status_of(root: &Path, path: &str) -> Result<PathStatus> {
+    let root =
+        platform::real_path(root).map_err(|cause| Error::io("open", root.display(), &cause))?;
+    ProjectView::new(&root).status(path)
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use gix_ignore::glob::pattern::Case;
 
+use super::checkout::is_checkout;
 use super::mercurial::MercurialCheckout;
 use super::patterns::{self, Patterns};
-use super::repository::{self, Repository};
-use super::{PathStatus, read_optional};
+use super::read_optional;
+use super::repository::Repository;
 use crate::error::Result;
 use crate::project;
 
@@ -29,6 +30,17 @@ pub struct FolderView {
     mercurial: Option<(usize, Arc<MercurialCheckout>)>,
     /// A rule matches this folder or one above it, and then no rule can let anything back in.
     is_ignored: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathStatus {
+    /// In the index, whether or not a rule matches it. The user may have deleted the file.
+    Tracked,
+    /// In the index, and left off the disk by a sparse checkout.
+    NotCheckedOut,
+    /// Not in the index, and matched by an ignore rule. An exported archive has such paths too.
+    Ignored,
+    Untracked,
 }
 
 /// Which of the entries that change the view a folder has. A walk knows without asking the disk.
@@ -56,7 +68,7 @@ impl FolderView {
         // A repository at the home folder or above it counts only for a folder that it tracks.
         // One of dotfiles ignores nearly everything, and says nothing about other work under it.
         if !is_repository
-            && let Some(far_top) = root.ancestors().find(|up| repository::is_checkout(up))
+            && let Some(far_top) = root.ancestors().find(|up| is_checkout(up))
             && Self::from_top(far_top, true, root)?.has_tracked_files()
         {
             return Self::from_top(far_top, true, folder);
@@ -172,7 +184,7 @@ impl FolderView {
         let prefix = [&path[..], b"/"].concat();
         // Git takes a folder in which it tracks files for its own, whatever else the folder holds.
         let is_own = || self.repository.as_ref().is_some_and(|own| own.index.has_files_in(&prefix));
-        let mut view = if markers.git && !is_own() && repository::is_checkout(folder) {
+        let mut view = if markers.git && !is_own() && is_checkout(folder) {
             Self::of_repository(folder, destination)?
         } else {
             Self {
@@ -251,7 +263,7 @@ impl FolderView {
 fn top_of(root: &Path) -> (&Path, bool) {
     let folders: Vec<&Path> = project::folders_around(root).collect();
     // A `.git` folder that has lost its `HEAD` may still have its index and its rules.
-    let checkout = (folders.iter().find(|folder| repository::is_checkout(folder)))
+    let checkout = (folders.iter().find(|folder| is_checkout(folder)))
         .or_else(|| folders.iter().find(|folder| folder.join(".git").is_dir()));
     if let Some(top) = checkout {
         return (top, true);

@@ -1,5 +1,6 @@
 //! Seeded property tests of the splicers. `PROPTEST_CASES` makes a longer run.
 
+use bstr::ByteSlice;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

@@ -7,8 +7,8 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 use toml_edit::{InlineTable, Item, Key, TableLike};
 
-use super::json::{Shape, pointer};
-use super::{Fault, Layout, Member, Parsed, Splice, lines, nest, splice, utf8};
+use super::json::pointer;
+use super::{Fault, Layout, Member, Parsed, Shape, Splice, lines, nest, splice, utf8};
 
 pub struct Document<'a> {
     bytes: &'a [u8],

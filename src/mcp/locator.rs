@@ -10,7 +10,7 @@ use rmcp::service::RequestContext;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::{Service, read_only_tool, unless_cancelled};
+use super::service::{Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::error::{Error, Result};
 use crate::explore::{Answer, CallQueue, MAX_LOCATIONS};

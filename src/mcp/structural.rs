@@ -6,7 +6,7 @@ use rmcp::service::RequestContext;
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use super::{MAX_RESULT_BYTES, Service, read_only_tool, unless_cancelled};
+use super::service::{MAX_RESULT_BYTES, Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::code::tools::TOOLS;
 use crate::error::{Error, Result};

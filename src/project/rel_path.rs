@@ -63,7 +63,7 @@ impl RelPath {
 }
 
 /// "a" and "a/b", for "a/b/c".
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
 }
 

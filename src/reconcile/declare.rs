@@ -13,7 +13,7 @@ use super::request::Additions;
 use crate::config::modules::{self, Pin};
 use crate::config::record::{self, Record};
 use crate::config::settings::{self, put, value_at};
-use crate::config::{self, Config, Mode, Name, limits, servers};
+use crate::config::{self, Config, Mode, Name, limits, servers, takeover};
 use crate::error::Result;
 use crate::host::{Layout, json};
 
@@ -93,7 +93,7 @@ impl<'a> Edits<'a> {
         } else {
             for (path, setting) in settings::within("explore") {
                 let is_new =
-                    stored(&setting.path()).is_none() || config.respelt.contains(&setting.key);
+                    stored(&setting.path()).is_none() || config.takeover.must_rewrite(setting.key);
                 edits.extend(
                     value_at(&explore, &path)
                         .filter(|_| is_new)
@@ -110,8 +110,8 @@ impl<'a> Edits<'a> {
         let (action, reason) = match (&config.file, stays) {
             (None, false) => return None,
             (Some(_), false) => (Action::Delete, LEAVING),
-            (None, true) if config.old_file.is_some() => {
-                (Action::Create, "it takes over from .grove/explore.json")
+            (None, true) if config.takeover.explore_file.is_some() => {
+                (Action::Create, takeover::CONFIG_TAKES_OVER)
             }
             (None, true) => {
                 (Action::Create, "it declares the mode and records what grove wrote; commit it")

@@ -14,6 +14,7 @@ mod delivery;
 mod describe;
 mod differ;
 mod draft;
+mod effective;
 mod locate;
 mod manifest;
 mod modules;
@@ -22,6 +23,7 @@ mod outlook;
 mod placement;
 mod plan;
 mod prepare;
+mod registration;
 pub mod render;
 pub mod report;
 mod request;
@@ -34,15 +36,15 @@ mod templates;
 mod workflow;
 
 pub use delivery::{Obstacle, Severity, Subject, restriction_on};
+pub use effective::{Effective, Source};
 pub use locate::Located;
 pub use manifest::GROOVE_CONFIG;
 pub use outlook::Outlook;
 pub use plan::Plan;
+pub use registration::{Registration, explore_registration};
 pub use request::{Additions, AgentChoice, ModuleEdit, Request};
 pub use server::Server;
-pub use settings::{Effective, Source, set_settings};
+pub use settings::set_settings;
 pub use shadow::{hidden_servers, is_only_pointers, points_to};
 pub use templates::tools_named_by_block;
-pub use workflow::{
-    Registration, agents_of_new_project, converge, explore_registration, open, preview,
-};
+pub use workflow::{agents_of_new_project, converge, open, preview};

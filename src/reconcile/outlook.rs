@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::apply::Write;
 use super::locate::{self, Located};
 use crate::config::agents::{Agent, ContextFiles};
+use crate::config::shadowing;
 use crate::host::Syntax;
 use crate::host::json::Dialect;
 use crate::platform;
@@ -86,7 +87,7 @@ impl<'a> Outlook<'a> {
 
     /// The file that the agent reads in place of its own, if the project has one.
     pub fn rival_of(&self, agent: &Agent) -> Option<&'static str> {
-        agent.hidden_by.iter().copied().find(|rival| self.file(rival).content.is_some())
+        shadowing::rivals(agent).find(|rival| self.file(rival).content.is_some())
     }
 
     /// The instruction files that the agent opens by itself, whether or not they exist.

@@ -9,8 +9,7 @@ use super::shadow;
 use super::slot::{self, Slot, SlotEdit, Update};
 use super::templates::REVISION;
 use crate::config::record::{FileRecord, FileState, LIMIT_TEMPLATE, Origin, Written};
-use crate::host::json::{self, Shape};
-use crate::host::{Document, Layout, Parsed, Syntax, lines, meaning};
+use crate::host::{Document, Layout, Parsed, Shape, Syntax, json, lines, meaning};
 
 /// How many of its earlier hashes the record keeps for a resource in a file that git ignores.
 const EARLIER_HASHES: usize = 4;

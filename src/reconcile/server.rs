@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::config::Mode;
 use crate::config::agents::WORKSPACE;
+use crate::config::{Mode, takeover};
 
 /// The key of grove's server entry, whichever program it starts.
 pub const SERVER_KEY: &str = "grove";
@@ -44,10 +44,10 @@ impl Server {
         let (path, arguments) = words.split_first()?;
         let file = path.rsplit(['/', '\\']).next()?;
         let name = file.strip_suffix(".exe").unwrap_or(file);
-        match (Self::ALL.into_iter().find(|server| server.program() == name)?, arguments) {
-            // Grove 0.5 starts grove-explore with no argument at all.
-            (server, ["serve"] | ["serve", WORKSPACE | "--explore" | "--standard"])
-            | (server @ Self::Explore, []) => Some(server),
+        let server = Self::ALL.into_iter().find(|server| server.program() == name)?;
+        match arguments {
+            ["serve"] | ["serve", WORKSPACE] => Some(server),
+            _ if takeover::is_former_command(name, arguments) => Some(server),
             _ => None,
         }
     }

@@ -1,18 +1,13 @@
-//! Creating a file can hide another: several agents read only the first of a list that exists.
+//! Keeping a file that grove creates from hiding one of the user's. `config::shadowing` has the table.
 
 use bstr::ByteSlice;
 
 use super::locate;
-use crate::config::agents::{AGENTS_MD, CLAUDE_MD, GEMINI_MD, GITHUB_MCP_JSON, MCP_JSON};
+use crate::config::agents::{CLAUDE_MD, GITHUB_MCP_JSON, MCP_JSON};
+use crate::config::shadowing;
 use crate::host::json::Dialect;
 use crate::host::{Syntax, lines, markdown, meaning};
 use crate::project::Tree;
-
-/// A new instruction file, and the files that some agent stops reading once it exists.
-const HIDDEN: [(&str, &[&str]); 2] = [
-    (CLAUDE_MD, &[AGENTS_MD]),
-    (AGENTS_MD, &[CLAUDE_MD, "AGENT.md", GEMINI_MD, ".junie/guidelines.md"]),
-];
 
 /// The line in a new file that leads the agent on to the hidden one. Only Claude Code has imports.
 pub fn pointer(new: &str, hidden: &str) -> String {
@@ -35,12 +30,13 @@ pub fn hidden_by(
     path: &str,
     is_users: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = (&'static str, String)> {
-    let hidden = HIDDEN.iter().filter(move |(new, _)| *new == path).flat_map(|(_, hidden)| *hidden);
-    hidden.filter(move |file| is_users(file)).map(move |&file| (file, pointer(path, file)))
+    shadowing::hidden_by_block_files()
+        .filter(move |(new, hidden)| *new == path && is_users(hidden))
+        .map(|(new, hidden)| (hidden, pointer(new, hidden)))
 }
 
 pub fn is_only_pointers(bytes: &[u8]) -> bool {
-    let all = HIDDEN.iter().flat_map(|(new, hidden)| hidden.iter().map(|file| pointer(new, file)));
+    let all = shadowing::hidden_by_block_files().map(|(new, hidden)| pointer(new, hidden));
     let known: Vec<_> = all.map(|line| meaning::of_text(&line)).collect();
     let text = lines::body(bytes).to_str_lossy().replace("\r\n", "\n");
     let mut paragraphs = text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());

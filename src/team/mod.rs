@@ -9,15 +9,13 @@ mod listing;
 mod merge;
 pub mod module;
 mod names;
+mod resource;
 pub mod rule;
 pub mod rule_file;
 pub mod skill;
 mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-
-use serde::Serialize;
 
 use crate::config::servers::DeclaredServer;
 use crate::config::{Name, modules};
@@ -25,6 +23,7 @@ use crate::project::RelPath;
 pub use folders::{AgentFolders, rule_folders, skill_folders};
 pub use listing::{ListedFile, ProjectFiles, not_checked_out};
 use module::Module;
+pub use resource::{ResourceId, ResourceKind};
 pub use rule::Rule;
 pub use skill::Skill;
 pub use sources::Sources;
@@ -45,22 +44,6 @@ pub struct Team {
     pub released: BTreeSet<ResourceId>,
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
-}
-
-/// What a resource is, wherever it is written. Grove's own have the name `grove`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct ResourceId {
-    pub kind: ResourceKind,
-    pub name: Name,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ResourceKind {
-    Server,
-    Rule,
-    Skill,
-    Setting,
 }
 
 impl Team {
@@ -89,39 +72,5 @@ impl Team {
     pub fn source_of_server(&self, name: &Name) -> Option<RelPath> {
         let module = self.modules_of.get(&ResourceKind::Server.named(name))?;
         Some(modules::copy_path(module).join(&RelPath::exact(module::MANIFEST)?))
-    }
-}
-
-impl ResourceKind {
-    pub fn named(self, name: &Name) -> ResourceId {
-        ResourceId { kind: self, name: name.clone() }
-    }
-
-    /// Grove's own resource of this kind.
-    pub fn own(self) -> ResourceId {
-        ResourceId { kind: self, name: Name::grove() }
-    }
-}
-
-impl ResourceId {
-    pub fn is_teams(&self) -> bool {
-        !self.name.is_reserved()
-    }
-}
-
-impl fmt::Display for ResourceKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Server => "server",
-            Self::Rule => "rule",
-            Self::Skill => "skill",
-            Self::Setting => "setting",
-        })
-    }
-}
-
-impl fmt::Display for ResourceId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.name)
     }
 }

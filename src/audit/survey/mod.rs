@@ -1,75 +1,26 @@
 //! Every agent's version of each server, rule and skill in a project.
 
+mod resource;
 mod rules;
 mod servers;
 mod skills;
+mod unmanaged;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::instructions::{self, InstructionFile};
+use super::instruction_files::{self, InstructionFile};
 use super::{AuditFinding, Check};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent};
 use crate::config::folders::SHARED_SKILLS;
-use crate::config::servers::DeclaredServer;
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::project::{RelPath, Tree};
 use crate::reconcile::Outlook;
 use crate::team::module::{Module, ModuleCopy};
-use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Rule, Skill, Sources, entry};
-
-/// Where agents keep what grove does not manage.
-const UNMANAGED: &[(&str, &[&str])] = &[
-    (
-        "commands",
-        &[
-            ".agents/commands",
-            ".claude/commands",
-            ".codex/prompts",
-            ".cursor/commands",
-            ".gemini/commands",
-            ".github/prompts",
-            ".junie/commands",
-            ".opencode/command",
-            ".opencode/commands",
-            ".qwen/commands",
-            ".roo/commands",
-            ".windsurf/workflows",
-        ],
-    ),
-    (
-        "sub-agents",
-        &[
-            ".claude/agents",
-            ".codex/agents",
-            ".cursor/agents",
-            ".devin/agents",
-            ".gemini/agents",
-            ".github/agents",
-            ".junie/agents",
-            ".kiro/agents",
-            ".opencode/agent",
-            ".opencode/agents",
-            ".qwen/agents",
-            ".roomodes",
-        ],
-    ),
-    (
-        "hooks",
-        &[
-            ".claude/hooks",
-            ".codex/hooks.json",
-            ".cursor/hooks.json",
-            ".devin/hooks.v1.json",
-            ".github/hooks",
-            ".kiro/hooks",
-            ".opencode/plugins",
-        ],
-    ),
-    ("settings", &[".claude/settings.json", ".cursor/cli.json", ".devin/config.json"]),
-    ("older rule files", &[".clinerules", ".cursorrules", ".rules", ".windsurfrules"]),
-];
+use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Sources};
+pub use resource::{Definition, Dormancy, Item, Version};
+use unmanaged::unmanaged;
 
 #[derive(Default)]
 pub struct Survey {
@@ -87,42 +38,6 @@ pub struct Survey {
     pub unmanaged: Vec<String>,
 }
 
-/// One server, rule or skill.
-#[derive(Default)]
-pub struct Item {
-    pub declared: Option<Definition>,
-    pub versions: Vec<Version>,
-}
-
-#[derive(Clone)]
-pub enum Definition {
-    Server(DeclaredServer),
-    Rule(Rule),
-    Skill(Skill),
-}
-
-/// An item as one file or folder has it.
-pub struct Version {
-    /// The path by which agents know it.
-    pub path: String,
-    /// All agents that would read it there, surveyed or not.
-    pub readers: Vec<&'static Agent>,
-    /// The error says why it cannot be read.
-    pub definition: Result<Definition, String>,
-    /// It is there, but does not apply by itself.
-    pub dormancy: Option<Dormancy>,
-    /// Why importing the item would widen access or fight another program, whichever version is taken.
-    pub restriction: Option<String>,
-    /// Why this version cannot be the one that all agents get.
-    pub flaw: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dormancy {
-    SwitchedOff,
-    OnRequest,
-}
-
 /// What the three parts of a survey read from.
 struct Surveyor<'a> {
     sources: &'a Sources<'a>,
@@ -137,8 +52,10 @@ impl Survey {
         let sources =
             Sources { files: &files, folders: &folders, record: config.record_or_empty() };
         let agents = agents_in_use(tree, &config.agents());
-        let instructions =
-            agents.iter().map(|&agent| (agent, instructions::read_by(&outlook, agent))).collect();
+        let instructions = agents
+            .iter()
+            .map(|&agent| (agent, instruction_files::read_by(&outlook, agent)))
+            .collect();
         let survey = Self { agents, instructions, unmanaged: unmanaged(tree), ..Self::default() };
         let mut surveyor = Surveyor { sources: &sources, outlook: &outlook, survey };
         surveyor.declarations(config);
@@ -227,75 +144,6 @@ impl Surveyor<'_> {
     }
 }
 
-impl Version {
-    fn new(
-        path: String,
-        readers: Vec<&'static Agent>,
-        definition: Result<Definition, String>,
-    ) -> Self {
-        let flaw = definition.as_ref().err().cloned();
-        Self { path, readers, definition, dormancy: None, restriction: None, flaw }
-    }
-
-    /// The fields or files in which this departs from `reference`; `None` if it cannot be read.
-    pub fn differences(&self, reference: &Definition) -> Option<Vec<String>> {
-        Some(match (self.definition.as_ref().ok()?, reference) {
-            (Definition::Server(own), Definition::Server(reference)) => {
-                let expected = self
-                    .readers
-                    .first()
-                    .and_then(|agent| entry::as_read_by(agent, &reference.connection));
-                match own.connection.differences(&reference.connection) {
-                    fields if fields.is_empty() => fields,
-                    fields => {
-                        expected.map_or(fields, |expected| own.connection.differences(&expected))
-                    }
-                }
-            }
-            (Definition::Rule(own), Definition::Rule(reference)) => {
-                let mut fields = Vec::new();
-                if own.scope.hash_with("") != reference.scope.hash_with("") {
-                    fields.push("paths".into());
-                }
-                if own.body_hash != reference.body_hash {
-                    fields.push("text".into());
-                }
-                fields
-            }
-            (Definition::Skill(own), Definition::Skill(reference)) => own.differences(reference),
-            _ => return None,
-        })
-    }
-
-    pub fn agrees_with(&self, reference: &Definition) -> bool {
-        self.differences(reference).is_some_and(|fields| fields.is_empty())
-    }
-}
-
-impl Item {
-    /// The version with which most others agree. Of equals, it is a sound one, and then the first.
-    pub fn commonest(&self) -> Option<&Version> {
-        let support = |version: &&Version| {
-            let Ok(definition) = &version.definition else { return (0, false) };
-            (
-                self.versions.iter().filter(|other| other.agrees_with(definition)).count(),
-                version.flaw.is_none(),
-            )
-        };
-        self.versions.iter().rev().max_by_key(support)
-    }
-}
-
-impl Definition {
-    pub fn is_for(&self, agent: &Agent) -> bool {
-        match self {
-            Self::Server(server) => server.is_for(agent),
-            Self::Rule(rule) => rule.is_for(agent),
-            Self::Skill(_) => true,
-        }
-    }
-}
-
 /// A file or folder is a sign of the first agent that reads it, unless a `declared` one does.
 fn agents_in_use(tree: &Tree, declared: &[&'static Agent]) -> Vec<&'static Agent> {
     let paths_of = |agent: &'static Agent| {
@@ -319,15 +167,4 @@ fn agents_in_use(tree: &Tree, declared: &[&'static Agent]) -> Vec<&'static Agent
         agents.push(Agent::first());
     }
     agents
-}
-
-fn unmanaged(tree: &Tree) -> Vec<String> {
-    let mut found = Vec::new();
-    for (what, paths) in UNMANAGED {
-        let present: Vec<_> = paths.iter().copied().filter(|path| tree.has(path)).collect();
-        if !present.is_empty() {
-            found.push(format!("{what} in {}", present.join(", ")));
-        }
-    }
-    found
 }

@@ -6,7 +6,7 @@ use super::{Definition, Dormancy, Surveyor, Version};
 use crate::audit::Check;
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::folders::RuleFolder;
-use crate::config::servers::secrets;
+use crate::config::servers::tokens;
 use crate::error::Result;
 use crate::host::meaning;
 use crate::team::rule_file::Scope;
@@ -59,7 +59,7 @@ impl Surveyor<'_> {
             Ok(_) => {}
         }
         let bytes = files.tree.read(&file.path).ok().flatten().unwrap_or_default();
-        if !secrets::in_running_text(&bytes.to_str_lossy()).is_empty() {
+        if !tokens::in_running_text(&bytes.to_str_lossy()).is_empty() {
             self.report(Check::Credential, format!("{path} seems to hold a credential"));
             version.flaw = Some(format!("{path} seems to hold a credential"));
         }

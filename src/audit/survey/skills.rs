@@ -7,7 +7,7 @@ use crate::audit::Check;
 use crate::config::Name;
 use crate::config::agents::AGENTS;
 use crate::config::folders::SKILL_MD;
-use crate::config::servers::secrets;
+use crate::config::servers::tokens;
 use crate::error::Result;
 use crate::team::{self, ListedFile, ResourceKind, Skill, generators};
 
@@ -62,7 +62,7 @@ impl Surveyor<'_> {
             }
         };
         for (name, file) in &skill.files {
-            if file.bytes.to_str().is_ok_and(|text| !secrets::in_running_text(text).is_empty()) {
+            if file.bytes.to_str().is_ok_and(|text| !tokens::in_running_text(text).is_empty()) {
                 let message = format!("{} seems to hold a credential", file.source);
                 self.report(Check::Credential, &message);
                 version.flaw = Some(message);

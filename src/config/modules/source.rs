@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::config::servers::secrets;
+use crate::config::servers::tokens;
 use crate::error::{Error, Result};
 use crate::platform;
 
@@ -56,7 +56,7 @@ impl ModuleSource {
                 (typed.to_owned(), Vec::new())
             }
         };
-        if !secrets::in_running_text(&url).is_empty() {
+        if !tokens::in_running_text(&url).is_empty() {
             return Err(refusal("has a token in a place from which grove cannot take it out"));
         }
         Ok((Self::Url(url), hidden))

@@ -4,6 +4,7 @@ mod declared;
 mod machine;
 pub mod secrets;
 mod text;
+pub mod tokens;
 
 use std::collections::BTreeMap;
 use std::fmt;

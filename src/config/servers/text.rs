@@ -52,11 +52,6 @@ impl Text {
         parsed
     }
 
-    /// Whether `text` could be the name of a variable, and does not look like its value.
-    pub fn is_plausible_variable(text: &str) -> bool {
-        is_variable_name(text) && !super::secrets::looks_random(text)
-    }
-
     pub fn push_literal(&mut self, text: &str) {
         match self.parts.last_mut() {
             Some(Part::Literal(last)) => last.push_str(text),

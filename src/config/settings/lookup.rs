@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::kind::is_role;
 use super::{
     EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, TOKEN_CEILING,
-    split_limit, within,
+    split_limit, value_at, within,
 };
-use crate::config::modules;
 use crate::config::servers::{self, ServerProblem};
+use crate::config::{limits, modules};
 use crate::error::{Error, Result};
 use crate::host::nest;
 use crate::text::nearest;
@@ -221,11 +221,6 @@ pub fn check(tree: &mut Value, path: &[&str]) -> Vec<Problem> {
     }
 }
 
-/// The value at `path`. A `null` counts as not set.
-pub fn value_at<'v>(tree: &'v Value, path: &[&str]) -> Option<&'v Value> {
-    path.iter().try_fold(tree, |node, name| node.get(name)).filter(|value| !value.is_null())
-}
-
 /// Each settable value that `tree` holds for `section`, by its key from there; each role on its own.
 pub fn leaves(section: &str, tree: &Value) -> Vec<(String, Value)> {
     let mut leaves = Vec::new();
@@ -242,4 +237,10 @@ pub fn leaves(section: &str, tree: &Value) -> Vec<(String, Value)> {
         }
     }
     leaves
+}
+
+/// The key under `limits` that has the effect which this one of groove's promises.
+pub fn limit_in_place_of(key: &str) -> Option<String> {
+    let twin = format!("{}.{}", limits::KEY, key.strip_prefix("groove.")?);
+    target(&twin).ok().map(|_| twin)
 }

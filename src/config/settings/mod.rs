@@ -4,16 +4,18 @@
 mod kind;
 mod lookup;
 mod schema;
+mod tree;
 
 use serde_json::Value;
 
 use super::{Mode, agents, limits};
 pub use kind::Kind;
 pub use lookup::{
-    Problem, Target, check, leaves, parse, removed_reason, settable, single, single_edits, target,
-    value_at,
+    Problem, Target, check, leaves, limit_in_place_of, parse, removed_reason, settable, single,
+    single_edits, target,
 };
 pub use schema::schema;
+pub use tree::{put, value_at};
 
 #[derive(Debug)]
 pub struct Setting {
@@ -234,12 +236,6 @@ pub fn split_limit(key: &str) -> Option<(&str, &str)> {
     if LIMITED_SECTIONS.contains(&section) { Some((section, rest)) } else { None }
 }
 
-/// The key under `limits` that has the effect which this one of groove's promises.
-pub fn limit_in_place_of(key: &str) -> Option<String> {
-    let twin = format!("{}.{}", limits::KEY, key.strip_prefix("groove.")?);
-    target(&twin).ok().map(|_| twin)
-}
-
 /// Whether this is one of groove's keys that its daemon stores without acting on it.
 pub fn is_unread_by_groove(key: &str) -> bool {
     key.starts_with("groove.") && key != "groove.defaultProvider"
@@ -255,17 +251,6 @@ pub fn within(section: &str) -> impl Iterator<Item = (Vec<&'static str>, &'stati
         let rest = setting.key.strip_prefix(section)?.strip_prefix('.')?;
         Some((rest.split('.').collect(), setting))
     })
-}
-
-/// Puts `value` at `path`, making objects on the way.
-pub fn put(tree: &mut Value, path: &[&str], value: Value) {
-    let slot = path.iter().fold(tree, |node, name| {
-        if !node.is_object() {
-            *node = Value::Null;
-        }
-        &mut node[*name]
-    });
-    *slot = value;
 }
 
 /// Every setting of a section, at its declared value or else its default.

@@ -8,6 +8,7 @@ mod reply;
 mod search;
 mod toolbox;
 mod verify;
+mod visible;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,14 +17,14 @@ use std::time::{Duration, Instant};
 use conversation::{Conversation, Stage};
 use reply::{Call, Reply, Thought};
 use toolbox::Toolbox;
+use visible::View;
 
 use super::clock::{Clock, LIMIT_VARIABLE};
 use super::provider::chat::{Completion, Response};
 use super::provider::{self, Connection, Model};
 use super::trace::{Event, Trace};
 use super::{Location, Progress, off_thread};
-use crate::code::{Listing, Project};
-use crate::config;
+use crate::code::Project;
 use crate::config::explore::{ExploreSettings, Steering};
 use crate::error::{Error, Result};
 
@@ -39,22 +40,6 @@ pub struct Task<'a> {
     pub trace: &'a Trace,
     pub clock: Clock,
     pub progress: Progress<'a>,
-}
-
-/// The project as the model sees it: the files that a walk lists, and no others.
-struct View {
-    project: Project,
-    listing: Listing,
-}
-
-impl View {
-    fn of(project: Project) -> Result<Self> {
-        // Traces and backups stay out of sight, whatever git makes of them.
-        let own_folder = project.root().join(config::FOLDER);
-        let listing =
-            project.walk_all(project.root())?.only(|file| !file.absolute.starts_with(&own_folder));
-        Ok(Self { project: project.restricted_to(&listing), listing })
-    }
 }
 
 impl Task<'_> {

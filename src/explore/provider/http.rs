@@ -8,12 +8,12 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, StatusCode, redirect};
 use serde_json::Value;
 
+use super::api_key::{API_KEY_VARIABLE, api_key, redacted};
 use super::chat::Usage;
 use super::{Endpoint, retry};
 use crate::error::{Error, Result};
 use crate::explore::trace::{Event, Trace};
 
-const API_KEY_VARIABLE: &str = "GROVE_EXPLORE_API_KEY";
 const MAX_RESPONSE_BYTES: usize = 4 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -22,20 +22,6 @@ const TIME_FOR_A_RETRY: Duration = Duration::from_millis(500);
 
 /// How long a route that may not exist is retried. Some gateways answer 503 for any unknown path.
 const PROBE_PATIENCE: Duration = Duration::from_secs(2);
-
-/// The key that servers are sent, if the user has set one.
-fn api_key() -> Option<String> {
-    let key = std::env::var(API_KEY_VARIABLE).ok()?.trim().to_owned();
-    (!key.is_empty()).then_some(key)
-}
-
-/// `text` without the key. One of a letter or two is a placeholder, which any text would hold.
-pub fn redacted(text: &str) -> String {
-    match api_key() {
-        Some(key) if key.len() > 3 => text.replace(&key, "[API key]"),
-        _ => text.to_owned(),
-    }
-}
 
 pub struct Http<'a> {
     pub endpoint: Endpoint,

@@ -1,23 +1,24 @@
 //! The model server. A [`Connection`] exists only for a destination that may be sent code.
 
+mod api_key;
 pub mod chat;
 mod endpoint;
 mod http;
+mod model;
 mod ollama;
 mod openai;
 mod retry;
 
-use std::fmt::{self, Display};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use api_key::redacted;
 use chat::{Request, Response};
 pub use endpoint::Endpoint;
 use http::Http;
-pub use http::redacted;
-use openai::ThinkingSwitches;
+pub use model::Model;
+use model::{Api, ThinkingSwitches};
 use reqwest::StatusCode;
-use serde_json::Value;
 
 use super::trace::Trace;
 use super::trust::Destination;
@@ -43,38 +44,6 @@ const OVERFLOW_PHRASES: [&str; 5] = [
 /// The words of Ollama, of llama.cpp, and of vLLM when it is started without a parser for calls.
 const NO_TOOLS_PHRASES: [&str; 4] =
     ["does not support tools", "requires --jinja", "tool choice requires", "--tool-call-parser"];
-
-/// What the server says of the configured model.
-#[derive(Debug, Clone)]
-pub struct Model {
-    api: Api,
-    pub name: String,
-    /// In tokens.
-    pub max_context: Option<usize>,
-    pub takes_tools: bool,
-    /// The model is of a kind that thinks before it answers, perhaps even if asked not to.
-    pub may_think: bool,
-    /// The server passes requests for this model on to another host.
-    is_relayed: bool,
-}
-
-/// How a server is spoken to, and how it is asked to keep a model's thoughts short.
-#[derive(Debug, Clone)]
-enum Api {
-    Ollama { think: Value },
-    OpenAi { switches: ThinkingSwitches },
-}
-
-impl Display for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ability = if self.takes_tools {
-            "takes tools"
-        } else {
-            "takes no tools, so it only picks among candidates"
-        };
-        write!(f, "{} is ready and {ability}", self.name)
-    }
-}
 
 pub struct Connection<'a> {
     http: Http<'a>,
@@ -241,18 +210,4 @@ pub fn timed_out(settings: &ExploreSettings, limit: Duration) -> Error {
     Error::new(format!("the model server at {url} timed out: no answer within {seconds} s")).hint(
         "it may be loading the model or be stuck: ask again, restart it, or pick a smaller model",
     )
-}
-
-/// Whether a model's name or family is that of gpt-oss, whose thinking has levels but no switch.
-fn is_gpt_oss(name: &str) -> bool {
-    name.to_lowercase().replace(['-', '_'], "").contains("gptoss")
-}
-
-fn missing_model(http: &Http<'_>, name: &str, offered: &[String]) -> Error {
-    let offered = match offered {
-        [] => "none".to_owned(),
-        _ => offered[..offered.len().min(8)].join(", "),
-    };
-    Error::new(format!("the server at {} has no model {name} (it has {offered})", http.endpoint))
-        .hint("load that model, or run `grove config set explore.model NAME`")
 }

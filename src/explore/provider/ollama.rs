@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::chat::{Completion, Message, Request, ToolCall};
 use super::http::Http;
-use super::{Api, Model, is_gpt_oss, missing_model};
+use super::model::{Api, Model, is_gpt_oss, missing_model};
 use crate::error::Result;
 
 /// Whether the name alone makes Ollama relay requests to its cloud: `a:cloud`, `a:20b-cloud`.

@@ -4,23 +4,9 @@ use serde_json::{Value, json};
 
 use super::chat::{Completion, Message, Request, ToolCall};
 use super::http::Http;
-use super::{Api, Model, is_gpt_oss, missing_model, ollama};
+use super::model::{Api, Model, ThinkingSwitches, is_gpt_oss, missing_model};
+use super::ollama;
 use crate::error::Result;
-
-/// Whether a server takes the fields that curb thinking, which are not part of every such API.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum ThinkingSwitches {
-    Taken,
-    /// They are tried only on a model that has shown a need for them.
-    Unknown,
-    Refused,
-}
-
-impl ThinkingSwitches {
-    pub fn are_sent_with(self, request: &Request) -> bool {
-        self == Self::Taken || (self == Self::Unknown && request.expects_thought)
-    }
-}
 
 pub async fn models(http: &Http<'_>) -> Result<Vec<String>> {
     Ok(ids(&listing(http).await?))

@@ -16,6 +16,7 @@ use ratatui::crossterm::event;
 use serde_json::Value;
 
 use form::{Action, Form, Status};
+pub use view::Badge;
 
 use super::provider::{self, Model};
 use crate::config::explore::ExploreSettings;
@@ -23,12 +24,6 @@ use crate::error::Result;
 
 /// How often a pending answer from the server is looked for.
 const TICK: Duration = Duration::from_millis(100);
-
-/// Whether agents are set up to start `grove-explore`, in words.
-pub struct Badge {
-    pub is_registered: bool,
-    pub text: String,
-}
 
 /// Stores values under their dotted keys.
 pub type Save<'a> = &'a dyn Fn(&[(&str, Option<Value>)]) -> Result<()>;

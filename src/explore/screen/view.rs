@@ -6,13 +6,18 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 
-use super::Badge;
 use super::form::{Field, Form, Mode, Status};
 use crate::config::settings::Kind;
 use crate::text::printable;
 
 /// The focus mark, the name and the mark of a change.
 const LABEL_WIDTH: u16 = 18;
+
+/// Whether agents are set up to start `grove-explore`, in words.
+pub struct Badge {
+    pub is_registered: bool,
+    pub text: String,
+}
 
 pub fn draw(frame: &mut Frame, form: &Form, badge: &Badge) {
     let border =

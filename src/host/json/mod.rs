@@ -12,11 +12,9 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fault, Member, Parsed, utf8};
+use super::{Fault, Member, Parsed, Shape, utf8};
 pub use lists::{GroupedItem, ItemQuery};
 pub use style::pretty;
 
@@ -28,20 +26,6 @@ pub enum Dialect {
     Strict,
     Comments,
     CommentsAndTrailingCommas,
-}
-
-/// How an object, a list or a TOML table looked before grove put something into it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    /// It had other keys.
-    Filled,
-    /// `{}`, on one line.
-    Empty,
-    /// Empty, with its braces on separate lines.
-    Spread,
-    /// The file had no value at all, only blanks or comments.
-    Missing,
 }
 
 pub struct Document<'a> {

@@ -9,6 +9,7 @@ mod rollback;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod transaction;
 
 use std::fs::File;
 use std::io;
@@ -16,84 +17,12 @@ use std::path::Path;
 
 use crate::config;
 use crate::error::{Error, Result};
-use crate::host::meaning;
 use crate::platform;
 use crate::project::Tree;
 use rollback::Undo;
 use steps::Step;
-
-const STAGING: &str = ".staging";
-const BACKUPS: &str = "backups";
-
-/// Everything that one apply writes.
-#[derive(Debug)]
-pub struct Transaction {
-    pub writes: Vec<Write>,
-    /// The config while `writes` are under way.
-    pub intent: Option<Vec<u8>>,
-    pub config: Write,
-    /// When a file goes, so do the folders that it leaves empty, apart from these.
-    pub keep_folders: Vec<String>,
-    /// Every file that the plan is about. A killed run may have left a copy beside any of them.
-    pub managed: Vec<String>,
-    pub journals: Journals,
-}
-
-/// Files that are on the disk from before the intent until after the last write, for the run that
-/// follows a kill.
-#[derive(Debug, Default)]
-pub struct Journals {
-    /// Each path with its bytes.
-    pub new: Vec<(String, Vec<u8>)>,
-    /// Those of earlier runs, whose work this one finishes.
-    pub obsolete: Vec<String>,
-}
-
-impl Transaction {
-    /// One that changes nothing but the config.
-    pub fn of_config(config: Write) -> Self {
-        Self {
-            writes: Vec::new(),
-            intent: None,
-            config,
-            keep_folders: Vec::new(),
-            managed: Vec::new(),
-            journals: Journals::default(),
-        }
-    }
-}
-
-/// One file, from how it was observed to how it should be.
-#[derive(Debug)]
-pub struct Write {
-    pub path: String,
-    pub before: Option<Vec<u8>>,
-    pub after: Option<Vec<u8>>,
-    /// Where to save `before` first.
-    pub backup: Option<String>,
-    /// For a file of a skill. Any other keeps the permissions that it has.
-    pub executable: Option<bool>,
-    /// Files that the transaction removes are in its way, so it comes after them.
-    pub is_blocked: bool,
-}
-
-impl Write {
-    pub fn plain(path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
-        Self { path: path.into(), before, after, backup: None, executable: None, is_blocked: false }
-    }
-}
-
-/// Named by content, so that no backup replaces a different one, and with an ending that no agent reads.
-pub fn backup_path(path: &str, bytes: &[u8]) -> String {
-    /// Leaves room within the 255 bytes that a file's name can have.
-    const MOST_BYTES: usize = 200;
-    let tail = &path[path.ceil_char_boundary(path.len().saturating_sub(MOST_BYTES))..];
-    format!("{}/{}-{}.bak", backup_folder(), &meaning::digest(bytes)[..12], tail.replace('/', "_"))
-}
-
-pub fn backup_folder() -> String {
-    format!("{}/{BACKUPS}", config::FOLDER)
-}
+use transaction::STAGING;
+pub use transaction::{Journals, Transaction, Write, backup_folder, backup_path};
 
 /// Whether the last apply was killed.
 pub fn was_interrupted(tree: &Tree) -> bool {
@@ -219,9 +148,4 @@ impl Locked {
 pub fn lock(tree: &Tree, how: fn(&File) -> io::Result<()>) -> Result<File> {
     platform::lock_folder(tree.root(), how)
         .map_err(|cause| Error::io("lock", tree.root().display(), &cause))
-}
-
-/// The folders above `path`, nearest first.
-fn folders_above(path: &str) -> impl Iterator<Item = String> {
-    Path::new(path).ancestors().skip(1).map(platform::slashed).filter(|folder| !folder.is_empty())
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::files::{Access, Staged};
 use super::rollback::Undo;
-use super::{BACKUPS, STAGING, Transaction, Write, folders_above};
+use super::transaction::{BACKUPS, STAGING, Transaction, Write};
 use crate::error::{Error, Result};
-use crate::project::Tree;
+use crate::project::{Tree, folders_above};
 
 const IGNORE_ALL: &[u8] = b"*\n";
 
@@ -90,9 +90,9 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
     let mut emptied = BTreeSet::new();
     for write in writes.iter().filter(|write| write.after.is_none()) {
         emptied
-            .extend(folders_above(&write.path).take_while(|above| !keep_folders.contains(above)));
+            .extend(folders_upwards(&write.path).take_while(|above| !keep_folders.contains(above)));
     }
-    for folder in blocked.iter().flat_map(|write| folders_above(&write.path)) {
+    for folder in blocked.iter().flat_map(|write| folders_upwards(&write.path)) {
         emptied.remove(&folder);
     }
     list.moves.extend(emptied.into_iter().rev().map(Step::Prune));
@@ -105,6 +105,11 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
     let done = journals.new.iter().map(|(path, _)| path).chain(&journals.obsolete);
     list.moves.extend(done.cloned().map(Step::Discard));
     Ok(opening.into_iter().chain([Step::Stage(list.staged)]).chain(list.moves).collect())
+}
+
+/// The folders above `path`, nearest first.
+fn folders_upwards(path: &str) -> impl Iterator<Item = String> {
+    folders_above(path).rev().map(Into::into)
 }
 
 fn verify(write: &Write) -> Step<'_> {
@@ -187,7 +192,7 @@ impl<'a> List<'a, '_> {
 
     fn make_folders(&mut self, path: &str) {
         let unknown: Vec<_> =
-            folders_above(path).take_while(|folder| !self.folders.contains(folder)).collect();
+            folders_upwards(path).take_while(|folder| !self.folders.contains(folder)).collect();
         for path in unknown.into_iter().rev() {
             self.folders.insert(path.clone());
             if !self.tree.root().join(&path).is_dir() {
@@ -199,7 +204,7 @@ impl<'a> List<'a, '_> {
     /// Flushes the folders in which files or folders came or went.
     fn sync(&mut self, writes: impl IntoIterator<Item = &'a Write>) {
         let folders =
-            writes.into_iter().flat_map(|write| folders_above(&write.path).chain([".".into()]));
+            writes.into_iter().flat_map(|write| folders_upwards(&write.path).chain([".".into()]));
         let mut folders: BTreeSet<_> = folders.collect();
         folders.retain(|folder| self.folders.contains(folder) || self.tree.has(folder));
         self.moves.push(Step::Sync(folders.into_iter().collect()));

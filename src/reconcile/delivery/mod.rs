@@ -8,9 +8,9 @@ mod entry;
 mod files;
 mod gates;
 mod hooks;
+mod obstacle;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use super::manifest::{Declaration, Placement};
 use super::observe::{Observation, Observer};
@@ -20,47 +20,7 @@ use super::{placement, templates};
 use crate::config::agents::Agent;
 use crate::host::markdown::OWN_BLOCK;
 pub use gates::restriction_on;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Obstacle {
-    pub subject: Subject,
-    pub severity: Severity,
-    pub message: String,
-    pub fix: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
-    Instructions,
-    Entry,
-    Hooks,
-    /// A variable's value in an agent's config.
-    Leak,
-    /// A file that grove writes to, whatever for.
-    File,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Severity {
-    /// It depends on something that grove cannot see.
-    Note,
-    /// The agent gets what it should, but twice, in part, or not for long.
-    Warning,
-    /// The agent goes without.
-    Broken,
-}
-
-impl Subject {
-    fn obstacle(self, severity: Severity, message: String, fix: impl Into<String>) -> Obstacle {
-        Obstacle { subject: self, severity, message, fix: fix.into() }
-    }
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}; {}", self.message, self.fix)
-    }
-}
+pub use obstacle::{Obstacle, Severity, Subject};
 
 pub fn obstacles(
     outlook: &Outlook<'_>,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use similar::TextDiff;
 
 use crate::config::agents::WORKSPACE;
-use crate::config::servers::secrets;
+use crate::config::servers::{secrets, tokens};
 use crate::host::{Syntax, json, markdown, toml};
 use crate::reconcile::differ;
 use crate::reconcile::observe::SlotState;
@@ -78,7 +78,7 @@ pub fn unified(before: &str, after: &str) -> String {
 pub fn teams_diff(before: &str, after: &str) -> String {
     // A hunk may show a private key without the line that tells what it is, so this comes first.
     let [before, after] = [before, after].map(|text| {
-        secrets::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
+        tokens::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
     });
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
     let mut shown = String::new();

@@ -4,7 +4,7 @@
 use bstr::ByteSlice;
 
 use super::fragment;
-use crate::config::servers::{Connection, secrets};
+use crate::config::servers::{Connection, tokens};
 use crate::host::{json, markdown};
 use crate::reconcile::observe::SlotState;
 use crate::reconcile::report::{Action, Change, TeamChange};
@@ -122,7 +122,7 @@ fn hazards(path: &str, text: &str, first_line: usize) -> Vec<String> {
         let (number, codes) = (count(hidden.len(), "invisible character"), some_of(&codes, 4));
         hazards.push(format!("{number} ({codes}), the first at {path}:{}", line_of(*first)));
     }
-    if let Some(token) = secrets::in_running_text(text).first() {
+    if let Some(token) = tokens::in_running_text(text).first() {
         hazards.push(format!(
             "{path}:{} seems to hold a credential, which is copied too",
             line_of(token.start)

@@ -1,6 +1,6 @@
 //! The reason for a change, and the ways out of a conflict, in words.
 
-use crate::config::Mode;
+use crate::config::{Mode, takeover};
 use crate::reconcile::differ::Reason;
 use crate::reconcile::manifest::Declaration;
 use crate::reconcile::observe::SlotState;
@@ -100,7 +100,7 @@ pub fn explain(reason: &Reason, slot: &Slot, to: Option<Mode>) -> String {
         (Reason::Gone, ..) => format!("grove's {noun} is already gone, and comes off the record"),
         (Reason::Edited, ..) => format!("the {noun} was changed after grove wrote it"),
         (Reason::Foreign, Slot::Block(name), _) if name.is_reserved() => {
-            "this version of grove did not write the block; grove 0.5 may have".into()
+            takeover::UNKNOWN_BLOCK.into()
         }
         (Reason::Foreign, ..) => format!("grove did not write the {noun} that is there"),
         (Reason::UsersFields(names), ..) => {

@@ -2,13 +2,15 @@
 
 use std::slice;
 
-use super::{Claim, Declaration, FileName, GROOVE_CONFIG, Placement, Sweep, Wanted};
+use super::{Claim, Declaration, FileName, Placement, Sweep, Wanted};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent, CLAUDE_MD, EntryForm, GEMINI_MD};
-use crate::config::{Mode, Name};
+use crate::config::{Mode, Name, takeover};
 use crate::reconcile::server::Server;
 use crate::reconcile::slot::{Content, Slot};
 use crate::reconcile::templates;
 use crate::team::{ResourceId, ResourceKind};
+
+pub const GROOVE_CONFIG: &str = ".groove/config.json";
 
 pub fn claims(
     Declaration { mode, agents, groove, .. }: &Declaration,
@@ -73,7 +75,7 @@ pub fn leftovers(declared: &[&'static Agent], may_remove: bool) -> Vec<Claim> {
     let mut claims = vec![leftover(&AGENTS_MD, block(), near)];
     for agent in agents {
         let sweep = if declared.contains(&agent) { near } else { far };
-        for path in agent.configs.iter().chain(&agent.former_config) {
+        for path in agent.configs.iter().chain(takeover::former_configs(agent)) {
             claims.extend(
                 Name::reserved().map(|key| leftover(path, Slot::Entry { agent, key }, sweep)),
             );

@@ -22,7 +22,7 @@ pub struct HostFile {
     /// Another copy, which the plan deletes, is in its way.
     pub is_blocked: bool,
     pub record: Option<FileRecord>,
-    /// Grove 0.5 set the project up, and kept no record.
+    /// The project is being taken over, so any block between the markers counts as grove's.
     pub is_inherited: bool,
     pub slots: Vec<SlotState>,
     /// Where each slot is in `slots`, while claims are added.

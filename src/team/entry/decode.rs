@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
+use super::keys::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::Agent;
 use crate::config::dialects::{CommandForm, ServerDialect, Variables};
-use crate::config::servers::{Connection, Part, Text};
+use crate::config::servers::{Connection, Part, Text, secrets};
 
 const HTTP_NAMES: [&str; 5] =
     ["http", "streamable-http", "streamable_http", "streamableHttp", "remote"];
@@ -107,7 +107,7 @@ fn tags(entry: &Value) -> impl Iterator<Item = &Value> {
 /// People put the token itself where its variable's name belongs, and that must not be shown as one.
 fn variable_name<'v>(value: &'v Value, key: &str) -> Result<&'v str, String> {
     match value.as_str() {
-        Some(name) if Text::is_plausible_variable(name) => Ok(name),
+        Some(name) if secrets::is_plausible_variable(name) => Ok(name),
         _ => Err(format!("has something in `{key}` that is not the name of a variable")),
     }
 }

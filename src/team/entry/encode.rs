@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
+use super::keys::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::{Agent, WORKSPACE};
 use crate::config::dialects::{CommandForm, FieldKind, ServerDialect, Variables};
 use crate::config::servers::{Connection, Field, Part, Text};

@@ -3,6 +3,7 @@
 
 mod decode;
 mod encode;
+mod keys;
 mod ownership;
 
 use serde_json::Value;
@@ -13,13 +14,6 @@ use crate::host::meaning;
 pub use decode::decode;
 pub use encode::{Inexpressible, caveats, encode};
 pub use ownership::{Parted, is_default, joined, part};
-
-/// The keys in which Codex takes the names of variables.
-const PASSED_VARIABLES: &str = "env_vars";
-const BEARER_VARIABLE: &str = "bearer_token_env_var";
-const HEADER_VARIABLES: &str = "env_http_headers";
-const AUTHORIZATION: &str = "Authorization";
-const BEARER: &str = "Bearer ";
 
 /// The hash of what `agent` makes of an entry, so that two spellings of one server are no drift.
 pub fn hash(agent: &Agent, entry: &Value) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{AUTHORIZATION, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
+use super::keys::{AUTHORIZATION, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::Agent;
 use crate::config::dialects::{FieldKind, Variables};
 use crate::config::servers::Field;

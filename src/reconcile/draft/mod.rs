@@ -1,11 +1,12 @@
 //! A plan in the making: each file's changes, its writes and its record, gathered one by one.
 
+mod finish;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::apply::{self, Journals, Transaction, Write};
-use super::declare::{self, Basis, Edits};
-use super::describe::{Describer, LEAVING};
+use super::apply::{self, Journals, Write};
+use super::describe::Describer;
 use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
 use super::modules::ModulePlan;
@@ -18,10 +19,9 @@ use super::slot::Slot;
 use crate::config::agents::Agent;
 use crate::config::modules::Pin;
 use crate::config::record::{FileRecord, Record};
-use crate::config::{self, Config, Mode, Name};
+use crate::config::{Config, Mode, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
-use crate::host::meaning;
 use crate::platform;
 use crate::project::{MAX_FILE_BYTES, Tree};
 use crate::team::{ResourceId, Sources};
@@ -301,57 +301,6 @@ impl<'a> Draft<'a> {
         self.add(Change::new(path, name, Action::Forget, reason, String::new()), "");
     }
 
-    /// Adds the config's own changes, which come last because it records all the others.
-    /// Returns the summary, its digest and the writes.
-    pub fn finish(mut self, ignore: &[String]) -> Result<(Summary, String, Transaction)> {
-        let (config, declaration) = (self.config, self.declaration);
-        let is_busy = self.summary.changes.iter().any(|change| !change.is_local);
-        let pins = std::mem::take(&mut self.pins);
-        let basis = Basis { declaration, ignore, record: &self.record, is_busy };
-        let edits = Edits::new(config, &basis, &self.request.additions, &pins);
-        let stays =
-            !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
-        let after = stays.then(|| edits.apply(config, &self.record)).transpose()?;
-        let write = self.config_write(&config.path, &config.file, after);
-
-        let is_only_change = !is_busy && config.record.as_ref() != Some(&self.record);
-        if let Some(change) = edits.change(config, stays, is_only_change) {
-            let facts = change.diff.clone();
-            self.add(change, &facts);
-        }
-        if config.old_file.is_some() {
-            let reason = if stays {
-                "its settings migrate to `explore` in .grove/config.json"
-            } else {
-                LEAVING
-            };
-            self.add(
-                Change::new(config::OLD_PATH, "config", Action::Delete, reason, String::new()),
-                "",
-            );
-            let removal = self.config_write(config::OLD_PATH, &config.old_file, None);
-            self.writes.push(removal);
-        }
-        if self.request.destroy {
-            self.say_what_stays(stays);
-        }
-        let mut all = self.record;
-        all.append(&mut self.intent);
-        let mut keep_folders: Vec<_> =
-            all.values().filter_map(|file| file.origin.folder.clone()).collect();
-        keep_folders.extend(declaration.team.listed.iter().map(ToString::to_string));
-        keep_folders.dedup();
-        let transaction = Transaction {
-            intent: if self.writes.is_empty() { None } else { Some(edits.apply(config, &all)?) },
-            managed: all.into_keys().chain([config.path.clone()]).collect(),
-            keep_folders,
-            writes: self.writes,
-            config: write,
-            journals: self.journals,
-        };
-        Ok((self.summary, meaning::digest(self.facts.as_bytes()), transaction))
-    }
-
     fn add(&mut self, change: Change, facts: &str) {
         self.facts += &format!("\n{:?}", (&change.path, &change.resource, facts));
         self.summary.changes.push(change);
@@ -364,40 +313,5 @@ impl<'a> Draft<'a> {
         let empty_folder =
             self.tree.empty_folder_above(path).or(inherited.map(ToString::to_string));
         Site { pointers, empty_folder, is_local: false }
-    }
-
-    fn config_write(
-        &mut self,
-        path: &str,
-        before: &Option<Vec<u8>>,
-        after: Option<Vec<u8>>,
-    ) -> Write {
-        let write = declare::config_write(path, before.clone(), after);
-        if let Some(backup) = &write.backup {
-            self.summary.notices.push(format!(
-                "{path} has a comment that cannot stay, so it is first saved as {backup}"
-            ));
-        }
-        write
-    }
-
-    fn say_what_stays(&mut self, config_stays: bool) {
-        let settings =
-            format!("{} stays, in mode grammars: it has settings or keys of yours", config::PATH);
-        let ignored = self.record.keys().map(|path| {
-            format!("grove's content in {path} stays: the file is listed under `ignore`, or not checked out")
-        });
-        let is_groves = |path: &String| {
-            path == config::PATH
-                || self.journals.obsolete.contains(path)
-                || (path == config::OLD_PATH && self.config.old_file.is_some())
-        };
-        let others = apply::folder_contents(self.tree)
-            .into_iter()
-            .filter(|path| !is_groves(path))
-            .map(|path| format!("{path} stays"));
-        self.summary
-            .notices
-            .extend(config_stays.then_some(settings).into_iter().chain(ignored).chain(others));
     }
 }
