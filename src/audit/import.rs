@@ -104,8 +104,7 @@ impl Import {
             }
         }
         (additions.rules, additions.skills) = (self.to_list(rules), self.to_list(skills));
-        let mode =
-            if let None | Some(Mode::Grammars) = self.mode { Some(Mode::Team) } else { None };
+        let mode = Mode::needed_for_team(self.mode);
         Request { mode, agents: Some(AgentChoice::These(agents)), additions, ..Request::default() }
     }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::instruction_files::telling_lines;
 use super::survey::{Definition, Dormancy, Item, Survey, Version};
 use crate::config::agents::Agent;
+use crate::project::folder_and_name;
 use crate::team::ResourceKind;
 use crate::text::distinct;
 
@@ -159,5 +160,5 @@ fn mirrors(survey: &Survey) -> BTreeMap<&str, Vec<&str>> {
 }
 
 fn folder_of(version: &Version) -> &str {
-    version.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    folder_and_name(&version.path).0
 }

@@ -158,11 +158,7 @@ impl Add {
                     Error::new(format!("the module {name} is there already, from {}", old.source));
                 return Err(error.hint("choose another name, or change its source with --force"));
             }
-            let mode = if let None | Some(Mode::Grammars) = config.mode() {
-                Some(Mode::Team)
-            } else {
-                None
-            };
+            let mode = Mode::needed_for_team(config.mode());
             let modules = BTreeMap::from([(name.clone(), ModuleEdit::Take(fetched))]);
             Ok(Request { mode, modules, ..Request::default() })
         })

@@ -58,8 +58,10 @@ pub fn choose_setup(request: &mut Request, detected: &[&Agent]) -> Result<()> {
         let chosen = ask(|theme| {
             MultiSelect::with_theme(theme).with_prompt(prompt).items_checked(items).interact_opt()
         })?;
-        request.agents = (!chosen.is_empty())
-            .then(|| AgentChoice::These(chosen.iter().map(|&at| &AGENTS[at]).collect()));
+        if !chosen.is_empty() {
+            request.agents =
+                Some(AgentChoice::These(chosen.iter().map(|&at| &AGENTS[at]).collect()));
+        }
     }
     Ok(())
 }

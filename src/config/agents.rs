@@ -104,13 +104,11 @@ pub const MCP_JSON: &str = ".mcp.json";
 /// Copilot reads this only while there is no `.mcp.json`.
 pub const GITHUB_MCP_JSON: &str = ".github/mcp.json";
 
-const STRICT: Syntax = Syntax::Json(Dialect::Strict);
-
 const USUAL: Agent = Agent {
     name: "",
     title: "",
     configs: &[],
-    syntax: Syntax::Json(Dialect::CommentsAndTrailingCommas),
+    syntax: Syntax::LENIENT_JSON,
     servers: "mcpServers",
     entry: EntryForm::Bare,
     dialect: &dialects::USUAL,
@@ -137,7 +135,7 @@ pub static AGENTS: &[Agent] = &[
         name: "claude-code",
         title: "Claude Code",
         configs: &[MCP_JSON],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         instructions: CLAUDE_MD,
         skill: ".claude/skills/grove/SKILL.md",
         approval: Some("start `claude` here and approve the grove server when it asks"),
@@ -197,7 +195,7 @@ pub static AGENTS: &[Agent] = &[
         name: "copilot",
         title: "GitHub Copilot CLI",
         configs: &[MCP_JSON],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         signs: &[GITHUB_MCP_JSON],
         approval: Some("start `copilot` here and trust the folder when it asks"),
         also_reads: &[CLAUDE_MD, GEMINI_MD],
@@ -308,7 +306,7 @@ pub static AGENTS: &[Agent] = &[
         name: "roo",
         title: "Roo Code",
         configs: &[".roo/mcp.json"],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         gates: gates::ROO,
         dialect: &dialects::ROO,
         rule_folders: &[ROO_RULES],

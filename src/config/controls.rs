@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 
 use super::limits::LimitKey;
 use crate::host::Syntax;
-use crate::host::json::Dialect;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Controls {
@@ -78,7 +77,7 @@ pub enum HookKind {
 
 /// The key under which every agent lists its hooks by event, and a group of an event's its commands.
 pub const HOOKS_KEY: &str = "hooks";
-pub const OWN_FILE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
+pub const OWN_FILE_SYNTAX: Syntax = Syntax::STRICT_JSON;
 
 impl HookKind {
     pub const ALL: [Self; 3] = [Self::Ceiling, Self::Report, Self::Check];

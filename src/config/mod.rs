@@ -82,6 +82,15 @@ impl Config {
         Ok(config)
     }
 
+    /// Like [`Self::load`], but refuses to take a config that git has not checked out for a missing one.
+    pub fn load_checked_out(tree: &Tree) -> Result<Self> {
+        let config = Self::load(tree)?;
+        if config.file.is_none() {
+            refuse_sparse_checkout(tree, &config.path)?;
+        }
+        Ok(config)
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         Self::parse_whole(bytes).or_else(|error| Self::parse_merged(bytes).ok_or(error))
     }
@@ -154,7 +163,8 @@ impl Config {
     pub fn agents(&self) -> Vec<&'static Agent> {
         match self.list("harnesses") {
             Some(names) => agents::named(&names).unwrap_or_default(),
-            None => self.exists().then(Agent::first).into_iter().collect(),
+            None if self.exists() => vec![Agent::first()],
+            None => Vec::new(),
         }
     }
 

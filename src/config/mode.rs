@@ -35,6 +35,14 @@ impl Mode {
         }
     }
 
+    /// The mode that a project must switch to before it can have a team's resources, if any.
+    pub fn needed_for_team(declared: Option<Self>) -> Option<Self> {
+        match declared {
+            None | Some(Self::Grammars) => Some(Self::Team),
+            Some(_) => None,
+        }
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied()
     }

@@ -9,6 +9,7 @@ use super::takeover;
 use crate::host::markdown::OWN_BLOCK;
 
 const MAX_BYTES: usize = 128;
+const MAX_PORTABLE_BYTES: usize = 64;
 const RESERVED: [&str; 2] = [OWN_BLOCK, takeover::EXPLORE_ENTRY];
 
 /// Letters, digits, `-` and `_`, starting with a letter or digit. Such a name is safe as a key, in a
@@ -32,6 +33,11 @@ impl Name {
     /// The names under which some version of grove has registered its server.
     pub fn reserved() -> [Self; 2] {
         RESERVED.map(|name| Self(name.into()))
+    }
+
+    /// Whether every agent and every file system accepts it, as a server or a module needs.
+    pub fn is_portable(&self) -> bool {
+        self.is_ascii() && self.len() <= MAX_PORTABLE_BYTES
     }
 
     pub fn is_reserved(&self) -> bool {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::host::Layout;
+use crate::host::meaning::ContentHash;
 
 /// By the path that a file resolves to.
 pub type Record = BTreeMap<String, FileRecord>;
@@ -58,14 +59,16 @@ pub enum FileState {
 #[serde(default)]
 pub struct Written {
     /// BLAKE3, of the content's meaning.
-    pub hash: String,
+    #[schemars(with = "String")]
+    pub hash: ContentHash,
     /// A hash of the source's code blocks and marks, exactly. It tells an edit to the source, which
     /// must reach the copy, from a formatter's work on the copy.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub spelling: String,
     /// Hashes that are grove's too while an apply is under way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pending: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub pending: Vec<ContentHash>,
     /// The JSON that a setting had before grove set it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
@@ -82,12 +85,13 @@ pub struct Written {
     pub adopted: bool,
     /// The last few hashes before this one, in a file that git ignores and other clones still have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub earlier: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub earlier: Vec<ContentHash>,
 }
 
 impl Written {
-    pub fn covers(&self, hash: &str) -> bool {
-        self.hash == hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
+    pub fn covers(&self, hash: &ContentHash) -> bool {
+        self.hash == *hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
     }
 
     pub fn own_too(&mut self, fields: &[String]) {

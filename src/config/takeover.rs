@@ -86,7 +86,7 @@ struct ExploreFile {
 
 impl ExploreFile {
     fn read(tree: &Tree) -> Result<Option<Self>> {
-        let Some(bytes) = tree.read(&tree.resolve(EXPLORE_PATH)?)? else { return Ok(None) };
+        let Some(bytes) = tree.read_through_links(EXPLORE_PATH)? else { return Ok(None) };
         let (mut settings, _) = read(EXPLORE_PATH, &bytes)?;
         if let Some(fields) = settings.as_object_mut()
             && let Some(steering) = fields.shift_remove("mode")

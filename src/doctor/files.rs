@@ -56,12 +56,10 @@ fn drift(plan: &Plan) -> Vec<Finding> {
             false => Finding::new("plan", Health::Warning, notice),
         }
     });
-    let empty = plan
-        .summary
-        .changes
-        .is_empty()
-        .then(|| Finding::new("plan", Health::Ok, "the files match the declaration"));
-    empty.into_iter().chain(changes).chain(notices).collect()
+    if changes.is_empty() {
+        changes.push(Finding::new("plan", Health::Ok, "the files match the declaration"));
+    }
+    changes.into_iter().chain(notices).collect()
 }
 
 fn finding(Obstacle { subject, severity, message, fix }: &Obstacle) -> Finding {

@@ -74,11 +74,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
 }
 
 fn declared(root: &Path) -> Result<(Config, Mode)> {
-    let tree = Tree::open(root)?;
-    let config = Config::load(&tree)?;
-    if config.file.is_none() {
-        config::refuse_sparse_checkout(&tree, &config.path)?;
-    }
+    let config = Config::load_checked_out(&Tree::open(root)?)?;
     match config.mode() {
         Some(mode) => Ok((config, mode)),
         None => {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::code::{Definition, Facts, SourceFile, Symbol, excerpt, is_parsed_data};
 use crate::error::Error;
-use crate::text::printable;
+use crate::text::one_line;
 
 /// The most lines of an answer, whatever they hold.
 pub const MAX_LOCATIONS: usize = 10;
@@ -57,7 +57,7 @@ impl Location {
 impl Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A file's name may hold a line feed, which would pass for another location.
-        f.write_str(&printable(&format!("{}  {}", self.id, self.signature)).replace('\n', "\\n"))
+        f.write_str(&one_line(&format!("{}  {}", self.id, self.signature)))
     }
 }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::{FolderView, PathStatus};
 use crate::error::{Error, Result};
 use crate::platform;
+use crate::project::folder_and_name;
 
 /// Reads nothing until it is asked. Paths are relative to the root and spelt with `/`.
 pub struct ProjectView<'a> {
@@ -37,13 +38,13 @@ impl<'a> ProjectView<'a> {
 
     /// What git makes of the file at `path`, which need not exist.
     pub fn status(&self, path: &str) -> Result<PathStatus> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder, name) = folder_and_name(path);
         Ok(self.folder(folder)?.status(&self.root.join(folder), name.as_ref()))
     }
 
     /// Whether git ignores the folder at `path`, and tracks nothing in it.
     pub fn ignores_folder(&self, path: &str) -> Result<bool> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder, name) = folder_and_name(path);
         Ok(!self.folder(folder)?.lists(name.as_ref(), true))
     }
 
@@ -55,7 +56,7 @@ impl<'a> ProjectView<'a> {
         let view = if path.is_empty() {
             FolderView::of(self.root, self.root)?
         } else {
-            let above = path.rsplit_once('/').map_or("", |(above, _)| above);
+            let (above, _) = folder_and_name(path);
             let outer = self.folder(above)?;
             // A sparse index names the files of a folder that it leaves out only when asked for them.
             if outer.not_checked_out(&self.root.join(above), |_| false).contains(&absolute) {

@@ -11,6 +11,11 @@ pub fn body(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
+/// The length of the byte order mark, if the file has one.
+pub fn body_start(bytes: &[u8]) -> usize {
+    bytes.len() - body(bytes).len()
+}
+
 pub fn is_blank(bytes: &[u8]) -> bool {
     body(bytes).trim_ascii().is_empty()
 }
@@ -31,7 +36,7 @@ pub fn line_end_at(bytes: &[u8], offset: usize) -> &'static str {
 
 /// Where the line that holds `offset` starts, after any byte order mark.
 pub fn line_start(bytes: &[u8], offset: usize) -> usize {
-    let first = (bytes.len() - body(bytes).len()).min(offset);
+    let first = body_start(bytes).min(offset);
     bytes[..offset].rfind_byte(b'\n').map_or(first, |at| at + 1)
 }
 

@@ -202,7 +202,7 @@ fn code_blocks(bytes: &[u8]) -> Vec<Range<usize>> {
 /// Where the parts of the document lie that are `wanted`, in order.
 fn stretches(bytes: &[u8], wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
     let body = lines::body(bytes);
-    let skipped = bytes.len() - body.len();
+    let skipped = lines::body_start(bytes);
     // Only ASCII decides where a block starts, and one letter for each other byte keeps the offsets.
     let plain = |(at, &byte): (usize, &u8)| match byte {
         b'\r' if body.get(at + 1) != Some(&b'\n') => '\n',

@@ -41,3 +41,8 @@ pub struct Member {
 pub fn nest(key: &[&str], value: Value) -> Value {
     key.iter().rev().fold(value, |inner, name| Value::from_iter([(*name, inner)]))
 }
+
+/// The items of an array, or any other value alone.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}

@@ -12,6 +12,9 @@ pub enum Syntax {
 }
 
 impl Syntax {
+    pub const STRICT_JSON: Self = Self::Json(json::Dialect::Strict);
+    pub const LENIENT_JSON: Self = Self::Json(json::Dialect::CommentsAndTrailingCommas);
+
     pub fn parse(self, bytes: &[u8]) -> Parsed<Document<'_>> {
         match self {
             Self::Json(dialect) => json::Document::parse(bytes, dialect).map(Document::Json),

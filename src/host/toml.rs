@@ -94,7 +94,7 @@ impl<'a> Document<'a> {
         let body = lines::body(self.bytes);
         let lines = body.split_inclusive(|byte| *byte == b'\n');
         let directives = lines.take_while(|line| line.starts_with(b"#:") && line.ends_with(b"\n"));
-        self.bytes.len() - body.len() + directives.map(<[u8]>::len).sum::<usize>()
+        lines::body_start(self.bytes) + directives.map(<[u8]>::len).sum::<usize>()
     }
 
     /// The table that holds the value at `key`, by its JSON Pointer, if it has a header.
@@ -210,11 +210,12 @@ impl<'a> Document<'a> {
             }
         };
         let of_table = |table: &toml_edit::Table| {
-            let header = has_header(table).then(|| statement(table.span(), true, false));
-            header
-                .into_iter()
-                .chain(table.iter().flat_map(|(_, item)| self.statements(item)))
-                .collect::<Vec<_>>()
+            let mut statements = Vec::new();
+            if has_header(table) {
+                statements.push(statement(table.span(), true, false));
+            }
+            statements.extend(table.iter().flat_map(|(_, item)| self.statements(item)));
+            statements
         };
         match item {
             Item::None => Vec::new(),

@@ -14,7 +14,7 @@ use super::service::{Service, read_only_tool, unless_cancelled};
 use crate::code::Project;
 use crate::error::{Error, Result};
 use crate::explore::{Answer, CallQueue, MAX_LOCATIONS};
-use crate::text::printable;
+use crate::text::{one_line, printable};
 
 const DESCRIPTION: &str = "Find where something is in this project. Returns up to 10 locations, \
     best first, each verified against the files: an id (language:path#name@line) or path:line, \
@@ -108,7 +108,7 @@ fn reply(answer: &Answer) -> Result<String> {
     // An agent never sees standard error, and would take an empty answer to mean that nothing is there.
     if answer.locations.is_empty() {
         for sentence in answer.skipped.iter().take(MAX_LOCATIONS - 1) {
-            text += &printable(sentence).replace('\n', "\\n");
+            text += &one_line(sentence);
             text.push('\n');
         }
     }

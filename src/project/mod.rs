@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::platform;
-pub use rel_path::{RelPath, folders_above};
-pub use tree::{MAX_FILE_BYTES, RESTORE_LINKS, Tree};
+pub use rel_path::{RelPath, folder_and_name, folders_above};
+pub use tree::{MAX_FILE_BYTES, RESTORE_LINKS, STAGED_ENDING, Tree};
 
 /// The root of the project around the working folder.
 pub fn current_root() -> Result<PathBuf> {

@@ -54,12 +54,17 @@ impl RelPath {
 
     /// The folder that holds this; empty for the root.
     pub fn folder(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+        folder_and_name(self).0
     }
 
     pub fn file_name(&self) -> &str {
-        self.0.rsplit('/').next().unwrap_or_default()
+        folder_and_name(self).1
     }
+}
+
+/// "a/b" and "c", for "a/b/c". The folder of a name at the root is empty.
+pub fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
 }
 
 /// "a" and "a/b", for "a/b/c".

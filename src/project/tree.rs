@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::platform;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// What the name of a file ends with while an apply has it beside its place. No agent reads it.
+pub const STAGED_ENDING: &str = ".grove-staged";
+
 /// The way out where git wrote a file with a link's target in the place of the link.
 pub const RESTORE_LINKS: &str = "run `git config core.symlinks true` and check it out again";
 
@@ -112,6 +115,11 @@ impl Tree {
         Ok(self.read_with_metadata(path)?.map(|(bytes, _)| bytes))
     }
 
+    /// The same for a path that may have links in it.
+    pub fn read_through_links(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.read(&self.resolve(path)?)
+    }
+
     pub fn read_with_metadata(&self, path: &str) -> Result<Option<(Vec<u8>, Metadata)>> {
         let failed = |cause| Error::io("read", path, &cause);
         // Look before opening: opening a FIFO would wait for a writer.
@@ -139,7 +147,7 @@ impl Tree {
         let folders = Path::new(path).ancestors().skip(1).filter(|folder| *folder != Path::new(""));
         let (folder, mut entries) =
             folders.filter_map(|f| Some((f, self.dir.read_dir(f).ok()?))).next()?;
-        entries.next().is_none().then(|| platform::slashed(folder))
+        if entries.next().is_none() { Some(platform::slashed(folder)) } else { None }
     }
 
     /// The names in a folder; none if it cannot be read.

@@ -42,7 +42,7 @@ impl<'a> Edits<'a> {
         pins: &'a BTreeMap<Name, Option<Pin>>,
     ) -> Self {
         let Basis { declaration, ignore, record, is_busy } = *basis;
-        let stored = |key: &[&str]| config.get(key).filter(|_| config.file.is_some());
+        let stored = |key: &[&str]| if config.file.is_some() { config.get(key) } else { None };
         let mut edits = Vec::new();
         let has_team = declaration.mode == Mode::Team
             || config.declares_teams_resources()
@@ -89,16 +89,16 @@ impl<'a> Edits<'a> {
             }
         }
         if stored(&["explore"]).is_none() {
-            edits.extend((!explore.is_null()).then(|| (vec!["explore"], explore)));
+            if !explore.is_null() {
+                edits.push((vec!["explore"], explore));
+            }
         } else {
             for (path, setting) in settings::within("explore") {
                 let is_new =
                     stored(&setting.path()).is_none() || config.takeover.must_rewrite(setting.key);
-                edits.extend(
-                    value_at(&explore, &path)
-                        .filter(|_| is_new)
-                        .map(|value| (setting.path(), value.clone())),
-                );
+                if is_new && let Some(value) = value_at(&explore, &path) {
+                    edits.push((setting.path(), value.clone()));
+                }
             }
         }
         Self { values: edits, pins }

@@ -115,7 +115,7 @@ pub enum Source {
 }
 
 fn read_groove_file(tree: &Tree) -> Result<Value> {
-    let Some(file) = tree.read(&tree.resolve(GROOVE_CONFIG)?)? else { return Ok(Value::Null) };
+    let Some(file) = tree.read_through_links(GROOVE_CONFIG)? else { return Ok(Value::Null) };
     let whole =
         GROOVE_SYNTAX.get(&file, &[]).map_err(|fault| fault.locate(GROOVE_CONFIG, &file))?;
     Ok(whole.map_or(Value::Null, |whole| whole.value))

@@ -11,8 +11,7 @@ use super::apply::Write;
 use super::locate::{self, Located};
 use crate::config::agents::{Agent, ContextFiles};
 use crate::config::shadowing;
-use crate::host::Syntax;
-use crate::host::json::Dialect;
+use crate::host::{self, Syntax};
 use crate::platform;
 use crate::project::Tree;
 
@@ -63,11 +62,7 @@ impl<'a> Outlook<'a> {
         if !key.iter().all(|part| bytes.contains_str(part)) {
             return None;
         }
-        let syntax = if name.ends_with(".toml") {
-            Syntax::Toml
-        } else {
-            Syntax::Json(Dialect::CommentsAndTrailingCommas)
-        };
+        let syntax = if name.ends_with(".toml") { Syntax::Toml } else { Syntax::LENIENT_JSON };
         Some(syntax.get(bytes, key).ok()??.value)
     }
 
@@ -133,6 +128,5 @@ impl<'a> Outlook<'a> {
 
 /// The strings in a list, or the one string that stands for such a list.
 pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    items.iter().filter_map(Value::as_str)
+    host::items(value).iter().filter_map(Value::as_str)
 }

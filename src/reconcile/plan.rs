@@ -37,10 +37,7 @@ pub struct Plan {
 
 impl Plan {
     pub(super) fn make(tree: &Tree, request: &Request) -> Result<Self> {
-        let config = Config::load(tree)?;
-        if config.file.is_none() {
-            config::refuse_sparse_checkout(tree, &config.path)?;
-        }
+        let config = Config::load_checked_out(tree)?;
         let mut ignore = config.ignore();
         ignore.extend(request.keep.iter().cloned());
         let (project, folders) = (ProjectFiles::new(tree), AgentFolders::new(tree));

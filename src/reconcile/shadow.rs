@@ -1,11 +1,11 @@
 //! Keeping a file that grove creates from hiding one of the user's. `config::shadowing` has the table.
 
 use bstr::ByteSlice;
+use serde_json::Value;
 
 use super::locate;
 use crate::config::agents::{CLAUDE_MD, GITHUB_MCP_JSON, MCP_JSON};
 use crate::config::shadowing;
-use crate::host::json::Dialect;
 use crate::host::{Syntax, lines, markdown, meaning};
 use crate::project::Tree;
 
@@ -53,11 +53,9 @@ pub fn hidden_servers(tree: &Tree, path: &str) -> Option<&'static str> {
     if path != MCP_JSON {
         return None;
     }
-    let file = tree.read(&tree.resolve(GITHUB_MCP_JSON).ok()?).ok()??;
-    let whole = Syntax::Json(Dialect::CommentsAndTrailingCommas).get(&file, &[]).ok()??.value;
+    let file = tree.read_through_links(GITHUB_MCP_JSON).ok()??;
+    let whole = Syntax::LENIENT_JSON.get(&file, &[]).ok()??.value;
     let servers = whole.get("mcpServers").unwrap_or(&whole).as_object()?;
-    servers
-        .values()
-        .any(|entry| entry.as_object().is_some_and(|fields| !fields.is_empty()))
-        .then_some(GITHUB_MCP_JSON)
+    let is_server = |entry: &Value| entry.as_object().is_some_and(|fields| !fields.is_empty());
+    if servers.values().any(is_server) { Some(GITHUB_MCP_JSON) } else { None }
 }

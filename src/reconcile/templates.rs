@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use crate::config::Mode;
-use crate::host::meaning;
+use crate::host::meaning::{self, ContentHash};
 
 /// Raise this with any change to a template or a server entry. An older grove then leaves the
 /// new content alone, so that teammates' versions do not undo each other.
@@ -31,11 +31,11 @@ pub fn tools_named_by_block(mode: Mode) -> impl Iterator<Item = &'static str> {
 }
 
 /// Whether some mode writes a block or skill with this hash.
-pub fn is_known(hash: &str) -> bool {
-    static HASHES: LazyLock<Vec<String>> = LazyLock::new(|| {
+pub fn is_known(hash: &ContentHash) -> bool {
+    static HASHES: LazyLock<Vec<ContentHash>> = LazyLock::new(|| {
         Mode::all().filter_map(block).chain([SKILL]).map(meaning::of_text).collect()
     });
-    HASHES.iter().any(|known| known == hash)
+    HASHES.contains(hash)
 }
 
 #[cfg(test)]

@@ -37,7 +37,7 @@ pub fn converge(root: &Path, request: &Request) -> Result<Plan> {
 /// The agents that a project would start with, unless it is set up already.
 pub fn agents_of_new_project(root: &Path) -> Option<Vec<&'static Agent>> {
     let plan = preview(root, &Request { mode: Some(Mode::Grammars), ..Request::default() }).ok()?;
-    (!plan.config.exists()).then_some(plan.agents)
+    if plan.config.exists() { None } else { Some(plan.agents) }
 }
 
 /// Opens a project, and refuses a folder whose agents' files are the user's own settings.

@@ -35,7 +35,7 @@ pub fn of_file(tree: &Tree, kind: ResourceKind, path: &str, bytes: &[u8]) -> Opt
 pub fn of_server(tree: &Tree, name: &str) -> Option<String> {
     let spellings = [format!("\"{name}\""), format!("mcp_servers.{name}]")];
     NAMED_SERVERS.iter().find_map(|(source, program)| {
-        let bytes = tree.read(&tree.resolve(source).ok()?).ok()??;
+        let bytes = tree.read_through_links(source).ok()??;
         let mut statements =
             bytes.lines().filter(|line| !line.trim_ascii_start().starts_with(b"#"));
         let declares = |line: &[u8]| {

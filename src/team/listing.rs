@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::git::{FolderView, PathStatus, ProjectView};
-use crate::project::{RelPath, Tree};
+use crate::project::{RelPath, STAGED_ENDING, Tree};
 
 /// Both also bound the work that a loop of links makes.
 const MAX_ENTRIES: usize = 10_000;
@@ -170,7 +170,7 @@ impl<'a> ProjectFiles<'a> {
 }
 
 pub(super) fn is_litter(name: &str) -> bool {
-    LITTER.contains(&name) || name.ends_with(".grove-staged")
+    LITTER.contains(&name) || name.ends_with(STAGED_ENDING)
 }
 
 pub fn not_checked_out(path: &str) -> Error {

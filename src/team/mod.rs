@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::servers::DeclaredServer;
 use crate::config::{Name, modules};
+use crate::host::meaning::ContentHash;
 use crate::project::RelPath;
 pub use folders::{AgentFolders, rule_folders, skill_folders};
 pub use listing::{ListedFile, ProjectFiles, not_checked_out};
@@ -57,13 +58,17 @@ impl Team {
     }
 
     /// Whether a source has the content of a copy with this hash, so that deleting it loses nothing.
-    pub fn has_source_of(&self, ResourceId { kind, name }: &ResourceId, hash: &str) -> bool {
+    pub fn has_source_of(
+        &self,
+        ResourceId { kind, name }: &ResourceId,
+        hash: &ContentHash,
+    ) -> bool {
         let former = self.former_modules.iter().map(|module| (&module.rules, &module.skills));
         [(&self.rules, &self.skills)].into_iter().chain(former).any(|(rules, skills)| match kind {
-            ResourceKind::Rule => rules.get(name).is_some_and(|rule| rule.file_hash() == hash),
+            ResourceKind::Rule => rules.get(name).is_some_and(|rule| rule.file_hash() == *hash),
             ResourceKind::Skill => skills
                 .get(name)
-                .is_some_and(|skill| skill.files.values().any(|file| file.hash == hash)),
+                .is_some_and(|skill| skill.files.values().any(|file| file.hash == *hash)),
             ResourceKind::Server | ResourceKind::Setting => false,
         })
     }

@@ -8,6 +8,7 @@ use crate::config::agents::{self, Agent};
 use crate::config::folders::{CURSOR_RULES, GITHUB_RULES, RuleForm};
 use crate::error::{Error, Result};
 use crate::host::front_matter::{FrontMatter, FrontValue};
+use crate::host::meaning::ContentHash;
 use crate::host::{self, Fault, Parsed, lines, markdown, meaning};
 use crate::project::RelPath;
 
@@ -21,7 +22,7 @@ pub struct Rule {
     pub scope: Scope,
     /// The text after the front matter, with `\n` for line ends.
     pub body: String,
-    pub body_hash: String,
+    pub body_hash: ContentHash,
     /// The number of the body's first line in the source.
     pub first_line: usize,
     /// The agents that it is limited to.
@@ -85,7 +86,7 @@ impl Rule {
     }
 
     /// The same for each agent's file with this scope and text.
-    pub fn file_hash(&self) -> String {
+    pub fn file_hash(&self) -> ContentHash {
         self.scope.hash_with(&self.body_hash)
     }
 

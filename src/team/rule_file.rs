@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::config::folders::RuleForm;
 use crate::host::front_matter::{FrontMatter, FrontValue};
+use crate::host::meaning::ContentHash;
 use crate::host::{Fault, Parsed, meaning};
 
 /// Each pair of braces multiplies the globs, for the agents that need them spelt out.
@@ -29,7 +30,16 @@ pub struct RuleFile {
 
 impl Scope {
     /// The hash of a rule with this scope, however its globs are spelt.
-    pub fn hash_with(&self, body_hash: &str) -> String {
+    pub fn hash_with(&self, body_hash: &ContentHash) -> ContentHash {
+        ContentHash::of(format!("{:?}{body_hash}", self.plain_globs()).as_bytes())
+    }
+
+    /// Whether the two apply to the same files, however their globs are spelt.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.plain_globs() == other.plain_globs()
+    }
+
+    fn plain_globs(&self) -> Vec<String> {
         let mut globs = match self {
             Self::Always => Vec::new(),
             Self::Paths(globs) => without_braces(globs),
@@ -40,7 +50,7 @@ impl Scope {
         if globs == ["**"] {
             globs.clear();
         }
-        meaning::digest(format!("{globs:?}{body_hash}").as_bytes())
+        globs
     }
 }
 
@@ -126,7 +136,7 @@ pub fn encode(scope: &Scope, body: &str, form: RuleForm) -> String {
 }
 
 /// The hash of a file's scope and text. One that cannot be read is compared as it is.
-pub fn hash(text: &str, form: RuleForm) -> String {
+pub fn hash(text: &str, form: RuleForm) -> ContentHash {
     let text = text.trim_start_matches('\u{feff}');
     match decode(text, form) {
         Ok(file) => file.scope.hash_with(&meaning::of_markdown(&text[file.front.body..])),

@@ -10,6 +10,7 @@ use super::rule;
 use crate::config::folders::SKILL_MD;
 use crate::error::{Error, Result};
 use crate::host::front_matter::FrontMatter;
+use crate::host::meaning::ContentHash;
 use crate::host::{self, Fault, Parsed, meaning};
 use crate::platform;
 use crate::project::RelPath;
@@ -32,7 +33,7 @@ pub struct SkillFile {
     /// Where it is, once links are followed.
     pub source: RelPath,
     pub bytes: Arc<[u8]>,
-    pub hash: String,
+    pub hash: ContentHash,
     /// `None` on a system that has no such flag.
     pub is_executable: Option<bool>,
 }
@@ -108,7 +109,7 @@ impl Skill {
 }
 
 /// Markdown is compared by what it says, since formatters rewrite it. Any other file is exact.
-pub fn file_hash(bytes: &[u8], is_markdown: bool) -> String {
+pub fn file_hash(bytes: &[u8], is_markdown: bool) -> ContentHash {
     if is_markdown { meaning::of_markdown_file(bytes) } else { meaning::of_file(bytes) }
 }
 

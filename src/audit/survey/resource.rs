@@ -85,7 +85,7 @@ impl Version {
             }
             (Definition::Rule(own), Definition::Rule(reference)) => {
                 let mut fields = Vec::new();
-                if own.scope.hash_with("") != reference.scope.hash_with("") {
+                if !own.scope.is_like(&reference.scope) {
                     fields.push("paths".into());
                 }
                 if own.body_hash != reference.body_hash {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Name;
 use crate::error::{Error, Result};
+use crate::host::meaning::ContentHash;
 use crate::project::RelPath;
 use crate::text::nearest;
 pub use source::{GitRef, ModuleSource};
@@ -15,7 +16,6 @@ pub use source::{GitRef, ModuleSource};
 pub const KEY: &str = "modules";
 /// Holds the copy of each module, in a folder of its name.
 pub const FOLDER: &str = ".grove/modules";
-const MAX_NAME_BYTES: usize = 64;
 const FIELDS: [&str; 5] = ["source", "ref", "path", "commit", "hash"];
 
 /// What to fetch.
@@ -35,7 +35,7 @@ pub struct Pin {
     /// A folder has none.
     pub commit: Option<String>,
     /// Of the copy. It is empty in a pin that was written by hand and never fetched.
-    pub hash: String,
+    pub hash: ContentHash,
 }
 
 /// Reads the value of `modules`. An error comes with the key that leads to its cause.
@@ -59,7 +59,7 @@ pub fn parse_all(modules: &Value) -> Result<BTreeMap<Name, Pin>, (Vec<&str>, Err
 /// The error does not quote the text, which may be a URL in the wrong place.
 pub fn parse_name(text: &str) -> Result<Name> {
     match Name::parse(text) {
-        Some(name) if name.is_ascii() && name.len() <= MAX_NAME_BYTES => Ok(name),
+        Some(name) if name.is_portable() => Ok(name),
         _ => Err(Error::new("a module cannot have this name")
             .hint("use up to 64 of the letters A to Z, digits, `-` and `_`")),
     }
@@ -117,7 +117,7 @@ impl Pin {
         Ok(Self {
             address: Address { source, reference, path },
             commit: pin["commit"].as_str().map(Into::into),
-            hash: pin["hash"].as_str().unwrap_or_default().into(),
+            hash: ContentHash::from_stored(pin["hash"].as_str().unwrap_or_default()),
         })
     }
 

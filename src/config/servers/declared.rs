@@ -18,7 +18,6 @@ const STDIO_KEYS: [&str; 4] = ["command", "args", "env", "cwd"];
 const REMOTE_KEYS: [&str; 2] = ["url", "headers"];
 /// `type` is how most agents spell `transport`, so that an entry can be pasted.
 const COMMON_KEYS: [&str; 3] = ["transport", "type", "agents"];
-const MAX_NAME_BYTES: usize = 64;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct ServerProblem {
@@ -58,7 +57,7 @@ pub fn parse_name(text: &str) -> Checked<Name> {
         Some(name) if name.is_reserved() => {
             Err(problem(&[], "has a name that is reserved for grove's own server", "rename it"))
         }
-        Some(name) if name.is_ascii() && name.len() <= MAX_NAME_BYTES => Ok(name),
+        Some(name) if name.is_portable() => Ok(name),
         _ => Err(problem(
             &[],
             "has a name that not every agent accepts",

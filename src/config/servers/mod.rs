@@ -11,7 +11,7 @@ use std::fmt;
 
 use super::agents::Agent;
 use super::dialects::FieldKind;
-use crate::host::meaning;
+use crate::host::meaning::ContentHash;
 use crate::text::distinct;
 pub use declared::{ServerProblem, parse_all, parse_name, schema};
 pub use machine::machine_paths;
@@ -147,9 +147,9 @@ impl Connection {
     }
 
     /// The same for every spelling that an agent reads alike.
-    pub fn hash(&self) -> String {
+    pub fn hash(&self) -> ContentHash {
         let fields = self.meaning().into_iter().map(|(field, value)| format!("{field}\0{value}\0"));
-        meaning::digest(fields.collect::<String>().as_bytes())
+        ContentHash::of(fields.collect::<String>().as_bytes())
     }
 
     /// The command line or the URL, which is what a reviewer must not miss.

@@ -6,6 +6,7 @@ use super::text::is_variable_name;
 use super::tokens::{PRIVATE_KEY, is_base64, known_tokens, words};
 use super::{Connection, Field, Part, Text};
 use crate::config::dialects::{FieldKind, Variables};
+use crate::host;
 
 /// A name that ends with one of these holds a secret, as `DB_PASSWORD` and `--api-key` do.
 const SECRET_ENDINGS: &[&str] = &[
@@ -54,8 +55,8 @@ pub fn credentials(connection: &Connection) -> Vec<Field<'_>> {
 pub fn credentials_in_json(value: &Value) -> Vec<String> {
     let mut found = Vec::new();
     for (key, value) in value.as_object().into_iter().flatten() {
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let text = items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+        let text =
+            host::items(value).iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
         if is_credential(key, &shape(&Text::parse(&text, Variables::Braces, false))) {
             found.push(key.clone());
         }

@@ -28,6 +28,9 @@ const TOKEN_STARTS: &[(&str, usize)] = &[
     ("lin_api_", 20),
 ];
 
+/// Stands for a value that may be a secret.
+pub const HIDDEN: &str = "(not shown)";
+
 pub(super) const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 /// Where `text` has such a token or a private key, in order.
@@ -54,7 +57,7 @@ pub fn redacted(text: &str) -> String {
     let (mut shown, mut done) = (String::with_capacity(text.len()), 0);
     for token in in_running_text(text) {
         shown.push_str(&text[done..token.start.max(done)]);
-        shown.push_str("(not shown)");
+        shown.push_str(HIDDEN);
         done = token.end;
     }
     shown + &text[done..]

@@ -135,7 +135,7 @@ impl Kind {
             }
             Self::Servers | Self::Modules => value.is_object(),
         };
-        valid.then_some(value)
+        if valid { Some(value) } else { None }
     }
 
     fn complaint(self, value: &Value) -> String {

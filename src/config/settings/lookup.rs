@@ -38,8 +38,11 @@ pub struct Problem {
 pub fn single(key: &str) -> Option<Target> {
     let (_, limit) = split_limit(key).unwrap_or_default();
     let role = limit.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
-    let setting = SETTINGS.iter().find(|setting| setting.key == key);
-    setting.map(Target::Setting).or(role.is_some_and(is_role).then_some(Target::Role))
+    match SETTINGS.iter().find(|setting| setting.key == key) {
+        Some(setting) => Some(Target::Setting(setting)),
+        None if role.is_some_and(is_role) => Some(Target::Role),
+        None => None,
+    }
 }
 
 pub fn target(key: &str) -> Result<Target> {
@@ -142,9 +145,10 @@ pub fn single_edits(key: &str, value: Option<&Value>) -> Vec<(String, Option<Val
 }
 
 pub fn removed_reason(key: &str) -> Option<String> {
-    REMOVED
-        .contains(&key)
-        .then(|| format!("{key} was removed in groove 0.27.2, which has no velocity limit"))
+    if !REMOVED.contains(&key) {
+        return None;
+    }
+    Some(format!("{key} was removed in groove 0.27.2, which has no velocity limit"))
 }
 
 /// The key that `key` is a misspelling of, or else the last part of.

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::reply::{items, json_values};
+use super::reply::json_values;
 use crate::code::{Anchor, excerpt};
+use crate::host::items;
 
 /// Bounds the work that one answer can cause.
 const MAX_MENTIONS: usize = 60;
@@ -90,7 +91,7 @@ fn in_line(line: &str) -> Vec<Mention> {
             None => Mention {
                 lead,
                 line: Some(tail["line"].parse().unwrap_or(u32::MAX)),
-                symbol: symbol_after(&line[whole.end()..]).filter(|_| tails.len() == 1),
+                symbol: if tails.len() == 1 { symbol_after(&line[whole.end()..]) } else { None },
                 ..Mention::default()
             },
         }
@@ -108,7 +109,9 @@ fn in_line(line: &str) -> Vec<Mention> {
     let mut words = without_bullet(line).split_whitespace();
     if let Some(first) = words.next().filter(|first| !first.contains(['/', '#'])) {
         let alone = anchored(first);
-        mentions.extend((alone.line.is_some() || words.next().is_none()).then_some(alone));
+        if alone.line.is_some() || words.next().is_none() {
+            mentions.push(alone);
+        }
     }
     mentions
 }
@@ -129,11 +132,10 @@ fn bare_path(line: &str, end: usize) -> Option<Mention> {
         Some(word) => Some(symbol(word, true)),
         None => symbol_after(&line[end..]).filter(|symbol| symbol.is_certain || before.is_empty()),
     };
-    (symbol.is_some() || before.is_empty()).then(|| Mention {
-        lead: lead.to_owned(),
-        symbol,
-        ..Mention::default()
-    })
+    if symbol.is_none() && !before.is_empty() {
+        return None;
+    }
+    Some(Mention { lead: lead.to_owned(), symbol, ..Mention::default() })
 }
 
 fn without_bullet(text: &str) -> &str {

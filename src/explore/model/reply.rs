@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::explore::provider::chat::Completion;
+use crate::host::items;
 
 #[derive(Debug, PartialEq)]
 pub enum Reply {
@@ -43,10 +44,12 @@ pub fn read(message: &Value) -> Reply {
     calls.truncate(MAX_CALLS);
     let is_broken_call =
         !declared.is_empty() || text.contains("\"arguments\"") || text.contains("<tool_call>");
-    match () {
-        () if !calls.is_empty() => Reply::Calls(calls),
-        () if is_broken_call || text.is_empty() => Reply::Unusable,
-        () => Reply::Text(text),
+    if !calls.is_empty() {
+        Reply::Calls(calls)
+    } else if is_broken_call || text.is_empty() {
+        Reply::Unusable
+    } else {
+        Reply::Text(text)
     }
 }
 
@@ -115,11 +118,6 @@ pub fn json_values(mut text: &str) -> Vec<Value> {
         text = &text[start + length..];
     }
     values
-}
-
-/// The items of an array, or any other value alone.
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 fn call(value: &Value) -> Option<Call> {

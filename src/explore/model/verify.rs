@@ -59,7 +59,10 @@ fn file_of<'v>(view: &'v View, mention: &Mention) -> Option<&'v SourceFile> {
     exact.or_else(|| {
         let ending = format!("/{}", mention.paths().last()?);
         let mut namesakes = files.iter().filter(|file| file.path.ends_with(&ending));
-        namesakes.next().filter(|_| namesakes.next().is_none())
+        match (namesakes.next(), namesakes.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     })
 }
 

@@ -5,7 +5,7 @@ pub(super) const API_KEY_VARIABLE: &str = "GROVE_EXPLORE_API_KEY";
 /// The key that servers are sent, if the user has set one.
 pub(super) fn api_key() -> Option<String> {
     let key = std::env::var(API_KEY_VARIABLE).ok()?.trim().to_owned();
-    (!key.is_empty()).then_some(key)
+    if key.is_empty() { None } else { Some(key) }
 }
 
 /// `text` without the key. One of a letter or two is a placeholder, which any text would hold.

@@ -171,7 +171,7 @@ fn evident_destination(
     if ollama::is_cloud_name(&settings.model) {
         return Some(Destination::cloud(root, endpoint, &settings.model));
     }
-    (!endpoint.is_loopback()).then(|| Destination::host(root, endpoint))
+    if endpoint.is_loopback() { None } else { Some(Destination::host(root, endpoint)) }
 }
 
 fn approved_http<'a>(

@@ -34,7 +34,8 @@ pub fn draw(frame: &mut Frame, form: &Form, badge: &Badge) {
     frame.render_widget(border, frame.area());
     frame.render_widget(paragraph(&badge.text).style(verdict(badge.is_registered)), top);
     for ((position, field), row) in form.fields.iter().enumerate().zip(fields.rows()) {
-        draw_field(frame, row, field, (position == form.focus).then_some(&form.mode));
+        let mode = if position == form.focus { Some(&form.mode) } else { None };
+        draw_field(frame, row, field, mode);
     }
     frame.render_widget(paragraph(form.fields[form.focus].setting.description).dim(), help);
     frame.render_widget(status_of(form), status);

@@ -112,9 +112,7 @@ impl Document<'_> {
         let inside = container.gap_before(0);
         let sibling = self.root.as_ref().and_then(|root| root.properties.first());
         let spread = has_line_break(&self.text[inside.clone()]);
-        if let Some(style @ Style::Inline { .. }) =
-            sibling.map(|p| self.style_of(p)).filter(|_| !spread)
-        {
+        if !spread && let Some(style @ Style::Inline { .. }) = sibling.map(|p| self.style_of(p)) {
             return (inside.start, spell(style));
         }
         let is_one_line = self.is_one_line;

@@ -167,7 +167,9 @@ impl<'a> Document<'a> {
                 return Err(duplicate(again));
             }
             levels.push(Level { object, index: found.map(|(index, _)| index) });
-            if let Some((_, property)) = found.filter(|_| depth + 1 < key.len()) {
+            if let Some((_, property)) = found
+                && depth + 1 < key.len()
+            {
                 next = Some(property.value.as_object().ok_or_else(|| {
                     let cause = format!("`{name}` is not an object");
                     Fault::new(property.value.start(), cause, "make it an object, or remove it")

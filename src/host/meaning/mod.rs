@@ -1,31 +1,34 @@
 //! Hashes of what content says, whatever a formatter has done to how it is written.
 
 mod document;
+mod hash;
 mod snippet;
 
 use bstr::ByteSlice;
 use serde_json::Value;
+
+pub use hash::{ContentHash, digest};
 
 /// Larger texts are not parsed, and so are compared exactly.
 pub const MAX_MARKDOWN_BYTES: usize = 1 << 20;
 
 /// For a Markdown file, with any front matter. Ignores whatever a formatter may change, and keeps
 /// the nesting of lists and the indentation of code.
-pub fn of_markdown_file(bytes: &[u8]) -> String {
+pub fn of_markdown_file(bytes: &[u8]) -> ContentHash {
     of_parsed(bytes, |out, text| document::describe(out, text, 0))
 }
 
 /// The same for Markdown that is part of a file.
-pub fn of_markdown(text: &str) -> String {
+pub fn of_markdown(text: &str) -> ContentHash {
     of_parsed(text.as_bytes(), |out, text| document::describe_body(out, text, 0))
 }
 
-fn of_parsed(bytes: &[u8], describe: impl Fn(&mut String, &str)) -> String {
+fn of_parsed(bytes: &[u8], describe: impl Fn(&mut String, &str)) -> ContentHash {
     match str::from_utf8(super::lines::body(bytes)) {
         Ok(text) if text.len() <= MAX_MARKDOWN_BYTES => {
             let mut described = String::with_capacity(text.len() * 2);
             describe(&mut described, &with_line_feeds(text));
-            digest(described.as_bytes())
+            ContentHash::of(described.as_bytes())
         }
         _ => of_file(bytes),
     }
@@ -50,17 +53,17 @@ pub fn with_line_feeds(text: &str) -> String {
 }
 
 /// Ignores only the line ends, which git may convert, and of a binary file nothing.
-pub fn of_file(bytes: &[u8]) -> String {
+pub fn of_file(bytes: &[u8]) -> ContentHash {
     if bytes.contains_str("\r\n") && !bytes.contains(&0) {
-        digest(&bytes.replace("\r\n", "\n"))
+        ContentHash::of(&bytes.replace("\r\n", "\n"))
     } else {
-        digest(bytes)
+        ContentHash::of(bytes)
     }
 }
 
 /// For grove's own texts, which have no nesting and no code. Ignores the amount of whitespace,
 /// line ends, bullet style and quote style.
-pub fn of_text(text: &str) -> String {
+pub fn of_text(text: &str) -> ContentHash {
     let mut plain = String::with_capacity(text.len());
     for line in text.trim_start_matches('\u{feff}').lines() {
         for (position, word) in line.split_whitespace().enumerate() {
@@ -69,14 +72,14 @@ pub fn of_text(text: &str) -> String {
             plain.push(' ');
         }
     }
-    digest(plain.as_bytes())
+    ContentHash::of(plain.as_bytes())
 }
 
 /// Ignores the order of keys and the spelling of numbers.
-pub fn of_value(value: &Value) -> String {
+pub fn of_value(value: &Value) -> ContentHash {
     let mut value = with_plain_numbers(value.clone());
     value.sort_all_objects();
-    digest(value.to_string().as_bytes())
+    ContentHash::of(value.to_string().as_bytes())
 }
 
 /// Spells `2.0` as `2`, as a JavaScript program does when it rewrites a file.
@@ -92,8 +95,4 @@ pub fn with_plain_numbers(value: Value) -> Value {
             _ => value,
         },
     }
-}
-
-pub fn digest(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex().to_string()
 }

@@ -7,7 +7,7 @@ use cap_std::fs::OpenOptions;
 
 use crate::error::Result;
 use crate::platform;
-use crate::project::Tree;
+use crate::project::{STAGED_ENDING, Tree};
 
 /// A file that is written in the staging folder, to become `target`.
 #[derive(Debug, Clone)]
@@ -103,7 +103,7 @@ pub fn remove_staging(tree: &Tree, folder: &str) -> io::Result<()> {
     })
 }
 
-/// The name of the copy that becomes `path`. No agent reads a file with this ending.
+/// The name of the copy that becomes `path`.
 pub fn copy_beside(path: &str) -> String {
-    format!("{path}.grove-staged")
+    format!("{path}{STAGED_ENDING}")
 }

@@ -8,7 +8,8 @@ use serde_json::Value;
 use similar::TextDiff;
 
 use crate::config::agents::WORKSPACE;
-use crate::config::servers::{secrets, tokens};
+use crate::config::servers::secrets;
+use crate::config::servers::tokens::{self, HIDDEN};
 use crate::host::{Syntax, json, markdown, toml};
 use crate::reconcile::differ;
 use crate::reconcile::observe::SlotState;
@@ -18,7 +19,6 @@ use crate::text::revealed;
 /// Bounds the time that a diff takes, whatever has been pasted between the markers.
 const MAX_LINES: usize = 400;
 const PATIENCE: Duration = Duration::from_millis(200);
-const HIDDEN: &str = "(not shown)";
 
 /// The diff from what is found to what is wanted. `pointers` are the lines that a new file starts with.
 pub fn diff(state: &SlotState, pointers: &str) -> String {

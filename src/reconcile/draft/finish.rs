@@ -20,7 +20,7 @@ impl Draft<'_> {
         let edits = Edits::new(config, &basis, &self.request.additions, &pins);
         let stays =
             !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
-        let after = stays.then(|| edits.apply(config, &self.record)).transpose()?;
+        let after = if stays { Some(edits.apply(config, &self.record)?) } else { None };
         let write = self.config_write(&config.path, &config.file, after);
 
         let is_only_change = !is_busy && config.record.as_ref() != Some(&self.record);
@@ -80,8 +80,10 @@ impl Draft<'_> {
     }
 
     fn say_what_stays(&mut self, config_stays: bool) {
-        let settings =
-            format!("{} stays, in mode grammars: it has settings or keys of yours", config::PATH);
+        if config_stays {
+            let why = "it has settings or keys of yours";
+            self.summary.notices.push(format!("{} stays, in mode grammars: {why}", config::PATH));
+        }
         let ignored = self.record.keys().map(|path| {
             format!("grove's content in {path} stays: the file is listed under `ignore`, or not checked out")
         });
@@ -94,8 +96,6 @@ impl Draft<'_> {
             .into_iter()
             .filter(|path| !is_groves(path))
             .map(|path| format!("{path} stays"));
-        self.summary
-            .notices
-            .extend(config_stays.then_some(settings).into_iter().chain(ignored).chain(others));
+        self.summary.notices.extend(ignored.chain(others));
     }
 }

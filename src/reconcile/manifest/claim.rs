@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::host::meaning::ContentHash;
 use crate::project::RelPath;
 use crate::reconcile::slot::{Content, Slot};
 use crate::team::ResourceId;
@@ -60,7 +61,7 @@ pub enum Sweep {
 #[derive(Debug, Clone)]
 pub struct Wanted {
     pub content: Content,
-    pub hash: String,
+    pub hash: ContentHash,
     /// Tells a change of mode from a change of revision. Empty for a team's resource.
     pub template: &'static str,
     /// The variables, headers and `cwd` of a team's entry.
@@ -70,7 +71,7 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    pub(super) fn new(content: Content, hash: String) -> Self {
+    pub(super) fn new(content: Content, hash: ContentHash) -> Self {
         Self { content, hash, template: "", fields: Vec::new(), source: None }
     }
 }

@@ -9,6 +9,7 @@ use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, GEMINI_MD, MCP_JSON};
 use crate::config::servers::DeclaredServer;
 use crate::config::{self, Name};
 use crate::error::{Error, Result};
+use crate::host::meaning::ContentHash;
 use crate::reconcile::slot::{Content, Slot};
 use crate::team::entry::{self, Inexpressible};
 use crate::team::{ResourceId, ResourceKind, Rule, Skill, Team, rule, rule_file};
@@ -125,7 +126,7 @@ pub fn add_rules_and_skills(manifest: &mut Manifest, team: &Team, placement: &Pl
 }
 
 fn add_rule(claims: &mut Vec<Claim>, resource: &ResourceId, rule: &Rule, places: &Places) {
-    let mut want = |file, slot, text: String, hash: String| {
+    let mut want = |file, slot, text: String, hash: ContentHash| {
         let wanted =
             Wanted { source: Some(rule.source.clone()), ..Wanted::new(Content::Text(text), hash) };
         claims.push(Claim::wanting(resource.clone(), file, slot, wanted));

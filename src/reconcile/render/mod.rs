@@ -86,7 +86,7 @@ fn overview(report: &Report) -> String {
     use Status::*;
     let parts = [UpToDate, Applied, Pending, Conflict, Failed].into_iter().filter_map(|status| {
         let number = report.projects.iter().filter(|project| project.status() == status).count();
-        (number > 0).then(|| format!("{number} {}", label(status)))
+        if number > 0 { Some(format!("{number} {}", label(status))) } else { None }
     });
     format!("{}: {}", count(report.projects.len(), "project"), parts.collect::<Vec<_>>().join(", "))
 }

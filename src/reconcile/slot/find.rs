@@ -10,6 +10,7 @@ use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, EntryForm};
 use crate::config::controls::HOOKS_KEY;
 use crate::host::json::GroupedItem;
 use crate::host::markdown::{self, Block};
+use crate::host::meaning::ContentHash;
 use crate::host::{Document, Member, Parsed, Syntax, lines, refuse_utf16};
 use crate::reconcile::manifest::Wanted;
 use crate::reconcile::server::Server;
@@ -20,7 +21,7 @@ use crate::team::{entry, rule_file};
 #[derive(Debug, Clone)]
 pub struct Found {
     pub content: Content,
-    pub hash: String,
+    pub hash: ContentHash,
     /// The names of the user's own fields in an entry, or keys in a rule's front matter. Their
     /// values may be secrets, so they are not kept.
     pub extra_fields: Vec<String>,

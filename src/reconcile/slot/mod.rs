@@ -17,14 +17,15 @@ use crate::config::limits::OTHER_ROLES_MULTIPLIER;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::servers::secrets;
 use crate::config::settings::{self, Target};
-use crate::host::json::{Dialect, ItemQuery};
+use crate::host::json::ItemQuery;
+use crate::host::meaning::ContentHash;
 use crate::host::{Syntax, front_matter, lines, meaning};
 use crate::team::{ResourceId, entry, rule_file, skill};
 pub use find::{Found, HostDocument, OwnedFields};
 pub use rewrite::{SlotEdit, Update, rewrite};
 
 /// groove reads its config with `JSON.parse`.
-pub(super) const GROOVE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
+pub(super) const GROOVE_SYNTAX: Syntax = Syntax::STRICT_JSON;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Slot {
@@ -99,7 +100,7 @@ impl Slot {
     }
 
     /// The hash of what `content` means in this slot.
-    pub fn hash(&self, content: &Content) -> String {
+    pub fn hash(&self, content: &Content) -> ContentHash {
         match (self, content) {
             (Self::Block(name), Content::Text(text)) if !name.is_reserved() => {
                 meaning::of_markdown(text)
@@ -263,7 +264,7 @@ fn hook_query<'q>(key: &'q [&'q str], kind: HookKind) -> ItemQuery<'q> {
 }
 
 /// Grove's own entry is hashed by its fields, as every record since the first release has it.
-fn own_entry_hash(entry: &Value) -> String {
+fn own_entry_hash(entry: &Value) -> ContentHash {
     let fields = entry.as_object().into_iter().flatten();
     let telling = fields.filter(|(name, value)| !entry::is_default(name, value));
     meaning::of_value(&telling.map(|(name, value)| (name, value.clone())).collect())

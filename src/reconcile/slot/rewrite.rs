@@ -243,7 +243,7 @@ fn rewrite_single(bytes: Vec<u8>, slot: &Slot, edit: SlotEdit<'_>) -> Vec<u8> {
         (SlotEdit::Add(content) | SlotEdit::Update(content, _), _) => content,
         (SlotEdit::Keep, _) | (SlotEdit::Remove { .. }, Slot::Import) => return bytes,
         (SlotEdit::Remove { .. }, _) => {
-            return bytes[..bytes.len() - lines::body(&bytes).len()].to_vec();
+            return bytes[..lines::body_start(&bytes)].to_vec();
         }
     };
     match (slot, content) {
@@ -260,7 +260,7 @@ fn rewrite_single(bytes: Vec<u8>, slot: &Slot, edit: SlotEdit<'_>) -> Vec<u8> {
 
 /// The file with all of its text replaced, and its byte order mark and line ends kept.
 fn with_text(bytes: &[u8], text: &str) -> Vec<u8> {
-    let whole = bytes.len() - lines::body(bytes).len()..bytes.len();
+    let whole = lines::body_start(bytes)..bytes.len();
     splice(bytes, whole, &text.replace("\r\n", "\n").replace('\n', lines::line_end(bytes)))
 }
 
@@ -269,7 +269,7 @@ fn under_same_front_matter(old: &[u8], new: &str, form: RuleForm) -> Option<Stri
     let old = lines::body(old).to_str().ok()?;
     let (before, after) = (rule_file::decode(old, form).ok()?, rule_file::decode(new, form).ok()?);
     let has_additions = before.has_comment || !before.other_keys().is_empty();
-    if !has_additions || before.scope.hash_with("") != after.scope.hash_with("") {
+    if !has_additions || !before.scope.is_like(&after.scope) {
         return None;
     }
     Some(format!(

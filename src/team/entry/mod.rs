@@ -10,13 +10,13 @@ use serde_json::Value;
 
 use crate::config::agents::Agent;
 use crate::config::servers::Connection;
-use crate::host::meaning;
+use crate::host::meaning::{self, ContentHash};
 pub use decode::decode;
 pub use encode::{Inexpressible, caveats, encode};
 pub use ownership::{Parted, is_default, joined, part};
 
 /// The hash of what `agent` makes of an entry, so that two spellings of one server are no drift.
-pub fn hash(agent: &Agent, entry: &Value) -> String {
+pub fn hash(agent: &Agent, entry: &Value) -> ContentHash {
     decode(agent, entry).map_or_else(|_| meaning::of_value(entry), |connection| connection.hash())
 }
 

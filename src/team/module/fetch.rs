@@ -13,7 +13,7 @@ use crate::config::modules::{Address, GitRef, ModuleSource, Pin};
 use crate::error::{Error, Result};
 use crate::git::{Download, ProjectView, Remote, TreeEntryKind};
 use crate::platform;
-use crate::project::Tree;
+use crate::project::{Tree, folder_and_name};
 
 /// A module as its source has it now, with the pin that a project records for it.
 #[derive(Debug, Clone)]
@@ -147,7 +147,7 @@ fn from_folder(source: &Tree, within: &str) -> Result<(Layout, ModuleFiles)> {
     let layout = Layout::of(&names.iter().map(String::as_str).collect::<Vec<_>>())?;
     let git = ProjectView::worked_in(tree.root())?;
     let mut listed = folder::list(&tree, "", |path, is_folder| {
-        let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (above, name) = folder_and_name(path);
         Ok(layout.reads(path) && git.folder(above)?.lists(name.as_ref(), is_folder))
     })?;
     layout.select(&mut listed, |(path, _)| path);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::host::meaning;
+use crate::host::meaning::{self, ContentHash};
 use crate::project::{MAX_FILE_BYTES, RelPath, folders_above};
 
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -18,7 +18,7 @@ pub type ModuleFiles = BTreeMap<RelPath, ModuleFile>;
 pub struct ModuleFile {
     pub bytes: Arc<[u8]>,
     /// Of the bytes, line ends apart.
-    pub hash: String,
+    pub hash: ContentHash,
     /// `None` on a system that has no such flag.
     pub is_executable: Option<bool>,
 }
@@ -34,9 +34,9 @@ impl ModuleFile {
 }
 
 /// The hash in a pin. It leaves executable bits out, since not every checkout has them.
-pub fn hash_of(files: &ModuleFiles) -> String {
+pub fn hash_of(files: &ModuleFiles) -> ContentHash {
     let lines = files.iter().map(|(path, file)| format!("{path}\0{}\n", file.hash));
-    meaning::digest(lines.collect::<String>().as_bytes())
+    ContentHash::of(lines.collect::<String>().as_bytes())
 }
 
 /// Admits files one by one before they are read, so that a module past a limit is refused quickly.

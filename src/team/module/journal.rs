@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{MAX_BYTES, ModuleFile, ModuleFiles};
 use crate::config::{self, Name, modules};
+use crate::host::meaning::ContentHash;
 use crate::project::{RelPath, Tree};
 
 const ENDING: &str = ".journal";
@@ -19,7 +20,7 @@ pub struct Journal(Vec<FileChange>);
 #[derive(Serialize, Deserialize)]
 struct FileChange {
     path: String,
-    old_hash: Option<String>,
+    old_hash: Option<ContentHash>,
     /// The bytes, and the executable bit.
     new: Option<(Vec<u8>, Option<bool>)>,
 }
@@ -74,7 +75,7 @@ impl Journal {
 }
 
 /// Named by the `hash` that it leads to, so that a second attempt never replaces one that is still needed.
-pub fn path_for(name: &Name, hash: &str) -> String {
+pub fn path_for(name: &Name, hash: &ContentHash) -> String {
     format!("{}/.{name}.{hash:.12}{ENDING}", config::FOLDER)
 }
 
