@@ -5,6 +5,10 @@ use std::io;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// A failure as the user sees it: what went wrong, and the way out.
+///
+/// `Error::new("a.md: the rule has no text").hint("write it")` prints as one line that starts with
+/// `error:`, and one that starts with `hint:`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Error {
     pub kind: ErrorKind,

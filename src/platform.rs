@@ -271,9 +271,11 @@ pub unsafe fn load_library(path: &Path) -> Result<libloading::Library, libloadin
     #[cfg(unix)]
     {
         use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+        // SAFETY: The caller vouches for the library's code.
         unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
     }
     #[cfg(not(unix))]
+    // SAFETY: The caller vouches for the library's code.
     unsafe {
         libloading::Library::new(path)
     }

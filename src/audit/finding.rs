@@ -5,13 +5,13 @@ use serde::Serialize;
 /// Something that the table cannot show. It names files and fields, and never a value.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct AuditFinding {
-    pub check: Check,
+    pub check: AuditCheck,
     pub message: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Check {
+pub enum AuditCheck {
     Credential,
     MachinePath,
     Invalid,
@@ -23,7 +23,7 @@ pub enum Check {
     Shared,
 }
 
-impl Check {
+impl AuditCheck {
     /// Whether it needs putting right, and is not merely good to know.
     pub fn is_problem(self) -> bool {
         !matches!(self, Self::Generated | Self::Ignored | Self::Shared)

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::survey::{Definition, Item, Survey, Version};
+use super::survey::{AgentVersion, ResourceDefinition, ResourceKey, Survey, SurveyedResource};
 use super::table;
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::servers::DeclaredServer;
@@ -18,14 +18,12 @@ use crate::reconcile::{self, Additions, AgentChoice, Request};
 use crate::team::{ResourceKind, entry};
 use crate::text::{distinct, some_of};
 
-type ItemKey = (ResourceKind, String);
-
 /// For each dispute that a person has settled, the path of the version to take.
-pub type Choices = BTreeMap<ItemKey, String>;
+pub type Choices = BTreeMap<ResourceKey, String>;
 
 /// A resource on which agents disagree.
 pub struct Dispute {
-    pub key: ItemKey,
+    pub key: ResourceKey,
     pub fields: Vec<String>,
     /// The paths that have each version which could be taken.
     pub options: Vec<Vec<String>>,
@@ -41,7 +39,7 @@ pub struct Import {
 
 enum Decision<'a> {
     /// With `true`, the other versions differ and are replaced.
-    Take(&'a Definition, bool),
+    Take(&'a ResourceDefinition, bool),
     Disputed(Dispute),
     Leave(String),
 }
@@ -74,10 +72,10 @@ impl Import {
         let mut additions = Additions::default();
         let mut taken = Vec::new();
         for (key, item) in self.undeclared() {
-            let reason = match (self.decide(key, item, choices.get(key)), Name::parse(&key.1)) {
+            let reason = match (self.decide(key, item, choices.get(key)), Name::parse(&key.name)) {
                 (Decision::Take(definition, replaces), Some(name)) => {
                     if replaces {
-                        additions.replaces.push(key.0.named(&name));
+                        additions.replaces.push(key.kind.named(&name));
                     }
                     taken.push((name, item, definition));
                     continue;
@@ -91,16 +89,18 @@ impl Import {
                     format!("{} disagree on {}; {way_out}", paths.join(", "), some_of(&fields, 3))
                 }
             };
-            additions.left_out.push(LeftOut { kind: key.0, name: key.1.clone(), reason });
+            additions.left_out.push(LeftOut { kind: key.kind, name: key.name.clone(), reason });
         }
 
         let agents = self.agents(taken.iter().flat_map(|(_, item, ..)| &item.versions));
         let (mut rules, mut skills) = (BTreeSet::new(), BTreeSet::new());
         for (name, _, definition) in taken {
             match definition {
-                Definition::Server(server) => add_server(&mut additions, name, server, &agents),
-                Definition::Rule(rule) => drop(rules.insert(rule.source.clone())),
-                Definition::Skill(skill) => drop(skills.insert(skill.source.clone())),
+                ResourceDefinition::Server(server) => {
+                    add_server(&mut additions, name, server, &agents)
+                }
+                ResourceDefinition::Rule(rule) => drop(rules.insert(rule.source.clone())),
+                ResourceDefinition::Skill(skill) => drop(skills.insert(skill.source.clone())),
             }
         }
         (additions.rules, additions.skills) = (self.to_list(rules), self.to_list(skills));
@@ -108,11 +108,16 @@ impl Import {
         Request { mode, agents: Some(AgentChoice::These(agents)), additions, ..Request::default() }
     }
 
-    fn undeclared(&self) -> impl Iterator<Item = (&ItemKey, &Item)> {
+    fn undeclared(&self) -> impl Iterator<Item = (&ResourceKey, &SurveyedResource)> {
         self.survey.items.iter().filter(|(_, item)| item.declared.is_none())
     }
 
-    fn decide<'a>(&self, key: &ItemKey, item: &'a Item, choice: Option<&String>) -> Decision<'a> {
+    fn decide<'a>(
+        &self,
+        key: &ResourceKey,
+        item: &'a SurveyedResource,
+        choice: Option<&String>,
+    ) -> Decision<'a> {
         if let Some(restriction) =
             item.versions.iter().find_map(|version| version.restriction.clone())
         {
@@ -121,7 +126,7 @@ impl Import {
         let Some(commonest) = item.commonest() else {
             return Decision::Leave("no agent has it".into());
         };
-        let agrees = |version: &Version| {
+        let agrees = |version: &AgentVersion| {
             commonest.definition.as_ref().is_ok_and(|own| version.agrees_with(own))
         };
         let is_agreed = item.versions.iter().all(agrees);
@@ -147,8 +152,12 @@ impl Import {
     }
 
     /// Why some agent would get this rule's text twice.
-    fn repetition(&self, (_, name): &ItemKey, definition: &Definition) -> Option<String> {
-        let Definition::Rule(rule) = definition else { return None };
+    fn repetition(
+        &self,
+        ResourceKey { name, .. }: &ResourceKey,
+        definition: &ResourceDefinition,
+    ) -> Option<String> {
+        let ResourceDefinition::Rule(rule) = definition else { return None };
         if let Some(path) = table::pasted_into(&self.survey, definition, None) {
             return Some(format!("its text is in {path} too, so agents would get it twice"));
         }
@@ -156,17 +165,17 @@ impl Import {
             .survey
             .items
             .iter()
-            .filter(|((kind, other), _)| *kind == ResourceKind::Rule && other != name);
-        let ((_, twin), _) = others.find(|((_, other), item)| {
+            .filter(|(other, _)| other.kind == ResourceKind::Rule && other.name != *name);
+        let (twin, _) = others.find(|(other, item)| {
             let mut definitions = item.versions.iter().flat_map(|version| &version.definition).chain(&item.declared);
-            other.eq_ignore_ascii_case(name)
-                || definitions.any(|other| matches!(other, Definition::Rule(other) if other.file_hash() == rule.file_hash()))
+            other.name.eq_ignore_ascii_case(name)
+                || definitions.any(|other| matches!(other, ResourceDefinition::Rule(other) if other.file_hash() == rule.file_hash()))
         })?;
-        Some(format!("it is the rule {twin} under another name; give the files one name"))
+        Some(format!("it is the rule {} under another name; give the files one name", twin.name))
     }
 
     /// In a project that is set up, an agent joins only if one of the `imported` versions is its own.
-    fn agents<'a>(&self, imported: impl Iterator<Item = &'a Version>) -> Vec<&'static Agent> {
+    fn agents<'a>(&self, imported: impl Iterator<Item = &'a AgentVersion>) -> Vec<&'static Agent> {
         let mut agents = self
             .declared_agents
             .clone()
@@ -198,8 +207,12 @@ impl Import {
     }
 }
 
-fn dispute<'a>(key: &ItemKey, item: &Item, commonest: &Version) -> Decision<'a> {
-    let mut options: Vec<(&Definition, Vec<String>)> = Vec::new();
+fn dispute<'a>(
+    key: &ResourceKey,
+    item: &SurveyedResource,
+    commonest: &AgentVersion,
+) -> Decision<'a> {
+    let mut options: Vec<(&ResourceDefinition, Vec<String>)> = Vec::new();
     for version in item.versions.iter().filter(|version| flaw(item, version).is_none()) {
         let Ok(definition) = &version.definition else { continue };
         match options.iter_mut().find(|(first, _)| version.agrees_with(first)) {
@@ -210,7 +223,7 @@ fn dispute<'a>(key: &ItemKey, item: &Item, commonest: &Version) -> Decision<'a> 
     let (Ok(reference), false) = (&commonest.definition, options.is_empty()) else {
         return Decision::Leave(flaw(item, commonest).unwrap_or_default());
     };
-    let differences = |version: &Version| {
+    let differences = |version: &AgentVersion| {
         version.differences(reference).unwrap_or_else(|| vec!["its form".into()])
     };
     let fields = distinct(item.versions.iter().flat_map(differences));
@@ -222,12 +235,12 @@ fn dispute<'a>(key: &ItemKey, item: &Item, commonest: &Version) -> Decision<'a> 
 }
 
 /// A version's own flaw, or else text where another agent has a variable, which may be its value.
-fn flaw(item: &Item, version: &Version) -> Option<String> {
-    let (None, Ok(Definition::Server(own))) = (&version.flaw, &version.definition) else {
+fn flaw(item: &SurveyedResource, version: &AgentVersion) -> Option<String> {
+    let (None, Ok(ResourceDefinition::Server(own))) = (&version.flaw, &version.definition) else {
         return version.flaw.clone();
     };
     item.versions.iter().find_map(|other| {
-        let Ok(Definition::Server(theirs)) = &other.definition else { return None };
+        let Ok(ResourceDefinition::Server(theirs)) = &other.definition else { return None };
         let field =
             own.connection.text_in_place_of_variables(&theirs.connection).into_iter().next()?;
         Some(format!("{field} in {} has text where {} has a variable", version.path, other.path))

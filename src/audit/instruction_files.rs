@@ -47,7 +47,7 @@ pub fn read_by(outlook: &Outlook<'_>, agent: &Agent) -> Vec<InstructionFile> {
             .filter_map(|content| files.iter().find(|file| file.content == *content).cloned())
             .collect();
     }
-    let describe = |file: &reconcile::Located| {
+    let describe = |file: &reconcile::LocatedFile| {
         let mut users = file.bytes().to_vec();
         for block in file.blocks().values() {
             users[block.lines.clone()].fill(b'\n');

@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use bstr::ByteSlice;
 
 use super::instruction_files::telling_lines;
-use super::survey::{Definition, Survey};
-use super::table::{Cell, Row, State};
-use super::{AuditFinding, Check};
+use super::survey::{ResourceDefinition, ResourceKey, Survey};
+use super::table::{AuditCell, AuditRow, CellState};
+use super::{AuditCheck, AuditFinding};
 use crate::config::agents::{BLOCK_FILES, CLAUDE_MD};
 use crate::config::shadowing;
 use crate::project::Tree;
 use crate::reconcile::Outlook;
-use crate::team::rule_file::Scope;
+use crate::team::rule_file::RuleScope;
 use crate::team::{ResourceKind, generators};
 use crate::text::{count, distinct};
 
 /// `None` if no agent has any instructions.
-pub fn row(survey: &Survey) -> Option<Row> {
+pub fn row(survey: &Survey) -> Option<AuditRow> {
     let texts: Vec<BTreeSet<_>> = survey
         .instructions
         .iter()
@@ -28,12 +28,12 @@ pub fn row(survey: &Survey) -> Option<Row> {
     let mut cells = Vec::new();
     for ((agent, files), text) in survey.instructions.iter().zip(&texts) {
         let (state, fields) = match text {
-            _ if text.is_empty() => (State::Missing, Vec::new()),
-            _ if text == reference => (State::Same, Vec::new()),
-            _ => (State::Different, vec!["text".into()]),
+            _ if text.is_empty() => (CellState::Missing, Vec::new()),
+            _ if text == reference => (CellState::Same, Vec::new()),
+            _ => (CellState::Different, vec!["text".into()]),
         };
         let paths = files.iter().map(|file| file.path.clone()).collect();
-        cells.push(Cell { agent: agent.name, state, fields, paths });
+        cells.push(AuditCell { agent: agent.name, state, fields, paths });
     }
     let files = survey
         .instructions
@@ -41,7 +41,13 @@ pub fn row(survey: &Survey) -> Option<Row> {
         .flat_map(|(_, files)| files)
         .filter(|file| !file.users_lines.is_empty());
     let name = distinct(files.map(|file| &file.path[..])).join(", ");
-    Some(Row { kind: ResourceKind::Rule, name, declared: false, agents: cells, notes: Vec::new() })
+    Some(AuditRow {
+        kind: ResourceKind::Rule,
+        name,
+        declared: false,
+        agents: cells,
+        notes: Vec::new(),
+    })
 }
 
 pub fn findings(tree: &Tree, survey: &Survey) -> Vec<AuditFinding> {
@@ -66,12 +72,13 @@ pub fn findings(tree: &Tree, survey: &Survey) -> Vec<AuditFinding> {
             && !reads(second)
             && is_lost(second)
         {
-            findings
-                .push(Check::Hidden.found(format!("{first} hides {second} from {}", agent.title)));
+            findings.push(
+                AuditCheck::Hidden.found(format!("{first} hides {second} from {}", agent.title)),
+            );
         }
         if outlook.file(agent.instructions).is_behind_text_link {
             findings.push(
-                Check::Invalid.found(format!(
+                AuditCheck::Invalid.found(format!(
                     "{} is a link that was checked out as text",
                     agent.instructions
                 )),
@@ -81,17 +88,17 @@ pub fn findings(tree: &Tree, survey: &Survey) -> Vec<AuditFinding> {
     for name in BLOCK_FILES.into_iter().rev() {
         let file = outlook.file(name);
         if file.path != name {
-            findings.push(Check::Shared.found(format!("{name} links to {}", file.path)));
+            findings.push(AuditCheck::Shared.found(format!("{name} links to {}", file.path)));
         } else if let Some(other) =
             file.imports().iter().find(|path| BLOCK_FILES.contains(&&path[..]))
         {
-            findings.push(Check::Shared.found(format!("{name} imports {other}")));
+            findings.push(AuditCheck::Shared.found(format!("{name} imports {other}")));
         }
     }
     for path in distinct(BLOCK_FILES.iter().rev().map(|name| outlook.file(name).path.clone())) {
         if let Some(bytes) = &outlook.file(&path).content {
             let cause = generators::of_file(tree, ResourceKind::Rule, &path, bytes);
-            findings.extend(cause.map(|cause| Check::Generated.found(cause)));
+            findings.extend(cause.map(|cause| AuditCheck::Generated.found(cause)));
         }
     }
     findings
@@ -101,15 +108,15 @@ fn loaded_twice(survey: &Survey) -> Vec<AuditFinding> {
     let mut titles_by_repeat: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for (agent, files) in &survey.instructions {
         let mut texts: Vec<_> = files.iter().map(|file| (&file.path, file.lines.clone())).collect();
-        for ((_, name), item) in &survey.items {
+        for (ResourceKey { name, .. }, item) in &survey.items {
             let mut scoped = Vec::new();
             for version in item.versions.iter().filter(|version| version.readers.contains(agent)) {
                 match &version.definition {
                     _ if files.iter().any(|file| file.path == version.path) => {}
-                    Ok(Definition::Rule(rule)) if rule.scope == Scope::Always => {
+                    Ok(ResourceDefinition::Rule(rule)) if rule.scope == RuleScope::Always => {
                         texts.push((&version.path, telling_lines(&rule.body)));
                     }
-                    Ok(Definition::Rule(rule)) if rule.is_scoped() => {
+                    Ok(ResourceDefinition::Rule(rule)) if rule.is_scoped() => {
                         scoped.push(&version.path[..])
                     }
                     _ => {}
@@ -136,7 +143,7 @@ fn loaded_twice(survey: &Survey) -> Vec<AuditFinding> {
     }
     let finding = |(repeat, titles): (String, Vec<&str>)| {
         let verb = if titles.len() == 1 { "loads" } else { "load" };
-        Check::Twice.found(format!("{} {verb} {repeat}", titles.join(", ")))
+        AuditCheck::Twice.found(format!("{} {verb} {repeat}", titles.join(", ")))
     };
     titles_by_repeat.into_iter().map(finding).collect()
 }

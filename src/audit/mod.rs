@@ -18,18 +18,18 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::error::Result;
 use crate::reconcile;
-use finding::{AuditFinding, Check};
+use finding::{AuditCheck, AuditFinding};
 pub use import::{Choices, Dispute, Import};
 use survey::Survey;
-use table::Row;
+use table::AuditRow;
 
 #[derive(Debug, Serialize)]
 pub struct Audit {
     pub agents: Vec<&'static str>,
-    pub resources: Vec<Row>,
+    pub resources: Vec<AuditRow>,
     /// The files that every agent reads at its start. They may differ on purpose, so they are no drift.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub instructions: Option<Row>,
+    pub instructions: Option<AuditRow>,
     pub findings: Vec<AuditFinding>,
     /// Agents' files of kinds that grove does not manage.
     pub unmanaged: Vec<String>,
@@ -44,7 +44,7 @@ impl Audit {
         };
         let survey = Survey::take(&tree, &config)?;
         let mut findings = survey.findings.clone();
-        findings.extend(fault.map(|error| Check::Invalid.found(error.message)));
+        findings.extend(fault.map(|error| AuditCheck::Invalid.found(error.message)));
         findings.extend(instructions::findings(&tree, &survey));
         findings.sort_by_key(|finding| finding.check);
         findings.dedup();

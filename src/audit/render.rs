@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use console::style;
 
-use super::table::{Cell, Row, State};
-use super::{Audit, Check};
+use super::table::{AuditCell, AuditRow, CellState};
+use super::{Audit, AuditCheck};
 use crate::text::{count, one_line, some_of, table};
 
 pub fn text(audit: &Audit) -> String {
@@ -37,7 +37,7 @@ pub fn text(audit: &Audit) -> String {
     out
 }
 
-fn cells(kind: String, row: &Row) -> Vec<String> {
+fn cells(kind: String, row: &AuditRow) -> Vec<String> {
     let name = style(one_line(&row.name));
     let name = if row.has_drift() { name.bold() } else { name };
     let mut cells = vec![kind, name.to_string()];
@@ -46,30 +46,30 @@ fn cells(kind: String, row: &Row) -> Vec<String> {
     cells
 }
 
-fn cell(cell: &Cell) -> String {
+fn cell(cell: &AuditCell) -> String {
     let fields = one_line(&some_of(&cell.fields, 2));
     match cell.state {
-        State::Same => style("same".into()).green(),
-        State::Missing => style("missing".into()).red(),
-        State::Different => style(format!("differs: {fields}")).yellow(),
-        State::Off => style("off".into()).cyan(),
-        State::OnRequest => style("on request".into()).cyan(),
-        State::Unreadable => style("unreadable".into()).red(),
-        State::NotWanted => style("-".into()).dim(),
+        CellState::Same => style("same".into()).green(),
+        CellState::Missing => style("missing".into()).red(),
+        CellState::Different => style(format!("differs: {fields}")).yellow(),
+        CellState::Off => style("off".into()).cyan(),
+        CellState::OnRequest => style("on request".into()).cyan(),
+        CellState::Unreadable => style("unreadable".into()).red(),
+        CellState::NotWanted => style("-".into()).dim(),
     }
     .to_string()
 }
 
-fn label(check: Check) -> &'static str {
+fn label(check: AuditCheck) -> &'static str {
     match check {
-        Check::Credential => "credential",
-        Check::MachinePath => "machine path",
-        Check::Invalid => "invalid",
-        Check::Twice => "loaded twice",
-        Check::Hidden => "hidden",
-        Check::Generated => "generated",
-        Check::Shared => "shared",
-        Check::Ignored => "ignored",
+        AuditCheck::Credential => "credential",
+        AuditCheck::MachinePath => "machine path",
+        AuditCheck::Invalid => "invalid",
+        AuditCheck::Twice => "loaded twice",
+        AuditCheck::Hidden => "hidden",
+        AuditCheck::Generated => "generated",
+        AuditCheck::Shared => "shared",
+        AuditCheck::Ignored => "ignored",
     }
 }
 

@@ -5,28 +5,30 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::instruction_files::telling_lines;
-use super::survey::{Definition, Dormancy, Item, Survey, Version};
+use super::survey::{
+    AgentVersion, Dormancy, ResourceDefinition, ResourceKey, Survey, SurveyedResource,
+};
 use crate::config::agents::Agent;
 use crate::project::folder_and_name;
 use crate::team::ResourceKind;
 use crate::text::distinct;
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct AuditRow {
     pub kind: ResourceKind,
     pub name: String,
     /// Then agents are compared with the declaration, and otherwise with the commonest version.
     pub declared: bool,
-    pub agents: Vec<Cell>,
+    pub agents: Vec<AuditCell>,
     /// Drift between copies that no agent's cell shows.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Cell {
+pub struct AuditCell {
     pub agent: &'static str,
-    pub state: State,
+    pub state: CellState,
     /// The fields of a server, `text` or `paths` of a rule, or the files of a skill that differ.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
@@ -36,7 +38,7 @@ pub struct Cell {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+pub enum CellState {
     Same,
     Missing,
     Different,
@@ -47,20 +49,23 @@ pub enum State {
     NotWanted,
 }
 
-impl Row {
+impl AuditRow {
     pub fn has_drift(&self) -> bool {
         let states = distinct(
-            self.agents.iter().map(|cell| cell.state).filter(|state| *state != State::NotWanted),
+            self.agents
+                .iter()
+                .map(|cell| cell.state)
+                .filter(|state| *state != CellState::NotWanted),
         );
         !self.notes.is_empty()
-            || !matches!(states[..], [] | [State::Same | State::Off | State::OnRequest])
+            || !matches!(states[..], [] | [CellState::Same | CellState::Off | CellState::OnRequest])
     }
 }
 
-pub fn rows(survey: &Survey) -> Vec<Row> {
+pub fn rows(survey: &Survey) -> Vec<AuditRow> {
     let mirrors = mirrors(survey);
     let mut rows = Vec::new();
-    for ((kind, name), item) in &survey.items {
+    for (ResourceKey { kind, name }, item) in &survey.items {
         let commonest = item.commonest().and_then(|version| version.definition.as_ref().ok());
         let reference = item.declared.as_ref().or(commonest);
         let agents =
@@ -80,7 +85,7 @@ pub fn rows(survey: &Survey) -> Vec<Row> {
                 notes.push(format!("{} differs", version.path));
             }
         }
-        rows.push(Row {
+        rows.push(AuditRow {
             kind: *kind,
             name: name.clone(),
             declared: item.declared.is_some(),
@@ -94,10 +99,10 @@ pub fn rows(survey: &Survey) -> Vec<Row> {
 fn cell(
     survey: &Survey,
     kind: ResourceKind,
-    item: &Item,
-    reference: Option<&Definition>,
+    item: &SurveyedResource,
+    reference: Option<&ResourceDefinition>,
     agent: &Agent,
-) -> Cell {
+) -> AuditCell {
     let versions: Vec<_> =
         item.versions.iter().filter(|version| version.readers.contains(&agent)).collect();
     let mut paths: Vec<_> = versions.iter().map(|version| version.path.clone()).collect();
@@ -106,35 +111,35 @@ fn cell(
     let fields = distinct(differences.iter().flatten().flatten().cloned());
     let state = match versions.iter().find_map(|version| version.dormancy) {
         _ if item.declared.as_ref().is_some_and(|declared| !declared.is_for(agent)) => {
-            State::NotWanted
+            CellState::NotWanted
         }
         _ if kind == ResourceKind::Server
             && survey.unreadable.iter().any(|(other, _)| *other == agent) =>
         {
-            State::Unreadable
+            CellState::Unreadable
         }
         _ if versions.is_empty() => {
             paths.extend(
                 reference.and_then(|reference| pasted_into(survey, reference, Some(agent))),
             );
-            if paths.is_empty() { State::Missing } else { State::Same }
+            if paths.is_empty() { CellState::Missing } else { CellState::Same }
         }
-        _ if differences.is_none() => State::Unreadable,
-        Some(Dormancy::SwitchedOff) => State::Off,
-        Some(Dormancy::OnRequest) => State::OnRequest,
-        None if fields.is_empty() => State::Same,
-        None => State::Different,
+        _ if differences.is_none() => CellState::Unreadable,
+        Some(Dormancy::SwitchedOff) => CellState::Off,
+        Some(Dormancy::OnRequest) => CellState::OnRequest,
+        None if fields.is_empty() => CellState::Same,
+        None => CellState::Different,
     };
-    Cell { agent: agent.name, state, fields, paths }
+    AuditCell { agent: agent.name, state, fields, paths }
 }
 
 /// The instruction file, of this agent or of any, into which someone has copied a rule's text by hand.
 pub fn pasted_into(
     survey: &Survey,
-    definition: &Definition,
+    definition: &ResourceDefinition,
     agent: Option<&Agent>,
 ) -> Option<String> {
-    let Definition::Rule(rule) = definition else { return None };
+    let ResourceDefinition::Rule(rule) = definition else { return None };
     let lines = telling_lines(&rule.body);
     let read =
         survey.instructions.iter().filter(|(reader, _)| agent.is_none_or(|agent| agent == *reader));
@@ -147,7 +152,7 @@ pub fn pasted_into(
 /// such folders alike.
 fn mirrors(survey: &Survey) -> BTreeMap<&str, Vec<&str>> {
     let mut mirrors: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for ((kind, _), item) in &survey.items {
+    for (ResourceKey { kind, .. }, item) in &survey.items {
         if *kind == ResourceKind::Skill && item.declared.is_none() {
             for version in &item.versions {
                 let others = mirrors.entry(folder_of(version)).or_default();
@@ -159,6 +164,6 @@ fn mirrors(survey: &Survey) -> BTreeMap<&str, Vec<&str>> {
     mirrors
 }
 
-fn folder_of(version: &Version) -> &str {
+fn folder_of(version: &AgentVersion) -> &str {
     folder_and_name(&version.path).0
 }

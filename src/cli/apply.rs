@@ -8,8 +8,8 @@ use clap::Args;
 use super::projects::{self, Choice, Format, Root};
 use super::{prompts, shell};
 use crate::error::{Error, Result};
-use crate::reconcile::report::{Outcome, Project, Report, Status};
-use crate::reconcile::{self, Request, Server, render, saved};
+use crate::reconcile::report::{ProjectOutcome, ProjectReport, Report, Status};
+use crate::reconcile::{self, OwnServer, Request, render, saved};
 use crate::text::count;
 
 #[derive(Args)]
@@ -177,13 +177,13 @@ pub fn carry_out(mut jobs: Vec<Job>, consent: &Consent, json: bool) -> Result<Ex
     if let Err(error) = projects::print(&report, format, shown) {
         shell::warn(&format!("cannot print the result: {error}"));
     }
-    if let [Project { outcome: Outcome::Planned(summary), .. }] = &report.projects[..]
+    if let [ProjectReport { outcome: ProjectOutcome::Planned(summary), .. }] = &report.projects[..]
         && !json
         && summary.status() == Status::Applied
         && summary
             .to
-            .and_then(Server::of)
-            .is_some_and(|new| summary.from.and_then(Server::of) != Some(new))
+            .and_then(OwnServer::of)
+            .is_some_and(|new| summary.from.and_then(OwnServer::of) != Some(new))
     {
         shell::note(
             "restart your agent and approve the grove server; `grove doctor` checks the set-up",

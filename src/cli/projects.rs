@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::shell;
 use crate::config::Mode;
 use crate::error::Result;
-use crate::reconcile::render::{self, Problem};
-use crate::reconcile::report::{Project, Report, Status, Summary};
+use crate::reconcile::render::{self, PlanProblem};
+use crate::reconcile::report::{ProjectReport, Report, Status, Summary};
 use crate::reconcile::{AgentChoice, Request};
 use crate::{platform, project};
 
@@ -95,8 +95,8 @@ impl Root {
         if all.len() > 1 { Some(&self.name) } else { self.place.as_deref() }
     }
 
-    pub fn project(&self, summary: Result<Summary>) -> Project {
-        Project::new(self.name.clone(), self.place.clone(), summary)
+    pub fn project(&self, summary: Result<Summary>) -> ProjectReport {
+        ProjectReport::new(self.name.clone(), self.place.clone(), summary)
     }
 }
 
@@ -140,13 +140,13 @@ pub fn print_problems(report: &Report, with_warnings: bool) {
     for (remark, projects) in render::problems(report) {
         let (names, first) = (render::some_of_all(&all, &projects), &report.projects[projects[0]]);
         match (remark, &first.place) {
-            (Problem::Warning(_), _) if !with_warnings => {}
-            (Problem::Warning(text), _) if is_many => shell::warn(&format!("{names}: {text}")),
-            (Problem::Warning(text), _) => shell::warn(text),
-            (Problem::Failure(error), _) if is_many => shell::report(&error.within(names)),
+            (PlanProblem::Warning(_), _) if !with_warnings => {}
+            (PlanProblem::Warning(text), _) if is_many => shell::warn(&format!("{names}: {text}")),
+            (PlanProblem::Warning(text), _) => shell::warn(text),
+            (PlanProblem::Failure(error), _) if is_many => shell::report(&error.within(names)),
             // The plan of a single project has a heading, but a failure has no plan.
-            (Problem::Failure(error), Some(place)) => shell::report(&error.within(place)),
-            (Problem::Failure(error), None) => shell::report(&error),
+            (PlanProblem::Failure(error), Some(place)) => shell::report(&error.within(place)),
+            (PlanProblem::Failure(error), None) => shell::report(&error),
         }
     }
 }

@@ -123,8 +123,12 @@ pub fn settle_disputes(disputes: Vec<Dispute>, root: &str) -> Result<Choices> {
     let mut choices = Choices::new();
     for Dispute { key, fields, options } in disputes {
         let place = if root == "." { String::new() } else { format!("{root}: ") };
-        let prompt =
-            format!("{place}Agents disagree on {} of the {} {}", some_of(&fields, 3), key.0, key.1);
+        let prompt = format!(
+            "{place}Agents disagree on {} of the {} {}",
+            some_of(&fields, 3),
+            key.kind,
+            key.name
+        );
         let take = |paths: &Vec<String>| {
             format!("Take the one in {}; the others are backed up", paths.join(", "))
         };

@@ -13,6 +13,10 @@ use crate::host::Syntax;
 use crate::host::json::Dialect;
 use crate::text::nearest;
 
+/// One coding agent: the files that it reads, and how it wants them spelt.
+///
+/// Codex has `.codex/config.toml` among its `configs` and `mcp_servers` as `servers`, so grove's entry
+/// for it is the table `[mcp_servers.grove]` in that file. Its block goes to `instructions`.
 #[derive(Debug, Eq)]
 pub struct Agent {
     pub name: &'static str,

@@ -6,12 +6,12 @@ pub struct Gate {
     /// The files that may hold it. `~/` is the home folder.
     pub files: &'static [&'static str],
     pub key: &'static [&'static str],
-    pub rule: Rule,
+    pub rule: GateRule,
 }
 
 /// What a gate's value means. In a pattern, `*` is any text and `?` any one character.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Rule {
+pub enum GateRule {
     /// Only servers of these names start. An empty list counts as no list.
     AllowsNames,
     DeniesNames,
@@ -37,14 +37,18 @@ pub enum Rule {
     ExcludesInstructions,
 }
 
-use Rule::*;
+use GateRule::*;
 
-const fn gate(files: &'static [&'static str], key: &'static [&'static str], rule: Rule) -> Gate {
+const fn gate(
+    files: &'static [&'static str],
+    key: &'static [&'static str],
+    rule: GateRule,
+) -> Gate {
     Gate { files, key, rule }
 }
 
-const BARE_NAME: Rule = DeniesTools(&["{}"]);
-const PREFIXED_NAME: Rule = DeniesTools(&["mcp__grove", "mcp__grove__{}"]);
+const BARE_NAME: GateRule = DeniesTools(&["{}"]);
+const PREFIXED_NAME: GateRule = DeniesTools(&["mcp__grove", "mcp__grove__{}"]);
 
 const CLAUDE_FILES: &[&str] =
     &[".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"];

@@ -1,7 +1,7 @@
 //! A config in which two branches have both changed the record, and nothing else is in dispute.
 
 use super::file::{RECORD_KEY, SYNTAX};
-use super::record::Record;
+use super::record::ProjectRecord;
 use crate::host::merge;
 
 /// Our side of the file, and theirs. `None` unless the file has conflict markers, and all of them
@@ -20,7 +20,7 @@ fn around_record(bytes: &[u8]) -> Option<[&[u8]; 2]> {
 }
 
 /// The files may have either side's content, so both count as grove's until the next apply.
-pub(super) fn join(ours: &mut Record, theirs: Record) {
+pub(super) fn join(ours: &mut ProjectRecord, theirs: ProjectRecord) {
     for (path, file) in theirs {
         let own = ours.entry(path).or_insert_with(|| file.clone());
         for (name, written) in file.resources {

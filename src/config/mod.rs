@@ -37,7 +37,7 @@ use limits::Limits;
 pub use mode::Mode;
 use modules::Pin;
 pub use name::Name;
-use record::Record;
+use record::ProjectRecord;
 use servers::DeclaredServer;
 use settings::value_at;
 use takeover::Takeover;
@@ -47,7 +47,10 @@ pub const FIRST_VERSION: u64 = 1;
 /// The format with a team's resources, which a grove that knows only the first would damage.
 pub const VERSION: u64 = 2;
 
-/// A project's config, checked. In a project that has none, everything is empty.
+/// A project's config, read and checked. In a project that has none, everything is empty.
+///
+/// For `{"mode": "MCP", "managed": {}}`, `values` is `{"mode": "mcp"}` and `record` is an empty one.
+/// `file` keeps the bytes, so that an edit is a splice and the user's comments stay.
 #[derive(Debug, Clone, Default)]
 pub struct Config {
     /// Where the file is, once links are followed.
@@ -60,7 +63,7 @@ pub struct Config {
     pub servers: BTreeMap<Name, DeclaredServer>,
     pub modules: BTreeMap<Name, Pin>,
     /// `None` until this grove first applies.
-    pub record: Option<Record>,
+    pub record: Option<ProjectRecord>,
     pub takeover: Takeover,
     pub commented: bool,
     pub warnings: Vec<String>,
@@ -114,7 +117,7 @@ impl Config {
             return Err(Error::new(cause).hint("upgrade grove"));
         }
         let managed = values.as_object_mut().and_then(|fields| fields.shift_remove(RECORD_KEY));
-        let record = managed.map(Record::deserialize).transpose().map_err(|cause| {
+        let record = managed.map(ProjectRecord::deserialize).transpose().map_err(|cause| {
             let hint = "restore the file from version control, or set \"managed\" to {}";
             at_key(
                 PATH,
@@ -150,8 +153,8 @@ impl Config {
         self.file.is_some() || self.takeover.explore_file.is_some()
     }
 
-    pub fn record_or_empty(&self) -> &Record {
-        static NO_RECORD: Record = Record::new();
+    pub fn record_or_empty(&self) -> &ProjectRecord {
+        static NO_RECORD: ProjectRecord = ProjectRecord::new();
         self.record.as_ref().unwrap_or(&NO_RECORD)
     }
 

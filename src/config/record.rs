@@ -13,20 +13,23 @@ use serde_json::Value;
 use crate::host::Layout;
 use crate::host::meaning::ContentHash;
 
-/// By the path that a file resolves to.
-pub type Record = BTreeMap<String, FileRecord>;
+/// What grove has written into each file, by the path that the file resolves to.
+///
+/// After `grove init`, `.mcp.json` has the resource `mcpServers.grove` here, with the hash of that
+/// entry. A later plan that finds another hash there knows that someone has edited it.
+pub type ProjectRecord = BTreeMap<String, FileRecord>;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FileRecord {
-    pub origin: Origin,
-    pub resources: BTreeMap<String, Written>,
+    pub origin: FileOrigin,
+    pub resources: BTreeMap<String, ResourceRecord>,
 }
 
 /// What grove found when it first wrote to a file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Origin {
+pub struct FileOrigin {
     pub file: FileState,
     #[serde(flatten)]
     pub layout: Layout,
@@ -35,7 +38,7 @@ pub struct Origin {
     pub folder: Option<String>,
 }
 
-impl Origin {
+impl FileOrigin {
     /// Whether grove created the file, and started it with lines that point to files of the user's.
     pub fn has_groves_pointers(&self) -> bool {
         self.file == FileState::Absent && !self.layout.flush
@@ -57,7 +60,7 @@ pub enum FileState {
 /// One resource as grove last wrote it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Written {
+pub struct ResourceRecord {
     /// BLAKE3, of the content's meaning.
     #[schemars(with = "String")]
     pub hash: ContentHash,
@@ -89,7 +92,7 @@ pub struct Written {
     pub earlier: Vec<ContentHash>,
 }
 
-impl Written {
+impl ResourceRecord {
     pub fn covers(&self, hash: &ContentHash) -> bool {
         self.hash == *hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
     }
@@ -115,7 +118,7 @@ pub const SKILL_PREFIX: &str = "skill.";
 pub const LIMIT_TEMPLATE: &str = "limit";
 
 /// Whether the record has anything that only a config of version 2 can.
-pub fn has_teams_resources(record: &Record) -> bool {
+pub fn has_teams_resources(record: &ProjectRecord) -> bool {
     let mut resources = record.values().flat_map(|file| file.resources.values());
     resources.any(|written| matches!(&written.template[..], "" | LIMIT_TEMPLATE))
 }

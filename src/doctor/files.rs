@@ -6,7 +6,9 @@ use super::{Finding, Health};
 use crate::config::settings::{self, value_at};
 use crate::config::{Mode, modules};
 use crate::reconcile::report::Action;
-use crate::reconcile::{Effective, GROOVE_CONFIG, Obstacle, Plan, Severity, Subject};
+use crate::reconcile::{
+    EffectiveSettings, GROOVE_CONFIG, Obstacle, ObstacleSubject, Plan, Severity,
+};
 
 pub fn examine(plan: &Plan) -> Vec<Finding> {
     let mut findings = drift(plan);
@@ -64,11 +66,11 @@ fn drift(plan: &Plan) -> Vec<Finding> {
 
 fn finding(Obstacle { subject, severity, message, fix }: &Obstacle) -> Finding {
     let check = match subject {
-        Subject::Instructions => "instructions",
-        Subject::Entry => "entry",
-        Subject::Hooks => "hooks",
-        Subject::Leak => "leak",
-        Subject::File => "files",
+        ObstacleSubject::Instructions => "instructions",
+        ObstacleSubject::Entry => "entry",
+        ObstacleSubject::Hooks => "hooks",
+        ObstacleSubject::Leak => "leak",
+        ObstacleSubject::File => "files",
     };
     let status = match severity {
         Severity::Note => Health::Info,
@@ -79,7 +81,8 @@ fn finding(Obstacle { subject, severity, message, fix }: &Obstacle) -> Finding {
 }
 
 pub fn removed_groove_keys(root: &Path) -> Vec<Finding> {
-    let file = Effective::load(root).map(|settings| settings.groove_file).unwrap_or_default();
+    let file =
+        EffectiveSettings::load(root).map(|settings| settings.groove_file).unwrap_or_default();
     let is_set =
         |key: &&str| value_at(&file, &key.split('.').skip(1).collect::<Vec<_>>()).is_some();
     let finding = |reason| {

@@ -14,7 +14,7 @@ use crate::config::{self, Config, Mode};
 use crate::error::{Error, Result};
 use crate::explore::provider;
 use crate::project::Tree;
-use crate::reconcile::{self, Request, Server};
+use crate::reconcile::{self, OwnServer, Request};
 pub use finding::{Finding, Health};
 
 pub fn examine(root: &Path) -> Vec<Finding> {
@@ -59,7 +59,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
             ExploreSettings::load(root).and_then(|settings| provider::check(root, &settings));
         findings.push(Finding::of("provider", model.map(|model| model.to_string())));
     }
-    if Server::of(mode).is_some() || has_servers {
+    if OwnServer::of(mode).is_some() || has_servers {
         findings.extend(config.agents().iter().map(|agent| {
             let mut step = agent.approval.unwrap_or("no approval step is known").to_owned();
             if has_servers {

@@ -15,7 +15,7 @@ use super::Finding;
 use crate::config::Mode;
 use crate::error::{Error, Result};
 use crate::platform;
-use crate::reconcile::{self, Server};
+use crate::reconcile::{self, OwnServer};
 use crate::runtime::block_on;
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -27,20 +27,20 @@ pub fn examine(root: &Path, mode: Mode, has_hooks: bool) -> Vec<Finding> {
         return Vec::new();
     }
     // With no server, the skill or a hook still has the agent run `grove`.
-    let name = Server::of(mode).unwrap_or(Server::Structural).program();
+    let name = OwnServer::of(mode).unwrap_or(OwnServer::Structural).program();
     let program = find(name);
     let mut findings = vec![Finding::of(
         "program",
         program.clone().map(|path| format!("{name} on PATH is this one, {}", path.display())),
     )];
-    let hooks_program = Server::Structural.program();
+    let hooks_program = OwnServer::Structural.program();
     if has_hooks
         && name != hooks_program
         && let Err(error) = find(hooks_program)
     {
         findings.push(Finding::of("program", Err(error)));
     }
-    if let (Ok(program), Some(_)) = (program, Server::of(mode)) {
+    if let (Ok(program), Some(_)) = (program, OwnServer::of(mode)) {
         let offered = list_tools(&program, root).map_err(|cause| {
             Error::new(format!("`{name} serve` did not complete an MCP handshake: {cause}"))
                 .hint(REINSTALL)
@@ -66,10 +66,10 @@ fn find(name: &str) -> Result<PathBuf> {
         which::which(name).map_err(|_| Error::new(format!("{name} is not on PATH")).hint(&fix))?;
     // `grove-explore` only starts the grove beside it, so an equal copy may still run another.
     let starts_this_grove = |real: PathBuf| {
-        is_same_program(&program_beside(&real, Server::Structural.program()), &this_grove)
+        is_same_program(&program_beside(&real, OwnServer::Structural.program()), &this_grove)
     };
     let is_own = is_same_program(&found, &own)
-        && (name != Server::Explore.program()
+        && (name != OwnServer::Explore.program()
             || platform::real_path(&found).is_ok_and(starts_this_grove));
     if !is_own {
         return Err(Error::new(format!(

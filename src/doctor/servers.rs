@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Finding, Health};
 use crate::config::Name;
 use crate::config::agents::Agent;
-use crate::config::servers::{Connection, DeclaredServer, Part, Text};
+use crate::config::servers::{Connection, DeclaredServer, Text, TextPart};
 
 pub fn examine(
     root: &Path,
@@ -57,10 +57,10 @@ pub fn examine(
 /// For looking a path up. It has variables' values in it, so it is never shown.
 fn expanded(text: &Text, root: &Path) -> String {
     let root = std::path::absolute(root).unwrap_or_default();
-    let value = |part: &Part| match part {
-        Part::Literal(text) | Part::Foreign(text) => text.clone(),
-        Part::Variable(name) => env::var(name).unwrap_or_default(),
-        Part::Workspace => root.display().to_string(),
+    let value = |part: &TextPart| match part {
+        TextPart::Literal(text) | TextPart::Foreign(text) => text.clone(),
+        TextPart::Variable(name) => env::var(name).unwrap_or_default(),
+        TextPart::Workspace => root.display().to_string(),
     };
     text.parts.iter().map(value).collect()
 }

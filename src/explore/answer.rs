@@ -63,12 +63,12 @@ impl Display for Location {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Origin {
+pub enum AnswerSource {
     Model,
     Index,
 }
 
-impl Display for Origin {
+impl Display for AnswerSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -79,7 +79,7 @@ pub struct Answer {
     /// Best first.
     pub locations: Vec<Location>,
     #[serde(rename = "source")]
-    pub origin: Origin,
+    pub origin: AnswerSource,
     /// A sentence on each file that the index could not read.
     #[serde(skip)]
     pub skipped: Vec<String>,
@@ -101,7 +101,13 @@ pub enum Setback {
 
 impl Answer {
     pub(super) fn from_index(locations: Vec<Location>, skipped: Vec<String>) -> Self {
-        Self { locations, origin: Origin::Index, skipped, setback: None, warnings: Vec::new() }
+        Self {
+            locations,
+            origin: AnswerSource::Index,
+            skipped,
+            setback: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn failure(&self) -> Option<&Error> {

@@ -14,10 +14,10 @@ mod steps;
 pub mod trace;
 pub mod trust;
 
-pub use answer::{Answer, Location, MAX_LOCATIONS, Origin, Setback};
+pub use answer::{Answer, AnswerSource, Location, MAX_LOCATIONS, Setback};
 use clock::Clock;
 pub use queue::CallQueue;
-use steps::{Progress, off_thread};
+use steps::{StepListener, off_thread};
 use trace::{Event, Trace};
 
 use crate::code::Project;
@@ -36,7 +36,7 @@ pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
 
 /// A whole call. Trouble with the model or its settings is no error here, but a
 /// [`Setback`] beside the index's candidates. Dropping the future cancels the call.
-pub async fn ask(project: Project, question: &str, progress: Progress<'_>) -> Result<Answer> {
+pub async fn ask(project: Project, question: &str, progress: StepListener<'_>) -> Result<Answer> {
     let question = checked(question)?;
     let (project, answer) = off_thread(index_search(project, question)).await??;
     Ok(refine(project, question, answer, Clock::for_command(), progress).await)
@@ -60,7 +60,7 @@ async fn refine(
     question: &str,
     mut answer: Answer,
     clock: Result<Clock>,
-    progress: Progress<'_>,
+    progress: StepListener<'_>,
 ) -> Answer {
     let settings =
         Tree::open(project.root()).and_then(|tree| Config::load(&tree)).and_then(|config| {
@@ -83,7 +83,7 @@ async fn consult(
     question: &str,
     answer: &mut Answer,
     clock: Clock,
-    progress: Progress<'_>,
+    progress: StepListener<'_>,
 ) {
     let trace = if settings.tap {
         Trace::start(project.root(), settings.trace_retain)
@@ -111,7 +111,7 @@ async fn consult(
     };
     match task.run(project).await {
         Ok(locations) if locations.is_empty() => answer.setback = Some(Setback::NothingValid),
-        Ok(locations) => (answer.origin, answer.locations) = (Origin::Model, locations),
+        Ok(locations) => (answer.origin, answer.locations) = (AnswerSource::Model, locations),
         Err(error) => answer.setback = Some(Setback::Failed(error)),
     }
     let error = answer.failure().map(|error| error.message.clone());

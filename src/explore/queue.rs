@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
-use super::{Answer, Clock, Progress, checked, index_search, off_thread, refine};
+use super::{Answer, Clock, StepListener, checked, index_search, off_thread, refine};
 use crate::code::Project;
 use crate::error::{Error, Result};
 
@@ -21,7 +21,7 @@ impl CallQueue {
         &self,
         project: Project,
         question: &str,
-        progress: Progress<'_>,
+        progress: StepListener<'_>,
     ) -> Result<Answer> {
         let (clock, wrong_limit) = Clock::for_server();
         let question = checked(question)?;

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 
 /// Hears what a call is doing, in a few words.
-pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
+pub type StepListener<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Runs work that reads files where it cannot hold up a time limit or a cancellation.
 pub(super) async fn off_thread<T: Send + 'static>(

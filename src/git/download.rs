@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use tempfile::TempDir;
+use tracing::{debug, info};
 use walkdir::WalkDir;
 
 use super::program;
@@ -60,10 +61,12 @@ impl Download {
     /// Fetches `reference`, or else the default branch.
     pub fn fetch(remote: &Remote<'_>, reference: Option<&str>) -> Result<Self> {
         let wanted = reference.unwrap_or("HEAD");
+        let started = Instant::now();
         let mut outcome = Self::fetch_as("sha1", remote, wanted);
         if outcome.as_ref().is_err_and(|cause| cause.contains("mismatched algorithms")) {
             outcome = Self::fetch_as("sha256", remote, wanted);
         }
+        debug!(source = remote.shown, took = ?started.elapsed(), "fetched");
         outcome.map_err(|cause| explain(remote, reference, &cause))
     }
 
@@ -84,6 +87,7 @@ impl Download {
             Ok(_) => {}
             // Few servers hand a commit out by its id, and none by a part of that.
             Err(cause) if may_be_commit && lacks_ref(&cause) => {
+                info!("fetching all history, since the server does not hand out that commit");
                 fetch(&[], &["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"])?;
                 revision = wanted;
             }

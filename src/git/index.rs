@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 const MAX_ALLOCATION: usize = 1 << 30;
 
 /// Paths are relative to the top of the repository, and a folder's ends with `/`.
-pub struct Index {
+pub struct GitIndex {
     /// Sorted by [`Self::key`].
     entries: Vec<Entry>,
     paths: Vec<u8>,
@@ -27,7 +27,7 @@ pub struct Index {
     written: Option<SystemTime>,
 }
 
-impl Index {
+impl GitIndex {
     /// A sparse index has one entry for a whole folder that is not checked out. The files of such
     /// a folder are looked up if it exists after all, or if `destination` lies in it.
     pub fn read(

@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use bstr::ByteSlice;
+use tracing::debug;
 
 use crate::error::{Error, Result};
 
@@ -34,6 +36,7 @@ pub fn output_for(git_dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Ve
         Error::new(format!("{}: `git {command}` failed: {cause}", git_dir.display()))
             .hint("check that git is on PATH, and that `git status` works here")
     };
+    let started = Instant::now();
     let mut child = command(git_dir)
         .args(arguments)
         .env("GIT_NO_LAZY_FETCH", "1")
@@ -49,6 +52,7 @@ pub fn output_for(git_dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Ve
         scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
         child.wait_with_output()
     });
+    debug!(?arguments, took = ?started.elapsed(), "ran git");
     let output = output.map_err(|cause| failed(&cause.to_string()))?;
     if !output.status.success() {
         return Err(failed(String::from_utf8_lossy(&output.stderr).trim()));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tracing::info;
 
 use crate::config::controls::Protocol;
 use crate::config::limits::Limits;
@@ -13,7 +14,7 @@ use crate::project::{self, MAX_FILE_BYTES};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Call {
+pub struct HookCall {
     pub cwd: PathBuf,
     pub transcript_path: Option<PathBuf>,
     /// Only a sub-agent has one.
@@ -30,10 +31,12 @@ pub struct CallersProject {
 /// Reads only the fields that `Fields` has. The others may be large, or hold half of a surrogate
 /// pair, which JavaScript writes and Rust refuses.
 pub fn parse<Fields: DeserializeOwned>(input: &[u8]) -> Option<Fields> {
-    serde_json::from_slice(lines::body(input)).ok()
+    // The parser's own message may quote the input, which holds the user's code.
+    let fields = serde_json::from_slice(lines::body(input));
+    fields.inspect_err(|cause| info!(fault = ?cause.classify(), "no reply to this input")).ok()
 }
 
-impl Call {
+impl HookCall {
     pub fn project(&self, protocol: Protocol) -> Option<CallersProject> {
         // An agent's shell may have left the project. All but Codex say where they were started.
         let mut starts = vec![std::path::absolute(self.cwd.join(".")).ok()?];
@@ -44,8 +47,11 @@ impl Call {
             let file = root.join(config::PATH).metadata();
             file.is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)
         };
-        let root =
-            starts.iter().flat_map(|start| project::folders_around(start)).find(has_config)?;
+        let mut folders = starts.iter().flat_map(|start| project::folders_around(start));
+        let Some(root) = folders.find(has_config) else {
+            info!(?starts, "no reply, since no project is around these folders");
+            return None;
+        };
         Some(CallersProject {
             root: root.into(),
             config: std::fs::read(root.join(config::PATH)).ok()?,
@@ -58,7 +64,11 @@ impl CallersProject {
     pub fn limits(&self) -> Limits {
         match Config::parse(&self.config) {
             Ok(config) if config.mode() != Some(Mode::Grammars) => config.limits(),
-            _ => Limits::default(),
+            Ok(_) => Limits::default(),
+            Err(error) => {
+                info!(cause = error.message, "no limit applies, since the config is invalid");
+                Limits::default()
+            }
         }
     }
 }

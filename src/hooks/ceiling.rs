@@ -5,11 +5,12 @@ use std::fs::File;
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tracing::{debug, info};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::call::Call;
-use super::memory::Memory;
-use super::transcript::{self, Tally};
+use super::call::HookCall;
+use super::memory::CeilingMemory;
+use super::transcript::{self, TokenTally};
 use crate::config::controls::{HookKind, Hooks, Protocol};
 use crate::text::one_line;
 
@@ -19,14 +20,14 @@ const REASON: &str = "token_limit_exceeded";
 const REFUSED_ANSWERS: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Watch {
-    tally: Tally,
-    verdicts: Verdicts,
+struct CeilingState {
+    tally: TokenTally,
+    judge: CeilingJudge,
 }
 
 /// What holds for one agent while the config stays the same.
 #[derive(Default, Serialize, Deserialize)]
-struct Verdicts {
+struct CeilingJudge {
     /// A hash of the config and the role. Parsing a large config would cost more than all the rest.
     basis: u64,
     ceiling: Option<u64>,
@@ -36,15 +37,16 @@ struct Verdicts {
     replies: u32,
 }
 
-pub fn reply(kind: HookKind, hooks: &Hooks, call: &Call) -> Option<Value> {
+pub fn reply(kind: HookKind, hooks: &Hooks, call: &HookCall) -> Option<Value> {
     let (protocol, project) = (hooks.protocol, call.project(hooks.protocol)?);
     let path = transcript::path_of(protocol, call)?;
     // Opening a FIFO would wait for a writer.
     if !path.is_file() {
+        info!(?path, "no reply, since the transcript is no regular file");
         return None;
     }
-    let memory = Memory::of(&path);
-    let Watch { mut tally, mut verdicts } = memory.recall().unwrap_or_default();
+    let memory = CeilingMemory::of(&path);
+    let CeilingState { mut tally, mut judge } = memory.recall().unwrap_or_default();
     let has_grown = tally.catch_up(protocol, &File::open(&path).ok()?).ok()?;
 
     // Qwen Code gives no type, but starts a sub-agent's id with it.
@@ -54,19 +56,20 @@ pub fn reply(kind: HookKind, hooks: &Hooks, call: &Call) -> Option<Value> {
         (role, _) => role,
     };
     let basis = xxh3_64_with_seed(&project.config, xxh3_64(role.unwrap_or_default().as_bytes()));
-    if verdicts.basis != basis || !has_grown {
+    if judge.basis != basis || !has_grown {
         let limits = project.limits();
         let (ceiling, stops) = (limits.ceiling_for(role), limits.stops_at_ceiling());
-        verdicts = Verdicts { basis, ceiling, stops, ..Verdicts::default() };
+        judge = CeilingJudge { basis, ceiling, stops, ..CeilingJudge::default() };
     }
-    let speaker = if verdicts.stops { HookKind::Ceiling } else { hooks.reporter() };
-    let reply = if kind == speaker { verdicts.judge(hooks, tally.tokens, role) } else { None };
-    memory.keep(&Watch { tally, verdicts });
+    debug!(tokens = tally.tokens, ceiling = judge.ceiling, role, "counted");
+    let speaker = if judge.stops { HookKind::Ceiling } else { hooks.reporter() };
+    let reply = if kind == speaker { judge.reply_to(hooks, tally.tokens, role) } else { None };
+    memory.keep(&CeilingState { tally, judge });
     reply
 }
 
-impl Verdicts {
-    fn judge(&mut self, hooks: &Hooks, tokens: u64, role: Option<&str>) -> Option<Value> {
+impl CeilingJudge {
+    fn reply_to(&mut self, hooks: &Hooks, tokens: u64, role: Option<&str>) -> Option<Value> {
         let ceiling = self.ceiling?;
         if tokens <= ceiling {
             return None;

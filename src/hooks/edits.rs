@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::call::{self, Call};
+use super::call::{self, HookCall};
 use crate::code::{NewError, Project, new_errors};
 use crate::config::controls::Hooks;
 use crate::platform;
@@ -26,7 +26,7 @@ struct EditInput {
     command: Option<String>,
 }
 
-pub fn reply(hooks: &Hooks, call: &Call, input: &[u8]) -> Option<Value> {
+pub fn reply(hooks: &Hooks, call: &HookCall, input: &[u8]) -> Option<Value> {
     let EditCall { tool_input } = call::parse(input)?;
     let caller = call.project(hooks.protocol)?;
     if !caller.limits().checks_after_edit {

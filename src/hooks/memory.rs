@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tracing::warn;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::platform;
@@ -18,12 +19,12 @@ use crate::platform;
 const FORMAT: u64 = 1;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
-pub struct Memory {
+pub struct CeilingMemory {
     path: Option<PathBuf>,
     stored: Vec<u8>,
 }
 
-impl Memory {
+impl CeilingMemory {
     pub fn of(transcript: &Path) -> Self {
         let name = format!("{:016x}", xxh3_64(transcript.as_os_str().as_encoded_bytes()));
         let path = platform::cache_dir().map(|cache| cache.join("hooks").join(name));
@@ -46,8 +47,10 @@ impl Memory {
             return;
         };
         bytes.extend(body);
-        if !self.stored.starts_with(&bytes) {
-            let _ = self.write(path, &bytes);
+        if !self.stored.starts_with(&bytes)
+            && let Err(cause) = self.write(path, &bytes)
+        {
+            warn!(?path, %cause, "cannot keep the count, so each call reads the whole transcript");
         }
     }
 

@@ -12,10 +12,10 @@ mod transcript;
 use serde_json::Value;
 
 use crate::config::controls::{HookKind, Hooks};
-use call::Call;
+use call::HookCall;
 
 pub fn reply(kind: HookKind, hooks: &Hooks, input: &[u8]) -> Option<Value> {
-    let call: Call = call::parse(input)?;
+    let call: HookCall = call::parse(input)?;
     match kind {
         HookKind::Ceiling | HookKind::Report => ceiling::reply(kind, hooks, &call),
         HookKind::Check => edits::reply(hooks, &call, input),

@@ -1,6 +1,6 @@
 //! Counting one agent's tokens in its transcript, without cache reads.
 //!
-//! A transcript is JSON Lines that only grow, so a [`Tally`] reads each line once. A line that
+//! A transcript is JSON Lines that only grow, so a [`TokenTally`] reads each line once. A line that
 //! cannot be read counts for nothing.
 
 use std::fs::File;
@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::call::Call;
+use super::call::HookCall;
 use crate::config::controls::Protocol;
 use crate::host::lines;
 
@@ -26,7 +26,7 @@ const REMEMBERED_ANSWERS: usize = 512;
 const SAMPLE_BYTES: u64 = 512;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Tally {
+pub struct TokenTally {
     pub tokens: u64,
     /// The sub-agent's type, where only its transcript tells that.
     pub role: Option<String>,
@@ -39,13 +39,13 @@ pub struct Tally {
 }
 
 /// What one line says.
-enum Usage {
+enum LineUsage {
     Answer { id: Option<String>, tokens: u64, role: Option<String> },
     Total(u64),
 }
 
 /// The transcript of the agent that makes the call. Only Codex names a sub-agent's own.
-pub fn path_of(protocol: Protocol, call: &Call) -> Option<PathBuf> {
+pub fn path_of(protocol: Protocol, call: &HookCall) -> Option<PathBuf> {
     let path = call.transcript_path.clone()?;
     let Some(id) = &call.agent_id else { return Some(path) };
     let safe = id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
@@ -59,7 +59,7 @@ pub fn path_of(protocol: Protocol, call: &Call) -> Option<PathBuf> {
     })
 }
 
-impl Tally {
+impl TokenTally {
     /// Counts what the file has gained. Returns false if it had to start again, since the file is another.
     pub fn catch_up(&mut self, protocol: Protocol, mut file: &File) -> io::Result<bool> {
         let has_grown = self.offset == 0 || fingerprint(file, self.offset)? == self.fingerprint;
@@ -85,11 +85,11 @@ impl Tally {
         Ok(has_grown)
     }
 
-    fn add(&mut self, usage: Option<Usage>, positions: &mut FxHashMap<u64, usize>) {
+    fn add(&mut self, usage: Option<LineUsage>, positions: &mut FxHashMap<u64, usize>) {
         match usage {
             None => {}
-            Some(Usage::Total(tokens)) => self.tokens = tokens,
-            Some(Usage::Answer { id, tokens, role }) => {
+            Some(LineUsage::Total(tokens)) => self.tokens = tokens,
+            Some(LineUsage::Answer { id, tokens, role }) => {
                 let mut counted = 0;
                 if let Some(id) = id.map(|id| xxh3_64(id.as_bytes())) {
                     let at = *positions.entry(id).or_insert(self.answers.len());
@@ -178,19 +178,19 @@ impl Counts {
     }
 }
 
-fn usage_in(protocol: Protocol, line: &[u8]) -> Option<Usage> {
+fn usage_in(protocol: Protocol, line: &[u8]) -> Option<LineUsage> {
     Some(match protocol {
         Protocol::ClaudeCode => {
             let ClaudeLine { message } = parse(line, "\"usage\"")?;
-            Usage::Answer { id: message.id, tokens: message.usage.sum_of_parts(), role: None }
+            LineUsage::Answer { id: message.id, tokens: message.usage.sum_of_parts(), role: None }
         }
         Protocol::Codex => {
             let CodexLine { payload } = parse(line, "\"thread_token_usage\"")?;
-            Usage::Total(payload.thread_token_usage.total_without_cache_reads()?)
+            LineUsage::Total(payload.thread_token_usage.total_without_cache_reads()?)
         }
         Protocol::Gemini => {
             let GeminiLine { id, tokens } = parse(line, "\"tokens\"")?;
-            Usage::Answer { id, tokens: tokens.total_without_cache_reads()?, role: None }
+            LineUsage::Answer { id, tokens: tokens.total_without_cache_reads()?, role: None }
         }
         Protocol::Qwen => {
             let QwenLine { kind, uuid, agent_name, usage_metadata } =
@@ -198,7 +198,7 @@ fn usage_in(protocol: Protocol, line: &[u8]) -> Option<Usage> {
             if kind != "assistant" {
                 return None;
             }
-            Usage::Answer {
+            LineUsage::Answer {
                 id: uuid,
                 tokens: usage_metadata.total_without_cache_reads()?,
                 role: agent_name,

@@ -8,6 +8,9 @@ use crate::error::Error;
 pub type Parsed<T> = Result<T, Fault>;
 
 /// Why a file cannot be read or edited. It never quotes the file, which may hold API keys.
+///
+/// The code that finds a fault has only bytes. Its caller knows the path, and [`Fault::locate`] makes
+/// an error such as ``.mcp.json:3:5: duplicate key `db` `` of the two.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
     pub offset: usize,

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What an insertion hides about the file as it was, and its removal needs to know.
+/// How a file looked before grove added to it, as far as the result no longer shows that.
+///
+/// Adding a server to `{}` and to `{"mcpServers": {}}` gives the same file. Only the second has
+/// `/mcpServers` among its `objects`, so a removal keeps that key there and drops it from the first.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Layout {

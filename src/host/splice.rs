@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-/// A stretch of a file, and the text that takes its place.
+/// A stretch of a file, and the text that takes its place. An empty stretch is an insertion.
+///
+/// `(1..1, "\"a\": 1".into())` turns `{}` into `{"a": 1}`.
 pub type Splice = (Range<usize>, String);
 
 pub fn splice(bytes: &[u8], range: Range<usize>, text: &str) -> Vec<u8> {

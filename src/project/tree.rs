@@ -16,7 +16,10 @@ pub const STAGED_ENDING: &str = ".grove-staged";
 /// The way out where git wrote a file with a link's target in the place of the link.
 pub const RESTORE_LINKS: &str = "run `git config core.symlinks true` and check it out again";
 
-/// An open project. Paths are relative to its root and spelt with `/`.
+/// An open project, from which no path leads out. Paths are relative to its root and spelt with `/`.
+///
+/// Where `CLAUDE.md` is a link to `docs/ai.md`, [`Tree::resolve`] gives `docs/ai.md` for it, and
+/// [`Tree::read`] takes that path. A link to a file outside the project is an error.
 pub struct Tree {
     root: PathBuf,
     dir: Dir,

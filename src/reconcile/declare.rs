@@ -11,37 +11,37 @@ use super::manifest::Declaration;
 use super::report::{Action, Change};
 use super::request::Additions;
 use crate::config::modules::{self, Pin};
-use crate::config::record::{self, Record};
+use crate::config::record::{self, ProjectRecord};
 use crate::config::settings::{self, put, value_at};
 use crate::config::{self, Config, Mode, Name, limits, servers, takeover};
 use crate::error::Result;
 use crate::host::{Layout, json};
 
 /// The keys of the declaration that change, with their new values.
-pub struct Edits<'a> {
+pub struct ConfigEdits<'a> {
     values: Vec<(Vec<&'a str>, Value)>,
     /// Each module has a row of its own in the plan, so the config's row leaves these out.
     pins: &'a BTreeMap<Name, Option<Pin>>,
 }
 
 /// What a plan has worked out by the time that it comes to the config.
-pub struct Basis<'a> {
+pub struct EditBasis<'a> {
     pub declaration: &'a Declaration,
     pub ignore: &'a [String],
     /// The record once the plan is carried out.
-    pub record: &'a Record,
+    pub record: &'a ProjectRecord,
     /// The plan changes something else, as it does after `mode` is edited by hand.
     pub is_busy: bool,
 }
 
-impl<'a> Edits<'a> {
+impl<'a> ConfigEdits<'a> {
     pub fn new(
         config: &Config,
-        basis: &Basis<'_>,
+        basis: &EditBasis<'_>,
         additions: &'a Additions,
         pins: &'a BTreeMap<Name, Option<Pin>>,
     ) -> Self {
-        let Basis { declaration, ignore, record, is_busy } = *basis;
+        let EditBasis { declaration, ignore, record, is_busy } = *basis;
         let stored = |key: &[&str]| if config.file.is_some() { config.get(key) } else { None };
         let mut edits = Vec::new();
         let has_team = declaration.mode == Mode::Team
@@ -151,7 +151,7 @@ impl<'a> Edits<'a> {
     }
 
     /// The file with these edits and this record.
-    pub fn apply(&self, config: &Config, record: &Record) -> Result<Vec<u8>> {
+    pub fn apply(&self, config: &Config, record: &ProjectRecord) -> Result<Vec<u8>> {
         let mut bytes = config.our_side.clone().or(config.file.clone()).unwrap_or_default();
         let mut edits = self.values.clone();
         for (name, pin) in self.pins {

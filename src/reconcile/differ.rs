@@ -4,11 +4,15 @@ use serde_json::Value;
 
 use super::observe::SlotState;
 use super::report::Action;
-use super::slot::{Content, Found, Slot};
+use super::slot::{Content, FoundContent, Slot};
 use super::templates::REVISION;
 use crate::host::meaning;
 use crate::team::entry;
 
+/// What a plan does about one slot.
+///
+/// A block that is wanted and absent gets `Do(Create, Wanted)`. One that was edited by hand gets
+/// `Conflict(Update, Edited)`, which `--force` carries out after a backup.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
     InOrder,
@@ -121,7 +125,7 @@ pub fn is_respelt_in_copy(state: &SlotState) -> bool {
 
 /// An update goes field by field, so it can lose only a comment inside a list, or the user's fields
 /// for another transport. A hook is replaced whole.
-fn update(found: &Found, wanted: &Content) -> Verdict {
+fn update(found: &FoundContent, wanted: &Content) -> Verdict {
     match wanted {
         Content::Hook(_) if found.commented => {
             return Verdict::Conflict(Action::Update, Reason::UsersComment);
@@ -151,7 +155,7 @@ fn update(found: &Found, wanted: &Content) -> Verdict {
     Verdict::Do(Action::Update, Reason::Outdated)
 }
 
-fn remove(state: &SlotState, found: &Found, is_leaving: bool) -> Verdict {
+fn remove(state: &SlotState, found: &FoundContent, is_leaving: bool) -> Verdict {
     let conflict = |reason| Verdict::Conflict(Action::Delete, reason);
     match &state.recorded {
         None if state.is_replaced => Verdict::Do(Action::Delete, Reason::Preferred),
@@ -200,14 +204,14 @@ pub fn expanded_fields(state: &SlotState) -> Vec<String> {
 }
 
 /// Whether grove may replace what it found.
-pub fn is_groves(state: &SlotState, found: &Found) -> bool {
+pub fn is_groves(state: &SlotState, found: &FoundContent) -> bool {
     let recorded = state.recorded.as_ref();
     recorded.is_some_and(|written| written.covers(&found.hash))
         || match found.content {
             _ if state.resource.is_teams() => false,
             // Once an entry is on record, another path to the same program is the user's doing. Another
             // mode's exact entry is not: a teammate switched modes, and git ignores this file.
-            Content::Entry(_) if recorded.is_some() => found.is_some_modes(),
+            Content::Entry(_) if recorded.is_some() => found.is_as_a_mode_writes_it(),
             Content::Value(_) => state
                 .slot
                 .default_value()
@@ -217,7 +221,7 @@ pub fn is_groves(state: &SlotState, found: &Found) -> bool {
 }
 
 /// Whether a setting has the value that it had before grove set it.
-fn is_restored(state: &SlotState, found: &Found) -> bool {
+fn is_restored(state: &SlotState, found: &FoundContent) -> bool {
     replaced_value(state).is_some_and(|value| meaning::of_value(&value) == found.hash)
 }
 

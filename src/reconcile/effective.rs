@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::project::Tree;
 
 /// Every setting at its effective value.
-pub struct Effective {
+pub struct EffectiveSettings {
     /// One nested object, with each role's token ceiling.
     pub values: Value,
     pub config: Config,
@@ -24,7 +24,7 @@ pub struct Effective {
     pub groove_file: Value,
 }
 
-impl Effective {
+impl EffectiveSettings {
     /// Each value is the declared one, else the one in groove's config, else the default.
     pub fn load(root: &Path) -> Result<Self> {
         let tree = Tree::open(root)?;
@@ -87,12 +87,12 @@ impl Effective {
         }
     }
 
-    pub fn source(&self, key: &str) -> Source {
+    pub fn source(&self, key: &str) -> SettingSource {
         let path: Vec<_> = key.split('.').collect();
         match path.strip_prefix(&["groove"]).and_then(|key| value_at(&self.groove_file, key)) {
-            _ if self.config.get(&path).is_some() => Source::Declared,
-            Some(_) => Source::GrooveFile,
-            None => Source::Default,
+            _ if self.config.get(&path).is_some() => SettingSource::Declared,
+            Some(_) => SettingSource::GrooveFile,
+            None => SettingSource::Default,
         }
     }
 
@@ -108,7 +108,7 @@ impl Effective {
 
 /// Where an effective value comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum SettingSource {
     Default,
     Declared,
     GrooveFile,

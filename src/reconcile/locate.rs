@@ -13,7 +13,7 @@ use crate::platform;
 use crate::project::{RESTORE_LINKS, Tree};
 
 #[derive(Debug, Default)]
-pub struct Located {
+pub struct LocatedFile {
     /// Where the file is, or will be, once links are followed.
     pub path: String,
     pub content: Option<Vec<u8>>,
@@ -24,7 +24,7 @@ pub struct Located {
     imports: OnceCell<Vec<String>>,
 }
 
-impl Located {
+impl LocatedFile {
     pub fn new(path: String, content: Option<Vec<u8>>) -> Self {
         Self { path, content, ..Self::default() }
     }
@@ -50,17 +50,17 @@ impl Located {
     }
 }
 
-pub fn locate(tree: &Tree, name: &str) -> Result<Located> {
+pub fn locate(tree: &Tree, name: &str) -> Result<LocatedFile> {
     let file = read(tree, name)?;
     let Some(target) = text_link_target(tree, &file) else { return Ok(file) };
     if !name.ends_with(".md") {
         let error = Error::new(format!("{name}: this is a link that was checked out as text"));
         return Err(error.hint(RESTORE_LINKS));
     }
-    Ok(Located { is_behind_text_link: true, ..read(tree, &target)? })
+    Ok(LocatedFile { is_behind_text_link: true, ..read(tree, &target)? })
 }
 
-fn read(tree: &Tree, name: &str) -> Result<Located> {
+fn read(tree: &Tree, name: &str) -> Result<LocatedFile> {
     let path = match tree.resolve(name) {
         Ok(path) => path,
         // One agent's file may be a link to another's, which grove has yet to create.
@@ -74,7 +74,7 @@ fn read(tree: &Tree, name: &str) -> Result<Located> {
         return Err(error.hint("replace it with a file"));
     }
     let content = tree.read(&path)?;
-    Ok(Located::new(path, content))
+    Ok(LocatedFile::new(path, content))
 }
 
 /// Whether both are instruction files, both are configs or both are skills in the agent table.
@@ -88,7 +88,7 @@ fn have_same_role(one: &str, other: &str) -> bool {
 }
 
 /// The file of the same type that `file` names, if it holds nothing but that name.
-fn text_link_target(tree: &Tree, file: &Located) -> Option<String> {
+fn text_link_target(tree: &Tree, file: &LocatedFile) -> Option<String> {
     const LONGEST_TARGET: usize = 255;
     let content = lines::body(file.content.as_ref()?).trim_ascii();
     if content.len() > LONGEST_TARGET || content.iter().any(u8::is_ascii_whitespace) {

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use serde_json::Value;
 
 use super::apply::Write;
-use super::locate::{self, Located};
+use super::locate::{self, LocatedFile};
 use crate::config::agents::{Agent, ContextFiles};
 use crate::config::shadowing;
 use crate::host::{self, Syntax};
@@ -18,10 +18,14 @@ use crate::project::Tree;
 /// No agent is known to follow fewer imports in a row than this.
 const IMPORT_DEPTH: usize = 4;
 
+/// Reads files as they will be once some writes are done, each one once.
+///
+/// If a plan creates a `CLAUDE.md` that says `@AGENTS.md`, [`Outlook::paths_read_by`] gives both files
+/// for Claude Code before either is written.
 pub struct Outlook<'a> {
     pub tree: &'a Tree,
     writes: &'a [Write],
-    read: RefCell<BTreeMap<String, Rc<Located>>>,
+    read: RefCell<BTreeMap<String, Rc<LocatedFile>>>,
 }
 
 impl<'a> Outlook<'a> {
@@ -36,13 +40,13 @@ impl<'a> Outlook<'a> {
 
     /// The file of this name, which may start with `~/`. One that cannot be read has no content:
     /// that is an error only where grove must write, and the observer reports it.
-    pub fn file(&self, name: &str) -> Rc<Located> {
+    pub fn file(&self, name: &str) -> Rc<LocatedFile> {
         let mut read = self.read.borrow_mut();
         Rc::clone(read.entry(name.into()).or_insert_with(|| Rc::new(self.load(name))))
     }
 
-    fn load(&self, name: &str) -> Located {
-        let mut file = Located::new(name.into(), None);
+    fn load(&self, name: &str) -> LocatedFile {
+        let mut file = LocatedFile::new(name.into(), None);
         if let Some(in_home) = name.strip_prefix("~/") {
             file.content = platform::read_in_home(in_home);
         } else if let Ok(located) = locate::locate(self.tree, name) {
@@ -108,8 +112,8 @@ impl<'a> Outlook<'a> {
 
     /// The files of these names and, if the agent follows imports, those that they bring in.
     /// Each is listed once.
-    pub fn with_imports(&self, agent: &Agent, mut names: Vec<String>) -> Vec<Rc<Located>> {
-        let mut files: Vec<Rc<Located>> = Vec::new();
+    pub fn with_imports(&self, agent: &Agent, mut names: Vec<String>) -> Vec<Rc<LocatedFile>> {
+        let mut files: Vec<Rc<LocatedFile>> = Vec::new();
         for _ in 0..=IMPORT_DEPTH {
             for name in std::mem::take(&mut names) {
                 let file = self.file(&name);

@@ -2,7 +2,7 @@
 
 use super::apply::Transaction;
 use super::delivery::{self, Obstacle, Severity};
-use super::draft::{Draft, is_users};
+use super::draft::{Draft, exists_without_grove};
 use super::manifest::{self, Declaration, Manifest};
 use super::modules::ModulePlanner;
 use super::observe::{self, HostFile, Observer};
@@ -17,6 +17,10 @@ use crate::error::{Error, Result};
 use crate::project::Tree;
 use crate::team::{AgentFolders, ProjectFiles, Sources, Team};
 
+/// The changes that would make a project match a request, with the writes that make them.
+///
+/// `grove plan` prints the `summary`. `grove apply` plans again under the lock and commits the
+/// `transaction`, and refuses if the `digest` is not that of the plan which the user saw.
 pub struct Plan {
     pub summary: Summary,
     /// Stands for everything that the plan decided, and for nothing outside grove's own content.
@@ -182,6 +186,8 @@ fn detect(tree: &Tree, config: &Config, observer: &Observer<'_>) -> Result<Vec<&
     if config.exists() {
         files = observer.observe(manifest::leftovers(&config.agents(), true))?.files;
     }
-    let is_used = |agent: &Agent| agent.own_files().iter().any(|name| is_users(tree, &files, name));
+    let is_used = |agent: &Agent| {
+        agent.own_files().iter().any(|name| exists_without_grove(tree, &files, name))
+    };
     Ok(AGENTS.iter().filter(|agent| *agent == Agent::first() || is_used(agent)).collect())
 }

@@ -6,15 +6,15 @@ use super::differ::{self, Reason, Verdict};
 use super::observe::{HostFile, SlotState};
 use super::report::Action;
 use super::shadow;
-use super::slot::{self, Slot, SlotEdit, Update};
+use super::slot::{self, Slot, SlotEdit, UpdateExtent};
 use super::templates::REVISION;
-use crate::config::record::{FileRecord, FileState, LIMIT_TEMPLATE, Origin, Written};
+use crate::config::record::{FileOrigin, FileRecord, FileState, LIMIT_TEMPLATE, ResourceRecord};
 use crate::host::{Document, Layout, Parsed, Shape, Syntax, json, lines, meaning};
 
 /// How many of its earlier hashes the record keeps for a resource in a file that git ignores.
 const EARLIER_HASHES: usize = 4;
 
-pub struct Outcome {
+pub struct PreparedFile {
     /// `None` if the file should not exist.
     pub bytes: Option<Vec<u8>>,
     /// The record afterwards; it has no resources once grove is done with the file.
@@ -25,7 +25,7 @@ pub struct Outcome {
 
 /// What is known about a file's surroundings.
 #[derive(Default)]
-pub struct Site {
+pub struct Surroundings {
     /// The lines that a new file must start with, so as not to hide a file of the user's.
     pub pointers: String,
     pub empty_folder: Option<String>,
@@ -33,12 +33,16 @@ pub struct Site {
     pub is_local: bool,
 }
 
-pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Outcome> {
-    let origin = origin(file, site)?;
+pub fn prepare(
+    file: &HostFile,
+    verdicts: &[Verdict],
+    surroundings: &Surroundings,
+) -> Parsed<PreparedFile> {
+    let origin = origin(file, surroundings)?;
     let (mut kept, mut intended, mut edits) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (state, verdict) in file.slots.iter().zip(verdicts) {
         let written = match verdict.action() {
-            Some(_) => written(state, site),
+            Some(_) => written(state, surroundings),
             None => state.recorded.clone().unwrap_or_default(),
         };
         edits.extend(edit(state, verdict.action()).map(|edit| (&state.slot, edit)));
@@ -48,11 +52,17 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
         }
         if let Some(wanted) = &state.wanted {
             let fields = wanted.fields.clone();
-            kept.insert(state.name.clone(), Written { pending: Vec::new(), fields, ..written });
+            kept.insert(
+                state.name.clone(),
+                ResourceRecord { pending: Vec::new(), fields, ..written },
+            );
         }
     }
-    let bytes =
-        slot::rewrite(file.bytes().unwrap_or(site.pointers.as_bytes()), &edits, &origin.layout)?;
+    let bytes = slot::rewrite(
+        file.bytes().unwrap_or(surroundings.pointers.as_bytes()),
+        &edits,
+        &origin.layout,
+    )?;
     let goes = kept.is_empty()
         && match origin.file {
             _ if file.content.is_none() => true,
@@ -63,11 +73,11 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
         };
     // The record is committed, so one clone's file must not change it.
     let origin = match &file.record {
-        Some(shared) if site.is_local => shared.origin.clone(),
+        Some(shared) if surroundings.is_local => shared.origin.clone(),
         _ => origin,
     };
     let mut lasting = origin.clone();
-    if !site.is_local {
+    if !surroundings.is_local {
         // What lay around a key that has gone is the user's again, and needs no record.
         let wanted = file.slots.iter().filter(|state| state.wanted.is_some());
         let keys: Vec<_> = wanted.map(|state| json::pointer(&state.slot.key()) + "/").collect();
@@ -76,7 +86,7 @@ pub fn prepare(file: &HostFile, verdicts: &[Verdict], site: &Site) -> Parsed<Out
             .objects
             .retain(|above, _| keys.iter().any(|key| key.starts_with(&format!("{above}/"))));
     }
-    Ok(Outcome {
+    Ok(PreparedFile {
         bytes: if goes { None } else { Some(bytes) },
         record: FileRecord { origin: lasting, resources: kept },
         intent: FileRecord { origin, resources: intended },
@@ -93,9 +103,9 @@ fn edit(state: &SlotState, action: Option<Action>) -> Option<SlotEdit<'_>> {
             let is_only_groves =
                 state.resource.is_teams() && !state.is_adopted() && !found.has_users_additions();
             let update = if is_foreign || is_only_groves {
-                Update::Whole
+                UpdateExtent::Whole
             } else {
-                Update::Fields(&state.owned)
+                UpdateExtent::Fields(&state.owned)
             };
             Some(SlotEdit::Update(&wanted.content, update))
         }
@@ -109,7 +119,7 @@ fn edit(state: &SlotState, action: Option<Action>) -> Option<SlotEdit<'_>> {
 }
 
 /// Whether grove created the file, and put there all the `rest` that it has besides the resources.
-fn holds_nothing_of_the_users(file: &HostFile, origin: &Origin, rest: &[u8]) -> bool {
+fn holds_nothing_of_the_users(file: &HostFile, origin: &FileOrigin, rest: &[u8]) -> bool {
     match file.format() {
         _ if origin.file != FileState::Absent => false,
         // Grove started this file with no pointer, so any that it has now is the user's.
@@ -121,7 +131,7 @@ fn holds_nothing_of_the_users(file: &HostFile, origin: &Origin, rest: &[u8]) -> 
 /// Whether the file would be there without grove.
 pub fn is_users(file: &HostFile) -> bool {
     let is_groves = || {
-        let origin = origin(file, &Site::default()).ok()?;
+        let origin = origin(file, &Surroundings::default()).ok()?;
         let rest = without_resources(file, &origin.layout).ok()?;
         Some(holds_nothing_of_the_users(file, &origin, &rest))
     };
@@ -129,12 +139,16 @@ pub fn is_users(file: &HostFile) -> bool {
 }
 
 /// The record of a slot that is about to be written, adopted or emptied.
-fn written(state: &SlotState, site: &Site) -> Written {
+fn written(state: &SlotState, surroundings: &Surroundings) -> ResourceRecord {
     let recorded = state.recorded.as_ref();
     let Some(wanted) = &state.wanted else {
         let hash = state.found.as_ref().map(|found| found.hash.clone()).unwrap_or_default();
         let template = if state.resource.is_teams() { String::new() } else { "stray".into() };
-        return recorded.cloned().unwrap_or(Written { hash, template, ..Written::default() });
+        return recorded.cloned().unwrap_or(ResourceRecord {
+            hash,
+            template,
+            ..ResourceRecord::default()
+        });
     };
     let replaced = match recorded {
         Some(written) => written.replaced.clone(),
@@ -142,13 +156,13 @@ fn written(state: &SlotState, site: &Site) -> Written {
     };
     let mut earlier = Vec::new();
     if let Some(written) = recorded
-        && site.is_local
+        && surroundings.is_local
         && (state.resource.is_teams() || wanted.template == LIMIT_TEMPLATE)
     {
         let hashes = [&written.hash].into_iter().chain(&written.earlier);
         earlier.extend(hashes.filter(|hash| **hash != wanted.hash).take(EARLIER_HASHES).cloned());
     }
-    Written {
+    ResourceRecord {
         hash: wanted.hash.clone(),
         spelling: state.slot.spelling(&wanted.content),
         pending: Vec::new(),
@@ -161,8 +175,8 @@ fn written(state: &SlotState, site: &Site) -> Written {
     }
 }
 
-fn in_transit(state: &SlotState, written: &Written) -> Written {
-    let mut both = Written { pending: Vec::new(), ..written.clone() };
+fn in_transit(state: &SlotState, written: &ResourceRecord) -> ResourceRecord {
+    let mut both = ResourceRecord { pending: Vec::new(), ..written.clone() };
     both.pending.extend(state.found.as_ref().map(|found| found.hash.clone()));
     if state.wanted.is_none() {
         let restored = differ::replaced_value(state);
@@ -178,19 +192,27 @@ fn in_transit(state: &SlotState, written: &Written) -> Written {
 
 /// What the file was before grove wrote to it: from the record while that still applies, else from
 /// the file. A missing file changes nothing, since every clone lacks those that git ignores.
-fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
+fn origin(file: &HostFile, surroundings: &Surroundings) -> Parsed<FileOrigin> {
     let recorded = file.record.as_ref().map(|record| record.origin.clone());
     if file.format().is_copy() {
         let state = if file.content.is_some() { FileState::Filled } else { FileState::Absent };
-        let folder = site.empty_folder.clone();
-        return Ok(recorded.unwrap_or(Origin { file: state, layout: Layout::default(), folder }));
+        let folder = surroundings.empty_folder.clone();
+        return Ok(recorded.unwrap_or(FileOrigin {
+            file: state,
+            layout: Layout::default(),
+            folder,
+        }));
     }
     let Some(bytes) = file.bytes() else {
-        let layout = Layout { flush: site.pointers.is_empty(), ..Layout::default() };
+        let layout = Layout { flush: surroundings.pointers.is_empty(), ..Layout::default() };
         return Ok(match recorded {
-            Some(origin) if origin.file == FileState::Absent => Origin { layout, ..origin },
+            Some(origin) if origin.file == FileState::Absent => FileOrigin { layout, ..origin },
             Some(origin) => origin,
-            None => Origin { file: FileState::Absent, layout, folder: site.empty_folder.clone() },
+            None => FileOrigin {
+                file: FileState::Absent,
+                layout,
+                folder: surroundings.empty_folder.clone(),
+            },
         });
     };
     let is_intact =
@@ -198,7 +220,7 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
     if is_intact
         && let Some(mut origin) = recorded.clone()
         // That another clone had to create the file says nothing of the one here.
-        && !(site.is_local && origin.file == FileState::Absent)
+        && !(surroundings.is_local && origin.file == FileState::Absent)
     {
         // Grove leaves no object empty, so one that a new key is about to fill is the user's.
         let objects = shapes(file, bytes)?.into_iter().filter(|(_, shape)| *shape != Shape::Filled);
@@ -214,16 +236,16 @@ fn origin(file: &HostFile, site: &Site) -> Parsed<Origin> {
         lines::is_blank(&rest) || (is_bare && shadow::is_only_worded_pointers(&rest));
     match recorded {
         Some(origin) if holds_nothing_of_the_users(file, &origin, &rest) => {
-            return Ok(Origin { layout: Layout { flush, ..Layout::default() }, ..origin });
+            return Ok(FileOrigin { layout: Layout { flush, ..Layout::default() }, ..origin });
         }
         // A file that holds grove's content and not another character came from some grove.
         None if !keeps_objects && rest != bytes && is_all_groves => {
             let layout = Layout { flush, ..Layout::default() };
-            return Ok(Origin { file: FileState::Absent, layout, folder: None });
+            return Ok(FileOrigin { file: FileState::Absent, layout, folder: None });
         }
         _ => {}
     }
-    Ok(Origin {
+    Ok(FileOrigin {
         file: if is_bare { FileState::Bare } else { FileState::Filled },
         layout: Layout { flush, objects: shapes(file, if keeps_objects { bytes } else { &rest })? },
         folder: recorded.and_then(|origin| origin.folder),

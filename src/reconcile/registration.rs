@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::request::Request;
-use super::server::Server;
+use super::server::OwnServer;
 use super::slot::Content;
 use super::workflow::preview;
 use crate::config::Mode;
@@ -31,7 +31,7 @@ pub fn explore_registration(root: &Path) -> Result<Registration> {
             file.slots.iter().filter(|state| state.slot.is_entry() && !state.resource.is_teams())
         };
         let found = own().filter_map(|state| state.found.as_ref());
-        let starts_explore = |content: &Content| matches!(content, Content::Entry(entry) if Server::started_by(entry) == Some(Server::Explore));
+        let starts_explore = |content: &Content| matches!(content, Content::Entry(entry) if OwnServer::started_by(entry) == Some(OwnServer::Explore));
         if found.map(|found| &found.content).any(starts_explore) {
             registered.push(file.path.clone());
         } else if own().any(|state| state.wanted.is_some()) {

@@ -10,22 +10,22 @@ use crate::team::{ResourceId, ResourceKind};
 #[derive(Debug, Serialize)]
 pub struct Report {
     format_version: u32,
-    pub projects: Vec<Project>,
+    pub projects: Vec<ProjectReport>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Project {
+pub struct ProjectReport {
     pub root: String,
     /// The folder as text output names it; `None` for the working folder.
     #[serde(skip)]
     pub place: Option<String>,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: ProjectOutcome,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub enum Outcome {
+pub enum ProjectOutcome {
     Planned(Summary),
     Failed {
         error: String,
@@ -120,32 +120,33 @@ pub enum Status {
 }
 
 impl Report {
-    pub fn new(projects: Vec<Project>) -> Self {
+    pub fn new(projects: Vec<ProjectReport>) -> Self {
         Self { format_version: 1, projects }
     }
 
     pub fn status(&self) -> Status {
-        self.projects.iter().map(Project::status).max().unwrap_or(Status::UpToDate)
+        self.projects.iter().map(ProjectReport::status).max().unwrap_or(Status::UpToDate)
     }
 }
 
-impl Project {
+impl ProjectReport {
     pub fn new(root: String, place: Option<String>, summary: Result<Summary, Error>) -> Self {
-        let failed = |error: Error| Outcome::Failed { error: error.message, hint: error.hint };
-        Self { root, place, outcome: summary.map_or_else(failed, Outcome::Planned) }
+        let failed =
+            |error: Error| ProjectOutcome::Failed { error: error.message, hint: error.hint };
+        Self { root, place, outcome: summary.map_or_else(failed, ProjectOutcome::Planned) }
     }
 
     pub fn summary(&self) -> Option<&Summary> {
         match &self.outcome {
-            Outcome::Failed { .. } => None,
-            Outcome::Planned(summary) => Some(summary),
+            ProjectOutcome::Failed { .. } => None,
+            ProjectOutcome::Planned(summary) => Some(summary),
         }
     }
 
     pub fn status(&self) -> Status {
         match &self.outcome {
-            Outcome::Failed { .. } => Status::Failed,
-            Outcome::Planned(summary) => summary.status(),
+            ProjectOutcome::Failed { .. } => Status::Failed,
+            ProjectOutcome::Planned(summary) => summary.status(),
         }
     }
 }

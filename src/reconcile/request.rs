@@ -12,6 +12,9 @@ use crate::project::RelPath;
 use crate::team::ResourceId;
 use crate::team::module::Fetched;
 
+/// What one command asks of a project. The default asks that it match its own config.
+///
+/// `grove apply --as skill --force` sets `mode` and `force`, and leaves the agents as they are declared.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     /// Without one, the declared mode.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use tracing::warn;
 
 use super::plan::Plan;
 use super::request::{AgentChoice, Request};
@@ -21,7 +22,7 @@ const MAX_BYTES: u64 = 64 << 10;
 const MEMORY: Duration = Duration::from_secs(3600);
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedPlan {
     grove_plan: u32,
     /// None when destroying.
     mode: Option<Mode>,
@@ -38,7 +39,7 @@ pub fn save(path: &Path, plan: &Plan, force: bool) -> Result<()> {
         return Err(error.hint("choose another name, or remove the file"));
     }
     let agents = plan.summary.agents.iter().map(|&name| name.into()).collect();
-    let saved = Saved {
+    let saved = SavedPlan {
         grove_plan: FORMAT_VERSION,
         mode: plan.summary.to,
         agents,
@@ -52,7 +53,7 @@ pub fn save(path: &Path, plan: &Plan, force: bool) -> Result<()> {
 
 /// The request that makes the saved plan again, and refuses any other.
 pub fn load(path: &Path) -> Result<Request> {
-    let Saved { grove_plan, mode, agents, force, digest } = read(path)?;
+    let SavedPlan { grove_plan, mode, agents, force, digest } = read(path)?;
     if grove_plan != FORMAT_VERSION {
         let error =
             Error::new(format!("{}: another version of grove saved this plan", path.display()));
@@ -69,7 +70,7 @@ pub fn load(path: &Path) -> Result<Request> {
     })
 }
 
-fn read(path: &Path) -> Result<Saved> {
+fn read(path: &Path) -> Result<SavedPlan> {
     let failed = |cause| Error::io("read", path.display(), &cause);
     let bytes = match fs::metadata(path).map_err(failed)? {
         file if file.is_file() && file.len() <= MAX_BYTES => fs::read(path).map_err(failed)?,
@@ -84,10 +85,10 @@ fn read(path: &Path) -> Result<Saved> {
 
 /// Returns whether the plan could be remembered.
 pub fn remember(root: &Path, plan: &Plan) -> bool {
-    memory_of(root).is_some_and(|path| {
-        path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok())
-            && save(&path, plan, false).is_ok()
-    })
+    let Some(path) = memory_of(root) else { return false };
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::from);
+    let saved = made.and_then(|()| save(&path, plan, false));
+    saved.inspect_err(|error| warn!(cause = error.message, "cannot remember the plan")).is_ok()
 }
 
 pub fn recall(root: &Path) -> Result<Option<Request>> {

@@ -10,12 +10,12 @@ pub const SERVER_KEY: &str = "grove";
 
 /// The MCP server that a mode registers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Server {
+pub enum OwnServer {
     Structural,
     Explore,
 }
 
-impl Server {
+impl OwnServer {
     pub const ALL: [Self; 2] = [Self::Structural, Self::Explore];
 
     pub fn of(mode: Mode) -> Option<Self> {

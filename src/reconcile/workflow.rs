@@ -2,6 +2,9 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::time::Instant;
+
+use tracing::debug;
 
 use super::apply::{self, Locked};
 use super::plan::Plan;
@@ -57,7 +60,9 @@ pub fn open(root: &Path) -> Result<Tree> {
 }
 
 fn checked_plan(tree: &Tree, request: &Request) -> Result<Plan> {
+    let started = Instant::now();
     let plan = Plan::make(tree, request)?;
+    debug!(root = ?tree.root(), files = plan.files.len(), took = ?started.elapsed(), "planned");
     if request.seen.as_ref().is_some_and(|seen| *seen != plan.digest) {
         let error = Error::new(
             "the plan is stale: grove's content or the declaration changed after it was made",

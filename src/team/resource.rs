@@ -7,6 +7,8 @@ use serde::Serialize;
 use crate::config::Name;
 
 /// What a resource is, wherever it is written. Grove's own have the name `grove`.
+///
+/// The rule `style` has one id, though it may be a block in `AGENTS.md` and a file in `.cursor/rules`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct ResourceId {
     pub kind: ResourceKind,

@@ -2,7 +2,7 @@
 
 use super::listing::ProjectFiles;
 use super::names;
-use super::rule_file::{self, RuleFile, Scope};
+use super::rule_file::{self, RuleFile, RuleScope};
 use crate::config::Name;
 use crate::config::agents::{self, Agent};
 use crate::config::folders::{CURSOR_RULES, GITHUB_RULES, RuleForm};
@@ -19,7 +19,7 @@ const OTHER_SCOPE_KEYS: [&str; 5] = ["globs", "applyTo", "fileMatchPattern", "pa
 pub struct Rule {
     /// Where the file is, once links are followed.
     pub source: RelPath,
-    pub scope: Scope,
+    pub scope: RuleScope,
     /// The text after the front matter, with `\n` for line ends.
     pub body: String,
     pub body_hash: ContentHash,
@@ -50,7 +50,7 @@ impl Rule {
 
     fn parse(source: &RelPath, text: &str, form: RuleForm) -> Parsed<Self> {
         let RuleFile { scope, front, .. } = rule_file::decode(text, form)?;
-        if form == RuleForm::Paths && scope == Scope::Always {
+        if form == RuleForm::Paths && scope == RuleScope::Always {
             refuse_lost_scope(text, &front)?;
         }
         let body = markdown::trimmed(&text[front.body..]);
@@ -69,7 +69,7 @@ impl Rule {
 
     /// An audit can show such a rule, but no source may be one.
     pub fn refuse_on_request(&self) -> Result<()> {
-        if self.scope != Scope::OnRequest {
+        if self.scope != RuleScope::OnRequest {
             return Ok(());
         }
         let cause = "the rule applies only on request, which not every agent can do";
@@ -82,7 +82,7 @@ impl Rule {
     }
 
     pub fn is_scoped(&self) -> bool {
-        matches!(self.scope, Scope::Paths(_))
+        matches!(self.scope, RuleScope::Paths(_))
     }
 
     /// The same for each agent's file with this scope and text.
@@ -92,7 +92,7 @@ impl Rule {
 
     /// What goes between the markers: the text or, for a scoped rule, one line that leads to it.
     pub fn block(&self) -> String {
-        let Scope::Paths(globs) = &self.scope else { return self.body.clone() };
+        let RuleScope::Paths(globs) = &self.scope else { return self.body.clone() };
         format!(
             "Before you work on files that match `{}`, read `{}`.",
             globs.join("` or `"),

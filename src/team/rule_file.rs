@@ -14,7 +14,7 @@ const SCOPE_KEYS: [&str; 7] =
     ["paths", "applyTo", "globs", "alwaysApply", "inclusion", "fileMatchPattern", "trigger"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Scope {
+pub enum RuleScope {
     Always,
     Paths(Vec<String>),
     /// A person or the model has to ask for it, which only some agents can do.
@@ -22,13 +22,13 @@ pub enum Scope {
 }
 
 pub struct RuleFile {
-    pub scope: Scope,
+    pub scope: RuleScope,
     pub front: FrontMatter,
     /// Whether the front matter has a comment.
     pub has_comment: bool,
 }
 
-impl Scope {
+impl RuleScope {
     /// The hash of a rule with this scope, however its globs are spelt.
     pub fn hash_with(&self, body_hash: &ContentHash) -> ContentHash {
         ContentHash::of(format!("{:?}{body_hash}", self.plain_globs()).as_bytes())
@@ -67,36 +67,36 @@ pub fn decode(text: &str, form: RuleForm) -> Parsed<RuleFile> {
         RuleForm::Mdc | RuleForm::Trigger => FrontMatter::parse_leniently(text)?,
         _ => FrontMatter::parse(text)?,
     };
-    let scoped_or = |key: &str, otherwise: Scope| {
+    let scoped_or = |key: &str, otherwise: RuleScope| {
         let globs = globs(&front, key)?;
-        Ok(if globs.is_empty() { otherwise } else { Scope::Paths(globs) })
+        Ok(if globs.is_empty() { otherwise } else { RuleScope::Paths(globs) })
     };
     let scope = match form {
-        RuleForm::Plain => Scope::Always,
-        RuleForm::Paths => match (scoped_or("paths", Scope::Always)?, front.get("paths")) {
-            (Scope::Always, Some(key)) => {
+        RuleForm::Plain => RuleScope::Always,
+        RuleForm::Paths => match (scoped_or("paths", RuleScope::Always)?, front.get("paths")) {
+            (RuleScope::Always, Some(key)) => {
                 let hint = "list a glob, or remove the key to have the rule always on";
                 return Err(Fault::new(key.offset, "`paths` is empty", hint));
             }
             (scope, _) => scope,
         },
-        RuleForm::ApplyTo if front.text("applyTo") == Some("**") => Scope::Always,
-        RuleForm::ApplyTo => scoped_or("applyTo", Scope::OnRequest)?,
+        RuleForm::ApplyTo if front.text("applyTo") == Some("**") => RuleScope::Always,
+        RuleForm::ApplyTo => scoped_or("applyTo", RuleScope::OnRequest)?,
         RuleForm::Mdc
             if front.text("alwaysApply").is_some_and(|on| on.eq_ignore_ascii_case("true")) =>
         {
-            Scope::Always
+            RuleScope::Always
         }
-        RuleForm::Mdc => scoped_or("globs", Scope::OnRequest)?,
+        RuleForm::Mdc => scoped_or("globs", RuleScope::OnRequest)?,
         RuleForm::Inclusion => match front.text("inclusion") {
-            None | Some("always") => Scope::Always,
-            Some("fileMatch") => scoped_or("fileMatchPattern", Scope::OnRequest)?,
-            Some(_) => Scope::OnRequest,
+            None | Some("always") => RuleScope::Always,
+            Some("fileMatch") => scoped_or("fileMatchPattern", RuleScope::OnRequest)?,
+            Some(_) => RuleScope::OnRequest,
         },
         RuleForm::Trigger => match front.text("trigger") {
-            Some("always_on") => Scope::Always,
-            Some("glob") => scoped_or("globs", Scope::OnRequest)?,
-            _ => Scope::OnRequest,
+            Some("always_on") => RuleScope::Always,
+            Some("glob") => scoped_or("globs", RuleScope::OnRequest)?,
+            _ => RuleScope::OnRequest,
         },
     };
     let has_comment = text[..front.body].lines().any(|line| {
@@ -106,30 +106,32 @@ pub fn decode(text: &str, form: RuleForm) -> Parsed<RuleFile> {
     Ok(RuleFile { scope, front, has_comment })
 }
 
-pub fn encode(scope: &Scope, body: &str, form: RuleForm) -> String {
+pub fn encode(scope: &RuleScope, body: &str, form: RuleForm) -> String {
     // A JSON string is a YAML string too.
     let quoted = |text: &str| Value::from(text).to_string();
     let list = |globs: &[String]| -> String {
         globs.iter().map(|glob| format!("\n  - {}", quoted(glob))).collect()
     };
     let front = match (form, scope) {
-        (RuleForm::Paths, Scope::Paths(globs)) => format!("paths:{}", list(globs)),
+        (RuleForm::Paths, RuleScope::Paths(globs)) => format!("paths:{}", list(globs)),
         (RuleForm::Paths | RuleForm::Plain, _) => return format!("{body}\n"),
-        (RuleForm::ApplyTo, Scope::Paths(globs)) => {
+        (RuleForm::ApplyTo, RuleScope::Paths(globs)) => {
             format!("applyTo: {}", quoted(&without_braces(globs).join(",")))
         }
         (RuleForm::ApplyTo, _) => r#"applyTo: "**""#.into(),
         // Cursor does not read this as YAML, and would take quotes for a part of the glob.
-        (RuleForm::Mdc, Scope::Paths(globs)) => {
+        (RuleForm::Mdc, RuleScope::Paths(globs)) => {
             format!("globs: {}\nalwaysApply: false", without_braces(globs).join(","))
         }
         (RuleForm::Mdc, _) => "alwaysApply: true".into(),
-        (RuleForm::Inclusion, Scope::Paths(globs)) => match &globs[..] {
+        (RuleForm::Inclusion, RuleScope::Paths(globs)) => match &globs[..] {
             [only] => format!("inclusion: fileMatch\nfileMatchPattern: {}", quoted(only)),
             _ => format!("inclusion: fileMatch\nfileMatchPattern:{}", list(globs)),
         },
         (RuleForm::Inclusion, _) => "inclusion: always".into(),
-        (RuleForm::Trigger, Scope::Paths(globs)) => format!("trigger: glob\nglobs:{}", list(globs)),
+        (RuleForm::Trigger, RuleScope::Paths(globs)) => {
+            format!("trigger: glob\nglobs:{}", list(globs))
+        }
         (RuleForm::Trigger, _) => "trigger: always_on".into(),
     };
     format!("---\n{front}\n---\n\n{body}\n")

@@ -7,7 +7,7 @@ use super::names::{is_reserved, same_name};
 use super::{AgentFolders, Rule, Skill, Team, rule};
 use crate::config::agents::BLOCK_FILES;
 use crate::config::folders::SKILL_MD;
-use crate::config::record::{Record, SKILL_PREFIX};
+use crate::config::record::{ProjectRecord, SKILL_PREFIX};
 use crate::config::{self, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
@@ -20,7 +20,7 @@ pub struct Sources<'a> {
     pub files: &'a ProjectFiles<'a>,
     pub folders: &'a AgentFolders<'a>,
     /// What is on record as a copy is never a source.
-    pub record: &'a Record,
+    pub record: &'a ProjectRecord,
 }
 
 impl Sources<'_> {

@@ -12,6 +12,7 @@ mod gates;
 mod groove;
 mod host_files;
 mod links;
+mod log;
 mod many;
 mod migration;
 mod ownership;

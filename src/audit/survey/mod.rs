@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::instruction_files::{self, InstructionFile};
-use super::{AuditFinding, Check};
+use super::{AuditCheck, AuditFinding};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent};
 use crate::config::folders::SHARED_SKILLS;
 use crate::config::{self, Config};
@@ -19,14 +19,14 @@ use crate::project::{RelPath, Tree};
 use crate::reconcile::Outlook;
 use crate::team::module::{Module, ModuleCopy};
 use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Sources};
-pub use resource::{Definition, Dormancy, Item, Version};
+pub use resource::{AgentVersion, Dormancy, ResourceDefinition, ResourceKey, SurveyedResource};
 use unmanaged::unmanaged;
 
 #[derive(Default)]
 pub struct Survey {
     /// Those that are declared, and those whose own files the project has.
     pub agents: Vec<&'static Agent>,
-    pub items: BTreeMap<(ResourceKind, String), Item>,
+    pub items: BTreeMap<ResourceKey, SurveyedResource>,
     /// What each of those agents reads at its start, always-on rules aside.
     pub instructions: Vec<(&'static Agent, Vec<InstructionFile>)>,
     /// The agents whose config cannot be read.
@@ -72,21 +72,22 @@ impl Surveyor<'_> {
             .sources
             .read(&config.sources(config::RULES_KEY), &config.sources(config::SKILLS_KEY));
         let mut team = read.unwrap_or_else(|error| {
-            self.report(Check::Invalid, error.message);
+            self.report(AuditCheck::Invalid, error.message);
             team::Team::default()
         });
         team.servers = config.servers.clone();
         if let Err(error) = self.modules(config).and_then(|modules| team.take_in(&modules)) {
-            self.report(Check::Invalid, error.message);
+            self.report(AuditCheck::Invalid, error.message);
         }
         for (name, server) in team.servers {
-            self.item(ResourceKind::Server, &name).declared = Some(Definition::Server(server));
+            self.item(ResourceKind::Server, &name).declared =
+                Some(ResourceDefinition::Server(server));
         }
         for (name, rule) in team.rules {
-            self.item(ResourceKind::Rule, &name).declared = Some(Definition::Rule(rule));
+            self.item(ResourceKind::Rule, &name).declared = Some(ResourceDefinition::Rule(rule));
         }
         for (name, skill) in team.skills {
-            self.item(ResourceKind::Skill, &name).declared = Some(Definition::Skill(skill));
+            self.item(ResourceKind::Skill, &name).declared = Some(ResourceDefinition::Skill(skill));
         }
     }
 
@@ -96,7 +97,7 @@ impl Surveyor<'_> {
             let copy = ModuleCopy::read(self.sources.files.tree, name, Some(pin), &[])?;
             if let Some(fault) = copy.fault() {
                 self.report(
-                    Check::Invalid,
+                    AuditCheck::Invalid,
                     format!("{}, the module's copy, is {fault}", copy.path),
                 );
             }
@@ -107,11 +108,11 @@ impl Surveyor<'_> {
         Ok(modules)
     }
 
-    fn item(&mut self, kind: ResourceKind, name: &str) -> &mut Item {
-        self.survey.items.entry((kind, name.into())).or_default()
+    fn item(&mut self, kind: ResourceKind, name: &str) -> &mut SurveyedResource {
+        self.survey.items.entry(ResourceKey { kind, name: name.into() }).or_default()
     }
 
-    fn report(&mut self, check: Check, message: impl Into<String>) {
+    fn report(&mut self, check: AuditCheck, message: impl Into<String>) {
         let finding = check.found(message);
         if !self.survey.findings.contains(&finding) {
             self.survey.findings.push(finding);
@@ -124,21 +125,21 @@ impl Surveyor<'_> {
         let path = match folders.path_of(name) {
             Ok(path) => path,
             Err(error) => {
-                self.report(Check::Invalid, error.message);
+                self.report(AuditCheck::Invalid, error.message);
                 return Ok(None);
             }
         };
         let (is_link, is_there) = (**path != *name, files.tree.has(path));
         if (is_link || is_there) && files.is_ignored(path, true)? {
             let here = if is_there { "" } else { ", and which is not here" };
-            self.report(Check::Ignored, match is_link {
+            self.report(AuditCheck::Ignored, match is_link {
                 true => format!("{name} links to {path}, which git ignores{here}, so a new clone has nothing in it"),
                 false => format!("git ignores {name}, so a new clone has nothing in it"),
             });
         } else if files.tree.is_link(name) && !is_there {
-            self.report(Check::Invalid, format!("{name} links to {path}, which is not there"));
+            self.report(AuditCheck::Invalid, format!("{name} links to {path}, which is not there"));
         } else if is_link {
-            self.report(Check::Shared, format!("{name} links to {path}"));
+            self.report(AuditCheck::Shared, format!("{name} links to {path}"));
         }
         Ok(if is_there { Some(path) } else { None })
     }

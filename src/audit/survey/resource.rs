@@ -2,19 +2,29 @@
 
 use crate::config::agents::Agent;
 use crate::config::servers::DeclaredServer;
-use crate::team::{Rule, Skill, entry};
+use crate::team::{ResourceKind, Rule, Skill, entry};
 
-/// One server, rule or skill.
-#[derive(Default)]
-pub struct Item {
-    pub declared: Option<Definition>,
-    pub versions: Vec<Version>,
+/// Like a `ResourceId`, but an agent's file may give any name, and not only a valid one.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ResourceKey {
+    pub kind: ResourceKind,
+    pub name: String,
 }
 
-impl Item {
+/// One server, rule or skill, with each agent's version of it.
+///
+/// A server `db` that is in `.mcp.json` and in `.codex/config.toml` has two versions. It is not
+/// `declared` until `import` has put it into the config.
+#[derive(Default)]
+pub struct SurveyedResource {
+    pub declared: Option<ResourceDefinition>,
+    pub versions: Vec<AgentVersion>,
+}
+
+impl SurveyedResource {
     /// The version with which most others agree. Of equals, it is a sound one, and then the first.
-    pub fn commonest(&self) -> Option<&Version> {
-        let support = |version: &&Version| {
+    pub fn commonest(&self) -> Option<&AgentVersion> {
+        let support = |version: &&AgentVersion| {
             let Ok(definition) = &version.definition else { return (0, false) };
             (
                 self.versions.iter().filter(|other| other.agrees_with(definition)).count(),
@@ -26,13 +36,13 @@ impl Item {
 }
 
 #[derive(Clone)]
-pub enum Definition {
+pub enum ResourceDefinition {
     Server(DeclaredServer),
     Rule(Rule),
     Skill(Skill),
 }
 
-impl Definition {
+impl ResourceDefinition {
     pub fn is_for(&self, agent: &Agent) -> bool {
         match self {
             Self::Server(server) => server.is_for(agent),
@@ -43,13 +53,13 @@ impl Definition {
 }
 
 /// An item as one file or folder has it.
-pub struct Version {
+pub struct AgentVersion {
     /// The path by which agents know it.
     pub path: String,
     /// All agents that would read it there, surveyed or not.
     pub readers: Vec<&'static Agent>,
     /// The error says why it cannot be read.
-    pub definition: Result<Definition, String>,
+    pub definition: Result<ResourceDefinition, String>,
     /// It is there, but does not apply by itself.
     pub dormancy: Option<Dormancy>,
     /// Why importing the item would widen access or fight another program, whichever version is taken.
@@ -58,20 +68,20 @@ pub struct Version {
     pub flaw: Option<String>,
 }
 
-impl Version {
+impl AgentVersion {
     pub(super) fn new(
         path: String,
         readers: Vec<&'static Agent>,
-        definition: Result<Definition, String>,
+        definition: Result<ResourceDefinition, String>,
     ) -> Self {
         let flaw = definition.as_ref().err().cloned();
         Self { path, readers, definition, dormancy: None, restriction: None, flaw }
     }
 
     /// The fields or files in which this departs from `reference`; `None` if it cannot be read.
-    pub fn differences(&self, reference: &Definition) -> Option<Vec<String>> {
+    pub fn differences(&self, reference: &ResourceDefinition) -> Option<Vec<String>> {
         Some(match (self.definition.as_ref().ok()?, reference) {
-            (Definition::Server(own), Definition::Server(reference)) => {
+            (ResourceDefinition::Server(own), ResourceDefinition::Server(reference)) => {
                 let expected = self
                     .readers
                     .first()
@@ -83,7 +93,7 @@ impl Version {
                     }
                 }
             }
-            (Definition::Rule(own), Definition::Rule(reference)) => {
+            (ResourceDefinition::Rule(own), ResourceDefinition::Rule(reference)) => {
                 let mut fields = Vec::new();
                 if !own.scope.is_like(&reference.scope) {
                     fields.push("paths".into());
@@ -93,12 +103,14 @@ impl Version {
                 }
                 fields
             }
-            (Definition::Skill(own), Definition::Skill(reference)) => own.differences(reference),
+            (ResourceDefinition::Skill(own), ResourceDefinition::Skill(reference)) => {
+                own.differences(reference)
+            }
             _ => return None,
         })
     }
 
-    pub fn agrees_with(&self, reference: &Definition) -> bool {
+    pub fn agrees_with(&self, reference: &ResourceDefinition) -> bool {
         self.differences(reference).is_some_and(|fields| fields.is_empty())
     }
 }

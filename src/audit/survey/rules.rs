@@ -2,14 +2,14 @@
 
 use bstr::ByteSlice;
 
-use super::{Definition, Dormancy, Surveyor, Version};
-use crate::audit::Check;
+use super::{AgentVersion, Dormancy, ResourceDefinition, ResourceKey, Surveyor};
+use crate::audit::AuditCheck;
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::folders::RuleFolder;
 use crate::config::servers::tokens;
 use crate::error::Result;
 use crate::host::meaning;
-use crate::team::rule_file::Scope;
+use crate::team::rule_file::RuleScope;
 use crate::team::{self, ListedFile, ResourceKind, Rule, generators, rule};
 
 impl Surveyor<'_> {
@@ -29,7 +29,7 @@ impl Surveyor<'_> {
                     }
                     Err(error) => {
                         self.survey.folders.entry(path.clone()).or_default().insert(None);
-                        self.report(Check::Invalid, error.message);
+                        self.report(AuditCheck::Invalid, error.message);
                     }
                 }
             }
@@ -48,11 +48,11 @@ impl Surveyor<'_> {
         let read = Rule::read(files, &file.path, folder.form);
         let is_scoped = read.as_ref().is_ok_and(Rule::is_scoped);
         let readers = AGENTS.iter().filter(|agent| agent.reads_rule(folder, is_scoped)).collect();
-        let definition = read.clone().map(Definition::Rule).map_err(|error| error.message);
-        let mut version = Version::new(path.clone(), readers, definition);
+        let definition = read.clone().map(ResourceDefinition::Rule).map_err(|error| error.message);
+        let mut version = AgentVersion::new(path.clone(), readers, definition);
         match &read {
-            Err(error) => self.report(Check::Invalid, &error.message),
-            Ok(rule) if rule.scope == Scope::OnRequest => {
+            Err(error) => self.report(AuditCheck::Invalid, &error.message),
+            Ok(rule) if rule.scope == RuleScope::OnRequest => {
                 version.dormancy = Some(Dormancy::OnRequest);
                 version.restriction = Some(format!("{path} applies only on request"));
             }
@@ -60,12 +60,12 @@ impl Surveyor<'_> {
         }
         let bytes = files.tree.read(&file.path).ok().flatten().unwrap_or_default();
         if !tokens::in_running_text(&bytes.to_str_lossy()).is_empty() {
-            self.report(Check::Credential, format!("{path} seems to hold a credential"));
+            self.report(AuditCheck::Credential, format!("{path} seems to hold a credential"));
             version.flaw = Some(format!("{path} seems to hold a credential"));
         }
         if let Some(generated) = generators::of_file(files.tree, ResourceKind::Rule, &path, &bytes)
         {
-            self.report(Check::Generated, &generated);
+            self.report(AuditCheck::Generated, &generated);
             version.restriction = Some(generated);
         }
         // Listed by its target, a linked rule would take that file's name and form.
@@ -96,8 +96,8 @@ impl Surveyor<'_> {
                 }
             }
         }
-        for ((_, name), item) in &mut self.survey.items {
-            let Some(Definition::Rule(rule)) = &item.declared else { continue };
+        for (ResourceKey { name, .. }, item) in &mut self.survey.items {
+            let Some(ResourceDefinition::Rule(rule)) = &item.declared else { continue };
             for (path, readers) in &readers_by_path {
                 let file = self.outlook.file(path);
                 let mut found = rule.clone();
@@ -110,10 +110,10 @@ impl Surveyor<'_> {
                 } else if *path != *rule.source {
                     continue;
                 }
-                item.versions.push(Version::new(
+                item.versions.push(AgentVersion::new(
                     path.clone(),
                     readers.clone(),
-                    Ok(Definition::Rule(found)),
+                    Ok(ResourceDefinition::Rule(found)),
                 ));
             }
         }

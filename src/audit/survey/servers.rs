@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Definition, Dormancy, Surveyor, Version};
-use crate::audit::Check;
+use super::{AgentVersion, Dormancy, ResourceDefinition, Surveyor};
+use crate::audit::AuditCheck;
 use crate::config::Name;
 use crate::config::agents::{Agent, GITHUB_MCP_JSON, MCP_JSON};
 use crate::config::servers::{self, Connection, DeclaredServer, secrets};
@@ -25,7 +25,7 @@ impl Surveyor<'_> {
                     && self.sources.files.is_ignored(name, false)?
                 {
                     self.report(
-                        Check::Ignored,
+                        AuditCheck::Ignored,
                         format!("git ignores {name}, and this clone has none"),
                     );
                 }
@@ -35,7 +35,7 @@ impl Surveyor<'_> {
                 Ok((path, entries)) => self.take_entries(agent, name, &path, &entries)?,
                 Err(error) => {
                     self.survey.unreadable.push((agent, error.clone()));
-                    self.report(Check::Invalid, error.message);
+                    self.report(AuditCheck::Invalid, error.message);
                 }
             }
         }
@@ -43,7 +43,7 @@ impl Surveyor<'_> {
             (tree.has(MCP_JSON), reconcile::hidden_servers(tree, MCP_JSON))
         {
             self.report(
-                Check::Hidden,
+                AuditCheck::Hidden,
                 format!("{MCP_JSON} hides the servers in {hidden} from Copilot"),
             );
         }
@@ -71,12 +71,15 @@ impl Surveyor<'_> {
         let tree = self.sources.files.tree;
         let is_ignored = self.sources.files.is_ignored(path, false)?;
         if is_ignored {
-            self.report(Check::Ignored, format!("git ignores {path}, so each clone has its own"));
+            self.report(
+                AuditCheck::Ignored,
+                format!("git ignores {path}, so each clone has its own"),
+            );
         }
         let generated =
             generators::of_file(tree, ResourceKind::Server, path, self.outlook.file(file).bytes());
         if let Some(generated) = &generated {
-            self.report(Check::Generated, generated);
+            self.report(AuditCheck::Generated, generated);
         }
         for (name, entry) in entries.as_object().into_iter().flatten() {
             // JSON has no comments, so people write them as keys.
@@ -85,7 +88,7 @@ impl Surveyor<'_> {
             }
             let mut version = self.version(agent, file, name, entry);
             if let Some(program) = generators::of_server(tree, name) {
-                self.report(Check::Generated, format!("server {name}: {program}"));
+                self.report(AuditCheck::Generated, format!("server {name}: {program}"));
                 version.restriction = Some(program);
             }
             version.restriction = generated.clone().or(version.restriction);
@@ -101,19 +104,25 @@ impl Surveyor<'_> {
         Ok(())
     }
 
-    fn version(&mut self, agent: &'static Agent, file: &str, name: &str, entry: &Value) -> Version {
+    fn version(
+        &mut self,
+        agent: &'static Agent,
+        file: &str,
+        name: &str,
+        entry: &Value,
+    ) -> AgentVersion {
         let parted = entry::part(agent, entry, |_| true);
         let decoded = entry::decode(agent, &parted.own.into());
         let definition = match &decoded {
-            Ok(connection) => Ok(Definition::Server(DeclaredServer {
+            Ok(connection) => Ok(ResourceDefinition::Server(DeclaredServer {
                 connection: connection.clone(),
                 agents: None,
             })),
             Err(cause) => Err(format!("its entry in {file} {cause}")),
         };
-        let mut version = Version::new(file.into(), vec![agent], definition);
+        let mut version = AgentVersion::new(file.into(), vec![agent], definition);
         if let Some(cause) = &version.flaw {
-            self.report(Check::Invalid, format!("server {name}: {cause}"));
+            self.report(AuditCheck::Invalid, format!("server {name}: {cause}"));
         }
 
         // The team has vouched for what it has declared.
@@ -130,7 +139,7 @@ impl Surveyor<'_> {
             if !paths.is_empty() {
                 let fields = paths.join(", ");
                 self.report(
-                    Check::MachinePath,
+                    AuditCheck::MachinePath,
                     format!("{file}: {fields} of the server {name} is a path of one machine"),
                 );
                 version.flaw = Some(format!("{fields} in {file} is a path of one machine"));
@@ -147,7 +156,7 @@ impl Surveyor<'_> {
             let fields = credentials.join(", ");
             version.flaw = Some(format!("{fields} in {file} looks like a credential"));
             self.report(
-                Check::Credential,
+                AuditCheck::Credential,
                 format!("{file}: {fields} of the server {name} looks like a credential"),
             );
         }

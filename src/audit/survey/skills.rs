@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::{Definition, Surveyor, Version};
-use crate::audit::Check;
+use super::{AgentVersion, ResourceDefinition, Surveyor};
+use crate::audit::AuditCheck;
 use crate::config::Name;
 use crate::config::agents::AGENTS;
 use crate::config::folders::SKILL_MD;
@@ -21,7 +21,7 @@ impl Surveyor<'_> {
                     Ok(entry) => entry,
                     Err(error) => {
                         self.survey.folders.entry(path.clone()).or_default().insert(None);
-                        self.report(Check::Invalid, error.message);
+                        self.report(AuditCheck::Invalid, error.message);
                         continue;
                     }
                 };
@@ -41,13 +41,13 @@ impl Surveyor<'_> {
         Ok(())
     }
 
-    fn skill_version(&mut self, folder: &'static str, entry: &ListedFile) -> Result<Version> {
+    fn skill_version(&mut self, folder: &'static str, entry: &ListedFile) -> Result<AgentVersion> {
         let files = self.sources.files;
         let path = format!("{folder}/{}", entry.name);
         let readers = AGENTS.iter().filter(|agent| agent.skill_folders.contains(&folder)).collect();
         let read = Skill::read(files, &entry.path);
-        let definition = read.clone().map(Definition::Skill).map_err(|error| error.message);
-        let mut version = Version::new(path.clone(), readers, definition);
+        let definition = read.clone().map(ResourceDefinition::Skill).map_err(|error| error.message);
+        let mut version = AgentVersion::new(path.clone(), readers, definition);
         // The source is listed by where it lies, so its folder there must have the name too.
         let checked = read.and_then(|skill| {
             skill.validate(&entry.name)?;
@@ -56,7 +56,7 @@ impl Surveyor<'_> {
         let skill = match checked {
             Ok(skill) => skill,
             Err(error) => {
-                self.report(Check::Invalid, &error.message);
+                self.report(AuditCheck::Invalid, &error.message);
                 version.flaw = Some(error.message);
                 return Ok(version);
             }
@@ -64,7 +64,7 @@ impl Surveyor<'_> {
         for (name, file) in &skill.files {
             if file.bytes.to_str().is_ok_and(|text| !tokens::in_running_text(text).is_empty()) {
                 let message = format!("{} seems to hold a credential", file.source);
-                self.report(Check::Credential, &message);
+                self.report(AuditCheck::Credential, &message);
                 version.flaw = Some(message);
             }
             if **name == *SKILL_MD {
@@ -73,7 +73,7 @@ impl Surveyor<'_> {
             }
         }
         if let Some(generated) = &version.restriction {
-            self.report(Check::Generated, generated);
+            self.report(AuditCheck::Generated, generated);
         }
         if entry.is_ignored || files.is_ignored(&entry.path, true)? {
             version.flaw = Some(format!("git ignores {}", entry.path));

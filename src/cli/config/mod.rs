@@ -14,7 +14,7 @@ use crate::config::settings::{self};
 use crate::config::{self};
 use crate::error::Result;
 use crate::reconcile::report::Status;
-use crate::reconcile::{self, Effective, Request, Source};
+use crate::reconcile::{self, EffectiveSettings, Request, SettingSource};
 use crate::text::{count, distinct, one_line, printable, table};
 use show::{bare, listing};
 
@@ -86,10 +86,10 @@ fn name_the_project(root: &Root) {
     }
 }
 
-fn load() -> Result<Effective> {
+fn load() -> Result<EffectiveSettings> {
     let root = Root::around_working_folder()?;
     name_the_project(&root);
-    let effective = Effective::load(&root.path)?;
+    let effective = EffectiveSettings::load(&root.path)?;
     effective.config.warnings.iter().for_each(|warning| shell::warn(warning));
     Ok(effective)
 }
@@ -137,7 +137,8 @@ fn change(root: &Path, key: &str, value: Option<&Value>) -> Result<Edited> {
     let is_stray = || {
         settings::target(key).is_err()
             && key.split('.').next() != Some(config::modules::KEY)
-            && Effective::load(root).is_ok_and(|settings| settings.source(key) == Source::Declared)
+            && EffectiveSettings::load(root)
+                .is_ok_and(|settings| settings.source(key) == SettingSource::Declared)
     };
     if !is_stray() {
         settings::settable(key)?;

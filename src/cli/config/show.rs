@@ -6,17 +6,17 @@ use serde_json::Value;
 use crate::config::limits;
 use crate::config::settings::{EFFECTIVE_CEILING, ROLE_MULTIPLIERS, SETTINGS};
 use crate::error::{Error, Result};
-use crate::reconcile::{Effective, Source};
+use crate::reconcile::{EffectiveSettings, SettingSource};
 use crate::text::{printable, table};
 
-pub(super) fn listing(effective: &Effective) -> Result<String> {
+pub(super) fn listing(effective: &EffectiveSettings) -> Result<String> {
     let roles_in = |key: &str| {
         let roles = effective.get(key)?;
         Ok::<Vec<_>, Error>(
             roles.as_object().into_iter().flatten().map(|(role, _)| role.clone()).collect(),
         )
     };
-    let defaults = Effective::defaults();
+    let defaults = EffectiveSettings::defaults();
     let mut rows = Vec::new();
     let mut section = "";
     for setting in SETTINGS {
@@ -55,15 +55,17 @@ pub(super) fn listing(effective: &Effective) -> Result<String> {
     Ok(format!("{}\n{heading}\n{}", table(&rows), table(&ceilings)))
 }
 
-fn row(key: &str, value: &Value, default: &Value, source: Source) -> [String; 3] {
+fn row(key: &str, value: &Value, default: &Value, source: SettingSource) -> [String; 3] {
     let origin = match source {
         // The default multipliers come with a ceiling. No other default under `limits` is written anywhere.
-        Source::Default if key.starts_with(limits::KEY) && !key.contains(ROLE_MULTIPLIERS) => {
+        SettingSource::Default
+            if key.starts_with(limits::KEY) && !key.contains(ROLE_MULTIPLIERS) =>
+        {
             "not declared"
         }
-        Source::Default => "default",
-        Source::Declared => "set",
-        Source::GrooveFile => "from .groove/config.json",
+        SettingSource::Default => "default",
+        SettingSource::Declared => "set",
+        SettingSource::GrooveFile => "from .groove/config.json",
     };
     let key = printable(key);
     if value == default {

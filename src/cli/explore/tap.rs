@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::cli::shell;
 use crate::code::excerpt;
 use crate::error::Result;
-use crate::explore::trace::{self, Event, Line};
+use crate::explore::trace::{self, Event, TraceLine};
 use crate::project;
 use crate::text::{count, printable};
 
@@ -31,7 +31,7 @@ pub struct Tap {
 
 impl Tap {
     pub fn run(self, json: bool) -> Result<()> {
-        let mut tap = trace::Tap::new(&project::current_root()?);
+        let mut tap = trace::TraceReader::new(&project::current_root()?);
         let mut is_first_look = true;
         loop {
             let mut is_empty = true;
@@ -60,7 +60,7 @@ impl Tap {
     }
 }
 
-fn summary(line: &Line) -> String {
+fn summary(line: &TraceLine) -> String {
     let what = match &line.event {
         Event::Start { question, model, .. } => {
             return format!("{}  {model}  {}\n", line.call, one_line(question));

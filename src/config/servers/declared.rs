@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::text::is_variable_name;
-use super::{Connection, DeclaredServer, Part, Text, secrets};
+use super::{Connection, DeclaredServer, Text, TextPart, secrets};
 use crate::config::Name;
 use crate::config::agents::{self, Agent};
 use crate::config::dialects::{FieldKind, Variables};
@@ -119,7 +119,7 @@ impl Connection {
         for (field, text) in self.texts() {
             let is_misread = text.has_bare_name() || text.literals().any(|t| t.contains("${"));
             let value = match &text.parts[..] {
-                [Part::Literal(text)] if is_misread => json!({"literal": text}),
+                [TextPart::Literal(text)] if is_misread => json!({"literal": text}),
                 _ => text.to_string().into(),
             };
             match field.kind {
@@ -170,10 +170,12 @@ fn remote(server: &Value) -> Checked<Connection> {
     let is_sse = transport(server, &["http", "sse", "streamable-http"])? == "sse";
     let url = text(&server["url"], &["url"])?;
     let is_valid = match &url.parts[..] {
-        [Part::Literal(whole)] => {
+        [TextPart::Literal(whole)] => {
             url::Url::parse(whole).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
         }
-        [Part::Literal(start), ..] => start.starts_with("http://") || start.starts_with("https://"),
+        [TextPart::Literal(start), ..] => {
+            start.starts_with("http://") || start.starts_with("https://")
+        }
         parts => !parts.is_empty(),
     };
     if !is_valid {
@@ -191,7 +193,7 @@ fn remote(server: &Value) -> Checked<Connection> {
             return Err(problem(&["headers", name], "has a line break", "take it out"));
         }
     }
-    if headers.values().chain([&url]).any(|text| text.parts.contains(&Part::Workspace)) {
+    if headers.values().chain([&url]).any(|text| text.parts.contains(&TextPart::Workspace)) {
         let hint = "a remote server cannot reach the project's folder, so take it out";
         return Err(problem(&[], "has ${workspaceFolder}", hint));
     }

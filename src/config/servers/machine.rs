@@ -1,7 +1,7 @@
 //! Telling the paths of one machine by their looks.
 
 use super::secrets::shape;
-use super::{Connection, Field, Text};
+use super::{Connection, ServerField, Text};
 use crate::config::dialects::FieldKind;
 
 const MACHINE_FOLDERS: &[&str] = &[
@@ -20,8 +20,8 @@ const MACHINE_FOLDERS: &[&str] = &[
 ];
 
 /// The fields with a path that other machines will not have.
-pub fn machine_paths(connection: &Connection) -> Vec<Field<'_>> {
-    let is_machines = |(field, text): &(Field<'_>, &Text)| {
+pub fn machine_paths(connection: &Connection) -> Vec<ServerField<'_>> {
+    let is_machines = |(field, text): &(ServerField<'_>, &Text)| {
         let shape = shape(text);
         let is_systems = shape.starts_with("/bin/") || shape.starts_with("/usr/bin/");
         let is_place = matches!(field.kind, FieldKind::Command | FieldKind::Cwd);

@@ -15,7 +15,7 @@ use crate::host::meaning::ContentHash;
 use crate::text::distinct;
 pub use declared::{ServerProblem, parse_all, parse_name, schema};
 pub use machine::machine_paths;
-pub use text::{Part, Text};
+pub use text::{Text, TextPart};
 
 pub const KEY: &str = "servers";
 
@@ -45,13 +45,13 @@ pub enum Connection {
 
 /// One text of a server, such as `args` or `env.LOG`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Field<'a> {
+pub struct ServerField<'a> {
     pub kind: FieldKind,
     /// The name of the variable or header; otherwise empty.
     pub name: &'a str,
 }
 
-impl Field<'_> {
+impl ServerField<'_> {
     /// The field in comparisons and in the record, where the case of a header's name does not count.
     pub fn id(self) -> String {
         match self.kind {
@@ -66,7 +66,7 @@ impl Field<'_> {
     }
 }
 
-impl fmt::Display for Field<'_> {
+impl fmt::Display for ServerField<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
             FieldKind::Command => f.write_str("command"),
@@ -81,8 +81,8 @@ impl fmt::Display for Field<'_> {
 
 impl Connection {
     /// Every text, with each argument on its own.
-    pub fn texts(&self) -> Vec<(Field<'_>, &Text)> {
-        let field = |kind| Field { kind, name: "" };
+    pub fn texts(&self) -> Vec<(ServerField<'_>, &Text)> {
+        let field = |kind| ServerField { kind, name: "" };
         let (mut texts, kind, named) = match self {
             Self::Stdio { command, args, env, cwd } => {
                 let mut texts = vec![(field(FieldKind::Command), command)];
@@ -94,14 +94,14 @@ impl Connection {
                 (vec![(field(FieldKind::Url), url)], FieldKind::Headers, headers)
             }
         };
-        texts.extend(named.iter().map(|(name, text)| (Field { kind, name }, text)));
+        texts.extend(named.iter().map(|(name, text)| (ServerField { kind, name }, text)));
         texts
     }
 
-    /// The ids of the fields that [`Field::is_optional`].
+    /// The ids of the fields that [`ServerField::is_optional`].
     pub fn optional_fields(&self) -> Vec<String> {
         let fields = self.texts().into_iter().map(|(field, _)| field);
-        fields.filter(|field| field.is_optional()).map(Field::id).collect()
+        fields.filter(|field| field.is_optional()).map(ServerField::id).collect()
     }
 
     /// The ids of the fields in which the two differ.
@@ -134,7 +134,7 @@ impl Connection {
                 texts
                     .iter()
                     .flat_map(|text| &text.parts)
-                    .filter(|part| !matches!(part, Part::Literal(_)))
+                    .filter(|part| !matches!(part, TextPart::Literal(_)))
                     .count()
             };
             let has_variable = theirs.iter().any(|text| text.variables().next().is_some());

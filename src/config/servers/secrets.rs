@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::text::is_variable_name;
 use super::tokens::{PRIVATE_KEY, is_base64, known_tokens, words};
-use super::{Connection, Field, Part, Text};
+use super::{Connection, ServerField, Text, TextPart};
 use crate::config::dialects::{FieldKind, Variables};
 use crate::host;
 
@@ -37,7 +37,7 @@ const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhoo
 const REFERENCE: char = '\u{1}';
 
 /// The fields with a literal that looks like a credential, and that nobody has vouched for.
-pub fn credentials(connection: &Connection) -> Vec<Field<'_>> {
+pub fn credentials(connection: &Connection) -> Vec<ServerField<'_>> {
     let mut fields = Vec::new();
     let mut flag = String::new();
     for (field, text) in connection.texts() {
@@ -66,7 +66,7 @@ pub fn credentials_in_json(value: &Value) -> Vec<String> {
 }
 
 /// The fields that hold the value of a variable of this process whose name says that it is a secret.
-pub fn values_of_variables(connection: &Connection) -> Vec<Field<'_>> {
+pub fn values_of_variables(connection: &Connection) -> Vec<ServerField<'_>> {
     const SHORTEST: usize = 8;
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
@@ -82,10 +82,10 @@ pub fn values_of_variables(connection: &Connection) -> Vec<Field<'_>> {
 }
 
 pub(super) fn shape(text: &Text) -> String {
-    let spelt = |part: &Part| match part {
-        Part::Literal(text) => text.clone(),
+    let spelt = |part: &TextPart| match part {
+        TextPart::Literal(text) => text.clone(),
         // The default in `${TOKEN:-abc}` is as literal as any other text.
-        Part::Foreign(text) if text.contains(":-") => {
+        TextPart::Foreign(text) if text.contains(":-") => {
             text.split_once(":-").map_or("", |(_, rest)| rest).trim_end_matches('}').into()
         }
         _ => REFERENCE.into(),

@@ -9,13 +9,13 @@ use crate::config::dialects::Variables;
 /// variable than its name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Text {
-    pub parts: Vec<Part>,
+    pub parts: Vec<TextPart>,
     /// It was declared as `{"literal": …}`, so the team has said that it is no secret.
     pub is_vouched_for: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
+pub enum TextPart {
     Literal(String),
     Variable(String),
     Workspace,
@@ -31,7 +31,7 @@ impl Text {
     }
 
     pub fn variable(name: &str) -> Self {
-        Self { parts: vec![Part::Variable(name.into())], is_vouched_for: false }
+        Self { parts: vec![TextPart::Variable(name.into())], is_vouched_for: false }
     }
 
     /// Reads `text` as an agent with this syntax does.
@@ -54,28 +54,28 @@ impl Text {
 
     pub fn push_literal(&mut self, text: &str) {
         match self.parts.last_mut() {
-            Some(Part::Literal(last)) => last.push_str(text),
+            Some(TextPart::Literal(last)) => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.parts.push(Part::Literal(text.into())),
+            _ => self.parts.push(TextPart::Literal(text.into())),
         }
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Variable(name) => Some(&name[..]),
+            TextPart::Variable(name) => Some(&name[..]),
             _ => None,
         })
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Literal(text) => Some(&text[..]),
+            TextPart::Literal(text) => Some(&text[..]),
             _ => None,
         })
     }
 
     pub fn has_foreign_part(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Foreign(_)))
+        self.parts.iter().any(|part| matches!(part, TextPart::Foreign(_)))
     }
 
     /// Whether a literal part has a `$NAME`, which some agents expand and others do not.
@@ -93,9 +93,9 @@ impl Text {
     pub(super) fn add_meaning(&self, out: &mut String) {
         for part in &self.parts {
             let _ = match part {
-                Part::Literal(text) | Part::Foreign(text) => write!(out, "{text:?}"),
-                Part::Variable(name) => write!(out, "${name}"),
-                Part::Workspace => write!(out, "."),
+                TextPart::Literal(text) | TextPart::Foreign(text) => write!(out, "{text:?}"),
+                TextPart::Variable(name) => write!(out, "${name}"),
+                TextPart::Workspace => write!(out, "."),
             };
         }
         out.push(',');
@@ -106,20 +106,20 @@ impl Text {
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.parts.iter().try_for_each(|part| match part {
-            Part::Literal(text) | Part::Foreign(text) => f.write_str(text),
-            Part::Variable(name) => write!(f, "${{{name}}}"),
-            Part::Workspace => f.write_str(WORKSPACE),
+            TextPart::Literal(text) | TextPart::Foreign(text) => f.write_str(text),
+            TextPart::Variable(name) => write!(f, "${{{name}}}"),
+            TextPart::Workspace => f.write_str(WORKSPACE),
         })
     }
 }
 
 /// The reference that `text` starts with, and its length.
-fn reference(text: &str, syntax: Variables, knows_workspace: bool) -> Option<(Part, usize)> {
+fn reference(text: &str, syntax: Variables, knows_workspace: bool) -> Option<(TextPart, usize)> {
     const LONGEST: usize = 1024;
     if syntax == Variables::DollarOrBare
         && let Some(name) = text.strip_prefix('$').and_then(bare_name)
     {
-        return Some((Part::Variable(name.into()), name.len() + 1));
+        return Some((TextPart::Variable(name.into()), name.len() + 1));
     }
     let is_braced = syntax == Variables::Braces && text.starts_with('{');
     let is_opencodes = is_braced && (text.starts_with("{env:") || text.starts_with("{file:"));
@@ -135,9 +135,11 @@ fn reference(text: &str, syntax: Variables, knows_workspace: bool) -> Option<(Pa
     };
     let name = opening.and_then(|opening| whole.strip_prefix(opening)?.strip_suffix('}'));
     let part = match name {
-        _ if whole == WORKSPACE && knows_workspace => Part::Workspace,
-        Some(name) if whole != WORKSPACE && is_variable_name(name) => Part::Variable(name.into()),
-        _ => Part::Foreign(whole.into()),
+        _ if whole == WORKSPACE && knows_workspace => TextPart::Workspace,
+        Some(name) if whole != WORKSPACE && is_variable_name(name) => {
+            TextPart::Variable(name.into())
+        }
+        _ => TextPart::Foreign(whole.into()),
     };
     Some((part, whole.len()))
 }

@@ -11,7 +11,7 @@ use crate::text::nearest;
 const LARGEST_COUNT: u64 = (1 << 53) - 1;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Kind {
+pub enum SettingKind {
     Text,
     Url,
     Flag,
@@ -23,7 +23,7 @@ pub enum Kind {
     Share,
     /// Over 0.
     Factor,
-    /// An object of [`Kind::Factor`]s, one for each role.
+    /// An object of [`SettingKind::Factor`]s, one for each role.
     Factors,
     Choice(fn() -> Vec<&'static str>),
     Choices(fn() -> Vec<&'static str>),
@@ -36,7 +36,7 @@ pub enum Kind {
     Modules,
 }
 
-impl Kind {
+impl SettingKind {
     /// What is allowed, in words that follow "must be".
     pub fn allowed(self) -> String {
         match self {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::kind::is_role;
 use super::{
-    EFFECTIVE_CEILING, Kind, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, TOKEN_CEILING,
+    EFFECTIVE_CEILING, REMOVED, ROLE_MULTIPLIERS, SETTINGS, Setting, SettingKind, TOKEN_CEILING,
     split_limit, value_at, within,
 };
 use crate::config::servers::{self, ServerProblem};
@@ -15,7 +15,7 @@ use crate::text::nearest;
 
 /// What a dotted key names.
 #[derive(Debug, Clone, Copy)]
-pub enum Target {
+pub enum SettingTarget {
     Setting(&'static Setting),
     /// One role's multiplier.
     Role,
@@ -27,7 +27,7 @@ pub enum Target {
 
 /// Something wrong at one key of a tree.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct SettingProblem {
     pub path: Vec<String>,
     pub message: String,
     /// An unknown key may be the user's own, or a newer grove's. A wrong value cannot be.
@@ -35,23 +35,23 @@ pub struct Problem {
 }
 
 /// The setting or the role's multiplier with this key. Unlike [`target`], it spends nothing on a hint.
-pub fn single(key: &str) -> Option<Target> {
+pub fn single(key: &str) -> Option<SettingTarget> {
     let (_, limit) = split_limit(key).unwrap_or_default();
     let role = limit.strip_prefix(ROLE_MULTIPLIERS).and_then(|rest| rest.strip_prefix('.'));
     match SETTINGS.iter().find(|setting| setting.key == key) {
-        Some(setting) => Some(Target::Setting(setting)),
-        None if role.is_some_and(is_role) => Some(Target::Role),
+        Some(setting) => Some(SettingTarget::Setting(setting)),
+        None if role.is_some_and(is_role) => Some(SettingTarget::Role),
         None => None,
     }
 }
 
-pub fn target(key: &str) -> Result<Target> {
+pub fn target(key: &str) -> Result<SettingTarget> {
     let (section, limit) = split_limit(key).unwrap_or_default();
     if let Some(single) = single(key) {
         Ok(single)
     } else if let Some((servers::KEY, name)) = key.split_once('.') {
         match name.split_once('.') {
-            None => Ok(Target::Server),
+            None => Ok(SettingTarget::Server),
             Some((name, _)) => Err(Error::new(format!("{key} is a part of a server"))
                 .hint(format!("set the whole of servers.{name}, as JSON"))),
         }
@@ -59,7 +59,7 @@ pub fn target(key: &str) -> Result<Target> {
         Err(Error::new(format!("{key} is not a setting"))
             .hint("`grove module` lists and changes modules"))
     } else if within(key).next().is_some() {
-        Ok(Target::Section)
+        Ok(SettingTarget::Section)
     } else if let Some(reason) = removed_reason(key) {
         Err(Error::new(reason).hint("limit an agent with limits.safety.tokenCeilingPerAgent"))
     } else if limit.starts_with(EFFECTIVE_CEILING) {
@@ -78,9 +78,9 @@ pub fn target(key: &str) -> Result<Target> {
 }
 
 /// Like [`target`], but refuses the keys that change in another way.
-pub fn settable(key: &str) -> Result<Target> {
+pub fn settable(key: &str) -> Result<SettingTarget> {
     match target(key)? {
-        Target::Setting(Setting { locked: Some(way_out), .. }) => {
+        SettingTarget::Setting(Setting { locked: Some(way_out), .. }) => {
             Err(Error::new(format!("{key} cannot be changed with `grove config`")).hint(*way_out))
         }
         target => Ok(target),
@@ -90,12 +90,13 @@ pub fn settable(key: &str) -> Result<Target> {
 /// Reads the value for `key` as a person typed it. A whole section is given as JSON.
 pub fn parse(key: &str, typed: &str) -> Result<Value> {
     let kind = match settable(key)? {
-        Target::Server | Target::Setting(Setting { kind: Kind::Servers, .. }) => {
+        SettingTarget::Server
+        | SettingTarget::Setting(Setting { kind: SettingKind::Servers, .. }) => {
             return parse_servers(key, typed);
         }
-        Target::Setting(setting) => setting.kind,
-        Target::Role => Kind::Factor,
-        Target::Section => return parse_section(key, typed),
+        SettingTarget::Setting(setting) => setting.kind,
+        SettingTarget::Role => SettingKind::Factor,
+        SettingTarget::Section => return parse_section(key, typed),
     };
     kind.parse(typed).map_err(|complaint| Error::new(format!("{key} {complaint}")))
 }
@@ -134,7 +135,7 @@ fn parse_section(key: &str, typed: &str) -> Result<Value> {
 
 /// An edit of a whole section, as edits of the settings in it, so that its other keys survive.
 pub fn single_edits(key: &str, value: Option<&Value>) -> Vec<(String, Option<Value>)> {
-    if !matches!(target(key), Ok(Target::Section)) {
+    if !matches!(target(key), Ok(SettingTarget::Section)) {
         return vec![(key.into(), value.cloned())];
     }
     let edit = |(path, setting): (Vec<&str>, &Setting)| match value {
@@ -172,10 +173,10 @@ fn guess(key: &str) -> Option<String> {
 }
 
 /// Checks every key of `tree`, which stands at `path`, and respells its values the standard way.
-pub fn check(tree: &mut Value, path: &[&str]) -> Vec<Problem> {
+pub fn check(tree: &mut Value, path: &[&str]) -> Vec<SettingProblem> {
     let key = path.join(".");
     let problem = |message: String, is_unknown_key| {
-        vec![Problem {
+        vec![SettingProblem {
             path: path.iter().map(|&part| part.into()).collect(),
             message,
             is_unknown_key,
@@ -190,12 +191,12 @@ pub fn check(tree: &mut Value, path: &[&str]) -> Vec<Problem> {
             Err(_) => Vec::new(),
         };
     }
-    let kind = match if path.is_empty() { Ok(Target::Section) } else { target(&key) } {
+    let kind = match if path.is_empty() { Ok(SettingTarget::Section) } else { target(&key) } {
         _ if tree.is_null() => return Vec::new(),
-        Ok(Target::Setting(setting)) => setting.kind,
-        Ok(Target::Role) => Kind::Factor,
-        Ok(Target::Server) => return Vec::new(),
-        Ok(Target::Section) => {
+        Ok(SettingTarget::Setting(setting)) => setting.kind,
+        Ok(SettingTarget::Role) => SettingKind::Factor,
+        Ok(SettingTarget::Server) => return Vec::new(),
+        Ok(SettingTarget::Section) => {
             let Some(fields) = tree.as_object_mut() else {
                 return problem(format!("{key} must be an object"), false);
             };

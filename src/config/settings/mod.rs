@@ -9,19 +9,23 @@ mod tree;
 use serde_json::Value;
 
 use super::{Mode, agents, limits};
-pub use kind::Kind;
+pub use kind::SettingKind;
 pub use lookup::{
-    Problem, Target, check, leaves, limit_in_place_of, parse, removed_reason, settable, single,
-    single_edits, target,
+    SettingProblem, SettingTarget, check, leaves, limit_in_place_of, parse, removed_reason,
+    settable, single, single_edits, target,
 };
 pub use schema::schema;
 pub use tree::{put, value_at};
 
+/// One key of the config, with its type and its default.
+///
+/// `explore.tap` is a [`SettingKind::Flag`] that defaults to `false`. From that row alone,
+/// `grove config set explore.tap yes` stores `true`, and the settings screen draws a box to tick.
 #[derive(Debug)]
 pub struct Setting {
     /// A dotted path into `.grove/config.json`.
     pub key: &'static str,
-    pub kind: Kind,
+    pub kind: SettingKind,
     /// As JSON.
     default: &'static str,
     pub description: &'static str,
@@ -32,7 +36,7 @@ pub struct Setting {
 impl Setting {
     const fn new(
         key: &'static str,
-        kind: Kind,
+        kind: SettingKind,
         default: &'static str,
         description: &'static str,
     ) -> Self {
@@ -51,7 +55,7 @@ impl Setting {
 
     /// Whether it has a value for each role.
     pub fn is_by_role(&self) -> bool {
-        matches!(self.kind, Kind::Factors)
+        matches!(self.kind, SettingKind::Factors)
     }
 
     pub fn path(&self) -> Vec<&'static str> {
@@ -71,49 +75,49 @@ pub const EFFECTIVE_CEILING: &str = "safety.effectiveCeiling";
 pub const REMOVED: [&str; 2] =
     ["groove.safety.velocityWindowSeconds", "groove.safety.velocityTokenThreshold"];
 
-const POSITIVE: Kind = Kind::Count { min: 1, max: None };
+const POSITIVE: SettingKind = SettingKind::Count { min: 1, max: None };
 
 pub static SETTINGS: &[Setting] = &[
     Setting::new("version", POSITIVE, "1", "The version of this file's format.")
         .locked("grove sets it when the format changes"),
     Setting::new(
         "mode",
-        Kind::Choice(mode_names),
+        SettingKind::Choice(mode_names),
         r#""mcp""#,
         "How grove is wired into the project.",
     )
     .locked("run `grove plan --as MODE`, then `grove apply`"),
     Setting::new(
         "harnesses",
-        Kind::Choices(agents::names),
+        SettingKind::Choices(agents::names),
         r#"["claude-code"]"#,
         "The coding agents whose files grove manages.",
     )
     .locked("run `grove plan --agents LIST`, then `grove apply`"),
-    Setting::new("ignore", Kind::Paths, "[]", "Files that grove leaves alone."),
-    Setting::new("servers", Kind::Servers, "{}", "The team's MCP servers."),
+    Setting::new("ignore", SettingKind::Paths, "[]", "Files that grove leaves alone."),
+    Setting::new("servers", SettingKind::Servers, "{}", "The team's MCP servers."),
     Setting::new(
         "rules",
-        Kind::Sources,
+        SettingKind::Sources,
         "[]",
         "The team's rules: Markdown files, and folders of them.",
     ),
     Setting::new(
         "skills",
-        Kind::Sources,
+        SettingKind::Sources,
         "[]",
         "The team's skills: folders with a SKILL.md, and folders of them.",
     ),
     Setting::new(
         "modules",
-        Kind::Modules,
+        SettingKind::Modules,
         "{}",
         "The modules that the project takes, each pinned.",
     )
     .locked("run `grove module add`, `update` or `remove`"),
     Setting::new(
         limits::CHECK_AFTER_EDIT,
-        Kind::Flag,
+        SettingKind::Flag,
         "false",
         "Tell an agent of the syntax errors that its edit brought in.",
     ),
@@ -125,46 +129,51 @@ pub static SETTINGS: &[Setting] = &[
     role_multipliers("limits.safety.roleMultipliers"),
     Setting::new(
         "explore.provider",
-        Kind::Choice(|| vec!["ollama", "llamacpp"]),
+        SettingKind::Choice(|| vec!["ollama", "llamacpp"]),
         r#""ollama""#,
         "The model server. llamacpp also serves for any OpenAI-compatible one.",
     ),
     Setting::new(
         "explore.base_url",
-        Kind::Url,
+        SettingKind::Url,
         r#""http://localhost:11434/v1""#,
         "Where the model server listens.",
     ),
     Setting::new(
         "explore.model",
-        Kind::Text,
+        SettingKind::Text,
         r#""qwen2.5-coder:7b""#,
         "The model's name on that server.",
     ),
     Setting::new(
         "explore.steering",
-        Kind::Choice(|| vec!["standard", "balanced", "strict"]),
+        SettingKind::Choice(|| vec!["standard", "balanced", "strict"]),
         r#""standard""#,
         "balanced has the model state a plan first; strict withholds text search until it has tried a structural tool.",
     ),
     Setting::new(
         "explore.allowed_tools",
-        Kind::Choices(|| vec!["grove", "rg", "grep", "find"]),
+        SettingKind::Choices(|| vec!["grove", "rg", "grep", "find"]),
         r#"["grove", "rg", "grep", "find"]"#,
         "What the model may use: the structural tools, text search (rg or grep), file names. All run in process.",
     ),
-    Setting::new("explore.tap", Kind::Flag, "false", "Record each call in .grove/traces/."),
+    Setting::new("explore.tap", SettingKind::Flag, "false", "Record each call in .grove/traces/."),
     Setting::new(
         "explore.trace_retain",
-        Kind::Count { min: 0, max: None },
+        SettingKind::Count { min: 0, max: None },
         "50",
         "How many traces are kept; 0 keeps all.",
     ),
-    Setting::new("groove.version", Kind::Text, r#""0.3.0""#, "The version of groove's own format.")
-        .locked("groove sets it when its format changes"),
+    Setting::new(
+        "groove.version",
+        SettingKind::Text,
+        r#""0.3.0""#,
+        "The version of groove's own format.",
+    )
+    .locked("groove sets it when its format changes"),
     Setting::new(
         "groove.port",
-        Kind::Count { min: 1, max: Some(65535) },
+        SettingKind::Count { min: 1, max: Some(65535) },
         "31415",
         "The port of the daemon's API and interface.",
     ),
@@ -180,7 +189,7 @@ pub static SETTINGS: &[Setting] = &[
     max_agents("groove.maxAgents"),
     Setting::new(
         "groove.defaultProvider",
-        Kind::Choice(|| vec!["claude-code", "codex", "gemini", "ollama"]),
+        SettingKind::Choice(|| vec!["claude-code", "codex", "gemini", "ollama"]),
         r#""claude-code""#,
         "The provider of new agents.",
     ),
@@ -194,14 +203,19 @@ pub static SETTINGS: &[Setting] = &[
 const fn rotation_threshold(key: &'static str) -> Setting {
     Setting::new(
         key,
-        Kind::Share,
+        SettingKind::Share,
         "0.75",
         "The share of its context at which an agent compacts it.",
     )
 }
 
 const fn auto_rotation(key: &'static str) -> Setting {
-    Setting::new(key, Kind::Flag, "true", "Whether agents compact their context by themselves.")
+    Setting::new(
+        key,
+        SettingKind::Flag,
+        "true",
+        "Whether agents compact their context by themselves.",
+    )
 }
 
 const fn max_agents(key: &'static str) -> Setting {
@@ -211,7 +225,7 @@ const fn max_agents(key: &'static str) -> Setting {
 const fn auto_rotate(key: &'static str) -> Setting {
     Setting::new(
         key,
-        Kind::Flag,
+        SettingKind::Flag,
         "true",
         "Stop an agent at its token ceiling; if false, only report it.",
     )
@@ -224,7 +238,7 @@ const fn token_ceiling(key: &'static str) -> Setting {
 const fn role_multipliers(key: &'static str) -> Setting {
     Setting::new(
         key,
-        Kind::Factors,
+        SettingKind::Factors,
         limits::DEFAULT_MULTIPLIERS,
         "Each role's factor on that ceiling; 1 for any other role.",
     )

@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::{SETTINGS, put};
-use crate::config::record::Record;
+use crate::config::record::ProjectRecord;
 
 /// Unknown keys are allowed at every level, as they are in the file.
 pub fn schema() -> Value {
@@ -25,7 +25,7 @@ pub fn schema() -> Value {
         put(&mut root, &path, property);
     }
     let inlined = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-    let mut record = inlined.into_generator().subschema_for::<Record>().to_value();
+    let mut record = inlined.into_generator().subschema_for::<ProjectRecord>().to_value();
     record["description"] = "Grove's record of what it wrote. Commit it; do not edit it.".into();
     put(&mut root, &["properties", "managed"], record);
     root

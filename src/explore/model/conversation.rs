@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::reply::Call;
+use super::reply::RequestedCall;
 use crate::error::{Error, Result};
-use crate::explore::provider::chat::{Message, Request, ToolCall, ToolSpec};
+use crate::explore::provider::chat::{ChatRequest, Message, ToolCall, ToolSpec};
 use crate::explore::{Location, MAX_LOCATIONS};
 
 const ROLE: &str = "You find the places in a code base that a question is about. You do not explain or fix anything.";
@@ -94,7 +94,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// The next request. If there is no room for the tools, `stage` changes to one without them.
-    pub fn request(&mut self, stage: &mut Stage, tools: Vec<ToolSpec>) -> Result<Request> {
+    pub fn request(&mut self, stage: &mut Stage, tools: Vec<ToolSpec>) -> Result<ChatRequest> {
         loop {
             let request = self.compose(*stage, &tools);
             let size = size_of(&request);
@@ -114,7 +114,7 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    pub fn overflowed(&mut self, request: &Request, context: Option<usize>) {
+    pub fn overflowed(&mut self, request: &ChatRequest, context: Option<usize>) {
         self.context = context.unwrap_or(self.context);
         self.refused = size_of(request);
         self.budget = self.refused * 2 / 3;
@@ -136,9 +136,9 @@ impl<'a> Conversation<'a> {
         self.history.extend([reply, Message::User(REMINDER.into())]);
     }
 
-    pub fn add_results(&mut self, results: Vec<(Call, String)>) {
+    pub fn add_results(&mut self, results: Vec<(RequestedCall, String)>) {
         let numbered = (self.history.len()..).zip(results).map(
-            |(number, (Call { name, arguments }, text))| {
+            |(number, (RequestedCall { name, arguments }, text))| {
                 // Mistral's templates accept only ids of nine letters and digits.
                 (ToolCall { id: format!("call{number:05}"), name, arguments }, text)
             },
@@ -150,7 +150,7 @@ impl<'a> Conversation<'a> {
             .extend(results.into_iter().map(|(call, text)| Message::ToolResult { call, text }));
     }
 
-    fn compose(&self, stage: Stage, tools: &[ToolSpec]) -> Request {
+    fn compose(&self, stage: Stage, tools: &[ToolSpec]) -> ChatRequest {
         let names: Vec<&str> = tools.iter().map(|tool| tool.name).collect();
         let system = match stage {
             Stage::Choose => format!("{ROLE} {CHOOSE}"),
@@ -159,11 +159,11 @@ impl<'a> Conversation<'a> {
             }
             Stage::Search | Stage::Conclude => format!("{ROLE} {SEARCH}"),
         };
-        let mut request = Request {
+        let mut request = ChatRequest {
             messages: vec![Message::System(system), Message::User(self.opening())],
             reply_tokens: self.reply_tokens,
             expects_thought: self.expects_thought,
-            ..Request::default()
+            ..ChatRequest::default()
         };
         match stage {
             Stage::Plan => {}
@@ -235,7 +235,7 @@ fn list_of(item: Value) -> Value {
 }
 
 /// The bytes that the model will read, with an allowance for the marks around each message.
-fn size_of(request: &Request) -> usize {
+fn size_of(request: &ChatRequest) -> usize {
     let message = |message: &Message| match message {
         Message::System(text) | Message::User(text) | Message::ToolResult { text, .. } => {
             text.len()

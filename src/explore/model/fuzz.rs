@@ -5,8 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use super::reply::{self, Call, Reply};
-use super::{View, verify};
+use super::reply::{self, Reply, RequestedCall};
+use super::{VisibleProject, verify};
 use crate::code::Project;
 
 /// `PROPTEST_CASES` makes the run longer.
@@ -100,7 +100,7 @@ fn a_call_in_text_keeps_every_byte_and_a_cut_one_is_no_call() {
     let outcome = runner().run(&(noise(), any::<prop::sample::Index>()), |(pattern, cut)| {
         let arguments = serde_json::Map::from_iter([("pattern".to_owned(), json!(pattern))]);
         let text = json!({"name": "grep", "arguments": arguments}).to_string();
-        let expected = Reply::Calls(vec![Call { name: "grep".into(), arguments }]);
+        let expected = Reply::Calls(vec![RequestedCall { name: "grep".into(), arguments }]);
         prop_assert_eq!(reply::read(&json!({"content": format!("Next: {text}")})), expected);
         let start = &text[..text.floor_char_boundary(cut.index(text.len()))];
         prop_assert!(
@@ -119,7 +119,7 @@ fn whatever_the_answer_only_real_places_pass() {
     std::fs::create_dir(folder.path().join(".git")).unwrap();
     std::fs::write(folder.path().join("a.py"), "import é\nclass Café:\n    def open(self): pass\n")
         .unwrap();
-    let view = View::of(Project::at(folder.path()).unwrap()).unwrap();
+    let view = VisibleProject::of(Project::at(folder.path()).unwrap()).unwrap();
     let real = ["a.py:1", "python:a.py#Café@2", "python:a.py#Café.open@3"];
     let passed = std::cell::Cell::new(0);
     let answers = prop_oneof![3 => noise(), 1 => any_json().prop_map(|value| value.to_string())];

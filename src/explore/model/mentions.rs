@@ -24,11 +24,11 @@ pub struct Mention {
     pub mark: Option<u16>,
     pub line: Option<u32>,
     /// A symbol that the words around the path seem to name.
-    pub symbol: Option<Symbol>,
+    pub symbol: Option<NearbySymbol>,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Symbol {
+pub struct NearbySymbol {
     pub name: String,
     /// It is written as code, so it cannot be a word of a sentence.
     pub is_certain: bool,
@@ -143,7 +143,7 @@ fn without_bullet(text: &str) -> &str {
 }
 
 /// The symbol that a remark opens with: `login`, `- User.save()`, `def login(user):`.
-fn symbol_after(remark: &str) -> Option<Symbol> {
+fn symbol_after(remark: &str) -> Option<NearbySymbol> {
     let remark = excerpt(without_bullet(remark));
     let (head, rest) =
         remark.split_at(remark.find(['(', '`', ')', '=', '{']).unwrap_or(remark.len()));
@@ -156,8 +156,8 @@ fn symbol_after(remark: &str) -> Option<Symbol> {
     }
 }
 
-fn symbol(word: &str, is_certain: bool) -> Symbol {
-    Symbol {
+fn symbol(word: &str, is_certain: bool) -> NearbySymbol {
+    NearbySymbol {
         name: word.trim_matches(|c: char| !c.is_alphanumeric() && c != '_').to_owned(),
         is_certain,
     }

@@ -15,15 +15,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use conversation::{Conversation, Stage};
-use reply::{Call, Reply, Thought};
+use reply::{Reply, RequestedCall, Thought};
 use toolbox::Toolbox;
-use visible::View;
+use visible::VisibleProject;
 
 use super::clock::{Clock, LIMIT_VARIABLE};
-use super::provider::chat::{Completion, Response};
-use super::provider::{self, Connection, Model};
+use super::provider::chat::{ChatResponse, Completion};
+use super::provider::{self, Model, ModelConnection};
 use super::trace::{Event, Trace};
-use super::{Location, Progress, off_thread};
+use super::{Location, StepListener, off_thread};
 use crate::code::Project;
 use crate::config::explore::{ExploreSettings, Steering};
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 const MAX_TURNS: usize = 12;
 
 /// Replies that are empty, broken or repeated before the model is made to answer in a fixed form.
-const MAX_STUMBLES: usize = 2;
+const MAX_WASTED_REPLIES: usize = 2;
 
 pub struct Task<'a> {
     pub settings: &'a ExploreSettings,
@@ -39,7 +39,7 @@ pub struct Task<'a> {
     pub candidates: &'a [Location],
     pub trace: &'a Trace,
     pub clock: Clock,
-    pub progress: Progress<'a>,
+    pub progress: StepListener<'a>,
 }
 
 impl Task<'_> {
@@ -50,8 +50,8 @@ impl Task<'_> {
         let work = async {
             (self.progress)("connecting to the model");
             let mut connection =
-                Connection::open(project.root(), self.settings, self.trace, deadline).await?;
-            let view = Arc::new(off_thread(|| View::of(project)).await??);
+                ModelConnection::open(project.root(), self.settings, self.trace, deadline).await?;
+            let view = Arc::new(off_thread(|| VisibleProject::of(project)).await??);
             let text = self.converse(&mut connection, &view, &has_thought).await?;
             let candidates = self.candidates.to_vec();
             off_thread(move || verify::locations(&view, &text, &candidates)).await
@@ -77,8 +77,8 @@ impl Task<'_> {
     /// The model's last word, which is empty if it had none.
     async fn converse(
         &self,
-        connection: &mut Connection<'_>,
-        view: &Arc<View>,
+        connection: &mut ModelConnection<'_>,
+        view: &Arc<VisibleProject>,
         has_thought: &AtomicBool,
     ) -> Result<String> {
         let deadline = self.clock.deadline();
@@ -95,10 +95,10 @@ impl Task<'_> {
         };
         // Time kept for the last turn, in which the server must read the whole prompt afresh.
         let mut reserve = deadline.saturating_duration_since(Instant::now()) / 3;
-        let mut stumbles = 0;
+        let mut wasted_replies = 0;
         for turn in 1..=MAX_TURNS {
             let is_last_chance = turn == MAX_TURNS || Instant::now() + reserve > deadline;
-            if stage != Stage::Choose && (is_last_chance || stumbles == MAX_STUMBLES) {
+            if stage != Stage::Choose && (is_last_chance || wasted_replies == MAX_WASTED_REPLIES) {
                 stage = Stage::Conclude;
             }
             if stage == Stage::Choose && self.candidates.is_empty() {
@@ -110,13 +110,13 @@ impl Task<'_> {
             let response = connection.chat(&request, context).await?;
             reserve = reserve.max(started.elapsed() * 2);
             let completion = match response {
-                Response::Completion(completion) => completion,
-                Response::Garbled => Completion::default(),
-                Response::Overflow { context } => {
+                ChatResponse::Completion(completion) => completion,
+                ChatResponse::Garbled => Completion::default(),
+                ChatResponse::Overflow { context } => {
                     conversation.overflowed(&request, context);
                     continue;
                 }
-                Response::NoTools => {
+                ChatResponse::NoTools => {
                     stage = Stage::Choose;
                     continue;
                 }
@@ -147,10 +147,10 @@ impl Task<'_> {
                 (Stage::Search, Reply::Text(text)) => return Ok(text),
                 (Stage::Search, Reply::Unusable) => {
                     conversation.add_reminder();
-                    stumbles += 1;
+                    wasted_replies += 1;
                 }
                 (Stage::Search, Reply::Calls(calls)) => {
-                    stumbles += usize::from(calls.iter().all(|call| toolbox.has_run(call)));
+                    wasted_replies += usize::from(calls.iter().all(|call| toolbox.has_run(call)));
                     let max_bytes = conversation.room_for_results() / calls.len();
                     let mut results = Vec::new();
                     for call in calls {
@@ -168,8 +168,8 @@ impl Task<'_> {
     async fn call_tool(
         &self,
         toolbox: &mut Toolbox,
-        view: &Arc<View>,
-        call: &Call,
+        view: &Arc<VisibleProject>,
+        call: &RequestedCall,
         max_bytes: usize,
     ) -> Result<String> {
         let started = Instant::now();

@@ -7,7 +7,7 @@ use crate::host::items;
 
 #[derive(Debug, PartialEq)]
 pub enum Reply {
-    Calls(Vec<Call>),
+    Calls(Vec<RequestedCall>),
     Text(String),
     /// Nothing, or only a broken call: what is left when the token cap falls inside a call.
     Unusable,
@@ -22,7 +22,7 @@ pub enum Thought {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Call {
+pub struct RequestedCall {
     pub name: String,
     pub arguments: Map<String, Value>,
 }
@@ -36,7 +36,7 @@ const MAX_JSON_STARTS: usize = 64;
 pub fn read(message: &Value) -> Reply {
     let declared = message["tool_calls"].as_array().map_or(&[][..], Vec::as_slice);
     let text = text_of(message);
-    let mut calls: Vec<Call> = declared.iter().filter_map(call).collect();
+    let mut calls: Vec<RequestedCall> = declared.iter().filter_map(call).collect();
     if declared.is_empty() {
         // qwen2.5-coder writes its calls as JSON in the text, bare, fenced or tagged.
         calls = json_values(&text).iter().flat_map(items).filter_map(call).collect();
@@ -120,7 +120,7 @@ pub fn json_values(mut text: &str) -> Vec<Value> {
     values
 }
 
-fn call(value: &Value) -> Option<Call> {
+fn call(value: &Value) -> Option<RequestedCall> {
     let function = value.get("function").filter(|inner| inner.is_object()).unwrap_or(value);
     let name = function["name"].as_str()?.to_owned();
     let arguments = match function.get("arguments").or_else(|| function.get("parameters"))? {
@@ -129,7 +129,7 @@ fn call(value: &Value) -> Option<Call> {
         Value::Null => Map::new(),
         arguments => arguments.as_object()?.clone(),
     };
-    Some(Call { name, arguments })
+    Some(RequestedCall { name, arguments })
 }
 
 #[cfg(test)]
@@ -153,7 +153,10 @@ mod tests {
     #[case(json!({"content": [{"type": "text", "text": CALL}]}))]
     fn a_call_is_read_in_every_form(#[case] message: Value) {
         let arguments = Map::from_iter([("pattern".to_owned(), json!("a{2}"))]);
-        assert_eq!(read(&message), Reply::Calls(vec![Call { name: "grep".into(), arguments }]));
+        assert_eq!(
+            read(&message),
+            Reply::Calls(vec![RequestedCall { name: "grep".into(), arguments }])
+        );
     }
 
     #[rstest]

@@ -8,7 +8,7 @@ use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::View;
+use super::VisibleProject;
 use crate::code::{SourceFile, is_parsed_data, line_at};
 use crate::error::{Error, Result};
 use crate::explore::answer::NOT_QUOTED;
@@ -46,7 +46,7 @@ fn schema(pattern: &str) -> Value {
     })
 }
 
-pub(super) fn text(view: &View, arguments: Value, max_bytes: usize) -> Result<String> {
+pub(super) fn text(view: &VisibleProject, arguments: Value, max_bytes: usize) -> Result<String> {
     let (pattern, files) = scope(view, arguments)?;
     let compile = |pattern: &str| {
         let ignores_case = !pattern.contains(char::is_uppercase);
@@ -66,7 +66,7 @@ pub(super) fn text(view: &View, arguments: Value, max_bytes: usize) -> Result<St
     Ok(fit(files.chunks(BATCH).flat_map(search), max_bytes))
 }
 
-pub(super) fn files(view: &View, arguments: Value, max_bytes: usize) -> Result<String> {
+pub(super) fn files(view: &VisibleProject, arguments: Value, max_bytes: usize) -> Result<String> {
     let (pattern, files) = scope(view, arguments)?;
     let matches = path_matcher(&pattern)?;
     Ok(fit(
@@ -76,7 +76,7 @@ pub(super) fn files(view: &View, arguments: Value, max_bytes: usize) -> Result<S
 }
 
 /// The pattern, and the files to try it on.
-fn scope(view: &View, arguments: Value) -> Result<(String, Vec<&SourceFile>)> {
+fn scope(view: &VisibleProject, arguments: Value) -> Result<(String, Vec<&SourceFile>)> {
     let Arguments { pattern, path } = serde_json::from_value(arguments)
         .map_err(|cause| Error::new(format!("wrong arguments: {cause}")))?;
     let all = view.listing.files.iter();

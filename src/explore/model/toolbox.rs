@@ -3,22 +3,22 @@
 
 use serde_json::Value;
 
-use super::reply::Call;
-use super::{View, search};
+use super::reply::RequestedCall;
+use super::{VisibleProject, search};
 use crate::code::tools::{self, TOOLS};
 use crate::config::explore::{AllowedTool, ExploreSettings, Steering};
 use crate::error::{Error, Result};
 use crate::explore::provider::chat::ToolSpec;
 
 #[derive(Clone, Copy)]
-pub enum Tool {
+pub enum ModelTool {
     Structural(&'static tools::Tool),
     /// Under the name that the settings give it.
     TextSearch(&'static str),
     FileSearch,
 }
 
-impl Tool {
+impl ModelTool {
     fn name(self) -> &'static str {
         match self {
             Self::Structural(tool) => tool.name,
@@ -36,7 +36,12 @@ impl Tool {
         ToolSpec { name: self.name(), description, parameters }
     }
 
-    pub(super) fn run(self, view: &View, arguments: Value, max_bytes: usize) -> Result<String> {
+    pub(super) fn run(
+        self,
+        view: &VisibleProject,
+        arguments: Value,
+        max_bytes: usize,
+    ) -> Result<String> {
         match self {
             Self::Structural(tool) => {
                 (tool.call)(&view.project, mended(arguments, tool, view), max_bytes)
@@ -49,7 +54,7 @@ impl Tool {
 
 /// Small models put numbers and booleans in quotes. And with no folder given, the whole project
 /// is searched, as by every other step of a call.
-fn mended(mut arguments: Value, tool: &tools::Tool, view: &View) -> Value {
+fn mended(mut arguments: Value, tool: &tools::Tool, view: &VisibleProject) -> Value {
     let schema = Value::Object((tool.schema)());
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         match arguments.get(name) {
@@ -66,9 +71,9 @@ fn mended(mut arguments: Value, tool: &tools::Tool, view: &View) -> Value {
 }
 
 pub struct Toolbox {
-    allowed: Vec<Tool>,
+    allowed: Vec<ModelTool>,
     withholds_text_search: bool,
-    run: Vec<Call>,
+    run: Vec<RequestedCall>,
 }
 
 impl Toolbox {
@@ -77,13 +82,19 @@ impl Toolbox {
         let mut allowed = Vec::new();
         if allows(AllowedTool::Grove) {
             // `check` finds syntax errors, not places.
-            allowed.extend(TOOLS.iter().filter(|tool| tool.name != "check").map(Tool::Structural));
+            allowed.extend(
+                TOOLS.iter().filter(|tool| tool.name != "check").map(ModelTool::Structural),
+            );
         }
         if allows(AllowedTool::Grep) || allows(AllowedTool::Rg) {
-            allowed.push(Tool::TextSearch(if allows(AllowedTool::Grep) { "grep" } else { "rg" }));
+            allowed.push(ModelTool::TextSearch(if allows(AllowedTool::Grep) {
+                "grep"
+            } else {
+                "rg"
+            }));
         }
         if allows(AllowedTool::Find) {
-            allowed.push(Tool::FileSearch);
+            allowed.push(ModelTool::FileSearch);
         }
         // Without structural tools, there would be no way to earn text search.
         let withholds_text_search =
@@ -92,17 +103,17 @@ impl Toolbox {
     }
 
     pub fn offered(&self) -> Vec<ToolSpec> {
-        self.available().map(Tool::spec).collect()
+        self.available().map(ModelTool::spec).collect()
     }
 
     /// The tool for a call, which then counts as tried.
-    pub fn take(&mut self, call: &Call) -> Result<Tool> {
-        let is_called = |tool: &Tool| match tool {
-            Tool::TextSearch(_) => matches!(&*call.name, "grep" | "rg"),
+    pub fn take(&mut self, call: &RequestedCall) -> Result<ModelTool> {
+        let is_called = |tool: &ModelTool| match tool {
+            ModelTool::TextSearch(_) => matches!(&*call.name, "grep" | "rg"),
             tool => tool.name() == call.name,
         };
         let Some(tool) = self.available().find(is_called) else {
-            let names: Vec<&str> = self.available().map(Tool::name).collect();
+            let names: Vec<&str> = self.available().map(ModelTool::name).collect();
             let when = if self.allowed.iter().any(is_called) {
                 " until you have tried a structural tool"
             } else {
@@ -111,19 +122,20 @@ impl Toolbox {
             return Err(Error::new(format!("`{}` is not available{when}", call.name))
                 .hint(format!("use one of {}", names.join(", "))));
         };
-        self.withholds_text_search &= !matches!(tool, Tool::Structural(_));
+        self.withholds_text_search &= !matches!(tool, ModelTool::Structural(_));
         self.run.push(call.clone());
         Ok(tool)
     }
 
     /// Small models get stuck on one call.
-    pub fn has_run(&self, call: &Call) -> bool {
+    pub fn has_run(&self, call: &RequestedCall) -> bool {
         self.run.contains(call)
     }
 
-    fn available(&self) -> impl Iterator<Item = Tool> {
-        let is_withheld =
-            |tool: &Tool| self.withholds_text_search && matches!(tool, Tool::TextSearch(_));
+    fn available(&self) -> impl Iterator<Item = ModelTool> {
+        let is_withheld = |tool: &ModelTool| {
+            self.withholds_text_search && matches!(tool, ModelTool::TextSearch(_))
+        };
         self.allowed.iter().copied().filter(move |tool| !is_withheld(tool))
     }
 }

@@ -3,12 +3,16 @@
 
 use std::path::Path;
 
-use super::View;
-use super::mentions::{self, Mention, Symbol};
+use super::VisibleProject;
+use super::mentions::{self, Mention, NearbySymbol};
 use crate::code::{Definition, Facts, SourceFile, Wanted};
 use crate::explore::{Location, MAX_LOCATIONS};
 
-pub(super) fn locations(view: &View, answer: &str, candidates: &[Location]) -> Vec<Location> {
+pub(super) fn locations(
+    view: &VisibleProject,
+    answer: &str,
+    candidates: &[Location],
+) -> Vec<Location> {
     let mut locations = Vec::new();
     for mention in mentions::find(answer) {
         let location = match mention.lead.is_empty() {
@@ -26,7 +30,7 @@ pub(super) fn locations(view: &View, answer: &str, candidates: &[Location]) -> V
 }
 
 /// For a name without a file: the project's one definition of it, or else the best candidate.
-fn anywhere(view: &View, mention: &Mention, candidates: &[Location]) -> Option<Location> {
+fn anywhere(view: &VisibleProject, mention: &Mention, candidates: &[Location]) -> Option<Location> {
     let name = mention.name.as_deref()?;
     let last = name.rsplit(['.', ':']).next().filter(|last| !last.is_empty())?;
     let in_file = |file: &SourceFile, facts: &Facts| {
@@ -50,7 +54,7 @@ fn anywhere(view: &View, mention: &Mention, candidates: &[Location]) -> Option<L
 }
 
 /// The listed file that a mention names: by its path, or by an ending that no other file has.
-fn file_of<'v>(view: &'v View, mention: &Mention) -> Option<&'v SourceFile> {
+fn file_of<'v>(view: &'v VisibleProject, mention: &Mention) -> Option<&'v SourceFile> {
     let files = &view.listing.files;
     let exact = mention.paths().find_map(|path| {
         let real = view.project.resolve(Path::new(&path.replace('\\', "/"))).ok()?;
@@ -67,7 +71,7 @@ fn file_of<'v>(view: &'v View, mention: &Mention) -> Option<&'v SourceFile> {
 }
 
 fn locate(
-    view: &View,
+    view: &VisibleProject,
     file: &SourceFile,
     mention: &Mention,
     candidates: &[Location],
@@ -79,7 +83,7 @@ fn locate(
         return named(&facts, name, mention).map(found);
     }
     let text = file.text().ok()?;
-    if let Some(Symbol { name, is_certain }) = &mention.symbol {
+    if let Some(NearbySymbol { name, is_certain }) = &mention.symbol {
         // The name is likelier to be right than the number, unless the line is a use of it.
         let last = name.rsplit(['.', ':']).next().unwrap_or(name);
         let is_on_line = mention

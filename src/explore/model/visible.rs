@@ -5,12 +5,12 @@ use crate::config;
 use crate::error::Result;
 
 /// The project as the model sees it: the files that a walk lists, and no others.
-pub(super) struct View {
+pub(super) struct VisibleProject {
     pub project: Project,
     pub listing: Listing,
 }
 
-impl View {
+impl VisibleProject {
     pub(super) fn of(project: Project) -> Result<Self> {
         // Traces and backups stay out of sight, whatever git makes of them.
         let own_folder = project.root().join(config::FOLDER);

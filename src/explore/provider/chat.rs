@@ -28,7 +28,7 @@ pub struct ToolSpec {
 }
 
 #[derive(Debug, Default)]
-pub struct Request {
+pub struct ChatRequest {
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
     /// A JSON Schema that the reply must follow.
@@ -39,7 +39,7 @@ pub struct Request {
     pub expects_thought: bool,
 }
 
-impl Request {
+impl ChatRequest {
     /// The part of a request body that both servers spell alike.
     pub(super) fn body(&self, model: &str, spell: impl Fn(&Message) -> Value) -> Value {
         let messages: Vec<Value> = self.messages.iter().map(spell).collect();
@@ -54,7 +54,7 @@ impl Request {
 
 /// What a server returned for one request, not yet understood.
 #[derive(Debug)]
-pub enum Response {
+pub enum ChatResponse {
     Completion(Completion),
     /// The request is longer than the model's context, whose size the server may tell.
     Overflow {

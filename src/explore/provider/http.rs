@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, StatusCode, redirect};
 use serde_json::Value;
+use tracing::{debug, info};
 
 use super::api_key::{API_KEY_VARIABLE, api_key, redacted};
 use super::chat::Usage;
@@ -31,7 +32,7 @@ pub struct Http<'a> {
     deadline: Instant,
 }
 
-pub struct Reply {
+pub struct HttpReply {
     pub status: StatusCode,
     /// A body that is not JSON is held as one string.
     pub body: Value,
@@ -65,12 +66,12 @@ impl<'a> Http<'a> {
 
     /// Posts `body`, or without one gets the URL. A server that is busy or is loading its model
     /// is asked again while there is time, and its last reply is returned.
-    pub async fn send(&self, url: &str, body: Option<&Value>) -> Result<Reply> {
+    pub async fn send(&self, url: &str, body: Option<&Value>) -> Result<HttpReply> {
         self.send_until(self.deadline, url, body).await
     }
 
     /// Gets a URL that only some servers have.
-    pub async fn probe(&self, url: &str) -> Result<Reply> {
+    pub async fn probe(&self, url: &str) -> Result<HttpReply> {
         let deadline = self.deadline.min(Instant::now() + PROBE_PATIENCE);
         let reply = self.send_until(deadline, url, None).await?;
         if reply.status != StatusCode::TOO_MANY_REQUESTS {
@@ -86,7 +87,7 @@ impl<'a> Http<'a> {
         deadline: Instant,
         url: &str,
         body: Option<&Value>,
-    ) -> Result<Reply> {
+    ) -> Result<HttpReply> {
         self.trace.record(|| Event::Request { url: url.to_owned(), body: body.cloned() });
         let started = Instant::now();
         let mut reply = self.send_once(url, body).await?;
@@ -96,9 +97,11 @@ impl<'a> Http<'a> {
             if !reply.is_busy() || wait > time_left.saturating_sub(TIME_FOR_A_RETRY) {
                 break;
             }
+            info!(status = reply.status.as_u16(), ?wait, "the model server is busy");
             tokio::time::sleep(wait).await;
             reply = self.send_once(url, body).await?;
         }
+        debug!(url, took = ?started.elapsed(), "asked the model server");
         self.trace.record(|| Event::Response {
             status: reply.status.as_u16(),
             took_ms: started.elapsed().as_millis() as u64,
@@ -108,7 +111,7 @@ impl<'a> Http<'a> {
         Ok(reply)
     }
 
-    async fn send_once(&self, url: &str, body: Option<&Value>) -> Result<Reply> {
+    async fn send_once(&self, url: &str, body: Option<&Value>) -> Result<HttpReply> {
         let request = match body {
             Some(body) => self.client.post(url).json(body),
             None => self.client.get(url),
@@ -127,7 +130,7 @@ impl<'a> Http<'a> {
             Some(Ok(header)) => retry::asked_for(header, jiff::Timestamp::now()),
             _ => None,
         };
-        Ok(Reply { status: response.status(), body, retry_after })
+        Ok(HttpReply { status: response.status(), body, retry_after })
     }
 
     fn unreachable(&self, cause: &reqwest::Error) -> Error {
@@ -141,7 +144,7 @@ impl<'a> Http<'a> {
     }
 
     /// The error for a reply that the caller has no use for.
-    pub fn unexpected(&self, reply: &Reply) -> Error {
+    pub fn unexpected(&self, reply: &HttpReply) -> Error {
         let answered = format!("answered {}: {}", reply.status, reply.excerpt());
         let error = self.not_a_model_server(&answered);
         match reply.status {
@@ -172,7 +175,7 @@ impl<'a> Http<'a> {
     }
 }
 
-impl Reply {
+impl HttpReply {
     fn is_busy(&self) -> bool {
         matches!(self.status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE)
     }

@@ -1,4 +1,4 @@
-//! The model server. A [`Connection`] exists only for a destination that may be sent code.
+//! The model server. A [`ModelConnection`] exists only for a destination that may be sent code.
 
 mod api_key;
 pub mod chat;
@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use api_key::redacted;
-use chat::{Request, Response};
+use chat::{ChatRequest, ChatResponse};
 pub use endpoint::Endpoint;
 use http::Http;
 pub use model::Model;
@@ -45,12 +45,12 @@ const OVERFLOW_PHRASES: [&str; 5] = [
 const NO_TOOLS_PHRASES: [&str; 4] =
     ["does not support tools", "requires --jinja", "tool choice requires", "--tool-call-parser"];
 
-pub struct Connection<'a> {
+pub struct ModelConnection<'a> {
     http: Http<'a>,
     pub model: Model,
 }
 
-impl<'a> Connection<'a> {
+impl<'a> ModelConnection<'a> {
     /// Finds the model and makes sure of approval. Sends nothing but the model's name.
     pub async fn open(
         root: &Path,
@@ -72,7 +72,7 @@ impl<'a> Connection<'a> {
         self.model.max_context.map_or(wanted, |most| wanted.min(most))
     }
 
-    pub async fn chat(&mut self, request: &Request, context: usize) -> Result<Response> {
+    pub async fn chat(&mut self, request: &ChatRequest, context: usize) -> Result<ChatResponse> {
         loop {
             let reply = self.post_chat(request, context).await?;
             if let Some(response) = self.understand(request, &reply) {
@@ -91,7 +91,7 @@ impl<'a> Connection<'a> {
         }
     }
 
-    async fn post_chat(&self, request: &Request, context: usize) -> Result<http::Reply> {
+    async fn post_chat(&self, request: &ChatRequest, context: usize) -> Result<http::HttpReply> {
         let (endpoint, name) = (&self.http.endpoint, &self.model.name);
         let (route, body) = match &self.model.api {
             Api::Ollama { think } => (
@@ -106,20 +106,20 @@ impl<'a> Connection<'a> {
     }
 
     /// What a reply means, unless it is a failure that the conversation cannot work around.
-    fn understand(&self, request: &Request, reply: &http::Reply) -> Option<Response> {
+    fn understand(&self, request: &ChatRequest, reply: &http::HttpReply) -> Option<ChatResponse> {
         let completion = match self.model.api {
             Api::Ollama { .. } => ollama::completion(&reply.body),
             Api::OpenAi { .. } => openai::completion(&reply.body),
         };
         if reply.status.is_success() && completion.message.is_object() {
-            Some(Response::Completion(completion))
+            Some(ChatResponse::Completion(completion))
         } else if reply.says(&OVERFLOW_PHRASES) {
             let context = reply.body["error"]["n_ctx"].as_u64();
-            Some(Response::Overflow { context: context.map(|tokens| tokens as usize) })
+            Some(ChatResponse::Overflow { context: context.map(|tokens| tokens as usize) })
         } else if reply.says(&NO_TOOLS_PHRASES) && !request.tools.is_empty() {
-            Some(Response::NoTools)
+            Some(ChatResponse::NoTools)
         } else if reply.says(&["parsing tool call", "failed to parse"]) {
-            Some(Response::Garbled)
+            Some(ChatResponse::Garbled)
         } else {
             None
         }
@@ -130,7 +130,7 @@ impl<'a> Connection<'a> {
 /// for five seconds at most.
 pub fn check(root: &Path, settings: &ExploreSettings) -> Result<Model> {
     briefly(settings, async |deadline| {
-        Ok(Connection::open(root, settings, &Trace::off(), deadline).await?.model)
+        Ok(ModelConnection::open(root, settings, &Trace::off(), deadline).await?.model)
     })
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde_json::Value;
 
-use super::chat::Request;
+use super::chat::ChatRequest;
 use super::http::Http;
 use crate::error::Error;
 
@@ -50,7 +50,7 @@ pub enum ThinkingSwitches {
 }
 
 impl ThinkingSwitches {
-    pub fn are_sent_with(self, request: &Request) -> bool {
+    pub fn are_sent_with(self, request: &ChatRequest) -> bool {
         self == Self::Taken || (self == Self::Unknown && request.expects_thought)
     }
 }

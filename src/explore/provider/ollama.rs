@@ -4,7 +4,7 @@
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 
-use super::chat::{Completion, Message, Request, ToolCall};
+use super::chat::{ChatRequest, Completion, Message, ToolCall};
 use super::http::Http;
 use super::model::{Api, Model, is_gpt_oss, missing_model};
 use crate::error::Result;
@@ -77,7 +77,7 @@ pub fn completion(body: &Value) -> Completion {
     }
 }
 
-pub fn chat_body(request: &Request, model: &str, context: usize, think: &Value) -> Value {
+pub fn chat_body(request: &ChatRequest, model: &str, context: usize, think: &Value) -> Value {
     let mut body = request.body(model, spell);
     body["options"] =
         json!({ "num_ctx": context, "num_predict": request.reply_tokens, "temperature": 0 });

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::chat::{Completion, Message, Request, ToolCall};
+use super::chat::{ChatRequest, Completion, Message, ToolCall};
 use super::http::Http;
 use super::model::{Api, Model, ThinkingSwitches, is_gpt_oss, missing_model};
 use super::ollama;
@@ -71,7 +71,7 @@ pub fn completion(body: &Value) -> Completion {
     }
 }
 
-pub fn chat_body(request: &Request, model: &str, switches: ThinkingSwitches) -> Value {
+pub fn chat_body(request: &ChatRequest, model: &str, switches: ThinkingSwitches) -> Value {
     let mut body = request.body(model, spell);
     // Not every server honours its successor, `max_completion_tokens`.
     body["max_tokens"] = request.reply_tokens.into();

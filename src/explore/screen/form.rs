@@ -5,19 +5,19 @@ use serde_json::Value;
 use tui_input::{Input, InputRequest};
 
 use crate::config::explore::ExploreSettings;
-use crate::config::settings::{self, Kind, Setting};
+use crate::config::settings::{self, Setting, SettingKind};
 use crate::error::Result;
 
 const MODEL: &str = "model";
 
 pub struct Form {
-    pub fields: Vec<Field>,
+    pub fields: Vec<FormField>,
     pub focus: usize,
-    pub mode: Mode,
-    pub status: Status,
+    pub mode: FormMode,
+    pub status: FormStatus,
 }
 
-pub struct Field {
+pub struct FormField {
     pub name: &'static str,
     pub setting: &'static Setting,
     pub value: Value,
@@ -26,7 +26,7 @@ pub struct Field {
     pub cursor: usize,
 }
 
-pub enum Mode {
+pub enum FormMode {
     Browsing,
     Typing(Input),
     Picking { models: Vec<String>, cursor: usize },
@@ -34,7 +34,7 @@ pub enum Mode {
 }
 
 #[derive(Default)]
-pub enum Status {
+pub enum FormStatus {
     #[default]
     None,
     Busy(&'static str),
@@ -44,7 +44,7 @@ pub enum Status {
 
 /// What a key asks of the world outside the form.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum FormAction {
     ListModels,
     Test,
     Save,
@@ -58,9 +58,14 @@ impl Form {
         let values = settings::with_defaults("explore", declared);
         let fields = settings::within("explore").map(|(path, setting)| {
             let value = values[path[0]].clone();
-            Field { name: path[0], setting, saved: value.clone(), value, cursor: 0 }
+            FormField { name: path[0], setting, saved: value.clone(), value, cursor: 0 }
         });
-        Self { fields: fields.collect(), focus: 0, mode: Mode::Browsing, status: Status::None }
+        Self {
+            fields: fields.collect(),
+            focus: 0,
+            mode: FormMode::Browsing,
+            status: FormStatus::None,
+        }
     }
 
     /// The settings as they stand on the screen, saved or not.
@@ -81,69 +86,73 @@ impl Form {
     }
 
     pub fn offer_models(&mut self, models: Vec<String>) {
-        self.status = Status::None;
+        self.status = FormStatus::None;
         if models.is_empty() {
-            self.status = Status::Bad("The server has no models.".into());
-        } else if let (Mode::Browsing, Some(at)) =
+            self.status = FormStatus::Bad("The server has no models.".into());
+        } else if let (FormMode::Browsing, Some(at)) =
             (&self.mode, self.fields.iter().position(|field| field.name == MODEL))
         {
             let cursor =
                 models.iter().position(|model| self.fields[at].value == **model).unwrap_or(0);
-            (self.focus, self.mode) = (at, Mode::Picking { models, cursor });
+            (self.focus, self.mode) = (at, FormMode::Picking { models, cursor });
         }
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Option<Action> {
+    pub fn press(&mut self, key: KeyEvent) -> Option<FormAction> {
         if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) {
-            return Some(Action::Quit);
+            return Some(FormAction::Quit);
         }
         let field = &mut self.fields[self.focus];
-        match (std::mem::replace(&mut self.mode, Mode::Browsing), key.code) {
-            (Mode::Browsing, code) => return self.browse(code),
-            (Mode::ConfirmingQuit, KeyCode::Char('y' | 's')) => return Some(Action::SaveAndQuit),
-            (Mode::ConfirmingQuit, KeyCode::Char('n' | 'q')) => return Some(Action::Quit),
-            (Mode::ConfirmingQuit, _) | (_, KeyCode::Esc) => self.status = Status::None,
-            (Mode::Typing(input), KeyCode::Enter) => {
+        match (std::mem::replace(&mut self.mode, FormMode::Browsing), key.code) {
+            (FormMode::Browsing, code) => return self.browse(code),
+            (FormMode::ConfirmingQuit, KeyCode::Char('y' | 's')) => {
+                return Some(FormAction::SaveAndQuit);
+            }
+            (FormMode::ConfirmingQuit, KeyCode::Char('n' | 'q')) => return Some(FormAction::Quit),
+            (FormMode::ConfirmingQuit, _) | (_, KeyCode::Esc) => self.status = FormStatus::None,
+            (FormMode::Typing(input), KeyCode::Enter) => {
                 match field.setting.kind.parse(input.value()) {
-                    Ok(value) => (field.value, self.status) = (value, Status::None),
+                    Ok(value) => (field.value, self.status) = (value, FormStatus::None),
                     Err(complaint) => {
-                        self.status = Status::Bad(format!("{} {complaint}", field.name));
-                        self.mode = Mode::Typing(input);
+                        self.status = FormStatus::Bad(format!("{} {complaint}", field.name));
+                        self.mode = FormMode::Typing(input);
                     }
                 }
             }
-            (Mode::Typing(mut input), _) => {
+            (FormMode::Typing(mut input), _) => {
                 edit(key).and_then(|edit| input.handle(edit));
-                self.mode = Mode::Typing(input);
+                self.mode = FormMode::Typing(input);
             }
-            (Mode::Picking { models, cursor }, KeyCode::Enter) => {
+            (FormMode::Picking { models, cursor }, KeyCode::Enter) => {
                 field.value = models[cursor].clone().into()
             }
-            (Mode::Picking { models, cursor }, code) => {
-                self.mode =
-                    Mode::Picking { cursor: moved(cursor, vertical(code), models.len()), models };
+            (FormMode::Picking { models, cursor }, code) => {
+                self.mode = FormMode::Picking {
+                    cursor: moved(cursor, vertical(code), models.len()),
+                    models,
+                };
             }
         }
         None
     }
 
-    fn browse(&mut self, code: KeyCode) -> Option<Action> {
+    fn browse(&mut self, code: KeyCode) -> Option<FormAction> {
         let is_saved = self.edits().is_empty();
         let field = &mut self.fields[self.focus];
         match code {
-            KeyCode::Char('m') => return Some(Action::ListModels),
-            KeyCode::Char('t') => return Some(Action::Test),
-            KeyCode::Char('s') => return Some(Action::Save),
-            KeyCode::Char('q') | KeyCode::Esc if is_saved => return Some(Action::Quit),
-            KeyCode::Char('q') | KeyCode::Esc => self.mode = Mode::ConfirmingQuit,
+            KeyCode::Char('m') => return Some(FormAction::ListModels),
+            KeyCode::Char('t') => return Some(FormAction::Test),
+            KeyCode::Char('s') => return Some(FormAction::Save),
+            KeyCode::Char('q') | KeyCode::Esc if is_saved => return Some(FormAction::Quit),
+            KeyCode::Char('q') | KeyCode::Esc => self.mode = FormMode::ConfirmingQuit,
             KeyCode::Left | KeyCode::Char('h') => field.step(-1),
             KeyCode::Right | KeyCode::Char('l') => field.step(1),
             KeyCode::Enter | KeyCode::Char(' ') => match field.setting.kind {
-                Kind::Choice(_) | Kind::Flag => field.step(1),
-                Kind::Choices(names) => field.toggle(&names()),
+                SettingKind::Choice(_) | SettingKind::Flag => field.step(1),
+                SettingKind::Choices(names) => field.toggle(&names()),
                 _ => {
                     (self.mode, self.status) =
-                        (Mode::Typing(Input::new(field.text())), Status::None)
+                        (FormMode::Typing(Input::new(field.text())), FormStatus::None)
                 }
             },
             code => self.focus = moved(self.focus, vertical(code), self.fields.len()),
@@ -152,7 +161,7 @@ impl Form {
     }
 }
 
-impl Field {
+impl FormField {
     pub fn is_changed(&self) -> bool {
         self.value != self.saved
     }
@@ -170,9 +179,9 @@ impl Field {
 
     fn step(&mut self, by: isize) {
         match self.setting.kind {
-            Kind::Flag => self.value = (self.value == false).into(),
-            Kind::Choices(names) => self.cursor = moved(self.cursor, by, names().len()),
-            Kind::Choice(names) => {
+            SettingKind::Flag => self.value = (self.value == false).into(),
+            SettingKind::Choices(names) => self.cursor = moved(self.cursor, by, names().len()),
+            SettingKind::Choice(names) => {
                 let names = names();
                 let at = names.iter().position(|name| self.has(name)).unwrap_or(0);
                 self.value = names[moved(at, by, names.len())].into();

@@ -15,7 +15,7 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event;
 use serde_json::Value;
 
-use form::{Action, Form, Status};
+use form::{Form, FormAction, FormStatus};
 pub use view::Badge;
 
 use super::provider::{self, Model};
@@ -28,7 +28,7 @@ const TICK: Duration = Duration::from_millis(100);
 /// Stores values under their dotted keys.
 pub type Save<'a> = &'a dyn Fn(&[(&str, Option<Value>)]) -> Result<()>;
 
-enum Finding {
+enum ServerAnswer {
     Models(Vec<String>),
     Ready(Model),
 }
@@ -38,7 +38,7 @@ struct Screen<'a> {
     form: Form,
     save: Save<'a>,
     /// A question to the server. The form stays usable while it is out.
-    inquiry: Option<JoinHandle<Result<Finding>>>,
+    inquiry: Option<JoinHandle<Result<ServerAnswer>>>,
 }
 
 /// Shows the form until the user leaves it. `declared` is the config's `explore` section.
@@ -53,22 +53,23 @@ pub fn show(root: &Path, declared: &Value, badge: &Badge, save: Save) -> Result<
 impl Screen<'_> {
     fn run(&mut self, terminal: &mut DefaultTerminal, badge: &Badge) -> Result<()> {
         loop {
-            self.take_finding();
+            self.take_answer();
             terminal.draw(|frame| view::draw(frame, &self.form, badge))?;
             if self.inquiry.is_some() && !event::poll(TICK)? {
                 continue;
             }
             let key = event::read()?.as_key_press_event();
             match key.and_then(|key| self.form.press(key)) {
-                Some(Action::Quit) => return Ok(()),
-                Some(Action::SaveAndQuit) if self.store() => return Ok(()),
-                Some(Action::Save) => _ = self.store(),
-                Some(Action::Test) => self
-                    .inquire(|root, settings| provider::check(root, settings).map(Finding::Ready)),
-                Some(Action::ListModels) => self.inquire(|root, settings| {
-                    provider::models(root, settings).map(Finding::Models)
+                Some(FormAction::Quit) => return Ok(()),
+                Some(FormAction::SaveAndQuit) if self.store() => return Ok(()),
+                Some(FormAction::Save) => _ = self.store(),
+                Some(FormAction::Test) => self.inquire(|root, settings| {
+                    provider::check(root, settings).map(ServerAnswer::Ready)
                 }),
-                Some(Action::SaveAndQuit) | None => {}
+                Some(FormAction::ListModels) => self.inquire(|root, settings| {
+                    provider::models(root, settings).map(ServerAnswer::Models)
+                }),
+                Some(FormAction::SaveAndQuit) | None => {}
             }
         }
     }
@@ -84,27 +85,27 @@ impl Screen<'_> {
         self.form.status = match &outcome {
             Ok(text) => {
                 self.form.mark_saved();
-                Status::Good((*text).into())
+                FormStatus::Good((*text).into())
             }
-            Err(error) => Status::Bad(format!("Not saved: {error}")),
+            Err(error) => FormStatus::Bad(format!("Not saved: {error}")),
         };
         outcome.is_ok()
     }
 
-    fn inquire(&mut self, ask: fn(&Path, &ExploreSettings) -> Result<Finding>) {
+    fn inquire(&mut self, ask: fn(&Path, &ExploreSettings) -> Result<ServerAnswer>) {
         let (root, settings) = (self.root.clone(), self.form.settings());
-        self.form.status = Status::Busy("Asking the server...");
+        self.form.status = FormStatus::Busy("Asking the server...");
         self.inquiry = Some(thread::spawn(move || ask(&root, &settings?)));
     }
 
-    fn take_finding(&mut self) {
+    fn take_answer(&mut self) {
         let finished = self.inquiry.take_if(|inquiry| inquiry.is_finished());
         match finished.and_then(|inquiry| inquiry.join().ok()) {
-            Some(Ok(Finding::Models(models))) => self.form.offer_models(models),
-            Some(Ok(Finding::Ready(model))) => {
-                self.form.status = Status::Good(format!("Connected: {model}."))
+            Some(Ok(ServerAnswer::Models(models))) => self.form.offer_models(models),
+            Some(Ok(ServerAnswer::Ready(model))) => {
+                self.form.status = FormStatus::Good(format!("Connected: {model}."))
             }
-            Some(Err(error)) => self.form.status = Status::Bad(format!("Failed: {error}")),
+            Some(Err(error)) => self.form.status = FormStatus::Bad(format!("Failed: {error}")),
             None => {}
         }
     }

@@ -66,7 +66,7 @@ fn command_keys_are_text_while_typing() {
 #[test]
 fn escape_drops_the_typing_and_then_quits() {
     let mut form = form_after(&[Down, Enter, Char('x'), Esc]);
-    assert_eq!(form.press(Esc.into()), Some(Action::Quit));
+    assert_eq!(form.press(Esc.into()), Some(FormAction::Quit));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 
-use super::form::{Field, Form, Mode, Status};
-use crate::config::settings::Kind;
+use super::form::{Form, FormField, FormMode, FormStatus};
+use crate::config::settings::SettingKind;
 use crate::text::printable;
 
 /// The focus mark, the name and the mark of a change.
@@ -40,7 +40,7 @@ pub fn draw(frame: &mut Frame, form: &Form, badge: &Badge) {
     frame.render_widget(paragraph(form.fields[form.focus].setting.description).dim(), help);
     frame.render_widget(status_of(form), status);
     frame.render_widget(keys_of(form).dim(), keys);
-    if let Mode::Picking { models, cursor } = &form.mode {
+    if let FormMode::Picking { models, cursor } = &form.mode {
         let area = fields.union(status);
         let list = List::new(models.iter().map(|model| printable(model)))
             .block(Block::bordered().title(" models on the server "))
@@ -56,7 +56,7 @@ pub fn draw(frame: &mut Frame, form: &Form, badge: &Badge) {
 }
 
 /// `mode` is given for the field that has the focus.
-fn draw_field(frame: &mut Frame, row: Rect, field: &Field, mode: Option<&Mode>) {
+fn draw_field(frame: &mut Frame, row: Rect, field: &FormField, mode: Option<&FormMode>) {
     let [label, value] =
         Layout::horizontal([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)]).areas(row);
     let (pointer, style) =
@@ -64,7 +64,7 @@ fn draw_field(frame: &mut Frame, row: Rect, field: &Field, mode: Option<&Mode>) 
     let change = if field.is_changed() { "*" } else { "" };
     frame.render_widget(Span::styled(format!("{pointer} {}{change}", field.name), style), label);
 
-    if let Some(Mode::Typing(input)) = mode {
+    if let Some(FormMode::Typing(input)) = mode {
         let scroll = input.visual_scroll(value.width.saturating_sub(1).into());
         frame.render_widget(
             Paragraph::new(input.value()).underlined().scroll((0, scroll as u16)),
@@ -77,11 +77,11 @@ fn draw_field(frame: &mut Frame, row: Rect, field: &Field, mode: Option<&Mode>) 
         return;
     }
     let line: Line = match field.setting.kind {
-        Kind::Choice(names) => names()
+        SettingKind::Choice(names) => names()
             .into_iter()
             .map(|name| format!("({}) {name}  ", if field.has(name) { '*' } else { ' ' }))
             .collect(),
-        Kind::Choices(names) => (names().into_iter().enumerate())
+        SettingKind::Choices(names) => (names().into_iter().enumerate())
             .map(|(position, name)| {
                 let tick = if field.has(name) { 'x' } else { ' ' };
                 match mode.is_some() && position == field.cursor {
@@ -90,7 +90,7 @@ fn draw_field(frame: &mut Frame, row: Rect, field: &Field, mode: Option<&Mode>) 
                 }
             })
             .collect(),
-        Kind::Flag => if field.value == true { "[x] on" } else { "[ ] off" }.into(),
+        SettingKind::Flag => if field.value == true { "[x] on" } else { "[ ] off" }.into(),
         _ => printable(&field.text()).into_owned().into(),
     };
     frame.render_widget(line, value);
@@ -98,25 +98,25 @@ fn draw_field(frame: &mut Frame, row: Rect, field: &Field, mode: Option<&Mode>) 
 
 fn status_of(form: &Form) -> Paragraph<'static> {
     match (&form.mode, &form.status) {
-        (Mode::ConfirmingQuit, _) => paragraph("Save the changes before leaving?").bold(),
-        (_, Status::None) => paragraph(""),
-        (_, Status::Busy(text)) => paragraph(text),
-        (_, Status::Good(text)) => paragraph(text).style(verdict(true)),
-        (_, Status::Bad(text)) => paragraph(text).style(verdict(false)),
+        (FormMode::ConfirmingQuit, _) => paragraph("Save the changes before leaving?").bold(),
+        (_, FormStatus::None) => paragraph(""),
+        (_, FormStatus::Busy(text)) => paragraph(text),
+        (_, FormStatus::Good(text)) => paragraph(text).style(verdict(true)),
+        (_, FormStatus::Bad(text)) => paragraph(text).style(verdict(false)),
     }
 }
 
 fn keys_of(form: &Form) -> String {
     let change = match (&form.mode, form.fields[form.focus].setting.kind) {
-        (Mode::Typing(_), _) => return "enter accept  esc cancel  ctrl-u clear".into(),
-        (Mode::Picking { .. }, _) => return "↑↓ move  enter pick  esc cancel".into(),
-        (Mode::ConfirmingQuit, _) => {
+        (FormMode::Typing(_), _) => return "enter accept  esc cancel  ctrl-u clear".into(),
+        (FormMode::Picking { .. }, _) => return "↑↓ move  enter pick  esc cancel".into(),
+        (FormMode::ConfirmingQuit, _) => {
             return "y save and quit  n quit without saving  esc go back".into();
         }
-        (Mode::Browsing, Kind::Choice(_)) => "←→ choose",
-        (Mode::Browsing, Kind::Choices(_)) => "←→ space toggle",
-        (Mode::Browsing, Kind::Flag) => "space toggle",
-        (Mode::Browsing, _) => "enter edit",
+        (FormMode::Browsing, SettingKind::Choice(_)) => "←→ choose",
+        (FormMode::Browsing, SettingKind::Choices(_)) => "←→ space toggle",
+        (FormMode::Browsing, SettingKind::Flag) => "space toggle",
+        (FormMode::Browsing, _) => "enter edit",
     };
     format!("↑↓ move  {change}  m models  t test connection  s save  q quit")
 }

@@ -10,10 +10,10 @@ use cap_std::fs::Dir;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use read::Tap;
+pub use read::TraceReader;
 pub use write::Trace;
 
-use super::Origin;
+use super::AnswerSource;
 use super::provider::chat::Usage;
 
 const FOLDER: &str = ".grove/traces";
@@ -23,7 +23,7 @@ pub const VERSION: u32 = 1;
 
 /// One line of a trace.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Line {
+pub struct TraceLine {
     pub version: u32,
     /// The trace's file name without its extension, which tells interleaved calls apart.
     pub call: String,
@@ -40,7 +40,7 @@ pub enum Event {
     Request { url: String, body: Option<Value> },
     Response { status: u16, took_ms: u64, tokens: Usage, body: Value },
     Tool { name: String, arguments: Value, took_ms: u64, result: String },
-    End { source: Origin, locations: Vec<String>, error: Option<String> },
+    End { source: AnswerSource, locations: Vec<String>, error: Option<String> },
 }
 
 /// Opened this way, a link in a cloned project cannot lead traces out of it.

@@ -6,23 +6,26 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 
-use super::{FOLDER, Line, VERSION, file_names, project_folder};
+use super::{FOLDER, TraceLine, VERSION, file_names, project_folder};
 use crate::error::{Error, Result};
 
 /// A reader that remembers how far it has got in each trace.
-pub struct Tap {
+pub struct TraceReader {
     root: PathBuf,
     offsets: HashMap<String, u64>,
 }
 
-impl Tap {
+impl TraceReader {
     pub fn new(root: &Path) -> Self {
         Self { root: root.to_path_buf(), offsets: HashMap::new() }
     }
 
     /// Visits each whole line written since the last time, oldest call first. A line that cannot
     /// be understood arrives as an error, and does not stop the rest.
-    pub fn read_new(&mut self, mut visit: impl FnMut(Result<Line>) -> Result<()>) -> Result<()> {
+    pub fn read_new(
+        &mut self,
+        mut visit: impl FnMut(Result<TraceLine>) -> Result<()>,
+    ) -> Result<()> {
         let unreadable = |cause| Error::io("read", FOLDER, &cause);
         let folder = match project_folder(&self.root).and_then(|project| project.open_dir(FOLDER)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
@@ -58,8 +61,8 @@ fn whole_lines(folder: &Dir, name: &str, offset: &mut u64) -> io::Result<Vec<Vec
     }
 }
 
-fn parse(line: &[u8], name: &str) -> Result<Line> {
-    match serde_json::from_slice::<Line>(line) {
+fn parse(line: &[u8], name: &str) -> Result<TraceLine> {
+    match serde_json::from_slice::<TraceLine>(line) {
         Ok(line) if line.version <= VERSION => Ok(line),
         Ok(_) => {
             Err(Error::new(format!("skipped a line of {FOLDER}/{name}: a newer grove wrote it")))

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use cap_std::fs::{Dir, File, OpenOptions};
 use serde_json::Value;
+use tracing::warn;
 
-use super::{Event, FOLDER, Line, VERSION, file_names, project_folder};
+use super::{Event, FOLDER, TraceLine, VERSION, file_names, project_folder};
 use crate::error::{Error, Result};
 use crate::explore::provider::redacted;
 use crate::platform;
@@ -48,11 +49,17 @@ impl Trace {
     pub fn record(&self, event: impl FnOnce() -> Event) {
         let Some(Recording { file, call, started }) = &self.0 else { return };
         let at_ms = started.elapsed().as_millis() as u64;
-        let mut line =
-            serde_json::json!(Line { version: VERSION, call: call.clone(), at_ms, event: event() });
+        let mut line = serde_json::json!(TraceLine {
+            version: VERSION,
+            call: call.clone(),
+            at_ms,
+            event: event()
+        });
         redact(&mut line);
         // A full disk must not cost the user the answer.
-        let _ = { file }.write_all(format!("{line}\n").as_bytes());
+        if let Err(cause) = { file }.write_all(format!("{line}\n").as_bytes()) {
+            warn!(%cause, "cannot write to the trace");
+        }
     }
 }
 

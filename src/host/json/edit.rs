@@ -12,14 +12,14 @@ use super::{Document, Level, Shape, has_line_break, is_comment, pointer, span};
 use crate::host::{Layout, Parsed, Splice, lines, nest, splice};
 
 /// An object or a list: where it lies, with its brackets, and where each of its members does.
-pub(super) struct Container {
+pub(super) struct Bracketed {
     whole: Range<usize>,
     members: Vec<Range<usize>>,
     /// Where the value of an object's last member starts.
     last_value: Option<usize>,
 }
 
-impl Container {
+impl Bracketed {
     fn of_object(object: &Object<'_>) -> Self {
         let members = object.properties.iter().map(span).collect();
         let last_value = object.properties.last().map(|property| property.value.start());
@@ -55,13 +55,13 @@ impl Document<'_> {
             return Ok((span(&property.value), self.style_of(property).value(value)));
         }
         let (name, value) = (key[levels.len() - 1], nest(&key[levels.len()..], value.clone()));
-        Ok(self.insertion(&Container::of_object(level.object), |style| style.member(name, &value)))
+        Ok(self.insertion(&Bracketed::of_object(level.object), |style| style.member(name, &value)))
     }
 
     /// Adds the member that `spell` writes, in the style of those around it.
     pub(super) fn insertion(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> Splice {
         let (at, text) = match container.members.len() {
@@ -97,7 +97,7 @@ impl Document<'_> {
                 || self.has_comment(doomed.end..whole.end);
             if holds_more || shape.is_some_and(|shape| shape != Shape::Missing) {
                 let index = level.index.unwrap_or_default();
-                return Ok(self.without_member(&Container::of_object(level.object), index, shape));
+                return Ok(self.without_member(&Bracketed::of_object(level.object), index, shape));
             }
             doomed = if depth == 0 { span(level.object) } else { whole };
         }
@@ -106,7 +106,7 @@ impl Document<'_> {
 
     fn first_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> (usize, String) {
         let inside = container.gap_before(0);
@@ -128,7 +128,7 @@ impl Document<'_> {
 
     fn further_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> (usize, String) {
         let last = container.members.len() - 1;
@@ -156,7 +156,7 @@ impl Document<'_> {
 
     pub(super) fn without_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         index: usize,
         shape: Option<Shape>,
     ) -> Vec<u8> {

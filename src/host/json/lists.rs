@@ -5,7 +5,7 @@ use jsonc_parser::ast::{self, Array, Object};
 use jsonc_parser::common::Ranged;
 use serde_json::{Map, Value};
 
-use super::edit::Container;
+use super::edit::Bracketed;
 use super::{Document, Shape, pointer, span};
 use crate::host::{Fault, Layout, Parsed, Splice};
 
@@ -54,7 +54,7 @@ impl<'a> Document<'a> {
     /// Adds a group to the end of the list at `key`, and the list if it is missing.
     pub fn push_group(&self, key: &[&str], group: &Value) -> Parsed<Splice> {
         match self.list(key)? {
-            Some(list) => Ok(self.insertion(&Container::of_list(list), |style| style.value(group))),
+            Some(list) => Ok(self.insertion(&Bracketed::of_list(list), |style| style.value(group))),
             None => self.set(key, &Value::Array(vec![group.clone()])),
         }
     }
@@ -67,7 +67,7 @@ impl<'a> Document<'a> {
             return Ok(self.text.into());
         };
         if items.elements.len() > 1 {
-            return Ok(self.without_member(&Container::of_list(items), index, None));
+            return Ok(self.without_member(&Bracketed::of_list(items), index, None));
         }
         let shape = layout.objects.get(&pointer(query.key)).copied();
         let whole = self.member_span(query.key)?.unwrap_or_default();
@@ -75,7 +75,7 @@ impl<'a> Document<'a> {
             || self.has_comment(whole.start..group.start())
             || self.has_comment(group.end()..whole.end);
         if holds_more || shape.is_some() {
-            return Ok(self.without_member(&Container::of_list(groups), at, shape));
+            return Ok(self.without_member(&Bracketed::of_list(groups), at, shape));
         }
         self.remove(query.key, layout)
     }

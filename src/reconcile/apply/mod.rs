@@ -14,6 +14,9 @@ mod transaction;
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::time::Instant;
+
+use tracing::{debug, info};
 
 use crate::config;
 use crate::error::{Error, Result};
@@ -59,6 +62,7 @@ impl Locked {
         let staging = format!("{folder}/{STAGING}");
         // Only a killed run leaves the staging folder behind, so it goes last.
         if self.tree.has(&staging) {
+            info!("sweeping what a killed apply has left");
             for path in &transaction.managed {
                 let _ = files::remove(&self.tree, &files::copy_beside(path));
             }
@@ -66,7 +70,9 @@ impl Locked {
             swept.map_err(|cause| Error::io("remove", &staging, &cause))?;
         }
         let steps = steps::list(&self.tree, &folder, transaction)?;
+        let started = Instant::now();
         let outcome = self.run(&steps);
+        debug!(steps = steps.len(), took = ?started.elapsed(), "wrote and flushed");
         if !steps.is_empty() {
             // The next run sweeps whatever cannot be swept now.
             let _ = files::remove_staging(&self.tree, &staging);
@@ -146,6 +152,8 @@ impl Locked {
 }
 
 pub fn lock(tree: &Tree, how: fn(&File) -> io::Result<()>) -> Result<File> {
-    platform::lock_folder(tree.root(), how)
-        .map_err(|cause| Error::io("lock", tree.root().display(), &cause))
+    let started = Instant::now();
+    let lock = platform::lock_folder(tree.root(), how);
+    debug!(root = ?tree.root(), took = ?started.elapsed(), "waited for the lock");
+    lock.map_err(|cause| Error::io("lock", tree.root().display(), &cause))
 }

@@ -48,7 +48,7 @@ pub fn list<'a>(tree: &Tree, folder: &str, transaction: &'a Transaction) -> Resu
         return Ok(journals.obsolete.iter().cloned().map(Step::Discard).collect());
     }
     let staging = format!("{folder}/{STAGING}");
-    let mut list = List {
+    let mut list = StepList {
         tree,
         staging: staging.clone(),
         staged: Vec::new(),
@@ -117,7 +117,7 @@ fn verify(write: &Write) -> Step<'_> {
 }
 
 /// Everything is staged before anything moves, so a full disk is met while nothing has changed.
-struct List<'a, 't> {
+struct StepList<'a, 't> {
     tree: &'t Tree,
     staging: String,
     staged: Vec<Staged<'a>>,
@@ -126,7 +126,7 @@ struct List<'a, 't> {
     folders: BTreeSet<String>,
 }
 
-impl<'a> List<'a, '_> {
+impl<'a> StepList<'a, '_> {
     fn stage(&mut self, target: &str, bytes: &'a [u8], access: Access) -> String {
         let name = format!("{}/{}", self.staging, self.staged.len());
         self.staged.push(Staged { name: name.clone(), bytes, target: target.into(), access });

@@ -7,7 +7,11 @@ pub(super) const STAGING: &str = ".staging";
 
 pub(super) const BACKUPS: &str = "backups";
 
-/// Everything that one apply writes.
+/// Everything that one apply writes, all of it or none.
+///
+/// To update a block, the config first becomes `intent`, whose record has both the old and the new
+/// hash. Then `writes` replaces the file, and `config` drops the old hash. After a kill at any point,
+/// the next plan still knows the block for grove's.
 #[derive(Debug)]
 pub struct Transaction {
     pub writes: Vec<Write>,

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::Obstacle;
+use super::ObstacleSubject::Instructions;
 use super::Severity::{Broken, Note, Warning};
-use super::Subject::Instructions;
 use crate::config::agents::{AGENTS_MD, Agent, ContextFiles};
 use crate::host::markdown::OWN_BLOCK;
 use crate::project::RESTORE_LINKS;
-use crate::reconcile::locate::Located;
+use crate::reconcile::locate::LocatedFile;
 use crate::reconcile::outlook::Outlook;
 
 /// `home` is the file in which the agent is meant to find the block of this name.
@@ -59,9 +59,9 @@ fn copies_from(
     agent: &Agent,
     block: &str,
     names: &[String],
-) -> Vec<Rc<Located>> {
+) -> Vec<Rc<LocatedFile>> {
     let readable = names.iter().filter(|name| !outlook.file(name).is_behind_text_link);
-    let mut copies: Vec<Rc<Located>> = Vec::new();
+    let mut copies: Vec<Rc<LocatedFile>> = Vec::new();
     for file in outlook.with_imports(agent, readable.cloned().collect()) {
         let is_merged =
             agent.merges_identical_files && copies.iter().any(|copy| copy.content == file.content);
@@ -117,7 +117,7 @@ fn add_to_setting(home: &str) -> String {
 fn past_limit(
     outlook: &Outlook<'_>,
     agent: &Agent,
-    file: &Located,
+    file: &LocatedFile,
     block: &str,
 ) -> Option<Obstacle> {
     let (usual, key) = agent.instruction_limit?;

@@ -4,14 +4,14 @@ use bstr::ByteSlice;
 use serde_json::Value;
 
 use super::Obstacle;
+use super::ObstacleSubject::{Entry, Leak};
 use super::Severity::{Broken, Warning};
-use super::Subject::{Entry, Leak};
 use crate::config::agents::Agent;
 use crate::host::lines;
 use crate::reconcile::differ;
 use crate::reconcile::observe::HostFile;
 use crate::reconcile::outlook::Outlook;
-use crate::reconcile::server::{SERVER_KEY, Server};
+use crate::reconcile::server::{OwnServer, SERVER_KEY};
 use crate::team::entry;
 
 pub fn obstacles(outlook: &Outlook<'_>, agent: &Agent, config: &HostFile) -> Vec<Obstacle> {
@@ -72,7 +72,9 @@ fn second_entries(outlook: &Outlook<'_>, agent: &Agent, path: &str) -> Vec<Strin
         return Vec::new();
     };
     servers.retain(|name, entry| {
-        name != SERVER_KEY && !entry::is_switched_off(entry) && Server::started_by(entry).is_some()
+        name != SERVER_KEY
+            && !entry::is_switched_off(entry)
+            && OwnServer::started_by(entry).is_some()
     });
     servers.into_iter().map(|(name, _)| name).collect()
 }

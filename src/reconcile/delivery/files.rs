@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Obstacle;
+use super::ObstacleSubject::{File, Instructions};
 use super::Severity::{Broken, Warning};
-use super::Subject::{File, Instructions};
 use crate::config;
 use crate::platform::slashed;
 use crate::project::Tree;
-use crate::reconcile::draft::is_users;
+use crate::reconcile::draft::exists_without_grove;
 use crate::reconcile::observe::{HostFile, Observation};
 use crate::reconcile::outlook::Outlook;
 use crate::reconcile::{prepare, shadow};
@@ -48,7 +48,7 @@ fn not_checked_out(path: &str) -> Obstacle {
 fn hidden(tree: &Tree, file: &HostFile, files: &[HostFile]) -> Vec<Obstacle> {
     let (path, Some(bytes)) = (&file.path, file.bytes()) else { return Vec::new() };
     let mut found = Vec::new();
-    for (name, pointer) in shadow::hidden_by(path, |name| is_users(tree, files, name)) {
+    for (name, pointer) in shadow::hidden_by(path, |name| exists_without_grove(tree, files, name)) {
         let is_this_file = file.names.contains(&name);
         if !is_this_file && !shadow::points_to(bytes, path, name) && !prepare::is_users(file) {
             let message =

@@ -4,10 +4,10 @@ use globset::GlobBuilder;
 use serde_json::{Value, json};
 
 use super::Obstacle;
+use super::ObstacleSubject::{Entry, Instructions};
 use super::Severity::{Broken, Warning};
-use super::Subject::{Entry, Instructions};
 use crate::config::agents::Agent;
-use crate::config::gates::{Gate, Rule};
+use crate::config::gates::{Gate, GateRule};
 use crate::config::servers::Connection;
 use crate::reconcile::outlook::{Outlook, strings};
 use crate::reconcile::server::SERVER_KEY;
@@ -75,7 +75,7 @@ pub fn restriction_on(
             let key: Vec<_> =
                 gate.key.iter().map(|&part| if part == SERVER_KEY { name } else { part }).collect();
             let is_list = |value: Value| {
-                value != json!(["*"]) && (value != json!([]) || gate.rule == Rule::AllowsTools)
+                value != json!(["*"]) && (value != json!([]) || gate.rule == GateRule::AllowsTools)
             };
             if let Some(file) =
                 gate.files.iter().find(|file| outlook.setting(file, &key).is_some_and(is_list))
@@ -97,7 +97,7 @@ pub fn restriction_on(
 }
 
 /// Whether a list of denied tools has any of the server of this name.
-fn limits_tools(rule: &Rule, value: &Value, name: &str) -> bool {
+fn limits_tools(rule: &GateRule, value: &Value, name: &str) -> bool {
     let is_about = |pattern: &str, spelling: &str| {
         let spelling = spelling.replace(SERVER_KEY, name);
         match spelling.split_once("{}") {
@@ -106,9 +106,9 @@ fn limits_tools(rule: &Rule, value: &Value, name: &str) -> bool {
         }
     };
     match (rule, value) {
-        (Rule::DeniesTools(spellings), _) => strings(value)
+        (GateRule::DeniesTools(spellings), _) => strings(value)
             .any(|pattern| spellings.iter().any(|spelling| is_about(pattern, spelling))),
-        (Rule::RulesOnTools(spelling), Value::Object(rules)) => rules
+        (GateRule::RulesOnTools(spelling), Value::Object(rules)) => rules
             .iter()
             .any(|(pattern, permission)| is_denial(permission) && is_about(pattern, spelling)),
         _ => false,
@@ -138,8 +138,10 @@ fn stops<'v>(
     });
     let stopping: Vec<_> = stopping.collect();
     // An agent joins the allow lists of its files, so one that admits the server is enough.
-    let is_allow_list =
-        matches!(gate.rule, Rule::AllowsNames | Rule::AllowsPatterns | Rule::AllowsDescribed);
+    let is_allow_list = matches!(
+        gate.rule,
+        GateRule::AllowsNames | GateRule::AllowsPatterns | GateRule::AllowsDescribed
+    );
     if is_allow_list && stopping.len() < values.len() { Vec::new() } else { stopping }
 }
 
@@ -150,13 +152,15 @@ pub fn on_instructions(outlook: &Outlook<'_>, agent: &Agent, home: &str) -> Vec<
     };
     let mut found = Vec::new();
     for gate in agent.gates {
-        if !matches!(gate.rule, Rule::StopsInstructions(_) | Rule::ExcludesInstructions) {
+        if !matches!(gate.rule, GateRule::StopsInstructions(_) | GateRule::ExcludesInstructions) {
             continue;
         }
         for (setting, value) in values(outlook, gate) {
             let fix = match gate.rule {
-                Rule::StopsInstructions(json) if is_spelt(&value, json) => "remove that setting",
-                Rule::ExcludesInstructions if strings(&value).any(is_excluded_by) => {
+                GateRule::StopsInstructions(json) if is_spelt(&value, json) => {
+                    "remove that setting"
+                }
+                GateRule::ExcludesInstructions if strings(&value).any(is_excluded_by) => {
                     "narrow the pattern that matches it"
                 }
                 _ => continue,
@@ -181,7 +185,7 @@ fn values(outlook: &Outlook<'_>, gate: &Gate) -> Vec<(String, Value)> {
 }
 
 /// The way out, if this value keeps the server from starting.
-fn stops_server(rule: &Rule, value: &Value, server: &str, words: &[&str]) -> Option<String> {
+fn stops_server(rule: &GateRule, value: &Value, server: &str, words: &[&str]) -> Option<String> {
     let items = value.as_array().map_or(&[][..], Vec::as_slice);
     let is_named = strings(value).any(|name| name == server);
     let is_matched = strings(value).any(|pattern| matches(pattern, server));
@@ -194,23 +198,25 @@ fn stops_server(rule: &Rule, value: &Value, server: &str, words: &[&str]) -> Opt
     let add = |item: Value| Some(format!("add {item} to that list"));
     let remove = Some(format!("take {server} off that list"));
     match rule {
-        Rule::AllowsNames if !items.is_empty() && !is_named => add(server.into()),
-        Rule::AllowsPatterns if !is_matched => add(server.into()),
+        GateRule::AllowsNames if !items.is_empty() && !is_named => add(server.into()),
+        GateRule::AllowsPatterns if !is_matched => add(server.into()),
         // Patterns of URLs are the agent's to match.
-        Rule::AllowsDescribed if words.is_empty() && lists("serverUrl") => None,
+        GateRule::AllowsDescribed if words.is_empty() && lists("serverUrl") => None,
         // Once the list has any command, a name no longer admits a local server.
-        Rule::AllowsDescribed if lists_commands && !has_command => {
+        GateRule::AllowsDescribed if lists_commands && !has_command => {
             add(json!({"serverCommand": command}))
         }
-        Rule::AllowsDescribed if !lists_commands && !has_name => add(json!({"serverName": server})),
-        Rule::DeniesNames if is_named => remove,
-        Rule::DeniesPatterns if is_matched => remove,
-        Rule::DeniesDescribed if has_name || has_command => remove,
-        Rule::RulesOnCommands if rejects_command(items, words) => Some(format!(
+        GateRule::AllowsDescribed if !lists_commands && !has_name => {
+            add(json!({"serverName": server}))
+        }
+        GateRule::DeniesNames if is_named => remove,
+        GateRule::DeniesPatterns if is_matched => remove,
+        GateRule::DeniesDescribed if has_name || has_command => remove,
+        GateRule::RulesOnCommands if rejects_command(items, words) => Some(format!(
             "start that list with {}",
             json!({"matches": {"command": words.first()}, "action": "allow"})
         )),
-        Rule::StopsServers(json) if is_spelt(value, json) => Some("remove that setting".into()),
+        GateRule::StopsServers(json) if is_spelt(value, json) => Some("remove that setting".into()),
         _ => None,
     }
 }
@@ -229,19 +235,19 @@ fn rejects_command(rules: &[Value], words: &[&str]) -> bool {
     rules.iter().find(applies).is_some_and(|rule| rule["action"] == "reject")
 }
 
-fn denies_tool(rule: &Rule, value: &Value, tool: &str) -> bool {
+fn denies_tool(rule: &GateRule, value: &Value, tool: &str) -> bool {
     let lists = |name: &str| strings(value).any(|pattern| matches(pattern, name));
     match (rule, value) {
-        (Rule::AllowsTools, _) => !lists(tool),
-        (Rule::DeniesTools(spellings), _) => {
+        (GateRule::AllowsTools, _) => !lists(tool),
+        (GateRule::DeniesTools(spellings), _) => {
             spellings.iter().any(|spelling| lists(&spelling.replace("{}", tool)))
         }
-        (Rule::RulesOnTools(spelling), Value::Object(rules)) => {
+        (GateRule::RulesOnTools(spelling), Value::Object(rules)) => {
             let name = spelling.replace("{}", tool);
             let last = rules.iter().rfind(|(pattern, _)| matches(pattern, &name));
             last.is_some_and(|(_, permission)| is_denial(permission))
         }
-        (Rule::RulesOnTools(_), for_all) => is_denial(for_all),
+        (GateRule::RulesOnTools(_), for_all) => is_denial(for_all),
         _ => false,
     }
 }

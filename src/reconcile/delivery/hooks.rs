@@ -1,8 +1,8 @@
 //! Whether an agent will run the hooks that it is given.
 
 use super::Obstacle;
+use super::ObstacleSubject::Hooks;
 use super::Severity::{Broken, Note, Warning};
-use super::Subject::Hooks;
 use crate::config::agents::Agent;
 use crate::reconcile::observe::HostFile;
 use crate::reconcile::outlook::Outlook;

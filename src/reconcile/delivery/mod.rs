@@ -15,12 +15,12 @@ use std::collections::BTreeMap;
 use super::manifest::{Declaration, Placement};
 use super::observe::{Observation, Observer};
 use super::outlook::Outlook;
-use super::server::Server;
+use super::server::OwnServer;
 use super::{placement, templates};
 use crate::config::agents::Agent;
 use crate::host::markdown::OWN_BLOCK;
 pub use gates::restriction_on;
-pub use obstacle::{Obstacle, Severity, Subject};
+pub use obstacle::{Obstacle, ObstacleSubject, Severity};
 
 pub fn obstacles(
     outlook: &Outlook<'_>,
@@ -57,7 +57,7 @@ pub fn obstacles(
         if !config.slots.iter().any(|state| state.slot.is_entry() && state.wanted.is_some()) {
             continue;
         }
-        if let Some(server) = Server::of(mode) {
+        if let Some(server) = OwnServer::of(mode) {
             let tools: Vec<_> = templates::tools_named_by_block(mode).collect();
             found.extend(gates::on_server(outlook, agent, server.program(), &tools));
         }

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+/// A reason why an agent will miss something that is written for it, or get it twice.
+///
+/// Where a project has a `.rules`, Zed does not read the block in `AGENTS.md`. That is
+/// [`Severity::Broken`], and the `fix` is a command that merges the two files.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Obstacle {
-    pub subject: Subject,
+    pub subject: ObstacleSubject,
     pub severity: Severity,
     pub message: String,
     pub fix: String,
@@ -17,7 +21,7 @@ impl fmt::Display for Obstacle {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
+pub enum ObstacleSubject {
     Instructions,
     Entry,
     Hooks,
@@ -27,7 +31,7 @@ pub enum Subject {
     File,
 }
 
-impl Subject {
+impl ObstacleSubject {
     pub(super) fn obstacle(
         self,
         severity: Severity,

@@ -9,7 +9,7 @@ use crate::host::{json, markdown};
 use crate::reconcile::observe::SlotState;
 use crate::reconcile::report::{Action, Change, TeamChange};
 use crate::reconcile::slot::{Content, Slot};
-use crate::team::rule_file::{self, Scope};
+use crate::team::rule_file::{self, RuleScope};
 use crate::team::{ResourceKind, Team, entry};
 use crate::text::{count, invisible, revealed, some_of};
 
@@ -78,7 +78,7 @@ fn gist(state: &SlotState) -> Option<[String; 2]> {
             let file = rule_file::decode(text, *form).ok()?;
             let body = markdown::trimmed(&text[file.front.body..]);
             Some(match file.scope {
-                Scope::Paths(globs) => {
+                RuleScope::Paths(globs) => {
                     format!("paths: {}\n\n{body}", rule_file::without_braces(&globs).join(", "))
                 }
                 _ => body.into(),

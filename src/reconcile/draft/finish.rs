@@ -5,7 +5,7 @@ use crate::config::{self, takeover};
 use crate::error::Result;
 use crate::host::meaning;
 use crate::reconcile::apply::{self, Transaction, Write};
-use crate::reconcile::declare::{self, Basis, Edits};
+use crate::reconcile::declare::{self, ConfigEdits, EditBasis};
 use crate::reconcile::describe::LEAVING;
 use crate::reconcile::report::{Action, Change, Summary};
 
@@ -16,8 +16,8 @@ impl Draft<'_> {
         let (config, declaration) = (self.config, self.declaration);
         let is_busy = self.summary.changes.iter().any(|change| !change.is_local);
         let pins = std::mem::take(&mut self.pins);
-        let basis = Basis { declaration, ignore, record: &self.record, is_busy };
-        let edits = Edits::new(config, &basis, &self.request.additions, &pins);
+        let basis = EditBasis { declaration, ignore, record: &self.record, is_busy };
+        let edits = ConfigEdits::new(config, &basis, &self.request.additions, &pins);
         let stays =
             !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
         let after = if stays { Some(edits.apply(config, &self.record)?) } else { None };

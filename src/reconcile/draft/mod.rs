@@ -11,14 +11,14 @@ use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
 use super::modules::ModulePlan;
 use super::observe::{HostFile, Observation, Observer, SlotState};
-use super::prepare::{self, Site};
+use super::prepare::{self, Surroundings};
 use super::report::{Action, Change, Summary};
 use super::request::Request;
 use super::shadow;
 use super::slot::Slot;
 use crate::config::agents::Agent;
 use crate::config::modules::Pin;
-use crate::config::record::{FileRecord, Record};
+use crate::config::record::{FileRecord, ProjectRecord};
 use crate::config::{Config, Mode, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
@@ -38,9 +38,9 @@ pub struct Draft<'a> {
     summary: Summary,
     /// What the digest is taken of.
     facts: String,
-    record: Record,
+    record: ProjectRecord,
     /// The record of the files that change, while they do.
-    intent: Record,
+    intent: ProjectRecord,
     writes: Vec<Write>,
     /// The pins that change.
     pins: BTreeMap<Name, Option<Pin>>,
@@ -48,7 +48,7 @@ pub struct Draft<'a> {
 }
 
 /// Whether the file of this name would be there without grove.
-pub fn is_users(tree: &Tree, files: &[HostFile], name: &str) -> bool {
+pub fn exists_without_grove(tree: &Tree, files: &[HostFile], name: &str) -> bool {
     files
         .iter()
         .find(|file| file.names.contains(&name))
@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
         // A file that is ignored or not checked out keeps its record, for the day on which it is back.
         let stays = |path: &String| observer.ignores(path) || seen.not_checked_out.contains(path);
         let kept = sources.record.iter().filter(|(path, _)| stays(path));
-        let record: Record = kept.map(|(path, file)| (path.clone(), file.clone())).collect();
+        let record: ProjectRecord = kept.map(|(path, file)| (path.clone(), file.clone())).collect();
         let mut found_empty: Vec<_> = seen
             .files
             .iter()
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
             found_empty,
             summary,
             facts,
-            intent: Record::new(),
+            intent: ProjectRecord::new(),
             record,
             writes: Vec::new(),
             pins: BTreeMap::new(),
@@ -147,17 +147,17 @@ impl<'a> Draft<'a> {
             self.record.insert(path.into(), record.clone());
             return Ok(());
         }
-        let mut site = Site::default();
+        let mut surroundings = Surroundings::default();
         if is_absent && file.is_wanted() {
-            site = self.site(path);
+            surroundings = self.surroundings(path);
             if let Some(hidden) = shadow::hidden_servers(self.tree, path) {
                 verdicts[0] = Verdict::Conflict(Action::Create, Reason::WouldHide(hidden));
             }
         }
         if verdicts.iter().any(|verdict| verdict.action().is_some()) {
-            site.is_local = self.sources.files.git.status(path)? == PathStatus::Ignored;
+            surroundings.is_local = self.sources.files.git.status(path)? == PathStatus::Ignored;
         }
-        let outcome = prepare::prepare(file, &verdicts, &site)
+        let outcome = prepare::prepare(file, &verdicts, &surroundings)
             .map_err(|fault| fault.locate(path, file.bytes().unwrap_or_default()))?;
         if outcome.bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 > MAX_FILE_BYTES) {
             let error = Error::new(format!(
@@ -165,7 +165,8 @@ impl<'a> Draft<'a> {
             ));
             return Err(error.hint("make it smaller"));
         }
-        let is_local = is_absent && site.is_local && file.record.as_ref() == Some(&outcome.record);
+        let is_local =
+            is_absent && surroundings.is_local && file.record.as_ref() == Some(&outcome.record);
         let has_conflict = verdicts.iter().any(Verdict::is_conflict);
         let goes =
             !is_absent && !has_conflict && outcome.bytes.is_none() && !file.format().is_copy();
@@ -175,7 +176,7 @@ impl<'a> Draft<'a> {
             to: self.summary.to,
             is_forced: self.request.force,
         };
-        let (mut backup, mut pointers) = (None, &site.pointers[..]);
+        let (mut backup, mut pointers) = (None, &surroundings.pointers[..]);
         for (state, mut verdict) in file.slots.iter().zip(verdicts) {
             if state.slot == Slot::Import
                 && verdict.action() == Some(Action::Delete)
@@ -216,7 +217,7 @@ impl<'a> Draft<'a> {
         }
 
         if outcome.bytes.is_some() && outcome.bytes != file.content {
-            self.warn_of_side_effects(file, &site);
+            self.warn_of_side_effects(file, &surroundings);
         }
         let executable =
             file.slots[0].wanted.as_ref().and_then(|wanted| wanted.content.is_executable());
@@ -275,7 +276,7 @@ impl<'a> Draft<'a> {
     }
 
     /// What writing to this file does that its diff does not show.
-    fn warn_of_side_effects(&mut self, file: &HostFile, site: &Site) {
+    fn warn_of_side_effects(&mut self, file: &HostFile, surroundings: &Surroundings) {
         let (path, warnings) = (&file.path, &mut self.summary.warnings);
         if file.content.is_some() && platform::is_hard_linked(&self.tree.root().join(path)) {
             warnings.push(format!(
@@ -290,7 +291,7 @@ impl<'a> Draft<'a> {
                 "creating {path} makes groove skip its first-run set-up, which picks a provider that is installed; start groove once before you apply, or declare groove.defaultProvider"
             ));
         }
-        if file.content.is_none() || !site.is_local {
+        if file.content.is_none() || !surroundings.is_local {
             warnings.push(format!("groove keeps a token in {path}, so keep that file out of git"));
         }
     }
@@ -306,12 +307,13 @@ impl<'a> Draft<'a> {
         self.summary.changes.push(change);
     }
 
-    fn site(&self, path: &str) -> Site {
-        let hidden = shadow::hidden_by(path, |name| is_users(self.tree, self.files, name));
+    fn surroundings(&self, path: &str) -> Surroundings {
+        let hidden =
+            shadow::hidden_by(path, |name| exists_without_grove(self.tree, self.files, name));
         let pointers = hidden.map(|(_, pointer)| pointer + "\n").collect::<Vec<_>>().join("\n");
         let inherited = self.found_empty.iter().find(|folder| Path::new(path).starts_with(folder));
         let empty_folder =
             self.tree.empty_folder_above(path).or(inherited.map(ToString::to_string));
-        Site { pointers, empty_folder, is_local: false }
+        Surroundings { pointers, empty_folder, is_local: false }
     }
 }

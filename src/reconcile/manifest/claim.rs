@@ -16,11 +16,14 @@ pub struct Manifest {
 }
 
 /// A slot in which a resource may be, and what should be there.
+///
+/// Mode `mcp` claims the block in `CLAUDE.md` with its text as `wanted`. Mode `team` claims the same
+/// slot with nothing wanted, so that a block which an earlier mode left there is found and removed.
 pub struct Claim {
     pub resource: ResourceId,
     pub file: FileName,
     pub slot: Slot,
-    pub wanted: Option<Wanted>,
+    pub wanted: Option<WantedContent>,
     pub sweep: Sweep,
 }
 
@@ -34,7 +37,7 @@ impl Claim {
         resource: ResourceId,
         file: FileName,
         slot: Slot,
-        wanted: Wanted,
+        wanted: WantedContent,
     ) -> Self {
         Self { resource, file, slot, wanted: Some(wanted), sweep: Sweep::Recognisable }
     }
@@ -59,7 +62,7 @@ pub enum Sweep {
 }
 
 #[derive(Debug, Clone)]
-pub struct Wanted {
+pub struct WantedContent {
     pub content: Content,
     pub hash: ContentHash,
     /// Tells a change of mode from a change of revision. Empty for a team's resource.
@@ -70,7 +73,7 @@ pub struct Wanted {
     pub source: Option<RelPath>,
 }
 
-impl Wanted {
+impl WantedContent {
     pub(super) fn new(content: Content, hash: ContentHash) -> Self {
         Self { content, hash, template: "", fields: Vec::new(), source: None }
     }

@@ -11,6 +11,9 @@ use crate::config::limits::Limits;
 use crate::project::RelPath;
 use crate::team::{ResourceId, Team};
 
+/// All that a project should have: its config with the request applied, and its sources read.
+///
+/// For `grove plan --as skill` in a project of mode `mcp`, `mode` is `skill` and the rest is as declared.
 pub struct Declaration {
     pub mode: Mode,
     pub agents: Vec<&'static Agent>,

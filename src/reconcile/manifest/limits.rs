@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Claim, Declaration, FileName, Manifest, Wanted};
+use super::{Claim, Declaration, FileName, Manifest, WantedContent};
 use crate::config::agents::{AGENTS, Agent};
 use crate::config::controls::{HookKind, Knob, KnobForm};
 use crate::config::limits::{LimitKey, Limits};
@@ -18,7 +18,8 @@ pub fn add_limits(manifest: &mut Manifest, Declaration { agents, limits, .. }: &
     for &agent in agents {
         let mut want = |slot: Slot, content: Content| {
             let hash = slot.hash(&content);
-            let wanted = Wanted { template: LIMIT_TEMPLATE, ..Wanted::new(content, hash) };
+            let wanted =
+                WantedContent { template: LIMIT_TEMPLATE, ..WantedContent::new(content, hash) };
             manifest.claims.push(Claim { wanted: Some(wanted), ..vacant(agent, slot) });
         };
         for knob in agent.controls.knobs {

@@ -9,7 +9,7 @@ mod team;
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-pub use claim::{Claim, FileName, Manifest, Sweep, Wanted};
+pub use claim::{Claim, FileName, Manifest, Sweep, WantedContent};
 pub use declaration::{Declaration, Placement, Places};
 pub use limits::places_of_limits;
 pub use own::{GROOVE_CONFIG, leftover_setting, leftovers};

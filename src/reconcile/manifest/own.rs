@@ -2,10 +2,10 @@
 
 use std::slice;
 
-use super::{Claim, Declaration, FileName, Placement, Sweep, Wanted};
+use super::{Claim, Declaration, FileName, Placement, Sweep, WantedContent};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent, CLAUDE_MD, EntryForm, GEMINI_MD};
 use crate::config::{Mode, Name, takeover};
-use crate::reconcile::server::Server;
+use crate::reconcile::server::OwnServer;
 use crate::reconcile::slot::{Content, Slot};
 use crate::reconcile::templates;
 use crate::team::{ResourceId, ResourceKind};
@@ -18,11 +18,13 @@ pub fn claims(
 ) -> Vec<Claim> {
     let mut claims = Vec::new();
     let mut want = |files, slot: Slot, template, content| {
-        let wanted =
-            Wanted { template, ..Wanted::new(Content::clone(&content), slot.hash(&content)) };
+        let wanted = WantedContent {
+            template,
+            ..WantedContent::new(Content::clone(&content), slot.hash(&content))
+        };
         claims.push(Claim::wanting(resource_in(&slot), FileName::Known(files), slot, wanted));
     };
-    if let Some(program) = Server::of(*mode).map(Server::program) {
+    if let Some(program) = OwnServer::of(*mode).map(OwnServer::program) {
         // Where links join two configs the first claim wins, and only Cursor knows the workspace.
         let mut agents = agents.clone();
         agents.sort_by_key(|agent| agent.entry == EntryForm::InWorkspace);

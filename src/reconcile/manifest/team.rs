@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::slice;
 use std::sync::Arc;
 
-use super::{Claim, Declaration, FileName, Manifest, Placement, Places, Wanted};
+use super::{Claim, Declaration, FileName, Manifest, Placement, Places, WantedContent};
 use crate::config::agents::{AGENTS_MD, Agent, CLAUDE_MD, GEMINI_MD, MCP_JSON};
 use crate::config::servers::DeclaredServer;
 use crate::config::{self, Name};
@@ -33,7 +33,7 @@ pub fn add_servers(manifest: &mut Manifest, declaration: &Declaration) -> Result
             let (slot, content) = (Slot::Entry { agent, key: name.clone() }, Content::Entry(entry));
             let hash = read_back.as_ref().map_or_else(|| slot.hash(&content), |read| read.hash());
             let fields = read_back.as_ref().unwrap_or(&server.connection).optional_fields();
-            let wanted = Wanted { fields, ..Wanted::new(content, hash) };
+            let wanted = WantedContent { fields, ..WantedContent::new(content, hash) };
             manifest.claims.push(Claim::wanting(
                 resource.clone(),
                 FileName::Known(agent.configs),
@@ -127,8 +127,10 @@ pub fn add_rules_and_skills(manifest: &mut Manifest, team: &Team, placement: &Pl
 
 fn add_rule(claims: &mut Vec<Claim>, resource: &ResourceId, rule: &Rule, places: &Places) {
     let mut want = |file, slot, text: String, hash: ContentHash| {
-        let wanted =
-            Wanted { source: Some(rule.source.clone()), ..Wanted::new(Content::Text(text), hash) };
+        let wanted = WantedContent {
+            source: Some(rule.source.clone()),
+            ..WantedContent::new(Content::Text(text), hash)
+        };
         claims.push(Claim::wanting(resource.clone(), file, slot, wanted));
     };
     let (slot, text) = (Slot::Block(resource.name.clone()), rule.block());
@@ -153,9 +155,9 @@ fn add_skill(claims: &mut Vec<Claim>, resource: &ResourceId, skill: &Skill, plac
         for (path, file) in &skill.files {
             let content =
                 Content::File { bytes: Arc::clone(&file.bytes), is_executable: file.is_executable };
-            let wanted = Wanted {
+            let wanted = WantedContent {
                 source: Some(file.source.clone()),
-                ..Wanted::new(content, file.hash.clone())
+                ..WantedContent::new(content, file.hash.clone())
             };
             claims.push(Claim::wanting(
                 resource.clone(),

@@ -59,7 +59,7 @@ pub fn find(file: &mut HostFile, strays: &mut Vec<String>) -> Result<()> {
 fn sweep(file: &HostFile, state: SlotState, strays: &mut Vec<String>) -> Option<SlotState> {
     let (path, name, found) = (&file.path, &state.name, state.found.as_ref()?);
     let is_block = matches!(state.slot, Slot::Block(_));
-    let is_untouched = found.is_some_modes() && !found.has_users_additions();
+    let is_untouched = found.is_as_a_mode_writes_it() && !found.has_users_additions();
     let is_taken = match state.sweep {
         Sweep::Recognisable => found.looks_like_groves() || (is_block && file.is_inherited),
         Sweep::Exact => is_untouched,

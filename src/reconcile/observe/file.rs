@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::config::record::{FileRecord, Written};
+use crate::config::record::{FileRecord, ResourceRecord};
 use crate::error::{Error, Result};
-use crate::reconcile::manifest::{Claim, Sweep, Wanted};
-use crate::reconcile::slot::{Content, Found, OwnedFields, Slot};
+use crate::reconcile::manifest::{Claim, Sweep, WantedContent};
+use crate::reconcile::slot::{Content, FoundContent, OwnedFields, Slot};
 use crate::team::{ResourceId, entry};
 
 /// A file that grove has, or had, or should have something in.
@@ -30,15 +30,18 @@ pub struct HostFile {
 }
 
 /// What is wanted in one slot, what is on record for it, and what is there.
+///
+/// If `found` has the hash of `recorded` and not that of `wanted`, the content is outdated and a plan
+/// updates it. If it has neither, someone has edited it, and the plan has a conflict.
 #[derive(Debug)]
 pub struct SlotState {
     pub resource: ResourceId,
     pub slot: Slot,
     /// Its name in plans and in the record.
     pub name: String,
-    pub wanted: Option<Wanted>,
-    pub recorded: Option<Written>,
-    pub found: Option<Found>,
+    pub wanted: Option<WantedContent>,
+    pub recorded: Option<ResourceRecord>,
+    pub found: Option<FoundContent>,
     pub owned: OwnedFields,
     /// `import --prefer` has given leave to replace what is there.
     pub is_replaced: bool,

@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tracing::info;
+
 use super::{HostFile, Observer, recorded};
 use crate::error::{Error, Result};
 use crate::platform;
 use crate::project::RelPath;
-use crate::reconcile::locate::{self, Located};
+use crate::reconcile::locate::{self, LocatedFile};
 use crate::reconcile::manifest::{Claim, FileName};
 
 /// The files that claims have led to so far.
@@ -14,7 +16,7 @@ use crate::reconcile::manifest::{Claim, FileName};
 struct Gathered {
     files: Vec<HostFile>,
     index_by_path: HashMap<String, usize>,
-    located: HashMap<&'static str, Result<Located>>,
+    located: HashMap<&'static str, Result<LocatedFile>>,
     chosen: HashMap<&'static str, &'static str>,
     ignored: HashSet<String>,
     /// Where the folders of copies lead.
@@ -65,11 +67,15 @@ impl Observer<'_> {
             ([only], _) | (_, Some(only)) => *only,
             _ => *gathered.chosen.entry(names[0]).or_insert(self.choose(names)?),
         };
-        let located =
-            gathered.located.entry(name).or_insert_with(|| locate::locate(self.project.tree, name));
-        let Located { path, content, .. } = match located {
+        let located = gathered.located.entry(name).or_insert_with(|| {
+            let located = locate::locate(self.project.tree, name);
+            located.inspect_err(|error| info!(cause = error.message, "cannot read an agent's file"))
+        });
+        let LocatedFile { path, content, .. } = match located {
             Ok(file) if self.ignores(name) || self.ignores(&file.path) => {
-                gathered.ignored.insert(file.path.clone());
+                if gathered.ignored.insert(file.path.clone()) {
+                    info!(file = file.path, "skipped, since it is listed under `ignore`");
+                }
                 return Ok(None);
             }
             Ok(file) => file,

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::manifest::{self, Claim, FileName};
 use crate::config::Config;
-use crate::config::record::Record;
+use crate::config::record::ProjectRecord;
 use crate::error::Result;
 use crate::git::PathStatus;
 use crate::team::{ProjectFiles, ResourceId};
@@ -28,7 +28,7 @@ pub struct Observation {
 
 pub struct Observer<'a> {
     project: &'a ProjectFiles<'a>,
-    record: &'a Record,
+    record: &'a ProjectRecord,
     ignore: &'a [String],
     replaces: &'a [ResourceId],
     inherited: bool,

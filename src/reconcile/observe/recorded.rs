@@ -4,14 +4,14 @@
 //! is the one that such a name has in an agent's folder.
 
 use crate::config::Name;
-use crate::config::record::{FileRecord, LIMIT_TEMPLATE, RULE_PREFIX, Record, SKILL_PREFIX};
+use crate::config::record::{FileRecord, LIMIT_TEMPLATE, ProjectRecord, RULE_PREFIX, SKILL_PREFIX};
 use crate::project::RelPath;
 use crate::reconcile::manifest::{self, Claim, FileName};
 use crate::reconcile::slot::Slot;
 use crate::team::{self, AgentFolders, ResourceKind, rule};
 
 /// groove's settings, and the agents' settings and hooks. Only the record tells these from the user's own.
-pub fn settings(record: &Record) -> Vec<Claim> {
+pub fn settings(record: &ProjectRecord) -> Vec<Claim> {
     let resources = record.values().flat_map(|file| &file.resources);
     let own = resources.filter(|(_, written)| !written.template.is_empty());
     let mut claims: Vec<_> =
@@ -44,7 +44,7 @@ pub fn beside(own: &Claim, record: Option<&FileRecord>) -> Vec<Claim> {
 }
 
 /// The rule files and the files of skills that are on record.
-pub fn copies_on_record(folders: &AgentFolders<'_>, record: &Record) -> Vec<Claim> {
+pub fn copies_on_record(folders: &AgentFolders<'_>, record: &ProjectRecord) -> Vec<Claim> {
     let may_be_copy =
         |name: &String| name.starts_with(RULE_PREFIX) || name.starts_with(SKILL_PREFIX);
     if !record.values().any(|file| file.resources.keys().any(may_be_copy)) {

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use super::groups::{self, Entry, Group};
+use super::groups::{self, PlanEntry, ResourceChanges};
 use crate::error::Error;
-use crate::reconcile::report::{LeftOut, Outcome, Project, Report, Summary};
+use crate::reconcile::report::{LeftOut, ProjectOutcome, ProjectReport, Report, Summary};
 use crate::text::{count, some_of};
 
 const MOST_PROJECTS_NAMED: usize = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Problem<'a> {
+pub enum PlanProblem<'a> {
     Failure(Error),
     Warning(&'a str),
 }
@@ -55,13 +55,13 @@ pub fn names(report: &Report) -> Vec<&str> {
     report.projects.iter().map(|project| &project.root[..]).collect()
 }
 
-pub fn problems(report: &Report) -> Vec<(Problem<'_>, Vec<usize>)> {
+pub fn problems(report: &Report) -> Vec<(PlanProblem<'_>, Vec<usize>)> {
     shared(report.projects.iter().map(|project| match &project.outcome {
-        Outcome::Failed { error, hint } => {
-            vec![Problem::Failure(Error { hint: hint.clone(), ..Error::new(error) })]
+        ProjectOutcome::Failed { error, hint } => {
+            vec![PlanProblem::Failure(Error { hint: hint.clone(), ..Error::new(error) })]
         }
-        Outcome::Planned(summary) => {
-            summary.warnings.iter().map(|text| Problem::Warning(text)).collect()
+        ProjectOutcome::Planned(summary) => {
+            summary.warnings.iter().map(|text| PlanProblem::Warning(text)).collect()
         }
     }))
 }
@@ -79,18 +79,18 @@ pub fn left_out(report: &Report) -> Vec<(String, Vec<usize>)> {
 }
 
 fn summaries(report: &Report) -> impl Iterator<Item = Option<&Summary>> {
-    report.projects.iter().map(Project::summary)
+    report.projects.iter().map(ProjectReport::summary)
 }
 
 /// The entries of all projects, in the order of one project's. A change to a team's resource is the
 /// same change wherever each project's agents need it.
-pub fn entries(report: &Report) -> Vec<Entry<'_>> {
+pub fn entries(report: &Report) -> Vec<PlanEntry<'_>> {
     let (mut singles, mut single_at) = (Vec::new(), HashMap::new());
     let (mut groups, mut part_at) = (BTreeMap::new(), HashMap::new());
     for (project, summary) in summaries(report).enumerate() {
         for entry in groups::entries(summary.map_or(&[], |own| &own.changes), project) {
             match entry {
-                Entry::Single(change, _) => {
+                PlanEntry::Single(change, _) => {
                     let words = (&change.reason, &change.diff, &change.backup);
                     let key = (&change.path, &change.resource, change.action, words);
                     let position = *single_at.entry(key).or_insert(singles.len());
@@ -99,9 +99,13 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
                     }
                     singles[position].1.push(project);
                 }
-                Entry::Group(Group { resource, source, highlights, parts }) => {
-                    let empty =
-                        Group { resource, source, highlights: Vec::new(), parts: Vec::new() };
+                PlanEntry::Group(ResourceChanges { resource, source, highlights, parts }) => {
+                    let empty = ResourceChanges {
+                        resource,
+                        source,
+                        highlights: Vec::new(),
+                        parts: Vec::new(),
+                    };
                     let group = groups.entry((resource, source)).or_insert(empty);
                     for highlight in highlights {
                         if !group.highlights.contains(&highlight) {
@@ -120,11 +124,11 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
             }
         }
     }
-    let singles = singles.into_iter().map(|(change, projects)| Entry::Single(change, projects));
-    let mut entries: Vec<_> = singles.chain(groups.into_values().map(Entry::Group)).collect();
+    let singles = singles.into_iter().map(|(change, projects)| PlanEntry::Single(change, projects));
+    let mut entries: Vec<_> = singles.chain(groups.into_values().map(PlanEntry::Group)).collect();
     // The config records all the rest, so it comes last.
     entries.sort_by_key(
-        |entry| matches!(entry, Entry::Single(change, _) if change.resource == "config"),
+        |entry| matches!(entry, PlanEntry::Single(change, _) if change.resource == "config"),
     );
     entries
 }

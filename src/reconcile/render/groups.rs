@@ -9,22 +9,22 @@ use crate::text::{count, distinct, some_of};
 
 const MOST_FILES_NAMED: usize = 8;
 
-pub enum Entry<'a> {
+pub enum PlanEntry<'a> {
     /// A change to something of grove's own, with the positions in the report of the projects that get it.
     Single(&'a Change, Vec<usize>),
-    Group(Group<'a>),
+    Group(ResourceChanges<'a>),
 }
 
 /// All changes to one of the team's resources.
-pub struct Group<'a> {
+pub struct ResourceChanges<'a> {
     pub resource: &'a ResourceId,
     pub source: Option<&'a str>,
     pub highlights: Vec<&'a str>,
-    pub parts: Vec<Part<'a>>,
+    pub parts: Vec<AlikeChanges<'a>>,
 }
 
 /// Those of them that do the same, each in its own place.
-pub struct Part<'a> {
+pub struct AlikeChanges<'a> {
     pub action: Action,
     pub diffs: Vec<String>,
     pub projects: Vec<usize>,
@@ -32,19 +32,19 @@ pub struct Part<'a> {
 }
 
 /// One project's changes: grove's own, and then the team's resources by kind and name.
-pub fn entries(changes: &[Change], project: usize) -> Vec<Entry<'_>> {
+pub fn entries(changes: &[Change], project: usize) -> Vec<PlanEntry<'_>> {
     let mut by_resource: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut entries = Vec::new();
     for change in changes {
         match &change.team {
             Some(team) => by_resource.entry(&team.resource).or_default().push((change, team)),
-            None => entries.push(Entry::Single(change, vec![project])),
+            None => entries.push(PlanEntry::Single(change, vec![project])),
         }
     }
     entries.extend(
         by_resource
             .into_iter()
-            .map(|(resource, changes)| Entry::Group(group(resource, &changes, project))),
+            .map(|(resource, changes)| PlanEntry::Group(group(resource, &changes, project))),
     );
     entries
 }
@@ -53,8 +53,8 @@ fn group<'a>(
     resource: &'a ResourceId,
     changes: &[(&'a Change, &'a TeamChange)],
     project: usize,
-) -> Group<'a> {
-    let mut parts: Vec<Part<'_>> = Vec::new();
+) -> ResourceChanges<'a> {
+    let mut parts: Vec<AlikeChanges<'_>> = Vec::new();
     for &(change, team) in changes {
         let (_, file) = change.place();
         let diff = match file {
@@ -62,14 +62,14 @@ fn group<'a>(
             _ => team.gist.clone(),
         };
         // A skill's files differ, and still make one part. Each of its conflicts has its own ways out.
-        let fits = |part: &Part<'_>| {
+        let fits = |part: &AlikeChanges<'_>| {
             part.action == change.action
                 && part.changes[0].reason == change.reason
                 && (file.is_some() || part.diffs.first().map_or("", |own| own) == diff)
         };
         let part = match parts.iter().position(fits) {
             Some(index) => &mut parts[index],
-            None => parts.push_mut(Part {
+            None => parts.push_mut(AlikeChanges {
                 action: change.action,
                 diffs: Vec::new(),
                 projects: vec![project],
@@ -85,10 +85,10 @@ fn group<'a>(
     let highlights =
         distinct(changes.iter().flat_map(|(_, team)| &team.highlights).map(|text| &text[..]));
     let source = changes.iter().find_map(|(_, team)| team.source.as_deref());
-    Group { resource, source, highlights, parts }
+    ResourceChanges { resource, source, highlights, parts }
 }
 
-impl Entry<'_> {
+impl PlanEntry<'_> {
     /// What must stay longest when a plan is cut short: a conflict, and then a highlight.
     pub fn urgency(&self) -> (bool, bool) {
         match self {
@@ -100,7 +100,7 @@ impl Entry<'_> {
     }
 }
 
-impl Group<'_> {
+impl ResourceChanges<'_> {
     pub fn action(&self) -> Action {
         let has = |action| self.parts.iter().any(|part| part.action == action);
         match (has(Action::Create), has(Action::Delete)) {
@@ -127,7 +127,7 @@ impl Group<'_> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> AlikeChanges<'a> {
     /// The same for two projects' parts that do the same, wherever they do it.
     pub fn identity(&self) -> (Action, &'a str, Vec<String>, Vec<&'a str>) {
         (self.action, &self.changes[0].reason, self.diffs.clone(), self.files())

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::abridge::{self, Abridger};
-use super::fleet::{self, Problem};
-use super::groups::{Entry, Group};
-use super::{digest, label, overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Change, Project, Report, Status};
+use super::fleet::{self, PlanProblem};
+use super::groups::{PlanEntry, ResourceChanges};
+use super::{label, overview, part_of_file, purpose, row_details, sign_and_verbs, tally};
+use crate::reconcile::report::{Action, Change, ProjectReport, Report, Status};
 use crate::text::printable;
 
 /// A comment on GitHub has up to 65,536 characters. The rest is for what a bot puts around the plan.
@@ -26,7 +26,7 @@ pub fn markdown(report: &Report) -> String {
     }
     let (entries, names) = (fleet::entries(report), fleet::names(report));
     let body = |abridger: &Abridger| {
-        let mut page = Page { out: opening.clone(), names: &names, abridger };
+        let mut page = MarkdownPage { out: opening.clone(), names: &names, abridger };
         page.changes(&entries);
         page.remarks(report);
         page.out + &rows
@@ -34,7 +34,7 @@ pub fn markdown(report: &Report) -> String {
     abridge::fit(body, |text| text.len() <= MOST_BYTES).trim_end().to_owned() + "\n"
 }
 
-fn introduce(out: &mut String, project: &Project) {
+fn introduce(out: &mut String, project: &ProjectReport) {
     let _ = writeln!(out, "## grove plan: {}\n", headline(project.status()));
     if let Some(place) = &project.place {
         let _ = writeln!(out, "Project: {}\n", code(place));
@@ -51,9 +51,9 @@ fn introduce(out: &mut String, project: &Project) {
 
 fn projects(report: &Report, abridger: &Abridger) -> String {
     let mut out = String::from("| Project | Status | Changes |\n| --- | --- | --- |\n");
-    for project in abridger.select(&report.projects, Project::status) {
+    for project in abridger.select(&report.projects, ProjectReport::status) {
         let (name, status) = (cell(&project.root), label(project.status()));
-        let _ = writeln!(out, "| {name} | {status} | {} |", digest(project));
+        let _ = writeln!(out, "| {name} | {status} | {} |", row_details(project));
     }
     out.push('\n');
     say_what_is_left_out(&mut out, abridger, "projects' rows");
@@ -76,27 +76,27 @@ fn headline(status: Status) -> &'static str {
     }
 }
 
-struct Page<'a> {
+struct MarkdownPage<'a> {
     out: String,
     /// Of all the report's projects.
     names: &'a [&'a str],
     abridger: &'a Abridger,
 }
 
-impl Page<'_> {
-    fn changes(&mut self, entries: &[Entry<'_>]) {
-        let entries = self.abridger.select(entries, Entry::urgency);
+impl MarkdownPage<'_> {
+    fn changes(&mut self, entries: &[PlanEntry<'_>]) {
+        let entries = self.abridger.select(entries, PlanEntry::urgency);
         if entries.is_empty() {
             return;
         }
         self.out += "| Action | File | Resource | Why |\n| --- | --- | --- | --- |\n";
         for entry in &entries {
             match entry {
-                Entry::Single(change, projects) => {
+                PlanEntry::Single(change, projects) => {
                     let files = cell(&change.path) + &self.owners(projects);
                     self.row(change.action, &files, &change.resource, &prose(&change.reason))
                 }
-                Entry::Group(group) => {
+                PlanEntry::Group(group) => {
                     let places: Vec<_> = group.places().into_iter().map(cell).collect();
                     let files = places.join(", ") + &self.owners(&group.projects());
                     let highlights = self.abridger.select(&group.highlights, |_| ());
@@ -116,8 +116,8 @@ impl Page<'_> {
         self.out.push('\n');
         for entry in entries {
             match entry {
-                Entry::Single(change, projects) => self.single(change, projects),
-                Entry::Group(group) => self.grouped(group),
+                PlanEntry::Single(change, projects) => self.single(change, projects),
+                PlanEntry::Group(group) => self.grouped(group),
             }
         }
     }
@@ -127,14 +127,15 @@ impl Page<'_> {
             let _ = writeln!(self.out, "> **Note{}:** {}\n", self.owners(projects), prose(notice));
         }
         let problems = fleet::problems(report);
-        let is_failure = |(problem, _): &(Problem<'_>, _)| matches!(problem, Problem::Failure(_));
+        let is_failure =
+            |(problem, _): &(PlanProblem<'_>, _)| matches!(problem, PlanProblem::Failure(_));
         for (problem, projects) in self.abridger.select(&problems, is_failure) {
             let owners = self.owners(projects);
             match problem {
-                Problem::Warning(text) => {
+                PlanProblem::Warning(text) => {
                     self.out += &format!("> **Warning{owners}:** {}\n\n", prose(text))
                 }
-                Problem::Failure(error) => {
+                PlanProblem::Failure(error) => {
                     if !owners.is_empty() {
                         let _ = writeln!(self.out, "Failed{owners}:\n");
                     }
@@ -154,7 +155,7 @@ impl Page<'_> {
     }
 
     fn row(&mut self, action: Action, files: &str, resource: &str, why: &str) {
-        let (sign, verb, _) = words(action);
+        let (sign, verb, _) = sign_and_verbs(action);
         let _ = writeln!(self.out, "| `{sign}` {verb} | {files} | {} | {why} |", cell(resource));
     }
 
@@ -172,10 +173,10 @@ impl Page<'_> {
         self.out += "</details>\n\n";
     }
 
-    fn grouped(&mut self, group: &Group<'_>) {
+    fn grouped(&mut self, group: &ResourceChanges<'_>) {
         open_details(&mut self.out, group.action(), &html(&group.resource.to_string()));
         for part in self.abridger.select(&group.parts, |part| part.action == Action::Conflict) {
-            let (verb, owners) = (words(part.action).1, self.owners(&part.projects));
+            let (verb, owners) = (sign_and_verbs(part.action).1, self.owners(&part.projects));
             let _ = writeln!(self.out, "{verb} {}{owners}\n", html(&part.whereabouts()));
             for diff in &part.diffs {
                 self.out += &self.diff(diff);
@@ -195,7 +196,8 @@ impl Page<'_> {
 
 fn open_details(out: &mut String, action: Action, title: &str) {
     let open = if action == Action::Conflict { " open" } else { "" };
-    let _ = writeln!(out, "<details{open}>\n<summary>{} {title}</summary>\n", words(action).1);
+    let _ =
+        writeln!(out, "<details{open}>\n<summary>{} {title}</summary>\n", sign_and_verbs(action).1);
 }
 
 fn ways_out(out: &mut String, ways: &[String]) {

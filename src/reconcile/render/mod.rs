@@ -6,9 +6,9 @@ mod groups;
 mod markdown;
 mod text;
 
-use super::report::{Action, Change, Project, Report, Status, Summary};
+use super::report::{Action, Change, ProjectReport, Report, Status, Summary};
 use crate::text::count;
-pub use fleet::{Problem, names, problems, shared, some_of_all};
+pub use fleet::{PlanProblem, names, problems, shared, some_of_all};
 pub use markdown::markdown;
 pub use text::{closing_line, heading, question, text};
 
@@ -33,7 +33,7 @@ fn part_of_file(change: &Change) -> Option<&str> {
 }
 
 /// The sign of an action, and its verb before and after.
-fn words(action: Action) -> (&'static str, &'static str, &'static str) {
+fn sign_and_verbs(action: Action) -> (&'static str, &'static str, &'static str) {
     match action {
         Action::Create => ("+", "create", "created"),
         Action::Update => ("~", "update", "updated"),
@@ -50,7 +50,7 @@ fn tally(summary: &Summary) -> String {
     let parts =
         [Create, Update, Delete, Adopt, Forget, Conflict].into_iter().filter_map(|action| {
             let number = summary.changes.iter().filter(|change| change.action == action).count();
-            let (_, verb, done) = words(action);
+            let (_, verb, done) = sign_and_verbs(action);
             match action {
                 Adopt | Forget | Conflict if number == 0 => None,
                 Conflict => Some(count(number, verb)),
@@ -72,7 +72,7 @@ fn label(status: Status) -> &'static str {
 }
 
 /// What a project's row says besides its status.
-fn digest(project: &Project) -> String {
+fn row_details(project: &ProjectReport) -> String {
     match project.summary() {
         Some(summary) if summary.changes.is_empty() => String::new(),
         Some(summary) if summary.from == summary.to => tally(summary),

@@ -6,9 +6,11 @@ use std::fmt::Write;
 use console::{Style, style};
 
 use super::abridge::{self, Abridger};
-use super::groups::{Entry, Group};
-use super::{digest, fleet, label, overview, part_of_file, purpose, tally, words};
-use crate::reconcile::report::{Action, Change, Outcome, Project, Report, Status, Summary};
+use super::groups::{PlanEntry, ResourceChanges};
+use super::{fleet, label, overview, part_of_file, purpose, row_details, sign_and_verbs, tally};
+use crate::reconcile::report::{
+    Action, Change, ProjectOutcome, ProjectReport, Report, Status, Summary,
+};
 use crate::text::{count, one_line, printable, table};
 
 /// Above this many projects, the changes are cut to [`MOST_LINES`].
@@ -20,7 +22,7 @@ const MOST_LINES: usize = 135;
 pub fn text(report: &Report) -> String {
     let (entries, names) = (fleet::entries(report), fleet::names(report));
     let body = |abridger: &Abridger| {
-        let mut page = Page { out: String::new(), names: &names, abridger };
+        let mut page = TextPage { out: String::new(), names: &names, abridger };
         page.changes(report, &entries);
         page.out
     };
@@ -33,7 +35,7 @@ pub fn text(report: &Report) -> String {
         return out + &body(&Abridger::leaving_all());
     }
     let fits = |text: &str| names.len() <= FEW_PROJECTS || text.lines().count() <= MOST_LINES;
-    let row = |project: &Project| {
+    let row = |project: &ProjectReport| {
         let status = match project.status() {
             Status::Failed | Status::Conflict => Style::new().red(),
             Status::Pending => Style::new().yellow(),
@@ -42,7 +44,7 @@ pub fn text(report: &Report) -> String {
         [
             one_line(&project.root),
             status.apply_to(label(project.status())).to_string(),
-            digest(project),
+            row_details(project),
         ]
     };
     let rows: Vec<_> = report.projects.iter().map(row).collect();
@@ -58,7 +60,7 @@ pub fn heading(place: &str) -> String {
 pub fn question(report: &Report) -> String {
     let mut pending = Vec::new();
     for project in &report.projects {
-        if let Outcome::Planned(summary) = &project.outcome
+        if let ProjectOutcome::Planned(summary) = &project.outcome
             && summary.status() == Status::Pending
         {
             pending.push((project, summary));
@@ -81,8 +83,8 @@ pub fn question(report: &Report) -> String {
 pub fn closing_line(report: &Report) -> String {
     match &report.projects[..] {
         [only] => match &only.outcome {
-            Outcome::Planned(summary) => verdict(summary) + "\n",
-            Outcome::Failed { .. } => String::new(),
+            ProjectOutcome::Planned(summary) => verdict(summary) + "\n",
+            ProjectOutcome::Failed { .. } => String::new(),
         },
         _ => format!("{}.\n", style(overview(report)).bold()),
     }
@@ -108,19 +110,19 @@ fn verdict(summary: &Summary) -> String {
     }
 }
 
-struct Page<'a> {
+struct TextPage<'a> {
     out: String,
     /// Of all the report's projects.
     names: &'a [&'a str],
     abridger: &'a Abridger,
 }
 
-impl Page<'_> {
-    fn changes(&mut self, report: &Report, entries: &[Entry<'_>]) {
-        for entry in self.abridger.select(entries, Entry::urgency) {
+impl TextPage<'_> {
+    fn changes(&mut self, report: &Report, entries: &[PlanEntry<'_>]) {
+        for entry in self.abridger.select(entries, PlanEntry::urgency) {
             match entry {
-                Entry::Single(change, projects) => self.single(change, projects),
-                Entry::Group(group) => self.grouped(group),
+                PlanEntry::Single(change, projects) => self.single(change, projects),
+                PlanEntry::Group(group) => self.grouped(group),
             }
             self.out.push('\n');
         }
@@ -175,7 +177,7 @@ impl Page<'_> {
         ways_out(out, &change.ways_out);
     }
 
-    fn grouped(&mut self, group: &Group<'_>) {
+    fn grouped(&mut self, group: &ResourceChanges<'_>) {
         let source =
             group.source.map(|path| format!(", from {}", one_line(path))).unwrap_or_default();
         let _ = writeln!(
@@ -190,7 +192,8 @@ impl Page<'_> {
         }
         for part in self.abridger.select(&group.parts, |part| part.action == Action::Conflict) {
             let (places, owners) = (one_line(&part.whereabouts()), self.owners(&part.projects));
-            let (out, verb) = (&mut self.out, colour(part.action).apply_to(words(part.action).1));
+            let (out, verb) =
+                (&mut self.out, colour(part.action).apply_to(sign_and_verbs(part.action).1));
             let _ = writeln!(out, "    {verb} {places}{owners}");
             part.comments().iter().for_each(|text| comment(out, text));
             part.diffs.iter().for_each(|text| diff(out, &self.abridger.diff(text)));
@@ -209,7 +212,7 @@ fn colour(action: Action) -> Style {
 }
 
 fn head(action: Action) -> String {
-    let (sign, verb, _) = words(action);
+    let (sign, verb, _) = sign_and_verbs(action);
     let colon = if action == Action::Conflict { ":" } else { "" };
     colour(action).bold().apply_to(format!("{sign} {verb}{colon}")).to_string()
 }

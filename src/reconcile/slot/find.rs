@@ -12,14 +12,14 @@ use crate::host::json::GroupedItem;
 use crate::host::markdown::{self, Block};
 use crate::host::meaning::ContentHash;
 use crate::host::{Document, Member, Parsed, Syntax, lines, refuse_utf16};
-use crate::reconcile::manifest::Wanted;
-use crate::reconcile::server::Server;
+use crate::reconcile::manifest::WantedContent;
+use crate::reconcile::server::OwnServer;
 use crate::reconcile::{shadow, templates};
 use crate::team::{entry, rule_file};
 
 /// What stands in a slot.
 #[derive(Debug, Clone)]
-pub struct Found {
+pub struct FoundContent {
     pub content: Content,
     pub hash: ContentHash,
     /// The names of the user's own fields in an entry, or keys in a rule's front matter. Their
@@ -48,24 +48,24 @@ impl OwnedFields {
     }
 }
 
-impl Found {
+impl FoundContent {
     /// Whether this could be grove's own server, block or skill, going by the content alone.
     pub fn looks_like_groves(&self) -> bool {
         match &self.content {
             Content::Text(_) => templates::is_known(&self.hash),
-            Content::Entry(entry) => Server::started_by(entry).is_some(),
+            Content::Entry(entry) => OwnServer::started_by(entry).is_some(),
             Content::File { .. } | Content::Value(_) | Content::Hook(_) => false,
         }
     }
 
     /// Whether this is exactly what some mode writes, for some agent.
-    pub fn is_some_modes(&self) -> bool {
+    pub fn is_as_a_mode_writes_it(&self) -> bool {
         let Content::Entry(_) = self.content else { return self.looks_like_groves() };
-        let is_written_for = |server: &Server| {
+        let is_written_for = |server: &OwnServer| {
             let mut entries = EntryForm::ALL.iter().map(|form| form.entry(server.program()));
             entries.any(|entry| own_entry_hash(&entry) == self.hash)
         };
-        Server::ALL.iter().any(is_written_for)
+        OwnServer::ALL.iter().any(is_written_for)
     }
 
     pub fn has_users_additions(&self) -> bool {
@@ -90,11 +90,11 @@ impl<'a> HostDocument<'a> {
     pub fn find(
         &mut self,
         slot: &Slot,
-        wanted: Option<&Wanted>,
+        wanted: Option<&WantedContent>,
         owned: &OwnedFields,
-    ) -> Parsed<Option<Found>> {
+    ) -> Parsed<Option<FoundContent>> {
         let bytes = self.bytes;
-        let found = |content: Content| Found {
+        let found = |content: Content| FoundContent {
             hash: match wanted {
                 Some(wanted) if wanted.content == content => wanted.hash.clone(),
                 _ => slot.hash(&content),
@@ -152,7 +152,7 @@ impl<'a> HostDocument<'a> {
                     has_commented_list |= list.is_some_and(|list| list.commented);
                 }
                 let commented = member.commented;
-                Some(Found {
+                Some(FoundContent {
                     extra_fields,
                     commented,
                     has_commented_list,
@@ -161,7 +161,7 @@ impl<'a> HostDocument<'a> {
             }
             Slot::Setting { .. } => {
                 let syntax = slot.syntax().unwrap_or(super::GROOVE_SYNTAX);
-                self.member(syntax, &slot.key())?.map(|member| Found {
+                self.member(syntax, &slot.key())?.map(|member| FoundContent {
                     spelling: match may_hold_secret(&member.value) {
                         true => None,
                         false => Some(bytes[member.span].to_str_lossy().into()),
@@ -177,7 +177,7 @@ impl<'a> HostDocument<'a> {
                 document.find_item(&hook_query(&slot.key(), *kind))?.map(|hook| {
                     let commented = hook.commented;
                     let (own, extra_fields) = part_hook(hook);
-                    Found { extra_fields, commented, ..found(Content::Hook(own)) }
+                    FoundContent { extra_fields, commented, ..found(Content::Hook(own)) }
                 })
             }
         })

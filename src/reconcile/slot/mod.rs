@@ -16,17 +16,21 @@ use crate::config::folders::RuleForm;
 use crate::config::limits::OTHER_ROLES_MULTIPLIER;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::servers::secrets;
-use crate::config::settings::{self, Target};
+use crate::config::settings::{self, SettingTarget};
 use crate::host::json::ItemQuery;
 use crate::host::meaning::ContentHash;
 use crate::host::{Syntax, front_matter, lines, meaning};
 use crate::team::{ResourceId, entry, rule_file, skill};
-pub use find::{Found, HostDocument, OwnedFields};
-pub use rewrite::{SlotEdit, Update, rewrite};
+pub use find::{FoundContent, HostDocument, OwnedFields};
+pub use rewrite::{SlotEdit, UpdateExtent, rewrite};
 
 /// groove reads its config with `JSON.parse`.
 pub(super) const GROOVE_SYNTAX: Syntax = Syntax::STRICT_JSON;
 
+/// A part of a file that grove can fill, read back and empty without touching the rest.
+///
+/// The server `db` has a [`Slot::Entry`] for each agent. For Claude Code that is the value at
+/// `mcpServers.db` in `.mcp.json`, and the other servers in that file are no concern of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Slot {
     /// The lines between two markers in an instruction file.
@@ -242,10 +246,12 @@ impl Slot {
     pub(super) fn default_value(&self) -> Option<Value> {
         let Self::Setting { agent: None, key } = self else { return None };
         match settings::single(&format!("groove.{key}"))? {
-            Target::Setting(setting) if setting.locked.is_none() && !setting.is_by_role() => {
+            SettingTarget::Setting(setting)
+                if setting.locked.is_none() && !setting.is_by_role() =>
+            {
                 Some(setting.default())
             }
-            Target::Role => {
+            SettingTarget::Role => {
                 let defaults = settings::with_defaults("groove", &Value::Null);
                 Some(
                     settings::value_at(&defaults, &self.key())

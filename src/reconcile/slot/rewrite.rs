@@ -19,7 +19,7 @@ pub enum SlotEdit<'a> {
     /// It holds content of grove's that stays, among which new content takes its place in order.
     Keep,
     Add(&'a Content),
-    Update(&'a Content, Update<'a>),
+    Update(&'a Content, UpdateExtent<'a>),
     /// A setting goes back to the JSON that it replaced, if any.
     Remove {
         replaced: Option<&'a str>,
@@ -27,15 +27,15 @@ pub enum SlotEdit<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Update<'a> {
+pub enum UpdateExtent<'a> {
     Whole,
     /// Only grove's fields of an entry change, and the user's and any comments stay.
     Fields(&'a OwnedFields),
 }
 
-type Edits<'a> = [(&'a Slot, SlotEdit<'a>)];
+type SlotEdits<'a> = [(&'a Slot, SlotEdit<'a>)];
 
-pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u8>> {
+pub fn rewrite(bytes: &[u8], edits: &SlotEdits<'_>, layout: &Layout) -> Parsed<Vec<u8>> {
     let mut bytes = bytes.to_vec();
     let mut blocks = Vec::new();
     let mut lists: Vec<(&Agent, Vec<_>)> = Vec::new();
@@ -177,7 +177,7 @@ fn update_entries(
         let old = document.get(&key)?.map(|member| member.value).unwrap_or_default();
         match update {
             // Adding a command to a remote server's fields would leave an entry that is neither.
-            Update::Fields(owned) if is_same_transport(&old, entry) => {
+            UpdateExtent::Fields(owned) if is_same_transport(&old, entry) => {
                 let new = match name.is_reserved() {
                     true => overlaid(&old, entry),
                     false => {

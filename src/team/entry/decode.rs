@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::keys::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::Agent;
 use crate::config::dialects::{CommandForm, ServerDialect, Variables};
-use crate::config::servers::{Connection, Part, Text, secrets};
+use crate::config::servers::{Connection, Text, TextPart, secrets};
 
 const HTTP_NAMES: [&str; 5] =
     ["http", "streamable-http", "streamable_http", "streamableHttp", "remote"];
@@ -89,7 +89,7 @@ fn remote(agent: &Agent, entry: &Value) -> Result<Connection, String> {
     if dialect.variables == Variables::ByName {
         if !entry[BEARER_VARIABLE].is_null() {
             let name = variable_name(&entry[BEARER_VARIABLE], BEARER_VARIABLE)?;
-            let parts = vec![Part::Literal(BEARER.into()), Part::Variable(name.into())];
+            let parts = vec![TextPart::Literal(BEARER.into()), TextPart::Variable(name.into())];
             headers.insert(AUTHORIZATION.into(), Text { parts, is_vouched_for: false });
         }
         for (header, name) in entry[HEADER_VARIABLES].as_object().into_iter().flatten() {
@@ -137,7 +137,7 @@ fn unescaped(dialect: &ServerDialect, spelt: &str) -> Text {
         whole.push_literal(if index == 0 { "" } else { "$" });
         for part in Text::parse(piece, dialect.variables, dialect.knows_workspace).parts {
             match part {
-                Part::Literal(text) => whole.push_literal(&text),
+                TextPart::Literal(text) => whole.push_literal(&text),
                 reference => whole.parts.push(reference),
             }
         }

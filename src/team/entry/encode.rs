@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::keys::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::{Agent, WORKSPACE};
 use crate::config::dialects::{CommandForm, FieldKind, ServerDialect, Variables};
-use crate::config::servers::{Connection, Field, Part, Text};
+use crate::config::servers::{Connection, ServerField, Text, TextPart};
 
 /// Why an agent cannot be given a server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,7 +26,7 @@ fn refuse<T>(cause: impl Into<String>, way_out: impl Into<String>) -> Encoded<T>
 pub fn encode(agent: &Agent, connection: &Connection) -> Encoded<Value> {
     let dialect = agent.dialect;
     let mut entry = json!({});
-    let plain = |kind, text| spell(dialect, Field { kind, name: "" }, text);
+    let plain = |kind, text| spell(dialect, ServerField { kind, name: "" }, text);
     match connection {
         Connection::Stdio { command, args, env, cwd } => {
             if let Some(name) = dialect.stdio_type {
@@ -76,7 +76,7 @@ pub fn caveats(agent: &Agent, connection: &Connection) -> Vec<String> {
         if agent.dialect.doubted_in == Some(field.kind) && text.variables().next().is_some() {
             caveats.push(format!("may not expand the variable in {field} in every version"));
         }
-        if !agent.dialect.knows_workspace && text.parts.contains(&Part::Workspace) {
+        if !agent.dialect.knows_workspace && text.parts.contains(&TextPart::Workspace) {
             caveats
                 .push(format!("must be started at the project's root, as {WORKSPACE} becomes `.`"));
         }
@@ -88,8 +88,8 @@ fn check_cwd(dialect: &ServerDialect, connection: &Connection) -> Encoded<()> {
     if !dialect.has_cwd {
         return refuse("has no `cwd`", "have a script change the folder and start the server");
     }
-    let needs_root = |(field, text): &(Field<'_>, &Text)| {
-        field.kind != FieldKind::Cwd && text.parts.contains(&Part::Workspace)
+    let needs_root = |(field, text): &(ServerField<'_>, &Text)| {
+        field.kind != FieldKind::Cwd && text.parts.contains(&TextPart::Workspace)
     };
     if !dialect.knows_workspace && connection.texts().iter().any(needs_root) {
         return refuse(
@@ -107,12 +107,12 @@ fn add_env(
 ) -> Encoded<()> {
     let mut passed = Vec::new();
     for (name, text) in env {
-        let is_passed_on = matches!(&text.parts[..], [Part::Variable(own)] if own == name);
+        let is_passed_on = matches!(&text.parts[..], [TextPart::Variable(own)] if own == name);
         match dialect.variables {
             Variables::ByName if is_passed_on => passed.push(&name[..]),
             Variables::Inherited if is_passed_on => {}
             _ => {
-                let field = Field { kind: FieldKind::Env, name };
+                let field = ServerField { kind: FieldKind::Env, name };
                 entry[dialect.env_key][name] = spell(dialect, field, text)?.into();
             }
         }
@@ -130,17 +130,17 @@ fn add_headers(
 ) -> Encoded<()> {
     for (name, text) in headers {
         match (dialect.variables, &text.parts[..]) {
-            (Variables::ByName, [Part::Variable(variable)]) => {
+            (Variables::ByName, [TextPart::Variable(variable)]) => {
                 entry[HEADER_VARIABLES][name] = variable.as_str().into();
             }
-            (Variables::ByName, [Part::Literal(scheme), Part::Variable(variable)])
+            (Variables::ByName, [TextPart::Literal(scheme), TextPart::Variable(variable)])
                 if scheme.eq_ignore_ascii_case(BEARER)
                     && name.eq_ignore_ascii_case(AUTHORIZATION) =>
             {
                 entry[BEARER_VARIABLE] = variable.as_str().into();
             }
             _ => {
-                let field = Field { kind: FieldKind::Headers, name };
+                let field = ServerField { kind: FieldKind::Headers, name };
                 entry[dialect.headers_key][name] = spell(dialect, field, text)?.into();
             }
         }
@@ -148,15 +148,15 @@ fn add_headers(
     Ok(())
 }
 
-fn spell(dialect: &ServerDialect, field: Field<'_>, text: &Text) -> Encoded<String> {
+fn spell(dialect: &ServerDialect, field: ServerField<'_>, text: &Text) -> Encoded<String> {
     let mut spelt = String::new();
     for part in &text.parts {
         match part {
-            Part::Literal(text) => spelt += &literal(dialect, field, text)?,
-            Part::Variable(name) => spelt += &reference(dialect, field, name)?,
-            Part::Workspace if dialect.knows_workspace => spelt += WORKSPACE,
-            Part::Workspace => spelt += ".",
-            Part::Foreign(_) => {
+            TextPart::Literal(text) => spelt += &literal(dialect, field, text)?,
+            TextPart::Variable(name) => spelt += &reference(dialect, field, name)?,
+            TextPart::Workspace if dialect.knows_workspace => spelt += WORKSPACE,
+            TextPart::Workspace => spelt += ".",
+            TextPart::Foreign(_) => {
                 return refuse(format!("does not know the reference in {field}"), "write ${NAME}");
             }
         }
@@ -164,7 +164,7 @@ fn spell(dialect: &ServerDialect, field: Field<'_>, text: &Text) -> Encoded<Stri
     Ok(spelt)
 }
 
-fn literal(dialect: &ServerDialect, field: Field<'_>, text: &str) -> Encoded<String> {
+fn literal(dialect: &ServerDialect, field: ServerField<'_>, text: &str) -> Encoded<String> {
     let openings: &[&str] = match dialect.variables {
         Variables::Dollar | Variables::DollarOrBare | Variables::DollarEnv => &["${"],
         Variables::Braces => &["{env:", "{file:"],
@@ -188,7 +188,7 @@ fn literal(dialect: &ServerDialect, field: Field<'_>, text: &str) -> Encoded<Str
     Ok(escaped)
 }
 
-fn reference(dialect: &ServerDialect, field: Field<'_>, name: &str) -> Encoded<String> {
+fn reference(dialect: &ServerDialect, field: ServerField<'_>, name: &str) -> Encoded<String> {
     let is_remote = matches!(field.kind, FieldKind::Url | FieldKind::Headers);
     if dialect.withheld.contains(&name)
         || (is_remote && dialect.withheld_from_remote.contains(&name))

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::keys::{AUTHORIZATION, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::Agent;
 use crate::config::dialects::{FieldKind, Variables};
-use crate::config::servers::Field;
+use crate::config::servers::ServerField;
 
 /// These say which server it is, so any change to them is an edit and not an addition.
 const CORE_KEYS: [&str; 6] = ["type", "transport", "command", "args", "url", "httpUrl"];
@@ -24,7 +24,7 @@ pub struct Parted {
 pub fn part(agent: &Agent, entry: &Value, owns: impl Fn(&str) -> bool) -> Parted {
     let dialect = agent.dialect;
     let is_by_name = dialect.variables == Variables::ByName;
-    let owns = |kind, name: &str| owns(&Field { kind, name }.id());
+    let owns = |kind, name: &str| owns(&ServerField { kind, name }.id());
     let mut parted = Parted::default();
     for (key, value) in entry.as_object().into_iter().flatten() {
         let kind = match &key[..] {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::contents::Module;
 use super::files::{self, Admission, ModuleFile, ModuleFiles};
 use super::folder;
-use super::layout::Layout;
+use super::layout::SourceLayout;
 use crate::config::Name;
 use crate::config::modules::{Address, GitRef, ModuleSource, Pin};
 use crate::error::{Error, Result};
@@ -112,9 +112,9 @@ fn is_bare(folder: &Path) -> bool {
     folder.join("HEAD").is_file() && folder.join("objects").is_dir()
 }
 
-fn from_commit(download: &Download, within: &str) -> Result<(Layout, ModuleFiles)> {
+fn from_commit(download: &Download, within: &str) -> Result<(SourceLayout, ModuleFiles)> {
     let top = download.entries_in(within).ok_or_else(|| no_such_folder(within))?;
-    let layout = Layout::of(&top.iter().map(|entry| &entry.path[..]).collect::<Vec<_>>())?;
+    let layout = SourceLayout::of(&top.iter().map(|entry| &entry.path[..]).collect::<Vec<_>>())?;
     let mut entries = download.files_below(within, layout.parts())?;
     if let Some(link) =
         entries.iter().find(|entry| !matches!(entry.kind, TreeEntryKind::File { .. }))
@@ -135,7 +135,7 @@ fn from_commit(download: &Download, within: &str) -> Result<(Layout, ModuleFiles
 
 /// What git ignores there stays behind, as it would if the folder were cloned. The folder itself may
 /// be an ignored one, as in `node_modules`.
-fn from_folder(source: &Tree, within: &str) -> Result<(Layout, ModuleFiles)> {
+fn from_folder(source: &Tree, within: &str) -> Result<(SourceLayout, ModuleFiles)> {
     if !within.is_empty() && source.resolve(within)? != within {
         return Err(files::is_a_link(within));
     }
@@ -144,7 +144,7 @@ fn from_folder(source: &Tree, within: &str) -> Result<(Layout, ModuleFiles)> {
     }
     let tree = Tree::open(&source.root().join(within))?;
     let names = tree.names_in(Path::new(""));
-    let layout = Layout::of(&names.iter().map(String::as_str).collect::<Vec<_>>())?;
+    let layout = SourceLayout::of(&names.iter().map(String::as_str).collect::<Vec<_>>())?;
     let git = ProjectView::worked_in(tree.root())?;
     let mut listed = folder::list(&tree, "", |path, is_folder| {
         let (above, name) = folder_and_name(path);

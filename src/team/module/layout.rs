@@ -14,13 +14,13 @@ pub const MANIFEST: &str = "module.json";
 const PARTS: [&str; 3] = [MANIFEST, RULES_KEY, SKILLS_KEY];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum SourceLayout {
     Module,
     /// The source is one skill, whose own folder may be called `rules`.
     Skill,
 }
 
-impl Layout {
+impl SourceLayout {
     /// The layout of a source with these names at its top.
     pub fn of(names: &[&str]) -> Result<Self> {
         if names.contains(&SKILL_MD) && !names.contains(&MANIFEST) && !names.contains(&SKILLS_KEY) {
