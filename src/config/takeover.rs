@@ -1,4 +1,4 @@
-//! Taking a project over from grove 0.5. No other module knows that version's files or spellings.
+//! Taking a project over from grove 0.5. No other module spells out that version's files.
 //!
 //! It kept no record of what it wrote, had the locator's settings in a file of their own, and
 //! registered its servers in other ways.

@@ -30,18 +30,9 @@ impl Draft<'_> {
         }
         if config.takeover.explore_file.is_some() {
             let reason = if stays { takeover::SETTINGS_MIGRATE } else { LEAVING };
-            self.add(
-                Change::new(
-                    takeover::EXPLORE_PATH,
-                    "config",
-                    Action::Delete,
-                    reason,
-                    String::new(),
-                ),
-                "",
-            );
-            let removal =
-                self.config_write(takeover::EXPLORE_PATH, &config.takeover.explore_file, None);
+            let path = takeover::EXPLORE_PATH;
+            self.add(Change::new(path, "config", Action::Delete, reason, String::new()), "");
+            let removal = self.config_write(path, &config.takeover.explore_file, None);
             self.writes.push(removal);
         }
         if self.request.destroy {

@@ -63,7 +63,7 @@ pub fn claims(
     claims
 }
 
-/// Every place where some mode, or grove 0.5, may have left something. A merge or a lost record can
+/// Every place where some mode, or an earlier grove, may have left something. A merge or a lost record can
 /// leave content in the files of any agent, and not only of the `declared` ones.
 pub fn leftovers(declared: &[&'static Agent], may_remove: bool) -> Vec<Claim> {
     let (near, far) = if may_remove {
