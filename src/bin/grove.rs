@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    grove::cli::main()
+    grove::main()
 }

@@ -13,9 +13,9 @@ fn headings_are_sections(#[values(false, true)] is_windows: bool) {
         if is_windows { format!("\u{feff}{}", GUIDE.replace('\n', "\r\n")) } else { GUIDE.into() };
     let sandbox = Sandbox::new().with("A.MD", text);
     assert_eq!(sandbox.column("outline A.MD", "name"), ["Guide", "v1.2: tidy()", "Deep", "Usage"]);
-    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
     let id = sandbox.column("outline A.MD", "id").remove(1);
-    let question = grove::code::tools::ShowSource { id: Some(id), ..Default::default() };
+    let question = grove::internals::ShowSource { id: Some(id), ..Default::default() };
     let source = question.find(&project).unwrap().0.remove(0).source;
     assert!(source.starts_with("## v1.2") && source.ends_with("more"), "{source}");
     sandbox.ok("source A.MD usage").says("last");

@@ -55,10 +55,9 @@ fn a_bom_and_crlf_change_nothing(#[files("fixtures/languages/*")] fixture: PathB
 #[rstest]
 fn every_id_gives_its_own_definition(#[files("fixtures/languages/*")] fixture: PathBuf) {
     let (sandbox, _) = sandbox_with(&fixture, String::into_bytes);
-    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
     for id in sandbox.column("symbols .", "id") {
-        let question =
-            grove::code::tools::ShowSource { id: Some(id.clone()), ..Default::default() };
+        let question = grove::internals::ShowSource { id: Some(id.clone()), ..Default::default() };
         assert_eq!(question.find(&project).unwrap().0[0].id, id);
     }
 }
@@ -67,9 +66,9 @@ fn every_id_gives_its_own_definition(#[files("fixtures/languages/*")] fixture: P
 #[rstest]
 fn a_file_cut_off_anywhere_is_still_read(#[files("fixtures/languages/*")] fixture: PathBuf) {
     let text = fs::read_to_string(&fixture).unwrap();
-    let language = grove::code::Language::of_name(fixture.to_str().unwrap()).unwrap();
+    let language = grove::internals::Language::of_name(fixture.to_str().unwrap()).unwrap();
     for end in (0..text.len()).step_by(7) {
-        let source = grove::code::Source {
+        let source = grove::internals::Source {
             composed: Default::default(),
             embedded: None,
             path: "cut".into(),

@@ -6,8 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grove::code::Project;
-use grove::code::tools::{ShowSource, routes_mentioned};
+use grove::internals::{Project, ShowSource, routes_mentioned};
 use rstest::rstest;
 use serde_json::Value;
 
@@ -75,7 +74,7 @@ fn a_question_about_a_request_gets_the_route_and_then_its_handler() {
     let sandbox = unpack(&files, str::to_owned);
     let project = Project::at(&sandbox.root()).unwrap();
     let answer =
-        grove::explore::ask_index(&project, "which handler serves POST /api/orders/7?").unwrap();
+        grove::internals::ask_index(&project, "which handler serves POST /api/orders/7?").unwrap();
     let ids: Vec<_> = answer.locations.iter().map(|location| &*location.id).take(2).collect();
     assert_eq!(ids, ["javascript:orders.js#POST /orders/:id@3", "javascript:orders.js#pay@2"]);
     assert_eq!(routes_mentioned(&project, "who reads /status at boot?").unwrap(), []);

@@ -307,14 +307,14 @@ fn a_cancelled_call_stops_working() {
     for file in 0..200 {
         sandbox.write(&format!("m{file:03}.py"), "def f(a):\n    return g(a)\n".repeat(1000));
     }
-    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
     let (flag, visited) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
     let (raised, counted) = (Arc::clone(&flag), Arc::clone(&visited));
     let project = project.with_cancellation(flag).with_progress(move |_, _| {
         counted.fetch_add(1, Ordering::Relaxed);
         raised.store(true, Ordering::Relaxed);
     });
-    let symbols = grove::code::tools::TOOLS.iter().find(|tool| tool.name == "symbols").unwrap();
+    let symbols = grove::internals::TOOLS.iter().find(|tool| tool.name == "symbols").unwrap();
     let error = (symbols.call)(&project, json!({"refs": true}), 16_000).unwrap_err();
     assert!(error.message.contains("cancelled") && visited.load(Ordering::Relaxed) < 200);
 

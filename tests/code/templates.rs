@@ -24,7 +24,7 @@ fn project() -> Sandbox {
 pub fn plain_languages() -> Vec<String> {
     let mut languages = Sandbox::new().column("languages", "name");
     for path in files_in(Path::new("fixtures/templates")).into_keys() {
-        if let Some(template) = grove::code::Language::of_name(&path)
+        if let Some(template) = grove::internals::Language::of_name(&path)
             && template.holds_other_code()
         {
             languages.retain(|name| name != template.name);
@@ -99,7 +99,7 @@ fn check_points_at_the_error(#[case] path: &str, #[case] text: &str, #[case] lin
 fn outputs_are_counted_and_never_shown() {
     let sandbox = project();
     sandbox.ok("callers clean --all").says(" text (cell 3)").never_says("hunter2");
-    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
     let text = project.walk(Path::new("study.ipynb")).unwrap().files[0].text().unwrap();
     assert!(text.contains("def run") && !text.contains("hunter2"));
 }
@@ -134,7 +134,7 @@ fn vue_decodes_entities() {
 #[test]
 fn a_file_cut_off_anywhere_is_still_read() {
     let (sandbox, files) = project_with(|text| text);
-    let project = grove::code::Project::at(&sandbox.root()).unwrap();
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
     for path in files.iter().filter(|path| !path.ends_with(".csproj")) {
         let text = sandbox.read(path);
         for end in (0..text.len()).step_by(3).filter(|end| text.is_char_boundary(*end)) {

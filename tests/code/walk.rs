@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use grove::code::{Project, SourceFile};
+use grove::internals::{Project, SourceFile};
 use rstest::rstest;
 
 use crate::common::Sandbox;
@@ -12,7 +12,7 @@ const CODE: &str = "def f(): pass\n";
 /// What a walk of `folder` passes over, each as "path cause".
 pub fn skipped(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let listing = Project::at(&sandbox.root()).unwrap().walk(folder.as_ref()).unwrap();
-    let describe = |skipped: &grove::code::Skipped| {
+    let describe = |skipped: &grove::internals::Skipped| {
         let cause = format!("{:?}", skipped.cause);
         format!("{} {}", skipped.path, cause.split('(').next().unwrap())
     };
@@ -186,7 +186,7 @@ fn a_path_past_260_characters_is_inside_the_project() {
 fn files_of_credentials_are_listed_apart() {
     let mut secret =
         vec![".ENV.local", ".npmrc", "a.key.bak", "a.tfvars", "prod.txt", "secrets/db"];
-    secret.extend(grove::config::agents::AGENTS.iter().flat_map(|agent| agent.configs));
+    secret.extend(grove::internals::AGENTS.iter().flat_map(|agent| agent.configs));
     let open = [".env.example", "config.toml", "secrets/store.py", "secrets.py"];
     let sandbox = Sandbox::new();
     for path in secret.iter().chain(&open) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use grove::platform;
+use grove::internals::{real_path, slashed};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -33,7 +33,7 @@ impl Sandbox {
         let folder = TempDir::new().unwrap();
         fs::create_dir_all(folder.path().join("my projèct/.git")).unwrap();
         fs::create_dir(folder.path().join("home")).unwrap();
-        Self { real_folder: platform::real_path(folder.path()).unwrap(), _folder: folder }
+        Self { real_folder: real_path(folder.path()).unwrap(), _folder: folder }
     }
 
     /// A project with its own `CLAUDE.md`, `AGENTS.md` and `.mcp.json`.
@@ -216,9 +216,9 @@ pub fn files_in(root: &Path) -> Files {
         .build();
     let describe = |entry: ignore::DirEntry| {
         let (path, kind) = (entry.path(), entry.file_type().unwrap());
-        let name = platform::slashed(path.strip_prefix(root).unwrap());
+        let name = slashed(path.strip_prefix(root).unwrap());
         match fs::read_link(path) {
-            Ok(target) => (name, format!("-> {}", platform::slashed(&target)).into()),
+            Ok(target) => (name, format!("-> {}", slashed(&target)).into()),
             _ if kind.is_file() => (name, fs::read(path).unwrap().into()),
             _ => (name + "/", "".into()),
         }

@@ -176,7 +176,7 @@ fn a_newer_revision_is_left_alone_until_the_mode_changes() {
         project.edit_json(CONFIG, |config| {
             let block = &mut config["managed"]["CLAUDE.md"]["resources"]["block"];
             (block["hash"], block["revision"]) =
-                (grove::host::meaning::of_text(&inside).to_string().into(), revision.into());
+                (grove::internals::hash_of_text(&inside).to_string().into(), revision.into());
         });
     };
     record(0);

@@ -38,7 +38,7 @@ pub fn project() -> impl Strategy<Value = Vec<(&'static str, &'static str)>> {
 }
 
 fn init() -> impl Strategy<Value = Move> {
-    let names = grove::config::agents::names();
+    let names = grove::internals::agent_names();
     let agents = prop_oneof![Just(vec!["all"]), Just(vec!["auto"]), subsequence(names, 1..5)];
     (select(&MODES[..]), agents).prop_map(|(mode, agents)| Move::Init(mode, agents))
 }

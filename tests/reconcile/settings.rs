@@ -1,6 +1,6 @@
 //! `grove config`.
 
-use grove::config::settings::SETTINGS;
+use grove::internals::SETTINGS;
 use rstest::rstest;
 use serde_json::json;
 
@@ -172,7 +172,7 @@ fn text_with_spaces_and_line_ends_stays_one_value() {
 #[test]
 fn the_reference_in_the_docs_is_the_table_of_settings() {
     let reference = include_str!("../../docs/configuration.md");
-    let row = |setting: &grove::config::settings::Setting| {
+    let row = |setting: &grove::internals::Setting| {
         let allowed =
             if setting.locked.is_some() { "not with `set`".into() } else { setting.kind.allowed() };
         format!(

@@ -30,7 +30,7 @@ pub use page::Lines;
 pub(super) use page::PageHistory;
 use page::{Page, PageRequest};
 pub use routes::routes_mentioned;
-pub use source::{Found, ShowSource};
+pub use source::ShowSource;
 pub use symbols::Symbols;
 
 /// A tool's arguments, and how to answer them.

@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::{Mode, agents, limits};
 pub use kind::SettingKind;
 pub use lookup::{
-    SettingProblem, SettingTarget, check, leaves, limit_in_place_of, parse, removed_reason,
-    settable, single, single_edits, target,
+    SettingTarget, check, leaves, limit_in_place_of, parse, removed_reason, settable, single,
+    single_edits, target,
 };
 pub use schema::schema;
 pub use tree::{put, value_at};

@@ -13,7 +13,7 @@ use crate::config::servers::Connection;
 use crate::host::meaning::{self, ContentHash};
 pub use decode::decode;
 pub use encode::{Inexpressible, caveats, encode};
-pub use ownership::{Parted, is_default, joined, part};
+pub use ownership::{is_default, joined, part};
 
 /// The hash of what `agent` makes of an entry, so that two spellings of one server are no drift.
 pub fn hash(agent: &Agent, entry: &Value) -> ContentHash {

@@ -6,7 +6,7 @@ mod since;
 use std::fs;
 use std::process::Command;
 
-use grove::git::{PathStatus, status_of};
+use grove::internals::{PathStatus, status_of};
 use rstest::rstest;
 
 use crate::common::{GROVE, Run, Sandbox};

@@ -56,8 +56,8 @@ fn a_link_in_a_source_brings_in_nothing_private(
 /// Puts the file at `path` on record as a copy, with its true hash.
 fn forge(project: &Sandbox, path: &str, resource: &str) {
     let hash = match resource.starts_with("rule") {
-        true => grove::team::rule_file::hash(VICTIM, grove::config::folders::RuleForm::Paths),
-        false => grove::team::skill::file_hash(VICTIM.as_bytes(), path.ends_with(".md")),
+        true => grove::internals::hash_of_rule_file(VICTIM, grove::internals::RuleForm::Paths),
+        false => grove::internals::hash_of_skill_file(VICTIM.as_bytes(), path.ends_with(".md")),
     };
     project.edit_json(CONFIG, |config| {
         config["managed"][path] =

@@ -29,7 +29,7 @@ enum Move {
 }
 
 fn declared() -> impl Strategy<Value = Declared> {
-    let names = grove::config::agents::names();
+    let names = grove::internals::agent_names();
     let agents = prop_oneof![1 => Just(names.clone()), 3 => subsequence(names, 1..5)];
     let form = || proptest::option::weighted(0.6, 0..4_usize);
     let forms = ([form(), form(), form()], [form(), form(), form()], [form(), form()]);

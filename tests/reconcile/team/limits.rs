@@ -205,7 +205,7 @@ fn the_plan_agrees_with_the_table_in_the_manual() {
             .unwrap()
             .iter()
             .filter_map(|notice| notice.as_str()?.strip_prefix(&format!("{key}: ")));
-        for agent in grove::config::agents::names() {
+        for agent in grove::internals::agent_names() {
             let cell =
                 rows[0].iter().position(|head| head == agent).map_or("no", |column| &row[column]);
             let notice =

@@ -48,7 +48,7 @@ impl Sandbox {
         self.declare(
             "harnesses",
             match agents {
-                "all" => grove::config::agents::names().into(),
+                "all" => grove::internals::agent_names().into(),
                 _ => agents.split(',').collect(),
             },
         );

@@ -12,7 +12,7 @@ fn with_server(agents: &str, server: Value) -> Sandbox {
 
 #[test]
 fn each_agent_gets_its_own_spelling() {
-    let all = grove::config::agents::names();
+    let all = grove::internals::agent_names();
     let but = |mut server: Value, lacking: &[&str]| {
         server["agents"] = all.iter().copied().filter(|name| !lacking.contains(name)).collect();
         server
