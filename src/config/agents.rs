@@ -13,6 +13,10 @@ use crate::host::Syntax;
 use crate::host::json::Dialect;
 use crate::text::nearest;
 
+/// One coding agent: the files that it reads, and how it wants them spelt.
+///
+/// Codex has `.codex/config.toml` among its `configs` and `mcp_servers` as `servers`, so grove's entry
+/// for it is the table `[mcp_servers.grove]` in that file. Its block goes to `instructions`.
 #[derive(Debug, Eq)]
 pub struct Agent {
     pub name: &'static str,
@@ -28,8 +32,6 @@ pub struct Agent {
     /// Files other than `configs` whose presence shows that the project uses this agent.
     /// Where there are any, `configs` are shared with another agent and show nothing.
     pub signs: &'static [&'static str],
-    /// Where grove 0.5 registered its server, if that is not one of `configs`.
-    pub former_config: Option<&'static str>,
     /// Its own instruction file, which gets the block unless the agent finds one elsewhere.
     pub instructions: &'static str,
     /// Other instruction files that it has been seen to read along with that one.
@@ -43,8 +45,6 @@ pub struct Agent {
     /// Whether it takes instruction files with the same content as one.
     pub merges_identical_files: bool,
     pub context_files: ContextFiles,
-    /// Files that the agent reads instead of `instructions`.
-    pub hidden_by: &'static [&'static str],
     /// The agent drops whatever lies past this many bytes of `instructions`, unless this key of its
     /// config gives another number.
     pub instruction_limit: Option<(usize, &'static str)>,
@@ -108,18 +108,15 @@ pub const MCP_JSON: &str = ".mcp.json";
 /// Copilot reads this only while there is no `.mcp.json`.
 pub const GITHUB_MCP_JSON: &str = ".github/mcp.json";
 
-const STRICT: Syntax = Syntax::Json(Dialect::Strict);
-
 const USUAL: Agent = Agent {
     name: "",
     title: "",
     configs: &[],
-    syntax: Syntax::Json(Dialect::CommentsAndTrailingCommas),
+    syntax: Syntax::LENIENT_JSON,
     servers: "mcpServers",
     entry: EntryForm::Bare,
     dialect: &dialects::USUAL,
     signs: &[],
-    former_config: None,
     instructions: AGENTS_MD,
     also_reads: &[],
     personal_files: &[],
@@ -127,7 +124,6 @@ const USUAL: Agent = Agent {
     follows_imports: false,
     merges_identical_files: false,
     context_files: ContextFiles::NoSuchSetting,
-    hidden_by: &[],
     instruction_limit: None,
     gates: &[],
     controls: &controls::NONE,
@@ -143,7 +139,7 @@ pub static AGENTS: &[Agent] = &[
         name: "claude-code",
         title: "Claude Code",
         configs: &[MCP_JSON],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         instructions: CLAUDE_MD,
         skill: ".claude/skills/grove/SKILL.md",
         approval: Some("start `claude` here and approve the grove server when it asks"),
@@ -163,7 +159,6 @@ pub static AGENTS: &[Agent] = &[
         configs: &[".codex/config.toml"],
         syntax: Syntax::Toml,
         servers: "mcp_servers",
-        hidden_by: &["AGENTS.override.md"],
         instruction_limit: Some((32 << 10, "project_doc_max_bytes")),
         approval: Some("start `codex` here and trust the project when it asks"),
         gates: gates::CODEX,
@@ -204,7 +199,7 @@ pub static AGENTS: &[Agent] = &[
         name: "copilot",
         title: "GitHub Copilot CLI",
         configs: &[MCP_JSON],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         signs: &[GITHUB_MCP_JSON],
         approval: Some("start `copilot` here and trust the folder when it asks"),
         also_reads: &[CLAUDE_MD, GEMINI_MD],
@@ -250,14 +245,6 @@ pub static AGENTS: &[Agent] = &[
         title: "Zed",
         configs: &[".zed/settings.json"],
         servers: "context_servers",
-        hidden_by: &[
-            ".rules",
-            ".cursorrules",
-            ".windsurfrules",
-            ".clinerules",
-            ".github/copilot-instructions.md",
-            "AGENT.md",
-        ],
         approval: Some("trust the worktree, from the mark in the title bar"),
         gates: gates::ZED,
         dialect: &dialects::ZED,
@@ -280,7 +267,6 @@ pub static AGENTS: &[Agent] = &[
         name: "windsurf",
         title: "Windsurf (Devin)",
         configs: &[".devin/mcp_config.json"],
-        former_config: Some(".windsurf/mcp.json"),
         may_read: &[CLAUDE_MD],
         gates: gates::WINDSURF,
         dialect: &dialects::WINDSURF,
@@ -315,7 +301,6 @@ pub static AGENTS: &[Agent] = &[
         name: "junie",
         title: "Junie",
         configs: &[".junie/mcp/mcp.json"],
-        hidden_by: &[".junie/AGENTS.md"],
         dialect: &dialects::JUNIE,
         rule_folders: &[JUNIE_RULES],
         skill_folders: &[SHARED_SKILLS, ".junie/skills"],
@@ -325,7 +310,7 @@ pub static AGENTS: &[Agent] = &[
         name: "roo",
         title: "Roo Code",
         configs: &[".roo/mcp.json"],
-        syntax: STRICT,
+        syntax: Syntax::STRICT_JSON,
         gates: gates::ROO,
         dialect: &dialects::ROO,
         rule_folders: &[ROO_RULES],

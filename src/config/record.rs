@@ -11,21 +11,25 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::host::Layout;
+use crate::host::meaning::ContentHash;
 
-/// By the path that a file resolves to.
-pub type Record = BTreeMap<String, FileRecord>;
+/// What grove has written into each file, by the path that the file resolves to.
+///
+/// After `grove init`, `.mcp.json` has the resource `mcpServers.grove` here, with the hash of that
+/// entry. A later plan that finds another hash there knows that someone has edited it.
+pub type ProjectRecord = BTreeMap<String, FileRecord>;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FileRecord {
-    pub origin: Origin,
-    pub resources: BTreeMap<String, Written>,
+    pub origin: FileOrigin,
+    pub resources: BTreeMap<String, ResourceRecord>,
 }
 
 /// What grove found when it first wrote to a file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Origin {
+pub struct FileOrigin {
     pub file: FileState,
     #[serde(flatten)]
     pub layout: Layout,
@@ -34,7 +38,7 @@ pub struct Origin {
     pub folder: Option<String>,
 }
 
-impl Origin {
+impl FileOrigin {
     /// Whether grove created the file, and started it with lines that point to files of the user's.
     pub fn has_groves_pointers(&self) -> bool {
         self.file == FileState::Absent && !self.layout.flush
@@ -56,16 +60,18 @@ pub enum FileState {
 /// One resource as grove last wrote it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Written {
+pub struct ResourceRecord {
     /// BLAKE3, of the content's meaning.
-    pub hash: String,
+    #[schemars(with = "String")]
+    pub hash: ContentHash,
     /// A hash of the source's code blocks and marks, exactly. It tells an edit to the source, which
     /// must reach the copy, from a formatter's work on the copy.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub spelling: String,
     /// Hashes that are grove's too while an apply is under way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pending: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub pending: Vec<ContentHash>,
     /// The JSON that a setting had before grove set it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
@@ -82,12 +88,13 @@ pub struct Written {
     pub adopted: bool,
     /// The last few hashes before this one, in a file that git ignores and other clones still have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub earlier: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub earlier: Vec<ContentHash>,
 }
 
-impl Written {
-    pub fn covers(&self, hash: &str) -> bool {
-        self.hash == hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
+impl ResourceRecord {
+    pub fn covers(&self, hash: &ContentHash) -> bool {
+        self.hash == *hash || self.pending.iter().chain(&self.earlier).any(|other| other == hash)
     }
 
     pub fn own_too(&mut self, fields: &[String]) {
@@ -111,7 +118,7 @@ pub const SKILL_PREFIX: &str = "skill.";
 pub const LIMIT_TEMPLATE: &str = "limit";
 
 /// Whether the record has anything that only a config of version 2 can.
-pub fn has_teams_resources(record: &Record) -> bool {
+pub fn has_teams_resources(record: &ProjectRecord) -> bool {
     let mut resources = record.values().flat_map(|file| file.resources.values());
     resources.any(|written| matches!(&written.template[..], "" | LIMIT_TEMPLATE))
 }

@@ -1,13 +1,12 @@
 //! Whether a project's set-up really works. What it knows of the files comes from the planner.
 
 mod files;
+mod finding;
 mod grammars;
 mod program;
 mod servers;
 
 use std::path::Path;
-
-use serde::Serialize;
 
 use crate::config::controls::HookKind;
 use crate::config::explore::ExploreSettings;
@@ -15,46 +14,8 @@ use crate::config::{self, Config, Mode};
 use crate::error::{Error, Result};
 use crate::explore::provider;
 use crate::project::Tree;
-use crate::reconcile::{self, Request, Server};
-
-#[derive(Debug, Serialize)]
-pub struct Finding {
-    pub check: &'static str,
-    pub status: Health,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fix: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    Ok,
-    /// Something that grove cannot check.
-    Info,
-    Warning,
-    Broken,
-}
-
-impl Finding {
-    fn new(check: &'static str, status: Health, message: impl Into<String>) -> Self {
-        Self { check, status, message: message.into(), fix: None }
-    }
-
-    fn fix(self, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..self }
-    }
-
-    /// A check that says what is right, or fails with the cause and the way out.
-    fn of(check: &'static str, outcome: Result<String>) -> Self {
-        match outcome {
-            Ok(message) => Self::new(check, Health::Ok, message),
-            Err(error) => {
-                Self { fix: error.hint, ..Self::new(check, Health::Broken, error.message) }
-            }
-        }
-    }
-}
+use crate::reconcile::{self, OwnServer, Request};
+pub use finding::{Finding, Health};
 
 pub fn examine(root: &Path) -> Vec<Finding> {
     let (config, mode) = match declared(root) {
@@ -98,7 +59,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
             ExploreSettings::load(root).and_then(|settings| provider::check(root, &settings));
         findings.push(Finding::of("provider", model.map(|model| model.to_string())));
     }
-    if Server::of(mode).is_some() || has_servers {
+    if OwnServer::of(mode).is_some() || has_servers {
         findings.extend(config.agents().iter().map(|agent| {
             let mut step = agent.approval.unwrap_or("no approval step is known").to_owned();
             if has_servers {
@@ -113,11 +74,7 @@ pub fn examine(root: &Path) -> Vec<Finding> {
 }
 
 fn declared(root: &Path) -> Result<(Config, Mode)> {
-    let tree = Tree::open(root)?;
-    let config = Config::load(&tree)?;
-    if config.file.is_none() {
-        config::refuse_sparse_checkout(&tree, &config.path)?;
-    }
+    let config = Config::load_checked_out(&Tree::open(root)?)?;
     match config.mode() {
         Some(mode) => Ok((config, mode)),
         None => {

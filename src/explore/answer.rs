@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::code::{Definition, Facts, SourceFile, Symbol, excerpt, is_parsed_data};
 use crate::error::Error;
-use crate::text::printable;
+use crate::text::one_line;
 
 /// The most lines of an answer, whatever they hold.
 pub const MAX_LOCATIONS: usize = 10;
@@ -57,18 +57,18 @@ impl Location {
 impl Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A file's name may hold a line feed, which would pass for another location.
-        f.write_str(&printable(&format!("{}  {}", self.id, self.signature)).replace('\n', "\\n"))
+        f.write_str(&one_line(&format!("{}  {}", self.id, self.signature)))
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Origin {
+pub enum AnswerSource {
     Model,
     Index,
 }
 
-impl Display for Origin {
+impl Display for AnswerSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -79,7 +79,7 @@ pub struct Answer {
     /// Best first.
     pub locations: Vec<Location>,
     #[serde(rename = "source")]
-    pub origin: Origin,
+    pub origin: AnswerSource,
     /// A sentence on each file that the index could not read.
     #[serde(skip)]
     pub skipped: Vec<String>,
@@ -101,7 +101,13 @@ pub enum Setback {
 
 impl Answer {
     pub(super) fn from_index(locations: Vec<Location>, skipped: Vec<String>) -> Self {
-        Self { locations, origin: Origin::Index, skipped, setback: None, warnings: Vec::new() }
+        Self {
+            locations,
+            origin: AnswerSource::Index,
+            skipped,
+            setback: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn failure(&self) -> Option<&Error> {

@@ -10,12 +10,14 @@ pub mod provider;
 mod queue;
 mod retrieve;
 pub mod screen;
+mod steps;
 pub mod trace;
 pub mod trust;
 
-pub use answer::{Answer, Location, MAX_LOCATIONS, Origin, Setback};
+pub use answer::{Answer, AnswerSource, Location, MAX_LOCATIONS, Setback};
 use clock::Clock;
 pub use queue::CallQueue;
+use steps::{StepListener, off_thread};
 use trace::{Event, Trace};
 
 use crate::code::Project;
@@ -26,9 +28,6 @@ use crate::project::Tree;
 
 pub const MAX_QUESTION_BYTES: usize = 256 << 10;
 
-/// Hears what a call is doing, in a few words.
-pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
-
 /// Answers from the index alone. Reads no settings and opens no connection.
 pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
     let (locations, gaps) = retrieve::candidates(project, checked(question)?)?;
@@ -37,7 +36,7 @@ pub fn ask_index(project: &Project, question: &str) -> Result<Answer> {
 
 /// A whole call. Trouble with the model or its settings is no error here, but a
 /// [`Setback`] beside the index's candidates. Dropping the future cancels the call.
-pub async fn ask(project: Project, question: &str, progress: Progress<'_>) -> Result<Answer> {
+pub async fn ask(project: Project, question: &str, progress: StepListener<'_>) -> Result<Answer> {
     let question = checked(question)?;
     let (project, answer) = off_thread(index_search(project, question)).await??;
     Ok(refine(project, question, answer, Clock::for_command(), progress).await)
@@ -61,7 +60,7 @@ async fn refine(
     question: &str,
     mut answer: Answer,
     clock: Result<Clock>,
-    progress: Progress<'_>,
+    progress: StepListener<'_>,
 ) -> Answer {
     let settings =
         Tree::open(project.root()).and_then(|tree| Config::load(&tree)).and_then(|config| {
@@ -84,7 +83,7 @@ async fn consult(
     question: &str,
     answer: &mut Answer,
     clock: Clock,
-    progress: Progress<'_>,
+    progress: StepListener<'_>,
 ) {
     let trace = if settings.tap {
         Trace::start(project.root(), settings.trace_retain)
@@ -112,7 +111,7 @@ async fn consult(
     };
     match task.run(project).await {
         Ok(locations) if locations.is_empty() => answer.setback = Some(Setback::NothingValid),
-        Ok(locations) => (answer.origin, answer.locations) = (Origin::Model, locations),
+        Ok(locations) => (answer.origin, answer.locations) = (AnswerSource::Model, locations),
         Err(error) => answer.setback = Some(Setback::Failed(error)),
     }
     let error = answer.failure().map(|error| error.message.clone());
@@ -129,10 +128,4 @@ fn checked(question: &str) -> Result<&str> {
             .hint("ask, for example, \"where are passwords hashed?\"")),
         question => Ok(question),
     }
-}
-
-/// Runs work that reads files where it cannot hold up a time limit or a cancellation.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let outcome = tokio::task::spawn_blocking(work).await;
-    outcome.map_err(|cause| Error::new(format!("the search stopped: {cause}")))
 }

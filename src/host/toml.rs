@@ -7,8 +7,8 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 use toml_edit::{InlineTable, Item, Key, TableLike};
 
-use super::json::{Shape, pointer};
-use super::{Fault, Layout, Member, Parsed, Splice, lines, nest, splice, utf8};
+use super::json::pointer;
+use super::{Fault, Layout, Member, Parsed, Shape, Splice, lines, nest, splice, utf8};
 
 pub struct Document<'a> {
     bytes: &'a [u8],
@@ -71,7 +71,10 @@ impl<'a> Document<'a> {
             },
             (Item::Table(table), [name], _) if depth > 0 && has_header(table) => {
                 let end = lines::line_stop(self.bytes, start(table.span()));
-                (end..end, format!("{}{}", lines::line_end(self.bytes), assignment(name, value)))
+                (
+                    end..end,
+                    format!("{}{}", lines::line_end_at(self.bytes, end), assignment(name, value)),
+                )
             }
             (Item::Table(table), [_], _) if depth == 0 || (depth == 1 && table.is_dotted()) => {
                 let name: Vec<_> = key.iter().map(|name| Key::new(*name).to_string()).collect();
@@ -91,7 +94,7 @@ impl<'a> Document<'a> {
         let body = lines::body(self.bytes);
         let lines = body.split_inclusive(|byte| *byte == b'\n');
         let directives = lines.take_while(|line| line.starts_with(b"#:") && line.ends_with(b"\n"));
-        self.bytes.len() - body.len() + directives.map(<[u8]>::len).sum::<usize>()
+        lines::body_start(self.bytes) + directives.map(<[u8]>::len).sum::<usize>()
     }
 
     /// The table that holds the value at `key`, by its JSON Pointer, if it has a header.
@@ -207,11 +210,12 @@ impl<'a> Document<'a> {
             }
         };
         let of_table = |table: &toml_edit::Table| {
-            let header = has_header(table).then(|| statement(table.span(), true, false));
-            header
-                .into_iter()
-                .chain(table.iter().flat_map(|(_, item)| self.statements(item)))
-                .collect::<Vec<_>>()
+            let mut statements = Vec::new();
+            if has_header(table) {
+                statements.push(statement(table.span(), true, false));
+            }
+            statements.extend(table.iter().flat_map(|(_, item)| self.statements(item)));
+            statements
         };
         match item {
             Item::None => Vec::new(),
@@ -247,7 +251,13 @@ impl<'a> Document<'a> {
 fn without(bytes: &[u8], run: Statement, layout: &Layout) -> Vec<u8> {
     let start = run.lines.start;
     let is_first = layout.flush && lines::body(&bytes[..start]).is_empty();
-    let rest = lines::remove(bytes, run.lines, is_first || !run.is_header);
+    let ends_file = run.lines.end == bytes.len();
+    let mut rest = lines::remove(bytes, run.lines, is_first || !run.is_header);
+    if ends_file {
+        // A file without a final line end stays without one, and TOML allows no half of a CRLF.
+        rest.pop_if(|last| *last == b'\n' && !run.is_header);
+        rest.pop_if(|last| *last == b'\r');
+    }
     match rest.get(start..).and_then(|after| after.strip_prefix(lines::line_end(bytes).as_bytes()))
     {
         Some(after) if is_first && !after.is_empty() => [&rest[..start], after].concat(),

@@ -10,10 +10,16 @@ use crate::error::{Error, Result};
 use crate::platform;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// What the name of a file ends with while an apply has it beside its place. No agent reads it.
+pub const STAGED_ENDING: &str = ".grove-staged";
+
 /// The way out where git wrote a file with a link's target in the place of the link.
 pub const RESTORE_LINKS: &str = "run `git config core.symlinks true` and check it out again";
 
-/// An open project. Paths are relative to its root and spelt with `/`.
+/// An open project, from which no path leads out. Paths are relative to its root and spelt with `/`.
+///
+/// Where `CLAUDE.md` is a link to `docs/ai.md`, [`Tree::resolve`] gives `docs/ai.md` for it, and
+/// [`Tree::read`] takes that path. A link to a file outside the project is an error.
 pub struct Tree {
     root: PathBuf,
     dir: Dir,
@@ -112,6 +118,11 @@ impl Tree {
         Ok(self.read_with_metadata(path)?.map(|(bytes, _)| bytes))
     }
 
+    /// The same for a path that may have links in it.
+    pub fn read_through_links(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.read(&self.resolve(path)?)
+    }
+
     pub fn read_with_metadata(&self, path: &str) -> Result<Option<(Vec<u8>, Metadata)>> {
         let failed = |cause| Error::io("read", path, &cause);
         // Look before opening: opening a FIFO would wait for a writer.
@@ -139,7 +150,7 @@ impl Tree {
         let folders = Path::new(path).ancestors().skip(1).filter(|folder| *folder != Path::new(""));
         let (folder, mut entries) =
             folders.filter_map(|f| Some((f, self.dir.read_dir(f).ok()?))).next()?;
-        entries.next().is_none().then(|| platform::slashed(folder))
+        if entries.next().is_none() { Some(platform::slashed(folder)) } else { None }
     }
 
     /// The names in a folder; none if it cannot be read.

@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::time::Instant;
+
+use tracing::debug;
 
 use super::apply::{self, Locked};
 use super::plan::Plan;
 use super::report::Status;
 use super::request::Request;
 use super::saved;
-use super::server::Server;
-use super::slot::Content;
 use crate::config::Mode;
 use crate::config::agents::{AGENTS, Agent};
 use crate::error::{Error, Result};
@@ -39,7 +40,7 @@ pub fn converge(root: &Path, request: &Request) -> Result<Plan> {
 /// The agents that a project would start with, unless it is set up already.
 pub fn agents_of_new_project(root: &Path) -> Option<Vec<&'static Agent>> {
     let plan = preview(root, &Request { mode: Some(Mode::Grammars), ..Request::default() }).ok()?;
-    (!plan.config.exists()).then_some(plan.agents)
+    if plan.config.exists() { None } else { Some(plan.agents) }
 }
 
 /// Opens a project, and refuses a folder whose agents' files are the user's own settings.
@@ -59,7 +60,9 @@ pub fn open(root: &Path) -> Result<Tree> {
 }
 
 fn checked_plan(tree: &Tree, request: &Request) -> Result<Plan> {
+    let started = Instant::now();
     let plan = Plan::make(tree, request)?;
+    debug!(root = ?tree.root(), files = plan.files.len(), took = ?started.elapsed(), "planned");
     if request.seen.as_ref().is_some_and(|seen| *seen != plan.digest) {
         let error = Error::new(
             "the plan is stale: grove's content or the declaration changed after it was made",
@@ -69,36 +72,4 @@ fn checked_plan(tree: &Tree, request: &Request) -> Result<Plan> {
         );
     }
     Ok(plan)
-}
-
-/// Whether the project's agents are set up to start `grove-explore`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Registration {
-    /// The agent configs that register it.
-    pub registered: Vec<String>,
-    /// Those of the declared agents that do not.
-    pub missing: Vec<String>,
-}
-
-impl Registration {
-    /// The command that registers it everywhere.
-    pub const COMMAND: &str = "grove init --as mcp-llm";
-}
-
-pub fn explore_registration(root: &Path) -> Result<Registration> {
-    let plan = preview(root, &Request { mode: Some(Mode::McpLlm), ..Request::default() })?;
-    let (mut registered, mut missing) = (Vec::new(), Vec::new());
-    for file in &plan.files {
-        let own = || {
-            file.slots.iter().filter(|state| state.slot.is_entry() && !state.resource.is_teams())
-        };
-        let found = own().filter_map(|state| state.found.as_ref());
-        let starts_explore = |content: &Content| matches!(content, Content::Entry(entry) if Server::started_by(entry) == Some(Server::Explore));
-        if found.map(|found| &found.content).any(starts_explore) {
-            registered.push(file.path.clone());
-        } else if own().any(|state| state.wanted.is_some()) {
-            missing.push(file.path.clone());
-        }
-    }
-    Ok(Registration { registered, missing })
 }

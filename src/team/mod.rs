@@ -9,22 +9,22 @@ mod listing;
 mod merge;
 pub mod module;
 mod names;
+mod resource;
 pub mod rule;
 pub mod rule_file;
 pub mod skill;
 mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-
-use serde::Serialize;
 
 use crate::config::servers::DeclaredServer;
 use crate::config::{Name, modules};
+use crate::host::meaning::ContentHash;
 use crate::project::RelPath;
 pub use folders::{AgentFolders, rule_folders, skill_folders};
 pub use listing::{ListedFile, ProjectFiles, not_checked_out};
 use module::Module;
+pub use resource::{ResourceId, ResourceKind};
 pub use rule::Rule;
 pub use skill::Skill;
 pub use sources::Sources;
@@ -47,22 +47,6 @@ pub struct Team {
     pub warnings: Vec<String>,
 }
 
-/// What a resource is, wherever it is written. Grove's own have the name `grove`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct ResourceId {
-    pub kind: ResourceKind,
-    pub name: Name,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ResourceKind {
-    Server,
-    Rule,
-    Skill,
-    Setting,
-}
-
 impl Team {
     pub fn declares(&self, ResourceId { kind, name }: &ResourceId) -> bool {
         match kind {
@@ -74,13 +58,17 @@ impl Team {
     }
 
     /// Whether a source has the content of a copy with this hash, so that deleting it loses nothing.
-    pub fn has_source_of(&self, ResourceId { kind, name }: &ResourceId, hash: &str) -> bool {
+    pub fn has_source_of(
+        &self,
+        ResourceId { kind, name }: &ResourceId,
+        hash: &ContentHash,
+    ) -> bool {
         let former = self.former_modules.iter().map(|module| (&module.rules, &module.skills));
         [(&self.rules, &self.skills)].into_iter().chain(former).any(|(rules, skills)| match kind {
-            ResourceKind::Rule => rules.get(name).is_some_and(|rule| rule.file_hash() == hash),
+            ResourceKind::Rule => rules.get(name).is_some_and(|rule| rule.file_hash() == *hash),
             ResourceKind::Skill => skills
                 .get(name)
-                .is_some_and(|skill| skill.files.values().any(|file| file.hash == hash)),
+                .is_some_and(|skill| skill.files.values().any(|file| file.hash == *hash)),
             ResourceKind::Server | ResourceKind::Setting => false,
         })
     }
@@ -89,39 +77,5 @@ impl Team {
     pub fn source_of_server(&self, name: &Name) -> Option<RelPath> {
         let module = self.modules_of.get(&ResourceKind::Server.named(name))?;
         Some(modules::copy_path(module).join(&RelPath::exact(module::MANIFEST)?))
-    }
-}
-
-impl ResourceKind {
-    pub fn named(self, name: &Name) -> ResourceId {
-        ResourceId { kind: self, name: name.clone() }
-    }
-
-    /// Grove's own resource of this kind.
-    pub fn own(self) -> ResourceId {
-        ResourceId { kind: self, name: Name::grove() }
-    }
-}
-
-impl ResourceId {
-    pub fn is_teams(&self) -> bool {
-        !self.name.is_reserved()
-    }
-}
-
-impl fmt::Display for ResourceKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Server => "server",
-            Self::Rule => "rule",
-            Self::Skill => "skill",
-            Self::Setting => "setting",
-        })
-    }
-}
-
-impl fmt::Display for ResourceId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.name)
     }
 }

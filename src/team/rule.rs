@@ -2,12 +2,13 @@
 
 use super::listing::ProjectFiles;
 use super::names;
-use super::rule_file::{self, RuleFile, Scope};
+use super::rule_file::{self, RuleFile, RuleScope};
 use crate::config::Name;
 use crate::config::agents::{self, Agent};
 use crate::config::folders::{CURSOR_RULES, GITHUB_RULES, RuleForm};
 use crate::error::{Error, Result};
 use crate::host::front_matter::{FrontMatter, FrontValue};
+use crate::host::meaning::ContentHash;
 use crate::host::{self, Fault, Parsed, lines, markdown, meaning};
 use crate::project::RelPath;
 
@@ -18,10 +19,10 @@ const OTHER_SCOPE_KEYS: [&str; 5] = ["globs", "applyTo", "fileMatchPattern", "pa
 pub struct Rule {
     /// Where the file is, once links are followed.
     pub source: RelPath,
-    pub scope: Scope,
+    pub scope: RuleScope,
     /// The text after the front matter, with `\n` for line ends.
     pub body: String,
-    pub body_hash: String,
+    pub body_hash: ContentHash,
     /// The number of the body's first line in the source.
     pub first_line: usize,
     /// The agents that it is limited to.
@@ -49,7 +50,7 @@ impl Rule {
 
     fn parse(source: &RelPath, text: &str, form: RuleForm) -> Parsed<Self> {
         let RuleFile { scope, front, .. } = rule_file::decode(text, form)?;
-        if form == RuleForm::Paths && scope == Scope::Always {
+        if form == RuleForm::Paths && scope == RuleScope::Always {
             refuse_lost_scope(text, &front)?;
         }
         let body = markdown::trimmed(&text[front.body..]);
@@ -68,7 +69,7 @@ impl Rule {
 
     /// An audit can show such a rule, but no source may be one.
     pub fn refuse_on_request(&self) -> Result<()> {
-        if self.scope != Scope::OnRequest {
+        if self.scope != RuleScope::OnRequest {
             return Ok(());
         }
         let cause = "the rule applies only on request, which not every agent can do";
@@ -81,17 +82,17 @@ impl Rule {
     }
 
     pub fn is_scoped(&self) -> bool {
-        matches!(self.scope, Scope::Paths(_))
+        matches!(self.scope, RuleScope::Paths(_))
     }
 
     /// The same for each agent's file with this scope and text.
-    pub fn file_hash(&self) -> String {
+    pub fn file_hash(&self) -> ContentHash {
         self.scope.hash_with(&self.body_hash)
     }
 
     /// What goes between the markers: the text or, for a scoped rule, one line that leads to it.
     pub fn block(&self) -> String {
-        let Scope::Paths(globs) = &self.scope else { return self.body.clone() };
+        let RuleScope::Paths(globs) = &self.scope else { return self.body.clone() };
         format!(
             "Before you work on files that match `{}`, read `{}`.",
             globs.join("` or `"),

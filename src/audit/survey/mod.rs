@@ -1,81 +1,32 @@
 //! Every agent's version of each server, rule and skill in a project.
 
+mod resource;
 mod rules;
 mod servers;
 mod skills;
+mod unmanaged;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::instructions::{self, InstructionFile};
-use super::{AuditFinding, Check};
+use super::instruction_files::{self, InstructionFile};
+use super::{AuditCheck, AuditFinding};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent};
 use crate::config::folders::SHARED_SKILLS;
-use crate::config::servers::DeclaredServer;
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::project::{RelPath, Tree};
 use crate::reconcile::Outlook;
 use crate::team::module::{Module, ModuleCopy};
-use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Rule, Skill, Sources, entry};
-
-/// Where agents keep what grove does not manage.
-const UNMANAGED: &[(&str, &[&str])] = &[
-    (
-        "commands",
-        &[
-            ".agents/commands",
-            ".claude/commands",
-            ".codex/prompts",
-            ".cursor/commands",
-            ".gemini/commands",
-            ".github/prompts",
-            ".junie/commands",
-            ".opencode/command",
-            ".opencode/commands",
-            ".qwen/commands",
-            ".roo/commands",
-            ".windsurf/workflows",
-        ],
-    ),
-    (
-        "sub-agents",
-        &[
-            ".claude/agents",
-            ".codex/agents",
-            ".cursor/agents",
-            ".devin/agents",
-            ".gemini/agents",
-            ".github/agents",
-            ".junie/agents",
-            ".kiro/agents",
-            ".opencode/agent",
-            ".opencode/agents",
-            ".qwen/agents",
-            ".roomodes",
-        ],
-    ),
-    (
-        "hooks",
-        &[
-            ".claude/hooks",
-            ".codex/hooks.json",
-            ".cursor/hooks.json",
-            ".devin/hooks.v1.json",
-            ".github/hooks",
-            ".kiro/hooks",
-            ".opencode/plugins",
-        ],
-    ),
-    ("settings", &[".claude/settings.json", ".cursor/cli.json", ".devin/config.json"]),
-    ("older rule files", &[".clinerules", ".cursorrules", ".rules", ".windsurfrules"]),
-];
+use crate::team::{self, AgentFolders, ProjectFiles, ResourceKind, Sources};
+pub use resource::{AgentVersion, Dormancy, ResourceDefinition, ResourceKey, SurveyedResource};
+use unmanaged::unmanaged;
 
 #[derive(Default)]
 pub struct Survey {
     /// Those that are declared, and those whose own files the project has.
     pub agents: Vec<&'static Agent>,
-    pub items: BTreeMap<(ResourceKind, String), Item>,
+    pub items: BTreeMap<ResourceKey, SurveyedResource>,
     /// What each of those agents reads at its start, always-on rules aside.
     pub instructions: Vec<(&'static Agent, Vec<InstructionFile>)>,
     /// The agents whose config cannot be read.
@@ -85,42 +36,6 @@ pub struct Survey {
     pub folders: BTreeMap<RelPath, BTreeSet<Option<RelPath>>>,
     pub findings: Vec<AuditFinding>,
     pub unmanaged: Vec<String>,
-}
-
-/// One server, rule or skill.
-#[derive(Default)]
-pub struct Item {
-    pub declared: Option<Definition>,
-    pub versions: Vec<Version>,
-}
-
-#[derive(Clone)]
-pub enum Definition {
-    Server(DeclaredServer),
-    Rule(Rule),
-    Skill(Skill),
-}
-
-/// An item as one file or folder has it.
-pub struct Version {
-    /// The path by which agents know it.
-    pub path: String,
-    /// All agents that would read it there, surveyed or not.
-    pub readers: Vec<&'static Agent>,
-    /// The error says why it cannot be read.
-    pub definition: Result<Definition, String>,
-    /// It is there, but does not apply by itself.
-    pub dormancy: Option<Dormancy>,
-    /// Why importing the item would widen access or fight another program, whichever version is taken.
-    pub restriction: Option<String>,
-    /// Why this version cannot be the one that all agents get.
-    pub flaw: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dormancy {
-    SwitchedOff,
-    OnRequest,
 }
 
 /// What the three parts of a survey read from.
@@ -137,8 +52,10 @@ impl Survey {
         let sources =
             Sources { files: &files, folders: &folders, record: config.record_or_empty() };
         let agents = agents_in_use(tree, &config.agents());
-        let instructions =
-            agents.iter().map(|&agent| (agent, instructions::read_by(&outlook, agent))).collect();
+        let instructions = agents
+            .iter()
+            .map(|&agent| (agent, instruction_files::read_by(&outlook, agent)))
+            .collect();
         let survey = Self { agents, instructions, unmanaged: unmanaged(tree), ..Self::default() };
         let mut surveyor = Surveyor { sources: &sources, outlook: &outlook, survey };
         surveyor.declarations(config);
@@ -155,21 +72,22 @@ impl Surveyor<'_> {
             .sources
             .read(&config.sources(config::RULES_KEY), &config.sources(config::SKILLS_KEY));
         let mut team = read.unwrap_or_else(|error| {
-            self.report(Check::Invalid, error.message);
+            self.report(AuditCheck::Invalid, error.message);
             team::Team::default()
         });
         team.servers = config.servers.clone();
         if let Err(error) = self.modules(config).and_then(|modules| team.take_in(&modules)) {
-            self.report(Check::Invalid, error.message);
+            self.report(AuditCheck::Invalid, error.message);
         }
         for (name, server) in team.servers {
-            self.item(ResourceKind::Server, &name).declared = Some(Definition::Server(server));
+            self.item(ResourceKind::Server, &name).declared =
+                Some(ResourceDefinition::Server(server));
         }
         for (name, rule) in team.rules {
-            self.item(ResourceKind::Rule, &name).declared = Some(Definition::Rule(rule));
+            self.item(ResourceKind::Rule, &name).declared = Some(ResourceDefinition::Rule(rule));
         }
         for (name, skill) in team.skills {
-            self.item(ResourceKind::Skill, &name).declared = Some(Definition::Skill(skill));
+            self.item(ResourceKind::Skill, &name).declared = Some(ResourceDefinition::Skill(skill));
         }
     }
 
@@ -179,7 +97,7 @@ impl Surveyor<'_> {
             let copy = ModuleCopy::read(self.sources.files.tree, name, Some(pin), &[])?;
             if let Some(fault) = copy.fault() {
                 self.report(
-                    Check::Invalid,
+                    AuditCheck::Invalid,
                     format!("{}, the module's copy, is {fault}", copy.path),
                 );
             }
@@ -190,11 +108,11 @@ impl Surveyor<'_> {
         Ok(modules)
     }
 
-    fn item(&mut self, kind: ResourceKind, name: &str) -> &mut Item {
-        self.survey.items.entry((kind, name.into())).or_default()
+    fn item(&mut self, kind: ResourceKind, name: &str) -> &mut SurveyedResource {
+        self.survey.items.entry(ResourceKey { kind, name: name.into() }).or_default()
     }
 
-    fn report(&mut self, check: Check, message: impl Into<String>) {
+    fn report(&mut self, check: AuditCheck, message: impl Into<String>) {
         let finding = check.found(message);
         if !self.survey.findings.contains(&finding) {
             self.survey.findings.push(finding);
@@ -207,92 +125,23 @@ impl Surveyor<'_> {
         let path = match folders.path_of(name) {
             Ok(path) => path,
             Err(error) => {
-                self.report(Check::Invalid, error.message);
+                self.report(AuditCheck::Invalid, error.message);
                 return Ok(None);
             }
         };
         let (is_link, is_there) = (**path != *name, files.tree.has(path));
         if (is_link || is_there) && files.is_ignored(path, true)? {
             let here = if is_there { "" } else { ", and which is not here" };
-            self.report(Check::Ignored, match is_link {
+            self.report(AuditCheck::Ignored, match is_link {
                 true => format!("{name} links to {path}, which git ignores{here}, so a new clone has nothing in it"),
                 false => format!("git ignores {name}, so a new clone has nothing in it"),
             });
         } else if files.tree.is_link(name) && !is_there {
-            self.report(Check::Invalid, format!("{name} links to {path}, which is not there"));
+            self.report(AuditCheck::Invalid, format!("{name} links to {path}, which is not there"));
         } else if is_link {
-            self.report(Check::Shared, format!("{name} links to {path}"));
+            self.report(AuditCheck::Shared, format!("{name} links to {path}"));
         }
         Ok(if is_there { Some(path) } else { None })
-    }
-}
-
-impl Version {
-    fn new(
-        path: String,
-        readers: Vec<&'static Agent>,
-        definition: Result<Definition, String>,
-    ) -> Self {
-        let flaw = definition.as_ref().err().cloned();
-        Self { path, readers, definition, dormancy: None, restriction: None, flaw }
-    }
-
-    /// The fields or files in which this departs from `reference`; `None` if it cannot be read.
-    pub fn differences(&self, reference: &Definition) -> Option<Vec<String>> {
-        Some(match (self.definition.as_ref().ok()?, reference) {
-            (Definition::Server(own), Definition::Server(reference)) => {
-                let expected = self
-                    .readers
-                    .first()
-                    .and_then(|agent| entry::as_read_by(agent, &reference.connection));
-                match own.connection.differences(&reference.connection) {
-                    fields if fields.is_empty() => fields,
-                    fields => {
-                        expected.map_or(fields, |expected| own.connection.differences(&expected))
-                    }
-                }
-            }
-            (Definition::Rule(own), Definition::Rule(reference)) => {
-                let mut fields = Vec::new();
-                if own.scope.hash_with("") != reference.scope.hash_with("") {
-                    fields.push("paths".into());
-                }
-                if own.body_hash != reference.body_hash {
-                    fields.push("text".into());
-                }
-                fields
-            }
-            (Definition::Skill(own), Definition::Skill(reference)) => own.differences(reference),
-            _ => return None,
-        })
-    }
-
-    pub fn agrees_with(&self, reference: &Definition) -> bool {
-        self.differences(reference).is_some_and(|fields| fields.is_empty())
-    }
-}
-
-impl Item {
-    /// The version with which most others agree. Of equals, it is a sound one, and then the first.
-    pub fn commonest(&self) -> Option<&Version> {
-        let support = |version: &&Version| {
-            let Ok(definition) = &version.definition else { return (0, false) };
-            (
-                self.versions.iter().filter(|other| other.agrees_with(definition)).count(),
-                version.flaw.is_none(),
-            )
-        };
-        self.versions.iter().rev().max_by_key(support)
-    }
-}
-
-impl Definition {
-    pub fn is_for(&self, agent: &Agent) -> bool {
-        match self {
-            Self::Server(server) => server.is_for(agent),
-            Self::Rule(rule) => rule.is_for(agent),
-            Self::Skill(_) => true,
-        }
     }
 }
 
@@ -319,15 +168,4 @@ fn agents_in_use(tree: &Tree, declared: &[&'static Agent]) -> Vec<&'static Agent
         agents.push(Agent::first());
     }
     agents
-}
-
-fn unmanaged(tree: &Tree) -> Vec<String> {
-    let mut found = Vec::new();
-    for (what, paths) in UNMANAGED {
-        let present: Vec<_> = paths.iter().copied().filter(|path| tree.has(path)).collect();
-        if !present.is_empty() {
-            found.push(format!("{what} in {}", present.join(", ")));
-        }
-    }
-    found
 }

@@ -1,23 +1,24 @@
-//! The model server. A [`Connection`] exists only for a destination that may be sent code.
+//! The model server. A [`ModelConnection`] exists only for a destination that may be sent code.
 
+mod api_key;
 pub mod chat;
 mod endpoint;
 mod http;
+mod model;
 mod ollama;
 mod openai;
 mod retry;
 
-use std::fmt::{self, Display};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use chat::{Request, Response};
+pub use api_key::redacted;
+use chat::{ChatRequest, ChatResponse};
 pub use endpoint::Endpoint;
 use http::Http;
-pub use http::redacted;
-use openai::ThinkingSwitches;
+pub use model::Model;
+use model::{Api, ThinkingSwitches};
 use reqwest::StatusCode;
-use serde_json::Value;
 
 use super::trace::Trace;
 use super::trust::Destination;
@@ -44,44 +45,12 @@ const OVERFLOW_PHRASES: [&str; 5] = [
 const NO_TOOLS_PHRASES: [&str; 4] =
     ["does not support tools", "requires --jinja", "tool choice requires", "--tool-call-parser"];
 
-/// What the server says of the configured model.
-#[derive(Debug, Clone)]
-pub struct Model {
-    api: Api,
-    pub name: String,
-    /// In tokens.
-    pub max_context: Option<usize>,
-    pub takes_tools: bool,
-    /// The model is of a kind that thinks before it answers, perhaps even if asked not to.
-    pub may_think: bool,
-    /// The server passes requests for this model on to another host.
-    is_relayed: bool,
-}
-
-/// How a server is spoken to, and how it is asked to keep a model's thoughts short.
-#[derive(Debug, Clone)]
-enum Api {
-    Ollama { think: Value },
-    OpenAi { switches: ThinkingSwitches },
-}
-
-impl Display for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ability = if self.takes_tools {
-            "takes tools"
-        } else {
-            "takes no tools, so it only picks among candidates"
-        };
-        write!(f, "{} is ready and {ability}", self.name)
-    }
-}
-
-pub struct Connection<'a> {
+pub struct ModelConnection<'a> {
     http: Http<'a>,
     pub model: Model,
 }
 
-impl<'a> Connection<'a> {
+impl<'a> ModelConnection<'a> {
     /// Finds the model and makes sure of approval. Sends nothing but the model's name.
     pub async fn open(
         root: &Path,
@@ -103,7 +72,7 @@ impl<'a> Connection<'a> {
         self.model.max_context.map_or(wanted, |most| wanted.min(most))
     }
 
-    pub async fn chat(&mut self, request: &Request, context: usize) -> Result<Response> {
+    pub async fn chat(&mut self, request: &ChatRequest, context: usize) -> Result<ChatResponse> {
         loop {
             let reply = self.post_chat(request, context).await?;
             if let Some(response) = self.understand(request, &reply) {
@@ -122,7 +91,7 @@ impl<'a> Connection<'a> {
         }
     }
 
-    async fn post_chat(&self, request: &Request, context: usize) -> Result<http::Reply> {
+    async fn post_chat(&self, request: &ChatRequest, context: usize) -> Result<http::HttpReply> {
         let (endpoint, name) = (&self.http.endpoint, &self.model.name);
         let (route, body) = match &self.model.api {
             Api::Ollama { think } => (
@@ -137,20 +106,20 @@ impl<'a> Connection<'a> {
     }
 
     /// What a reply means, unless it is a failure that the conversation cannot work around.
-    fn understand(&self, request: &Request, reply: &http::Reply) -> Option<Response> {
+    fn understand(&self, request: &ChatRequest, reply: &http::HttpReply) -> Option<ChatResponse> {
         let completion = match self.model.api {
             Api::Ollama { .. } => ollama::completion(&reply.body),
             Api::OpenAi { .. } => openai::completion(&reply.body),
         };
         if reply.status.is_success() && completion.message.is_object() {
-            Some(Response::Completion(completion))
+            Some(ChatResponse::Completion(completion))
         } else if reply.says(&OVERFLOW_PHRASES) {
             let context = reply.body["error"]["n_ctx"].as_u64();
-            Some(Response::Overflow { context: context.map(|tokens| tokens as usize) })
+            Some(ChatResponse::Overflow { context: context.map(|tokens| tokens as usize) })
         } else if reply.says(&NO_TOOLS_PHRASES) && !request.tools.is_empty() {
-            Some(Response::NoTools)
+            Some(ChatResponse::NoTools)
         } else if reply.says(&["parsing tool call", "failed to parse"]) {
-            Some(Response::Garbled)
+            Some(ChatResponse::Garbled)
         } else {
             None
         }
@@ -161,7 +130,7 @@ impl<'a> Connection<'a> {
 /// for five seconds at most.
 pub fn check(root: &Path, settings: &ExploreSettings) -> Result<Model> {
     briefly(settings, async |deadline| {
-        Ok(Connection::open(root, settings, &Trace::off(), deadline).await?.model)
+        Ok(ModelConnection::open(root, settings, &Trace::off(), deadline).await?.model)
     })
 }
 
@@ -202,7 +171,7 @@ fn evident_destination(
     if ollama::is_cloud_name(&settings.model) {
         return Some(Destination::cloud(root, endpoint, &settings.model));
     }
-    (!endpoint.is_loopback()).then(|| Destination::host(root, endpoint))
+    if endpoint.is_loopback() { None } else { Some(Destination::host(root, endpoint)) }
 }
 
 fn approved_http<'a>(
@@ -241,18 +210,4 @@ pub fn timed_out(settings: &ExploreSettings, limit: Duration) -> Error {
     Error::new(format!("the model server at {url} timed out: no answer within {seconds} s")).hint(
         "it may be loading the model or be stuck: ask again, restart it, or pick a smaller model",
     )
-}
-
-/// Whether a model's name or family is that of gpt-oss, whose thinking has levels but no switch.
-fn is_gpt_oss(name: &str) -> bool {
-    name.to_lowercase().replace(['-', '_'], "").contains("gptoss")
-}
-
-fn missing_model(http: &Http<'_>, name: &str, offered: &[String]) -> Error {
-    let offered = match offered {
-        [] => "none".to_owned(),
-        _ => offered[..offered.len().min(8)].join(", "),
-    };
-    Error::new(format!("the server at {} has no model {name} (it has {offered})", http.endpoint))
-        .hint("load that model, or run `grove config set explore.model NAME`")
 }

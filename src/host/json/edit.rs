@@ -8,18 +8,18 @@ use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
 use super::style::Style;
-use super::{Document, Level, Shape, is_comment, pointer, span};
+use super::{Document, Level, Shape, has_line_break, is_comment, pointer, span};
 use crate::host::{Layout, Parsed, Splice, lines, nest, splice};
 
 /// An object or a list: where it lies, with its brackets, and where each of its members does.
-pub(super) struct Container {
+pub(super) struct Bracketed {
     whole: Range<usize>,
     members: Vec<Range<usize>>,
     /// Where the value of an object's last member starts.
     last_value: Option<usize>,
 }
 
-impl Container {
+impl Bracketed {
     fn of_object(object: &Object<'_>) -> Self {
         let members = object.properties.iter().map(span).collect();
         let last_value = object.properties.last().map(|property| property.value.start());
@@ -55,13 +55,13 @@ impl Document<'_> {
             return Ok((span(&property.value), self.style_of(property).value(value)));
         }
         let (name, value) = (key[levels.len() - 1], nest(&key[levels.len()..], value.clone()));
-        Ok(self.insertion(&Container::of_object(level.object), |style| style.member(name, &value)))
+        Ok(self.insertion(&Bracketed::of_object(level.object), |style| style.member(name, &value)))
     }
 
     /// Adds the member that `spell` writes, in the style of those around it.
     pub(super) fn insertion(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> Splice {
         let (at, text) = match container.members.len() {
@@ -97,7 +97,7 @@ impl Document<'_> {
                 || self.has_comment(doomed.end..whole.end);
             if holds_more || shape.is_some_and(|shape| shape != Shape::Missing) {
                 let index = level.index.unwrap_or_default();
-                return Ok(self.without_member(&Container::of_object(level.object), index, shape));
+                return Ok(self.without_member(&Bracketed::of_object(level.object), index, shape));
             }
             doomed = if depth == 0 { span(level.object) } else { whole };
         }
@@ -106,15 +106,13 @@ impl Document<'_> {
 
     fn first_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> (usize, String) {
         let inside = container.gap_before(0);
         let sibling = self.root.as_ref().and_then(|root| root.properties.first());
-        let spread = self.text[inside.clone()].contains('\n');
-        if let Some(style @ Style::Inline { .. }) =
-            sibling.map(|p| self.style_of(p)).filter(|_| !spread)
-        {
+        let spread = has_line_break(&self.text[inside.clone()]);
+        if !spread && let Some(style @ Style::Inline { .. }) = sibling.map(|p| self.style_of(p)) {
             return (inside.start, spell(style));
         }
         let is_one_line = self.is_one_line;
@@ -130,7 +128,7 @@ impl Document<'_> {
 
     fn further_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         spell: impl Fn(Style<'_>) -> String,
     ) -> (usize, String) {
         let last = container.members.len() - 1;
@@ -158,7 +156,7 @@ impl Document<'_> {
 
     pub(super) fn without_member(
         &self,
-        container: &Container,
+        container: &Bracketed,
         index: usize,
         shape: Option<Shape>,
     ) -> Vec<u8> {
@@ -206,7 +204,7 @@ impl Document<'_> {
     fn after_remarks(&self, gap: Range<usize>) -> usize {
         let mut end = gap.start;
         for (token, range) in self.tokens(gap) {
-            if !is_comment(&token) || self.text[end..range.start].contains('\n') {
+            if !is_comment(&token) || has_line_break(&self.text[end..range.start]) {
                 break;
             }
             end = range.end;

@@ -12,11 +12,9 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fault, Member, Parsed, utf8};
+use super::{Fault, Member, Parsed, Shape, utf8};
 pub use lists::{GroupedItem, ItemQuery};
 pub use style::pretty;
 
@@ -28,20 +26,6 @@ pub enum Dialect {
     Strict,
     Comments,
     CommentsAndTrailingCommas,
-}
-
-/// How an object, a list or a TOML table looked before grove put something into it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    /// It had other keys.
-    Filled,
-    /// `{}`, on one line.
-    Empty,
-    /// Empty, with its braces on separate lines.
-    Spread,
-    /// The file had no value at all, only blanks or comments.
-    Missing,
 }
 
 pub struct Document<'a> {
@@ -160,7 +144,7 @@ impl<'a> Document<'a> {
 
     fn shape(&self, container: Range<usize>, members: usize) -> Shape {
         match members {
-            0 if self.text[container].contains('\n') => Shape::Spread,
+            0 if has_line_break(&self.text[container]) => Shape::Spread,
             0 => Shape::Empty,
             _ => Shape::Filled,
         }
@@ -183,7 +167,9 @@ impl<'a> Document<'a> {
                 return Err(duplicate(again));
             }
             levels.push(Level { object, index: found.map(|(index, _)| index) });
-            if let Some((_, property)) = found.filter(|_| depth + 1 < key.len()) {
+            if let Some((_, property)) = found
+                && depth + 1 < key.len()
+            {
                 next = Some(property.value.as_object().ok_or_else(|| {
                     let cause = format!("`{name}` is not an object");
                     Fault::new(property.value.start(), cause, "make it an object, or remove it")
@@ -207,6 +193,11 @@ impl<'a> Document<'a> {
         self.text[range.clone()].contains('/')
             && self.tokens(range).any(|(token, _)| is_comment(&token))
     }
+}
+
+/// A carriage return counts even on its own, since it ends a `//` comment.
+fn has_line_break(text: &str) -> bool {
+    text.contains(['\r', '\n'])
 }
 
 fn is_comment(token: &Token<'_>) -> bool {

@@ -8,59 +8,19 @@ mod entry;
 mod files;
 mod gates;
 mod hooks;
+mod obstacle;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use super::manifest::{Declaration, Placement};
 use super::observe::{Observation, Observer};
 use super::outlook::Outlook;
-use super::server::Server;
+use super::server::OwnServer;
 use super::{placement, templates};
 use crate::config::agents::Agent;
 use crate::host::markdown::OWN_BLOCK;
 pub use gates::restriction_on;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Obstacle {
-    pub subject: Subject,
-    pub severity: Severity,
-    pub message: String,
-    pub fix: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
-    Instructions,
-    Entry,
-    Hooks,
-    /// A variable's value in an agent's config.
-    Leak,
-    /// A file that grove writes to, whatever for.
-    File,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Severity {
-    /// It depends on something that grove cannot see.
-    Note,
-    /// The agent gets what it should, but twice, in part, or not for long.
-    Warning,
-    /// The agent goes without.
-    Broken,
-}
-
-impl Subject {
-    fn obstacle(self, severity: Severity, message: String, fix: impl Into<String>) -> Obstacle {
-        Obstacle { subject: self, severity, message, fix: fix.into() }
-    }
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}; {}", self.message, self.fix)
-    }
-}
+pub use obstacle::{Obstacle, ObstacleSubject, Severity};
 
 pub fn obstacles(
     outlook: &Outlook<'_>,
@@ -97,7 +57,7 @@ pub fn obstacles(
         if !config.slots.iter().any(|state| state.slot.is_entry() && state.wanted.is_some()) {
             continue;
         }
-        if let Some(server) = Server::of(mode) {
+        if let Some(server) = OwnServer::of(mode) {
             let tools: Vec<_> = templates::tools_named_by_block(mode).collect();
             found.extend(gates::on_server(outlook, agent, server.program(), &tools));
         }

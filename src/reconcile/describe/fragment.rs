@@ -9,6 +9,7 @@ use similar::TextDiff;
 
 use crate::config::agents::WORKSPACE;
 use crate::config::servers::secrets;
+use crate::config::servers::tokens::{self, HIDDEN};
 use crate::host::{Syntax, json, markdown, toml};
 use crate::reconcile::differ;
 use crate::reconcile::observe::SlotState;
@@ -18,7 +19,6 @@ use crate::text::revealed;
 /// Bounds the time that a diff takes, whatever has been pasted between the markers.
 const MAX_LINES: usize = 400;
 const PATIENCE: Duration = Duration::from_millis(200);
-const HIDDEN: &str = "(not shown)";
 
 /// The diff from what is found to what is wanted. `pointers` are the lines that a new file starts with.
 pub fn diff(state: &SlotState, pointers: &str) -> String {
@@ -78,7 +78,7 @@ pub fn unified(before: &str, after: &str) -> String {
 pub fn teams_diff(before: &str, after: &str) -> String {
     // A hunk may show a private key without the line that tells what it is, so this comes first.
     let [before, after] = [before, after].map(|text| {
-        secrets::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
+        tokens::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
     });
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
     let mut shown = String::new();

@@ -4,12 +4,12 @@
 use bstr::ByteSlice;
 
 use super::fragment;
-use crate::config::servers::{Connection, secrets};
+use crate::config::servers::{Connection, tokens};
 use crate::host::{json, markdown};
 use crate::reconcile::observe::SlotState;
 use crate::reconcile::report::{Action, Change, TeamChange};
 use crate::reconcile::slot::{Content, Slot};
-use crate::team::rule_file::{self, Scope};
+use crate::team::rule_file::{self, RuleScope};
 use crate::team::{ResourceKind, Team, entry};
 use crate::text::{count, invisible, revealed, some_of};
 
@@ -78,7 +78,7 @@ fn gist(state: &SlotState) -> Option<[String; 2]> {
             let file = rule_file::decode(text, *form).ok()?;
             let body = markdown::trimmed(&text[file.front.body..]);
             Some(match file.scope {
-                Scope::Paths(globs) => {
+                RuleScope::Paths(globs) => {
                     format!("paths: {}\n\n{body}", rule_file::without_braces(&globs).join(", "))
                 }
                 _ => body.into(),
@@ -122,7 +122,7 @@ fn hazards(path: &str, text: &str, first_line: usize) -> Vec<String> {
         let (number, codes) = (count(hidden.len(), "invisible character"), some_of(&codes, 4));
         hazards.push(format!("{number} ({codes}), the first at {path}:{}", line_of(*first)));
     }
-    if let Some(token) = secrets::in_running_text(text).first() {
+    if let Some(token) = tokens::in_running_text(text).first() {
         hazards.push(format!(
             "{path}:{} seems to hold a credential, which is copied too",
             line_of(token.start)

@@ -2,13 +2,15 @@
 
 use std::slice;
 
-use super::{Claim, Declaration, FileName, GROOVE_CONFIG, Placement, Sweep, Wanted};
+use super::{Claim, Declaration, FileName, Placement, Sweep, WantedContent};
 use crate::config::agents::{AGENTS, AGENTS_MD, Agent, CLAUDE_MD, EntryForm, GEMINI_MD};
-use crate::config::{Mode, Name};
-use crate::reconcile::server::Server;
+use crate::config::{Mode, Name, takeover};
+use crate::reconcile::server::OwnServer;
 use crate::reconcile::slot::{Content, Slot};
 use crate::reconcile::templates;
 use crate::team::{ResourceId, ResourceKind};
+
+pub const GROOVE_CONFIG: &str = ".groove/config.json";
 
 pub fn claims(
     Declaration { mode, agents, groove, .. }: &Declaration,
@@ -16,11 +18,13 @@ pub fn claims(
 ) -> Vec<Claim> {
     let mut claims = Vec::new();
     let mut want = |files, slot: Slot, template, content| {
-        let wanted =
-            Wanted { template, ..Wanted::new(Content::clone(&content), slot.hash(&content)) };
+        let wanted = WantedContent {
+            template,
+            ..WantedContent::new(Content::clone(&content), slot.hash(&content))
+        };
         claims.push(Claim::wanting(resource_in(&slot), FileName::Known(files), slot, wanted));
     };
-    if let Some(program) = Server::of(*mode).map(Server::program) {
+    if let Some(program) = OwnServer::of(*mode).map(OwnServer::program) {
         // Where links join two configs the first claim wins, and only Cursor knows the workspace.
         let mut agents = agents.clone();
         agents.sort_by_key(|agent| agent.entry == EntryForm::InWorkspace);
@@ -59,7 +63,7 @@ pub fn claims(
     claims
 }
 
-/// Every place where some mode, or grove 0.5, may have left something. A merge or a lost record can
+/// Every place where some mode, or an earlier grove, may have left something. A merge or a lost record can
 /// leave content in the files of any agent, and not only of the `declared` ones.
 pub fn leftovers(declared: &[&'static Agent], may_remove: bool) -> Vec<Claim> {
     let (near, far) = if may_remove {
@@ -73,7 +77,7 @@ pub fn leftovers(declared: &[&'static Agent], may_remove: bool) -> Vec<Claim> {
     let mut claims = vec![leftover(&AGENTS_MD, block(), near)];
     for agent in agents {
         let sweep = if declared.contains(&agent) { near } else { far };
-        for path in agent.configs.iter().chain(&agent.former_config) {
+        for path in agent.configs.iter().chain(takeover::former_configs(agent)) {
             claims.extend(
                 Name::reserved().map(|key| leftover(path, Slot::Entry { agent, key }, sweep)),
             );

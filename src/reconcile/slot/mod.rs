@@ -16,16 +16,21 @@ use crate::config::folders::RuleForm;
 use crate::config::limits::OTHER_ROLES_MULTIPLIER;
 use crate::config::record::{RULE_PREFIX, SKILL_PREFIX};
 use crate::config::servers::secrets;
-use crate::config::settings::{self, Target};
-use crate::host::json::{Dialect, ItemQuery};
+use crate::config::settings::{self, SettingTarget};
+use crate::host::json::ItemQuery;
+use crate::host::meaning::ContentHash;
 use crate::host::{Syntax, front_matter, lines, meaning};
 use crate::team::{ResourceId, entry, rule_file, skill};
-pub use find::{Found, HostDocument, OwnedFields};
-pub use rewrite::{SlotEdit, Update, rewrite};
+pub use find::{FoundContent, HostDocument, OwnedFields};
+pub use rewrite::{SlotEdit, UpdateExtent, rewrite};
 
 /// groove reads its config with `JSON.parse`.
-pub(super) const GROOVE_SYNTAX: Syntax = Syntax::Json(Dialect::Strict);
+pub(super) const GROOVE_SYNTAX: Syntax = Syntax::STRICT_JSON;
 
+/// A part of a file that grove can fill, read back and empty without touching the rest.
+///
+/// The server `db` has a [`Slot::Entry`] for each agent. For Claude Code that is the value at
+/// `mcpServers.db` in `.mcp.json`, and the other servers in that file are no concern of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Slot {
     /// The lines between two markers in an instruction file.
@@ -99,7 +104,7 @@ impl Slot {
     }
 
     /// The hash of what `content` means in this slot.
-    pub fn hash(&self, content: &Content) -> String {
+    pub fn hash(&self, content: &Content) -> ContentHash {
         match (self, content) {
             (Self::Block(name), Content::Text(text)) if !name.is_reserved() => {
                 meaning::of_markdown(text)
@@ -241,10 +246,12 @@ impl Slot {
     pub(super) fn default_value(&self) -> Option<Value> {
         let Self::Setting { agent: None, key } = self else { return None };
         match settings::single(&format!("groove.{key}"))? {
-            Target::Setting(setting) if setting.locked.is_none() && !setting.is_by_role() => {
+            SettingTarget::Setting(setting)
+                if setting.locked.is_none() && !setting.is_by_role() =>
+            {
                 Some(setting.default())
             }
-            Target::Role => {
+            SettingTarget::Role => {
                 let defaults = settings::with_defaults("groove", &Value::Null);
                 Some(
                     settings::value_at(&defaults, &self.key())
@@ -263,7 +270,7 @@ fn hook_query<'q>(key: &'q [&'q str], kind: HookKind) -> ItemQuery<'q> {
 }
 
 /// Grove's own entry is hashed by its fields, as every record since the first release has it.
-fn own_entry_hash(entry: &Value) -> String {
+fn own_entry_hash(entry: &Value) -> ContentHash {
     let fields = entry.as_object().into_iter().flatten();
     let telling = fields.filter(|(name, value)| !entry::is_default(name, value));
     meaning::of_value(&telling.map(|(name, value)| (name, value.clone())).collect())

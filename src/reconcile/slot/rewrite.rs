@@ -19,7 +19,7 @@ pub enum SlotEdit<'a> {
     /// It holds content of grove's that stays, among which new content takes its place in order.
     Keep,
     Add(&'a Content),
-    Update(&'a Content, Update<'a>),
+    Update(&'a Content, UpdateExtent<'a>),
     /// A setting goes back to the JSON that it replaced, if any.
     Remove {
         replaced: Option<&'a str>,
@@ -27,15 +27,15 @@ pub enum SlotEdit<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Update<'a> {
+pub enum UpdateExtent<'a> {
     Whole,
     /// Only grove's fields of an entry change, and the user's and any comments stay.
     Fields(&'a OwnedFields),
 }
 
-type Edits<'a> = [(&'a Slot, SlotEdit<'a>)];
+type SlotEdits<'a> = [(&'a Slot, SlotEdit<'a>)];
 
-pub fn rewrite(bytes: &[u8], edits: &Edits<'_>, layout: &Layout) -> Parsed<Vec<u8>> {
+pub fn rewrite(bytes: &[u8], edits: &SlotEdits<'_>, layout: &Layout) -> Parsed<Vec<u8>> {
     let mut bytes = bytes.to_vec();
     let mut blocks = Vec::new();
     let mut lists: Vec<(&Agent, Vec<_>)> = Vec::new();
@@ -177,7 +177,7 @@ fn update_entries(
         let old = document.get(&key)?.map(|member| member.value).unwrap_or_default();
         match update {
             // Adding a command to a remote server's fields would leave an entry that is neither.
-            Update::Fields(owned) if is_same_transport(&old, entry) => {
+            UpdateExtent::Fields(owned) if is_same_transport(&old, entry) => {
                 let new = match name.is_reserved() {
                     true => overlaid(&old, entry),
                     false => {
@@ -243,7 +243,7 @@ fn rewrite_single(bytes: Vec<u8>, slot: &Slot, edit: SlotEdit<'_>) -> Vec<u8> {
         (SlotEdit::Add(content) | SlotEdit::Update(content, _), _) => content,
         (SlotEdit::Keep, _) | (SlotEdit::Remove { .. }, Slot::Import) => return bytes,
         (SlotEdit::Remove { .. }, _) => {
-            return bytes[..bytes.len() - lines::body(&bytes).len()].to_vec();
+            return bytes[..lines::body_start(&bytes)].to_vec();
         }
     };
     match (slot, content) {
@@ -260,7 +260,7 @@ fn rewrite_single(bytes: Vec<u8>, slot: &Slot, edit: SlotEdit<'_>) -> Vec<u8> {
 
 /// The file with all of its text replaced, and its byte order mark and line ends kept.
 fn with_text(bytes: &[u8], text: &str) -> Vec<u8> {
-    let whole = bytes.len() - lines::body(bytes).len()..bytes.len();
+    let whole = lines::body_start(bytes)..bytes.len();
     splice(bytes, whole, &text.replace("\r\n", "\n").replace('\n', lines::line_end(bytes)))
 }
 
@@ -269,7 +269,7 @@ fn under_same_front_matter(old: &[u8], new: &str, form: RuleForm) -> Option<Stri
     let old = lines::body(old).to_str().ok()?;
     let (before, after) = (rule_file::decode(old, form).ok()?, rule_file::decode(new, form).ok()?);
     let has_additions = before.has_comment || !before.other_keys().is_empty();
-    if !has_additions || before.scope.hash_with("") != after.scope.hash_with("") {
+    if !has_additions || !before.scope.is_like(&after.scope) {
         return None;
     }
     Some(format!(

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
+use super::keys::{AUTHORIZATION, BEARER, BEARER_VARIABLE, HEADER_VARIABLES, PASSED_VARIABLES};
 use crate::config::agents::Agent;
 use crate::config::dialects::{CommandForm, ServerDialect, Variables};
-use crate::config::servers::{Connection, Part, Text};
+use crate::config::servers::{Connection, Text, TextPart, secrets};
 
 const HTTP_NAMES: [&str; 5] =
     ["http", "streamable-http", "streamable_http", "streamableHttp", "remote"];
@@ -89,7 +89,7 @@ fn remote(agent: &Agent, entry: &Value) -> Result<Connection, String> {
     if dialect.variables == Variables::ByName {
         if !entry[BEARER_VARIABLE].is_null() {
             let name = variable_name(&entry[BEARER_VARIABLE], BEARER_VARIABLE)?;
-            let parts = vec![Part::Literal(BEARER.into()), Part::Variable(name.into())];
+            let parts = vec![TextPart::Literal(BEARER.into()), TextPart::Variable(name.into())];
             headers.insert(AUTHORIZATION.into(), Text { parts, is_vouched_for: false });
         }
         for (header, name) in entry[HEADER_VARIABLES].as_object().into_iter().flatten() {
@@ -107,7 +107,7 @@ fn tags(entry: &Value) -> impl Iterator<Item = &Value> {
 /// People put the token itself where its variable's name belongs, and that must not be shown as one.
 fn variable_name<'v>(value: &'v Value, key: &str) -> Result<&'v str, String> {
     match value.as_str() {
-        Some(name) if Text::is_plausible_variable(name) => Ok(name),
+        Some(name) if secrets::is_plausible_variable(name) => Ok(name),
         _ => Err(format!("has something in `{key}` that is not the name of a variable")),
     }
 }
@@ -137,7 +137,7 @@ fn unescaped(dialect: &ServerDialect, spelt: &str) -> Text {
         whole.push_literal(if index == 0 { "" } else { "$" });
         for part in Text::parse(piece, dialect.variables, dialect.knows_workspace).parts {
             match part {
-                Part::Literal(text) => whole.push_literal(&text),
+                TextPart::Literal(text) => whole.push_literal(&text),
                 reference => whole.parts.push(reference),
             }
         }

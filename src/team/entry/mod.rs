@@ -3,26 +3,20 @@
 
 mod decode;
 mod encode;
+mod keys;
 mod ownership;
 
 use serde_json::Value;
 
 use crate::config::agents::Agent;
 use crate::config::servers::Connection;
-use crate::host::meaning;
+use crate::host::meaning::{self, ContentHash};
 pub use decode::decode;
 pub use encode::{Inexpressible, caveats, encode};
-pub use ownership::{Parted, is_default, joined, part};
-
-/// The keys in which Codex takes the names of variables.
-const PASSED_VARIABLES: &str = "env_vars";
-const BEARER_VARIABLE: &str = "bearer_token_env_var";
-const HEADER_VARIABLES: &str = "env_http_headers";
-const AUTHORIZATION: &str = "Authorization";
-const BEARER: &str = "Bearer ";
+pub use ownership::{is_default, joined, part};
 
 /// The hash of what `agent` makes of an entry, so that two spellings of one server are no drift.
-pub fn hash(agent: &Agent, entry: &Value) -> String {
+pub fn hash(agent: &Agent, entry: &Value) -> ContentHash {
     decode(agent, entry).map_or_else(|_| meaning::of_value(entry), |connection| connection.hash())
 }
 

@@ -1,27 +1,27 @@
 //! A plan in the making: each file's changes, its writes and its record, gathered one by one.
 
+mod finish;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::apply::{self, Journals, Transaction, Write};
-use super::declare::{self, Basis, Edits};
-use super::describe::{Describer, LEAVING};
+use super::apply::{self, Journals, Write};
+use super::describe::Describer;
 use super::differ::{self, Reason, Verdict};
 use super::manifest::Declaration;
 use super::modules::ModulePlan;
 use super::observe::{HostFile, Observation, Observer, SlotState};
-use super::prepare::{self, Site};
+use super::prepare::{self, Surroundings};
 use super::report::{Action, Change, Summary};
 use super::request::Request;
 use super::shadow;
 use super::slot::Slot;
 use crate::config::agents::Agent;
 use crate::config::modules::Pin;
-use crate::config::record::{FileRecord, Record};
-use crate::config::{self, Config, Mode, Name};
+use crate::config::record::{FileRecord, ProjectRecord};
+use crate::config::{Config, Mode, Name};
 use crate::error::{Error, Result};
 use crate::git::PathStatus;
-use crate::host::meaning;
 use crate::platform;
 use crate::project::{MAX_FILE_BYTES, Tree};
 use crate::team::{ResourceId, Sources};
@@ -38,9 +38,9 @@ pub struct Draft<'a> {
     summary: Summary,
     /// What the digest is taken of.
     facts: String,
-    record: Record,
+    record: ProjectRecord,
     /// The record of the files that change, while they do.
-    intent: Record,
+    intent: ProjectRecord,
     writes: Vec<Write>,
     /// The pins that change.
     pins: BTreeMap<Name, Option<Pin>>,
@@ -48,7 +48,7 @@ pub struct Draft<'a> {
 }
 
 /// Whether the file of this name would be there without grove.
-pub fn is_users(tree: &Tree, files: &[HostFile], name: &str) -> bool {
+pub fn exists_without_grove(tree: &Tree, files: &[HostFile], name: &str) -> bool {
     files
         .iter()
         .find(|file| file.names.contains(&name))
@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
         // A file that is ignored or not checked out keeps its record, for the day on which it is back.
         let stays = |path: &String| observer.ignores(path) || seen.not_checked_out.contains(path);
         let kept = sources.record.iter().filter(|(path, _)| stays(path));
-        let record: Record = kept.map(|(path, file)| (path.clone(), file.clone())).collect();
+        let record: ProjectRecord = kept.map(|(path, file)| (path.clone(), file.clone())).collect();
         let mut found_empty: Vec<_> = seen
             .files
             .iter()
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
             found_empty,
             summary,
             facts,
-            intent: Record::new(),
+            intent: ProjectRecord::new(),
             record,
             writes: Vec::new(),
             pins: BTreeMap::new(),
@@ -147,17 +147,17 @@ impl<'a> Draft<'a> {
             self.record.insert(path.into(), record.clone());
             return Ok(());
         }
-        let mut site = Site::default();
+        let mut surroundings = Surroundings::default();
         if is_absent && file.is_wanted() {
-            site = self.site(path);
+            surroundings = self.surroundings(path);
             if let Some(hidden) = shadow::hidden_servers(self.tree, path) {
                 verdicts[0] = Verdict::Conflict(Action::Create, Reason::WouldHide(hidden));
             }
         }
         if verdicts.iter().any(|verdict| verdict.action().is_some()) {
-            site.is_local = self.sources.files.git.status(path)? == PathStatus::Ignored;
+            surroundings.is_local = self.sources.files.git.status(path)? == PathStatus::Ignored;
         }
-        let outcome = prepare::prepare(file, &verdicts, &site)
+        let outcome = prepare::prepare(file, &verdicts, &surroundings)
             .map_err(|fault| fault.locate(path, file.bytes().unwrap_or_default()))?;
         if outcome.bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 > MAX_FILE_BYTES) {
             let error = Error::new(format!(
@@ -165,7 +165,8 @@ impl<'a> Draft<'a> {
             ));
             return Err(error.hint("make it smaller"));
         }
-        let is_local = is_absent && site.is_local && file.record.as_ref() == Some(&outcome.record);
+        let is_local =
+            is_absent && surroundings.is_local && file.record.as_ref() == Some(&outcome.record);
         let has_conflict = verdicts.iter().any(Verdict::is_conflict);
         let goes =
             !is_absent && !has_conflict && outcome.bytes.is_none() && !file.format().is_copy();
@@ -175,7 +176,7 @@ impl<'a> Draft<'a> {
             to: self.summary.to,
             is_forced: self.request.force,
         };
-        let (mut backup, mut pointers) = (None, &site.pointers[..]);
+        let (mut backup, mut pointers) = (None, &surroundings.pointers[..]);
         for (state, mut verdict) in file.slots.iter().zip(verdicts) {
             if state.slot == Slot::Import
                 && verdict.action() == Some(Action::Delete)
@@ -216,7 +217,7 @@ impl<'a> Draft<'a> {
         }
 
         if outcome.bytes.is_some() && outcome.bytes != file.content {
-            self.warn_of_side_effects(file, &site);
+            self.warn_of_side_effects(file, &surroundings);
         }
         let executable =
             file.slots[0].wanted.as_ref().and_then(|wanted| wanted.content.is_executable());
@@ -275,7 +276,7 @@ impl<'a> Draft<'a> {
     }
 
     /// What writing to this file does that its diff does not show.
-    fn warn_of_side_effects(&mut self, file: &HostFile, site: &Site) {
+    fn warn_of_side_effects(&mut self, file: &HostFile, surroundings: &Surroundings) {
         let (path, warnings) = (&file.path, &mut self.summary.warnings);
         if file.content.is_some() && platform::is_hard_linked(&self.tree.root().join(path)) {
             warnings.push(format!(
@@ -290,7 +291,7 @@ impl<'a> Draft<'a> {
                 "creating {path} makes groove skip its first-run set-up, which picks a provider that is installed; start groove once before you apply, or declare groove.defaultProvider"
             ));
         }
-        if file.content.is_none() || !site.is_local {
+        if file.content.is_none() || !surroundings.is_local {
             warnings.push(format!("groove keeps a token in {path}, so keep that file out of git"));
         }
     }
@@ -301,103 +302,18 @@ impl<'a> Draft<'a> {
         self.add(Change::new(path, name, Action::Forget, reason, String::new()), "");
     }
 
-    /// Adds the config's own changes, which come last because it records all the others.
-    /// Returns the summary, its digest and the writes.
-    pub fn finish(mut self, ignore: &[String]) -> Result<(Summary, String, Transaction)> {
-        let (config, declaration) = (self.config, self.declaration);
-        let is_busy = self.summary.changes.iter().any(|change| !change.is_local);
-        let pins = std::mem::take(&mut self.pins);
-        let basis = Basis { declaration, ignore, record: &self.record, is_busy };
-        let edits = Edits::new(config, &basis, &self.request.additions, &pins);
-        let stays =
-            !self.request.destroy || declare::has_users_settings(config) || !ignore.is_empty();
-        let after = stays.then(|| edits.apply(config, &self.record)).transpose()?;
-        let write = self.config_write(&config.path, &config.file, after);
-
-        let is_only_change = !is_busy && config.record.as_ref() != Some(&self.record);
-        if let Some(change) = edits.change(config, stays, is_only_change) {
-            let facts = change.diff.clone();
-            self.add(change, &facts);
-        }
-        if config.old_file.is_some() {
-            let reason = if stays {
-                "its settings migrate to `explore` in .grove/config.json"
-            } else {
-                LEAVING
-            };
-            self.add(
-                Change::new(config::OLD_PATH, "config", Action::Delete, reason, String::new()),
-                "",
-            );
-            let removal = self.config_write(config::OLD_PATH, &config.old_file, None);
-            self.writes.push(removal);
-        }
-        if self.request.destroy {
-            self.say_what_stays(stays);
-        }
-        let mut all = self.record;
-        all.append(&mut self.intent);
-        let mut keep_folders: Vec<_> =
-            all.values().filter_map(|file| file.origin.folder.clone()).collect();
-        keep_folders.extend(declaration.team.listed.iter().map(ToString::to_string));
-        keep_folders.dedup();
-        let transaction = Transaction {
-            intent: if self.writes.is_empty() { None } else { Some(edits.apply(config, &all)?) },
-            managed: all.into_keys().chain([config.path.clone()]).collect(),
-            keep_folders,
-            writes: self.writes,
-            config: write,
-            journals: self.journals,
-        };
-        Ok((self.summary, meaning::digest(self.facts.as_bytes()), transaction))
-    }
-
     fn add(&mut self, change: Change, facts: &str) {
         self.facts += &format!("\n{:?}", (&change.path, &change.resource, facts));
         self.summary.changes.push(change);
     }
 
-    fn site(&self, path: &str) -> Site {
-        let hidden = shadow::hidden_by(path, |name| is_users(self.tree, self.files, name));
+    fn surroundings(&self, path: &str) -> Surroundings {
+        let hidden =
+            shadow::hidden_by(path, |name| exists_without_grove(self.tree, self.files, name));
         let pointers = hidden.map(|(_, pointer)| pointer + "\n").collect::<Vec<_>>().join("\n");
         let inherited = self.found_empty.iter().find(|folder| Path::new(path).starts_with(folder));
         let empty_folder =
             self.tree.empty_folder_above(path).or(inherited.map(ToString::to_string));
-        Site { pointers, empty_folder, is_local: false }
-    }
-
-    fn config_write(
-        &mut self,
-        path: &str,
-        before: &Option<Vec<u8>>,
-        after: Option<Vec<u8>>,
-    ) -> Write {
-        let write = declare::config_write(path, before.clone(), after);
-        if let Some(backup) = &write.backup {
-            self.summary.notices.push(format!(
-                "{path} has a comment that cannot stay, so it is first saved as {backup}"
-            ));
-        }
-        write
-    }
-
-    fn say_what_stays(&mut self, config_stays: bool) {
-        let settings =
-            format!("{} stays, in mode grammars: it has settings or keys of yours", config::PATH);
-        let ignored = self.record.keys().map(|path| {
-            format!("grove's content in {path} stays: the file is listed under `ignore`, or not checked out")
-        });
-        let is_groves = |path: &String| {
-            path == config::PATH
-                || self.journals.obsolete.contains(path)
-                || (path == config::OLD_PATH && self.config.old_file.is_some())
-        };
-        let others = apply::folder_contents(self.tree)
-            .into_iter()
-            .filter(|path| !is_groves(path))
-            .map(|path| format!("{path} stays"));
-        self.summary
-            .notices
-            .extend(config_stays.then_some(settings).into_iter().chain(ignored).chain(others));
+        Surroundings { pointers, empty_folder, is_local: false }
     }
 }
