@@ -64,9 +64,9 @@ impl Callees {
                 }
                 _ if first != call.place => {}
                 Callee::Defined(target) => callees.resolved.push((target, call.place)),
-                Callee::Outside => callees.outside.push((call.name.to_owned(), call.place)),
+                Callee::Outside => callees.outside.push((name_of(call), call.place)),
                 Callee::Unknown => {
-                    callees.unresolved.push((call.name.to_owned(), call.place));
+                    callees.unresolved.push((name_of(call), call.place));
                     let suggested = suggested_method(snapshot, definition, call);
                     callees.possible.extend(suggested.map(|method| (method, call.place)));
                 }
@@ -78,6 +78,14 @@ impl Callees {
 
     pub fn is_empty(&self) -> bool {
         self.resolved.is_empty() && self.unresolved.is_empty() && self.outside.is_empty()
+    }
+}
+
+/// An assignment calls Ruby's `name=`.
+fn name_of(call: &Call) -> String {
+    match call.spelling {
+        Spelling::Assigned => format!("{}=", call.name),
+        _ => call.name.to_owned(),
     }
 }
 

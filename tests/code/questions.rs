@@ -471,5 +471,31 @@ fn a_pattern_selects_the_files() {
 fn a_static_method_is_unlikely_on_a_variable() {
     let code = "class Db { static close() {} }\nfunction f(socket, db) {\n  socket.close();\n  db.close();\n}\n";
     let run = Sandbox::new().with("a.js", code).ok("callers Db.close --rename");
-    run.says("possible:\n a.js 4:6 on db").says("arguments:\n a.js:3\n");
+    run.says("its class:\n a.js 4:6 on db").says("arguments:\n a.js:3\n");
+}
+
+#[test]
+fn a_checklist_sorts_possible_calls_by_what_their_receivers_suggest() {
+    let code = "class Tag { dump() {} }\nclass User { dump() {} }\nfunction f(user, it) {\n  user.dump();\n  it.dump();\n\
+        \x20 const list = db.all(\n    'tags');\n  list.map((row) => row.dump());\n}\n";
+    let run =
+        Sandbox::new().with("a.js", code).with("a.sh", "pg dump\n").ok("callers Tag.dump --rename");
+    run.says("its class:\n a.js 8:25 on row <- 6 const list = db.all('tags');\npossible:\n a.js 5:6 on it")
+        .says("suggests User:\n a.js:4\n")
+        .never_says("a.sh");
+}
+
+#[test]
+fn an_object_implements_the_type_that_it_is_checked_against() {
+    let code = "type Job<T> = { id: T };\nconst a: Job<1> = { id: 1 };\n\
+        const b = { id: 2 } as const satisfies Job<2>;\nconst all: Job<1>[] = [];\nconst c = { id: 3 };\n";
+    let sandbox = Sandbox::new().with("a.ts", code);
+    assert_eq!(sandbox.column("definition Job --implementations", "name"), ["a", "b"]);
+}
+
+#[test]
+fn an_event_that_is_only_made_leads_to_its_handler() {
+    let code = "class PaidEvent {}\nclass Order { void Pay() { events.Add(new PaidEvent()); } }\n\
+        class Mailer { public void Handle(PaidEvent it) { Mail(); } void Mail() {} }\n";
+    Sandbox::new().with("A.cs", code).ok("callers Mail --from Pay").says("via a message");
 }

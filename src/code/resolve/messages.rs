@@ -21,6 +21,7 @@ const SENDING: [&str; 9] = [
     "publish",
     "dispatch",
 ];
+const MESSAGE_ENDINGS: [&str; 4] = ["Event", "Command", "Notification", "Message"];
 const HANDLING: [&str; 3] = ["Handle", "HandleAsync", "handle"];
 
 /// The calls that send the message which a method handles.
@@ -40,7 +41,7 @@ pub fn senders_to(snapshot: &Snapshot, handler: DefId) -> Vec<(FileId, Place)> {
 
 impl<'s> Resolver<'s> {
     /// The methods that may be handed the message which a call sends.
-    pub fn handlers_of(&mut self, call: &Call) -> Vec<DefId> {
+    pub fn handlers_of(&mut self, call: &Call<'s>) -> Vec<DefId> {
         let Some(message) = self.message_sent_by(call) else { return Vec::new() };
         let snapshot = self.snapshot;
         let (family, probe) =
@@ -51,11 +52,17 @@ impl<'s> Resolver<'s> {
         handlers
     }
 
-    fn message_sent_by(&mut self, call: &Call) -> Option<&'s str> {
+    fn message_sent_by(&mut self, call: &Call<'s>) -> Option<&'s str> {
         let semantics = self.semantics(self.home);
         match semantics.expr(call.expr) {
             Expr::Call { arguments, .. } if SENDING.contains(&call.name) => {
                 self.class_of_first(self.home, semantics.list(arguments))
+            }
+            // An event is often kept in a list or an outbox, and sent later from there.
+            Expr::New { .. }
+                if MESSAGE_ENDINGS.iter().any(|ending| call.name.ends_with(ending)) =>
+            {
+                Some(call.name)
             }
             _ => None,
         }

@@ -18,6 +18,8 @@ use crate::code::uses::Certainty;
 use crate::code::{Gaps, Id, Place, Project, Symbol};
 use crate::error::{Error, Result};
 
+const UNKNOWN_PREFIX: &str = "possible, since only the end of the path fits; no route fits better";
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FindDefinition {
@@ -166,6 +168,9 @@ impl FindDefinition {
         gaps.merge(unread);
         let mut rows = Vec::new();
         for serving in found {
+            if !serving.is_certain && !summary.iter().any(|line| line == UNKNOWN_PREFIX) {
+                summary.push(UNKNOWN_PREFIX.into());
+            }
             let certainty = if serving.is_certain { None } else { Some(Certainty::Possible) };
             let mut tree = self.with_calls(snapshot, &[serving.code()], gaps, summary)?.into_iter();
             // The handler's row says what the route's signature would.

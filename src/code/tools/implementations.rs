@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::typed_values::objects_of_type;
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Base, Implementation, Implementations, Resolver, Targets};
+use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Kind, Span, Symbol, line_at};
 use crate::error::Result;
@@ -38,12 +40,20 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
         definitions: &asked.definitions,
         arguments,
     };
-    let found = match name.qualifiers.last() {
+    let mut found = match name.qualifiers.last() {
         Some(class) if asked.definitions.is_empty() && !asked.namesakes.is_empty() => {
             in_subtypes(snapshot, class, &asked.namesakes, &mut asked.gaps)?
         }
         _ => Implementations::of(snapshot, &targets, &base, &asked.namesakes, &mut asked.gaps)?,
     };
+    let is_structural = |id: &DefId| snapshot.definition(*id).shape.is(Mark::Structural);
+    if asked.definitions.iter().any(is_structural) && base.arguments.is_empty() {
+        let objects = objects_of_type(snapshot, name.last);
+        match asked.namesakes.iter().filter(|id| is_structural(id)).count() {
+            1 => found.certain.extend(objects.into_iter().map(Implementation::Defined)),
+            _ => found.possible.extend(objects),
+        }
+    }
     if found.certain.is_empty() && found.possible.is_empty() {
         asked.require_some(snapshot, plain)?;
     }

@@ -13,6 +13,7 @@ mod page;
 mod routes;
 mod source;
 mod symbols;
+mod typed_values;
 
 use schemars::JsonSchema;
 use serde::Serialize;

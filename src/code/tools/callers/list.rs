@@ -122,7 +122,7 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
             };
         let groups = if question.rename {
             let renamed =
-                Renamed { snapshot, name: Name::parse(text)?.last, definitions: &definitions };
+                Renamed::new(snapshot, Name::parse(text)?.last, &definitions, &uses.files)?;
             let checklist = Checklist::of(&renamed, uses.files);
             summary.extend(checklist.rest());
             checklist_groups(question, checklist, sections)
@@ -192,8 +192,7 @@ fn checklist_groups(
         let row = |site: Site| (section.clone(), site.file.clone(), CallersRow::Call(site));
         return Group::runs(checklist.into_sites().into_iter().map(row));
     }
-    let row =
-        |(heading, line): (&str, _)| (section.clone(), heading.to_owned(), CallersRow::Lines(line));
+    let row = |(heading, line)| (section.clone(), heading, CallersRow::Lines(line));
     Group::runs(checklist.into_lines().into_iter().map(row))
 }
 

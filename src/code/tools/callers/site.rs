@@ -160,8 +160,9 @@ impl Site {
 impl Row for Site {
     fn text(&self) -> String {
         match self.depth {
-            Some(_) if self.is_in_chain => {
-                format!(" {}", self.text_with_file(self.certainty != Some(Certainty::Resolved)))
+            Some(steps_left) if self.is_in_chain => {
+                let shows_code = steps_left == 1 || self.certainty != Some(Certainty::Resolved);
+                format!(" {}", self.text_with_file(shows_code))
             }
             Some(depth) => {
                 " ".repeat(depth as usize) + &self.text_with_file(depth == 1) + &self.repeats()

@@ -147,17 +147,18 @@ impl ChangeRow {
 
     /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
     fn callers_text(&self, sites: &[&Site]) -> String {
-        let place = |site: &&Site| {
-            let function = site.function().map(|name| format!(" [{name}]")).unwrap_or_default();
-            format!("{}{function}{}", site.line, Certainty::mark(site.certainty))
+        let place = |sites: &[&Site]| {
+            let lines = distinct(sites.iter().map(|site| site.line.to_string())).join(",");
+            let function = sites[0].function().map(|name| format!(" [{name}]")).unwrap_or_default();
+            format!("{lines}{function}{}", Certainty::mark(sites[0].certainty))
         };
         let file = &sites[0].file;
         if file != self.file() && holds_tests(file) {
             return joined_by_file(sites.iter().copied()).concat()
                 + Certainty::mark(sites[0].certainty);
         }
-        let mut places: Vec<_> = sites.iter().map(place).collect();
-        places.dedup();
+        let places =
+            Vec::from_iter(sites.chunk_by(|a, b| a.in_function == b.in_function).map(place));
         format!("{}:{}", if file == self.file() { "" } else { file }, places.join(", "))
     }
 

@@ -1,0 +1,99 @@
+//! The variable that a possible call is made on. Its name and its origin often tell a reader what
+//! grove cannot prove.
+
+use std::fmt;
+
+use crate::code::Language;
+use crate::code::extract::lexical;
+use crate::code::uses::Use;
+
+/// How much of the code that gives a receiver its value is shown.
+const MAX_ORIGIN_BYTES: usize = 80;
+/// How far above a loop the value of its collection is looked for.
+const MAX_LINES_BACK: usize = 40;
+const LOOP_METHODS: [&str; 6] = [".map", ".forEach", ".filter", ".flatMap", ".each", ".select"];
+
+#[derive(PartialEq)]
+pub struct Receiver {
+    /// As it is written, such as `self.cart` or `@user`.
+    path: String,
+    /// The line that gives it a value, or gives one to the collection that it is an item of.
+    origin: Option<(u32, String)>,
+}
+
+impl Receiver {
+    /// It is `None` unless plain names lead up to the use, and its line may be shown.
+    pub fn of(found: &Use, text: &str, language: Option<&Language>) -> Option<Self> {
+        let (line, byte) = (found.text.as_ref()?, found.place.byte as usize);
+        let qualifiers = lexical::qualifiers(text, byte, language?.accessors);
+        if qualifiers.is_empty() || qualifiers.iter().any(|it| it.is_called || it.name.is_empty()) {
+            return None;
+        }
+        let mut path = Vec::from_iter(qualifiers.iter().map(|it| it.name)).join(".");
+        if text[..byte].strip_suffix(&format!("{path}.")).is_some_and(|rest| rest.ends_with('@')) {
+            path.insert(0, '@');
+        }
+        let (number, code) = match &found.receiver {
+            Some((number, code)) => (*number, code),
+            None => (found.place.line, line),
+        };
+        // The text of a notebook is not its code.
+        let collection = if found.cell.is_none() { collection_in(code) } else { None };
+        let assigned = collection.and_then(|collection| assignment(text, collection, number));
+        Some(Self { path, origin: assigned.or_else(|| found.receiver.clone()) })
+    }
+
+    pub fn is_named_after(&self, class: &str) -> bool {
+        lexical::is_named_after(lexical::trailing_word(&self.path), class)
+    }
+
+    /// Whether its origin has the class, as `Story.find`, `@stories` and `load("story")` do.
+    pub fn comes_from(&self, class: &str) -> bool {
+        let Some((_, code)) = &self.origin else { return false };
+        let class = class.to_lowercase();
+        code.split(|sign| !lexical::is_word_char(sign)).any(|word| {
+            let word = word.replace('_', "").to_lowercase();
+            let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+            word == class
+                || word.strip_suffix('s') == Some(&class)
+                || singular == Some(class.clone())
+        })
+    }
+}
+
+/// The `list` of `for (const it of list)` or `list.map((it) => …)`.
+fn collection_in(code: &str) -> Option<&str> {
+    if code.starts_with("for") {
+        let (_, rest) = code.split_once(" of ").or_else(|| code.split_once(" in "))?;
+        return Some(lexical::leading_word(rest));
+    }
+    let before = LOOP_METHODS.iter().find_map(|method| Some(code.split_once(method)?.0))?;
+    Some(lexical::trailing_word(before))
+}
+
+/// The nearest assignment to a variable above a line. An open bracket brings the next line along.
+fn assignment(text: &str, variable: &str, below: u32) -> Option<(u32, String)> {
+    let lines = Vec::from_iter(text.lines().take(below as usize));
+    let assigns = |line: &str| {
+        line.split_once(" = ").is_some_and(|(target, _)| lexical::trailing_word(target) == variable)
+    };
+    let mut above = (0..lines.len().saturating_sub(1)).rev().take(MAX_LINES_BACK);
+    let position = above.find(|position| !variable.is_empty() && assigns(lines[*position]))?;
+    let mut code = lines[position].trim().to_owned();
+    if code.ends_with('(') {
+        code += lines[position + 1].trim();
+    }
+    Some((position as u32 + 1, code))
+}
+
+impl fmt::Display for Receiver {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Some((line, code)) = &self.origin else { return out.write_str(&self.path) };
+        write!(
+            out,
+            "{} <- {line} {}",
+            self.path,
+            &code[..code.floor_char_boundary(MAX_ORIGIN_BYTES)]
+        )
+    }
+}
