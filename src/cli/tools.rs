@@ -92,7 +92,7 @@ pub enum ToolCommand {
         /// List what a rename must or may change, and count the rest
         #[arg(long)]
         rename: bool,
-        /// The folder to search [default: .]
+        /// The folder, file or quoted pattern to search [default: .]
         #[arg(short, long)]
         dir: Option<PathBuf>,
         #[command(flatten)]
@@ -111,7 +111,7 @@ pub enum ToolCommand {
         /// Names, ids, or requests such as 'POST /orders/7'
         #[arg(required_unless_present = "at", value_name = "NAME")]
         names: Vec<String>,
-        /// The folder to search [default: ., or with --at the project]
+        /// The folder, file or quoted pattern to search [default: ., or with --at the project]
         #[arg(short, long)]
         dir: Option<PathBuf>,
         /// Resolve the name that is used at this position, counted from 1

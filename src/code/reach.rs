@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::layout::FileId;
 use super::name::Name;
-use super::resolve::Targets;
+use super::resolve::{Callee, Resolver, Targets};
 use super::semantics::Expr;
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{self, Certainty, Extent, Use};
@@ -21,6 +21,18 @@ impl Caller {
     /// A place that may lead to something without naming it.
     pub fn perhaps_at(snapshot: &Snapshot, file: FileId, place: Place) -> Self {
         Self { file, found: Use::perhaps_at(snapshot, file, place) }
+    }
+
+    pub fn position(&self) -> (FileId, u32) {
+        (self.file, self.found.place.byte)
+    }
+
+    /// What the call here binds to, whatever it was found as a use of.
+    pub fn callee(&self, snapshot: &Snapshot) -> Callee {
+        match snapshot.facts(self.file).calls.iter().find(|call| call.place == self.found.place) {
+            Some(call) => Resolver::new(snapshot, self.file).callee(call),
+            None => Callee::Unknown,
+        }
     }
 }
 

@@ -260,12 +260,12 @@ fn a_chain_passes_through_callbacks_and_other_folders() {
 #[test]
 fn a_rename_lists_its_own_places_and_where_unknown_receivers_come_from() {
     let code = "class A:\n    def stop(self): pass\nclass B:\n    def stop(self): pass\n\
-        def run():\n    it = load('a')\n    it.stop()\n    B().stop()\n";
+        def run():\n    it = load('x')\n    it.stop()\n    B().stop()\n";
     let sandbox = Sandbox::new().with("a.py", code).with("README.md", "stop\n");
     assert_eq!(sandbox.column("callers A.stop --rename", "line"), ["2", "7"]);
     sandbox
         .ok("callers A.stop --rename")
-        .says("change:\n a.py 2:9 (definition)\npossible:\n a.py 7:8 on it <- 6 it = load('a')")
+        .says("change:\n a.py 2:9 (definition)\npossible:\n a.py 7:8 on it <- 6 it = load('x')")
         .says("2 that bind elsewhere, 1 plain word in text");
 }
 
@@ -465,6 +465,7 @@ fn a_pattern_selects_the_files() {
     assert_eq!(sandbox.column("callers write -d tests/*near*", "file"), ["tests/test_near.py"]);
     assert_eq!(sandbox.column("definition save -d {other,views}.py", "file"), ["other.py"]);
     sandbox.grove("callers write -d tests/{a").says("no valid pattern");
+    sandbox.grove("callers write -d *near*").says("no source file matches");
 }
 
 #[test]
@@ -498,4 +499,20 @@ fn an_event_that_is_only_made_leads_to_its_handler() {
     let code = "class PaidEvent {}\nclass Order { void Pay() { events.Add(new PaidEvent()); } }\n\
         class Mailer { public void Handle(PaidEvent it) { Mail(); } void Mail() {} }\n";
     Sandbox::new().with("A.cs", code).ok("callers Mail --from Pay").says("via a message");
+}
+
+#[test]
+fn a_chain_names_the_other_ways_and_gives_shared_steps_once() {
+    let code = "def get(): pass\ndef put(): pass\ndef icon(): get()\n\
+        def load():\n    get()\n    icon()\n    put()\ndef main(): load()\ndef idle(): get()\n";
+    let run = Sandbox::new().with("a.py", code).ok("callers get put --from main");
+    run.says("other ways join at a.py:3 [icon > get]\n").says("as above:\n a.py:7 [load] put()");
+}
+
+#[test]
+fn a_checklist_says_how_to_rename_one_overload() {
+    let code =
+        "class A {\n void put(int a) {}\n void put(int a, int b) {}\n void f() { put(1); }\n}\n";
+    let run = Sandbox::new().with("A.java", code).ok("callers A.put --rename");
+    run.says("for one, give its id").says("@3 (int a, int b)");
 }

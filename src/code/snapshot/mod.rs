@@ -62,10 +62,10 @@ pub struct Snapshot<'p> {
 }
 
 impl<'p> Snapshot<'p> {
-    /// `scope` is a file, a folder or a pattern. Its files are included even if the project's walk passes
+    /// The scope is `given` as a file, a folder or a pattern. Its files are included even if the project's walk passes
     /// over them, and so is `extra`.
-    pub fn take(project: &'p Project, scope: &Path, extra: Option<&SourceFile>) -> Result<Self> {
-        let (scope, pattern) = split_pattern(project, scope)?;
+    pub fn take(project: &'p Project, given: &Path, extra: Option<&SourceFile>) -> Result<Self> {
+        let (scope, pattern) = split_pattern(project, given)?;
         let real_scope = project.resolve(scope)?;
         let folder =
             if real_scope.is_dir() { Some(real_scope.as_path()) } else { real_scope.parent() };
@@ -78,7 +78,7 @@ impl<'p> Snapshot<'p> {
         }
         listing.files.extend(extra.cloned());
         let layout = Layout::of(listing);
-        Ok(Self {
+        let snapshot = Self {
             project,
             scope: real_scope,
             pattern,
@@ -92,7 +92,14 @@ impl<'p> Snapshot<'p> {
             complete_searches: Memo::default(),
             searches: Memo::default(),
             findings: Memo::default(),
-        })
+        };
+        if snapshot.pattern.is_some()
+            && !snapshot.layout.sources.files.iter().any(|it| snapshot.is_in_scope(it))
+        {
+            return Err(Error::new(format!("no source file matches {}", given.display()))
+                .hint("`*` stays within one folder, and `**` crosses folders"));
+        }
+        Ok(snapshot)
     }
 
     /// Lets answers reach past the folder that was named.

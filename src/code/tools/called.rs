@@ -75,8 +75,8 @@ fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {
     let unresolved = callees.unresolved.iter().filter(has_no_suggestion).filter(ends_its_path);
     let handlers = callees.handlers.iter().map(|id| snapshot.short_id(*id));
     let lists: [(&str, Vec<String>); 5] = [
-        ("calls", as_defined(snapshot, caller, &callees.resolved, callees)),
-        ("possible:", as_defined(snapshot, caller, &callees.possible, callees)),
+        ("calls", as_defined(snapshot, caller, &callees.resolved, callees, &as_written)),
+        ("possible:", as_defined(snapshot, caller, &callees.possible, callees, &as_written)),
         ("unresolved:", unresolved.map(as_written).collect()),
         ("outside:", callees.outside.iter().filter(ends_its_path).map(as_written).collect()),
         ("sends a message to (possible):", handlers.collect()),
@@ -94,6 +94,7 @@ fn as_defined(
     caller: DefId,
     called: &[(DefId, Place)],
     all: &Callees,
+    as_written: &dyn Fn(&(String, Place)) -> String,
 ) -> Vec<String> {
     let class_of = |id: DefId| {
         let definition = snapshot.definition(id);
@@ -107,10 +108,10 @@ fn as_defined(
         let line = lines(all, place);
         let (name, class) = (snapshot.definition(id).name, class_of(id));
         names.push(match class {
+            None => as_written(&(name.to_owned(), place)),
             _ if class == class_of(caller) => format!("{name}:{line}"),
             Some(_) if class == last_class => format!(".{name}:{line}"),
             Some((_, class)) => format!("{class}.{name}:{line}"),
-            None => format!("{name}:{line}"),
         });
         last_class = class;
     }
@@ -120,6 +121,7 @@ fn as_defined(
 /// As in `3+8`, for the call that is first made at `first`.
 fn lines(callees: &Callees, first: Place) -> String {
     let more = callees.more_lines.get(&first.byte).into_iter().flatten();
-    let lines = distinct([&first.line].into_iter().chain(more).take(MAX_LINES));
-    Vec::from_iter(lines.iter().map(ToString::to_string)).join("+")
+    let lines = distinct([&first.line].into_iter().chain(more).take(MAX_LINES * 8));
+    let shown = Vec::from_iter(lines.iter().take(MAX_LINES).map(ToString::to_string)).join("+");
+    if lines.len() > MAX_LINES { shown + "+…" } else { shown }
 }

@@ -28,7 +28,7 @@ pub struct FindDefinition {
     /// Several names or ids, instead of `name`
     #[serde(default)]
     pub names: Vec<String>,
-    /// Folder to search (default: the project)
+    /// Folder, file or glob to search (default: the project)
     pub dir: Option<PathBuf>,
     /// A use of a name as FILE:LINE:COL, counted from 1, instead of `name`
     pub at: Option<String>,

@@ -92,6 +92,9 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     gaps.merge(asked.gaps);
 
     let ids = |ids: &[_]| Vec::from_iter(ids.iter().map(|id| snapshot.short_id(*id)));
+    if asked.definitions.iter().any(|id| snapshot.definition(*id).kind.is_type()) {
+        asked.definitions.retain(|id| !snapshot.definition(*id).shape.is(Mark::Constructor));
+    }
     let heading = match asked.definitions.is_empty() {
         true => format!("of {plain}, which the project does not define:"),
         false => format!("of {}:", some_of(&ids(&asked.definitions), MAX_NAMED)),

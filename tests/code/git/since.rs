@@ -228,7 +228,7 @@ fn a_caller_in_a_renamed_file_or_another_folder_is_still_untouched() {
 fn a_name_that_is_imported_from_elsewhere_is_a_change() {
     let sandbox = committed().sandbox;
     sandbox.replace("views.py", "from store", "from other");
-    sandbox.ok("callers --since HEAD").says("has changed in views.py");
+    sandbox.ok("callers --since HEAD").says("have changed in views.py");
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use super::rename::{Checklist, Renamed};
 use super::site::{Site, joined_by_file};
 use super::{Callers, CallersRow};
-use crate::code::Gaps;
 use crate::code::name::Name;
 use crate::code::resolve::{Asked, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::uses::{self, Certainty, Extent, Role, Tally, Use, Uses};
+use crate::code::{Gaps, Kind};
 use crate::error::{Error, Result};
 use crate::text::{count, distinct, some_of};
 
@@ -124,6 +124,7 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
             let renamed =
                 Renamed::new(snapshot, Name::parse(text)?.last, &definitions, &uses.files)?;
             let checklist = Checklist::of(&renamed, uses.files);
+            summary.extend(overloads(snapshot, &definitions));
             summary.extend(checklist.rest());
             checklist_groups(question, checklist, sections)
         } else {
@@ -139,7 +140,15 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
         summary.push("a narrower folder shows the lines of the text".into());
     }
     snapshot.drop_unrelated(&mut gaps, &asked);
-    summary.extend(if question.all { passed_over(snapshot) } else { also(tally) });
+    // Settings may name a class or a function, but hardly a method.
+    let renames_methods = question.rename
+        && !asked.is_empty()
+        && asked.iter().all(|id| snapshot.definition(*id).kind == Kind::Method);
+    if !question.all {
+        summary.extend(also(tally));
+    } else if !renames_methods {
+        summary.extend(passed_over(snapshot));
+    }
     Ok(Remarks::of(&gaps).ending_in(summary))
 }
 
@@ -194,6 +203,22 @@ fn checklist_groups(
     }
     let row = |(heading, line)| (section.clone(), heading, CallersRow::Lines(line));
     Group::runs(checklist.into_lines().into_iter().map(row))
+}
+
+/// A line that tells how to rename only one of several overloads.
+fn overloads(snapshot: &Snapshot, definitions: &[DefId]) -> Option<String> {
+    let [first, _, ..] = definitions else { return None };
+    let is_overload = |id: &DefId| id.file == first.file && snapshot.definition(*id).mark.is_some();
+    let describe = |id: &DefId| {
+        let (symbol, definition) = (snapshot.symbol(*id), snapshot.definition(*id));
+        let parameters = definition.signature.split_once(definition.name).unwrap_or_default().1;
+        format!("\n {} {parameters}", symbol.id)
+    };
+    if !definitions.iter().all(is_overload) {
+        return None;
+    }
+    let lines = String::from_iter(definitions.iter().take(MAX_MEMBERS).map(describe));
+    Some(format!("these are the places of all overloads; for one, give its id:{lines}"))
 }
 
 fn role_of(row: &CallersRow) -> Option<Role> {

@@ -1,5 +1,6 @@
 //! The places where a tRPC client names a procedure.
 
+use crate::code::Place;
 use crate::code::cache::Probe;
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
@@ -41,12 +42,28 @@ pub fn by_procedure(snapshot: &Snapshot, procedure: DefId) -> Result<Vec<Caller>
                     && !snapshot.facts(file).semantics.is_prose(start as u32)
                 {
                     let place = LineIndex::of(&text).place(start);
-                    clients.push(Caller::perhaps_at(snapshot, file, place));
+                    let places =
+                        calls_through_hook(snapshot, file, &text[..start]).unwrap_or(vec![place]);
+                    clients.extend(
+                        places.into_iter().map(|it| Caller::perhaps_at(snapshot, file, it)),
+                    );
                 }
             }
         }
     }
     Ok(clients)
+}
+
+/// After `const { mutateAsync: save } = trpc.cart.`, it is the calls of `save` that send the request.
+fn calls_through_hook(snapshot: &Snapshot, file: FileId, before: &str) -> Option<Vec<Place>> {
+    let (_, declared) = before.rsplit_once("const ")?;
+    let (_, after_key) =
+        declared.split_once("mutateAsync:").or_else(|| declared.split_once("mutate:"))?;
+    let name = lexical::leading_word(after_key.trim_start());
+    let later =
+        snapshot.facts(file).calls.iter().filter(|call| call.place.byte as usize > before.len());
+    let places = Vec::from_iter(later.filter(|call| call.name == name).map(|call| call.place));
+    if places.is_empty() || declared.contains(';') { None } else { Some(places) }
 }
 
 impl RouterEntry {

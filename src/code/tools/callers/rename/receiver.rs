@@ -4,7 +4,7 @@
 use std::fmt;
 
 use crate::code::Language;
-use crate::code::extract::lexical;
+use crate::code::extract::lexical::{self, Qualifier};
 use crate::code::uses::Use;
 
 /// How much of the code that gives a receiver its value is shown.
@@ -22,14 +22,15 @@ pub struct Receiver {
 }
 
 impl Receiver {
-    /// It is `None` unless plain names lead up to the use, and its line may be shown.
+    /// It is `None` unless names lead up to the use, and its line may be shown.
     pub fn of(found: &Use, text: &str, language: Option<&Language>) -> Option<Self> {
         let (line, byte) = (found.text.as_ref()?, found.place.byte as usize);
         let qualifiers = lexical::qualifiers(text, byte, language?.accessors);
-        if qualifiers.is_empty() || qualifiers.iter().any(|it| it.is_called || it.name.is_empty()) {
+        if qualifiers.is_empty() || qualifiers.iter().any(|it| it.name.is_empty()) {
             return None;
         }
-        let mut path = Vec::from_iter(qualifiers.iter().map(|it| it.name)).join(".");
+        let step = |it: &Qualifier| format!("{}{}", it.name, if it.is_called { "()" } else { "" });
+        let mut path = Vec::from_iter(qualifiers.iter().map(step)).join(".");
         if text[..byte].strip_suffix(&format!("{path}.")).is_some_and(|rest| rest.ends_with('@')) {
             path.insert(0, '@');
         }
@@ -44,21 +45,32 @@ impl Receiver {
     }
 
     pub fn is_named_after(&self, class: &str) -> bool {
-        lexical::is_named_after(lexical::trailing_word(&self.path), class)
+        lexical::is_named_after(lexical::trailing_word(self.path.trim_end_matches("()")), class)
     }
 
     /// Whether its origin has the class, as `Story.find`, `@stories` and `load("story")` do.
     pub fn comes_from(&self, class: &str) -> bool {
         let Some((_, code)) = &self.origin else { return false };
         let class = class.to_lowercase();
-        code.split(|sign| !lexical::is_word_char(sign)).any(|word| {
-            let word = word.replace('_', "").to_lowercase();
-            let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
-            word == class
-                || word.strip_suffix('s') == Some(&class)
-                || singular == Some(class.clone())
-        })
+        value_in(code, lexical::trailing_word(&self.path))
+            .split(|sign| !lexical::is_word_char(sign))
+            .any(|word| {
+                let word = word.replace('_', "").to_lowercase();
+                let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+                word == class
+                    || word.strip_suffix('s') == Some(&class)
+                    || singular == Some(class.clone())
+            })
     }
+}
+
+/// The part of a line that tells what a variable holds. Other parameters beside it tell nothing.
+fn value_in<'c>(code: &'c str, variable: &str) -> &'c str {
+    if let Some((_, written)) = code.split_once(&format!("{variable}: ")) {
+        return written.split([',', ')']).next().unwrap_or_default();
+    }
+    let assigned = code.split_once("= ").filter(|(target, _)| !target.contains(['(', ',']));
+    assigned.map(|(_, value)| value).or_else(|| collection_in(code)).unwrap_or_default()
 }
 
 /// The `list` of `for (const it of list)` or `list.map((it) => …)`.

@@ -74,7 +74,7 @@ pub fn answer(
     let mut summary = Vec::new();
     if !changes.top_level.is_empty() {
         let files = some_of(&changes.top_level, MAX_NAMED_FILES);
-        summary.push(format!("also: code outside any definition has changed in {files}"));
+        summary.push(format!("also: statements that lie in no definition have changed in {files}"));
     }
     Ok(Remarks::of(&gaps).ending_in(summary))
 }

@@ -145,7 +145,7 @@ impl ChangeRow {
         text
     }
 
-    /// The callers in one file, as `path:3 [save], 8 [load]`. The path of the change's own is left out.
+    /// The callers in one file, as `path:3 [save], 8 [load]`. The change's own file is `here`.
     fn callers_text(&self, sites: &[&Site]) -> String {
         let place = |sites: &[&Site]| {
             let lines = distinct(sites.iter().map(|site| site.line.to_string())).join(",");
@@ -159,7 +159,7 @@ impl ChangeRow {
         }
         let places =
             Vec::from_iter(sites.chunk_by(|a, b| a.in_function == b.in_function).map(place));
-        format!("{}:{}", if file == self.file() { "" } else { file }, places.join(", "))
+        format!("{}:{}", if file == self.file() { "here" } else { file }, places.join(", "))
     }
 
     /// The uses that name its old place, and the calls that the diff left alone although it is
@@ -224,6 +224,9 @@ impl Row for ChangeRow {
         }
         if suspects.len() > MAX_SUSPECTS {
             text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
+        }
+        if self.callers.is_empty() && self.references.is_empty() && self.class_uses.is_empty() {
+            text += " (no known use)";
         }
         text += &self.uses_text("", &self.callers);
         text += &self.uses_text("used at ", &self.references);

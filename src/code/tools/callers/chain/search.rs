@@ -1,19 +1,15 @@
-//! One chain of calls from a definition to another.
+//! Searching back from the end of a chain to its start, by the surest steps.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::site::Site;
-use super::{Callers, CallersRow, hand_offs};
-use crate::code::layout::FileId;
-use crate::code::name::Name;
 use crate::code::reach::{self, Caller};
-use crate::code::resolve::{Callee, Resolver, Targets, senders_to};
+use crate::code::resolve::{Callee, senders_to};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
-use crate::code::tools::{Emit, Group, Remarks, routes};
+use crate::code::tools::callers::hand_offs;
 use crate::code::uses::{Certainty, Extent, Role};
 use crate::code::{Gaps, Kind, is_composed};
 use crate::error::Result;
@@ -26,14 +22,14 @@ const MAX_CALLBACKS: usize = 40;
 const MAX_NAMED: usize = 4;
 
 /// The call by which a function leads towards the end of the chain.
-struct Step {
-    call: Caller,
+pub struct ChainStep {
+    pub call: Caller,
     /// It is `None` for an end that the project does not define.
-    callee: Option<DefId>,
+    pub callee: Option<DefId>,
     /// How many calls are left from here on, this one included.
-    length: u32,
+    pub length: u32,
     /// The convention by which a place that is no call leads on.
-    via: Option<&'static str>,
+    pub via: Option<&'static str>,
 }
 
 /// How little speaks for a step that is only possible.
@@ -51,7 +47,7 @@ enum Doubt {
     OutOfItsScope,
 }
 
-struct Search<'s> {
+pub struct ChainSearch<'s> {
     snapshot: &'s Snapshot<'s>,
     starts: Vec<DefId>,
     max_length: u32,
@@ -59,96 +55,38 @@ struct Search<'s> {
     takes_tests: bool,
     was_cut_by_length: bool,
     /// The functions that are known to lead to the end. The end's own have no step.
-    reached: FxHashMap<DefId, Option<Step>>,
+    reached: FxHashMap<DefId, Option<ChainStep>>,
     /// Steps that are only possible. They are taken once no resolved one is left.
-    doubtful: BTreeMap<Doubt, Vec<Step>>,
+    doubtful: BTreeMap<Doubt, Vec<ChainStep>>,
     /// The functions that resolved calls lead from, but that nothing is known to call.
     sources: Vec<DefId>,
 }
 
-/// The chain may run through any file, but ends at a definition or a library's call in one of
-/// `ending_files`, which are in order.
-pub fn answer(
-    question: &Callers,
-    snapshot: &Snapshot,
-    from: &str,
-    ending_files: &[FileId],
-    emit: Emit<CallersRow>,
-) -> Result<Remarks> {
-    let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
-    let mut summary = Vec::new();
-    for text in question.names() {
-        let (mut ends, undefined) = match routes::meant_by(snapshot, text) {
-            Ok((ends, more_gaps)) => {
-                gaps.merge(more_gaps);
-                (ends, None)
-            }
-            Err(undefined) => (Vec::new(), Some(undefined)),
-        };
-        let mut calls = library_calls(snapshot, text, !ends.is_empty())?;
-        match undefined {
-            Some(undefined) if calls.is_empty() && question.names().count() == 1 => {
-                return Err(undefined);
-            }
-            Some(_) if calls.is_empty() => {
-                summary.push(format!("nothing defines or calls {text}"));
-                continue;
-            }
-            _ => {}
-        }
-        ends.retain(|id| ending_files.binary_search(&id.file).is_ok());
-        calls.retain(|call| ending_files.binary_search(&call.file).is_ok());
-        let mut search = Search {
+impl<'s> ChainSearch<'s> {
+    pub fn new(snapshot: &'s Snapshot<'s>, starts: &[DefId], max_length: Option<u32>) -> Self {
+        let is_in_tests =
+            |start: &DefId| is_beside_the_product(&snapshot.layout.path_from_root(start.file));
+        Self {
             snapshot,
-            starts: starts.clone(),
-            takes_tests: starts
-                .iter()
-                .any(|start| is_beside_the_product(&snapshot.layout.path_from_root(start.file))),
+            starts: starts.to_vec(),
+            max_length: max_length.unwrap_or(u32::MAX),
+            takes_tests: starts.iter().any(is_in_tests),
             was_cut_by_length: false,
-            max_length: question.depth.unwrap_or(u32::MAX),
-            reached: ends.iter().map(|id| (*id, None)).collect(),
+            reached: FxHashMap::default(),
             doubtful: BTreeMap::new(),
             sources: Vec::new(),
-        };
-        match search.run(ends, calls, &mut gaps)? {
-            Some(first) => emit(search.rows(first, text))?,
-            None => summary.push(search.failure(text)),
         }
     }
-    snapshot.drop_unrelated(&mut gaps, &starts);
-    Ok(Remarks::of(&gaps).ending_in(summary))
-}
 
-/// The calls of what the project does not define. A bare name may mean that and a definition too.
-fn library_calls(snapshot: &Snapshot, text: &str, is_defined: bool) -> Result<Vec<Caller>> {
-    let name = Name::parse(text)?;
-    if is_defined && (!name.qualifiers.is_empty() || name.id.is_some() || is_composed(text)) {
-        return Ok(Vec::new());
-    }
-    let (mut calls, _) =
-        reach::callers(snapshot, &Targets::new(snapshot, &name, &[]), Extent::Calls)?;
-    if is_defined {
-        calls.retain(|call| matches!(callee_of(snapshot, call), Callee::Outside));
-    }
-    Ok(calls)
-}
-
-fn callee_of(snapshot: &Snapshot, Caller { file, found }: &Caller) -> Callee {
-    match snapshot.facts(*file).calls.iter().find(|call| call.place == found.place) {
-        Some(call) => Resolver::new(snapshot, *file).callee(call),
-        None => Callee::Unknown,
-    }
-}
-
-impl Search<'_> {
-    /// Goes back from the ends, and returns the first function that lies in one of the starts. A
-    /// doubtful step is only taken when no surer one is left.
-    fn run(
+    /// Goes back from the ends to a function that lies in one of the starts, and returns the calls in
+    /// the order in which they run. A doubtful step is only taken when no surer one is left.
+    pub fn run(
         &mut self,
         ends: Vec<DefId>,
         outside_calls: Vec<Caller>,
         gaps: &mut Gaps,
-    ) -> Result<Option<DefId>> {
+    ) -> Result<Option<Vec<ChainStep>>> {
+        self.reached.extend(ends.iter().map(|id| (*id, None)));
         let (mut level, mut is_sure, mut callbacks) = (ends, true, 0);
         let mut steps = Vec::new();
         self.sort_out(None, outside_calls, None, &mut steps);
@@ -176,7 +114,7 @@ impl Search<'_> {
             }
             let first = level.iter().copied().find(|function| self.is_in_a_start(*function));
             if first.is_some() || level.is_empty() || self.reached.len() > MAX_FUNCTIONS {
-                return Ok(first);
+                return Ok(first.map(|first| self.steps_from(first)));
             }
         }
     }
@@ -222,7 +160,7 @@ impl Search<'_> {
         callee: Option<DefId>,
         callers: Vec<Caller>,
         via: Option<&'static str>,
-        resolved: &mut Vec<Step>,
+        resolved: &mut Vec<ChainStep>,
     ) {
         let length =
             callee.and_then(|id| self.reached[&id].as_ref()).map_or(0, |step| step.length) + 1;
@@ -235,7 +173,7 @@ impl Search<'_> {
                 self.was_cut_by_length = true;
                 continue;
             }
-            let mut step = Step { call, callee, length, via };
+            let mut step = ChainStep { call, callee, length, via };
             if step.call.found.certainty == Some(Certainty::Resolved) {
                 resolved.push(step);
                 continue;
@@ -248,10 +186,10 @@ impl Search<'_> {
         }
     }
 
-    fn doubt(&self, Step { call, callee, via, .. }: &Step) -> Doubt {
+    fn doubt(&self, ChainStep { call, callee, via, .. }: &ChainStep) -> Doubt {
         let Some(callee) = *callee else { return Doubt::TakesItsArguments };
         let shape = self.snapshot.definition(callee).shape;
-        let calls_a_method = || match callee_of(self.snapshot, call) {
+        let calls_a_method = || match call.callee(self.snapshot) {
             Callee::Defined(base) => self.snapshot.definition(base).kind == Kind::Method,
             _ => false,
         };
@@ -266,7 +204,7 @@ impl Search<'_> {
     }
 
     /// Returns the functions that are reached for the first time.
-    fn take(&mut self, steps: Vec<Step>) -> Vec<DefId> {
+    fn take(&mut self, steps: Vec<ChainStep>) -> Vec<DefId> {
         let mut functions = Vec::new();
         for step in steps {
             if let Some(function) = step.call.found.caller
@@ -288,28 +226,17 @@ impl Search<'_> {
         })
     }
 
-    /// The calls in the order in which they run.
-    fn rows(mut self, first: DefId, end: &str) -> Group<CallersRow> {
+    fn steps_from(&mut self, first: DefId) -> Vec<ChainStep> {
         let (mut steps, mut next) = (Vec::new(), Some(first));
         while let Some(Some(step)) = next.and_then(|function| self.reached.remove(&function)) {
             next = step.callee;
             steps.push(step);
         }
-        // A possible call may be one of any definition with the name.
-        let is_resolved = |step: &Step| step.call.found.certainty == Some(Certainty::Resolved);
-        let reached = next.filter(|_| steps.last().is_some_and(is_resolved));
-        reach::fill_in_lines(self.snapshot, steps.iter_mut().map(|step| &mut step.call));
-        let row = |Step { call, length, via, .. }| {
-            let mut site = Site::in_tree(self.snapshot, call, length);
-            (site.is_in_chain, site.via) = (true, via);
-            CallersRow::Call(site)
-        };
-        let heading =
-            format!("to {}:", reached.map_or(end.to_owned(), |id| self.snapshot.short_id(id)));
-        Group::new(heading, steps.into_iter().map(row).collect())
+        steps
     }
 
-    fn failure(&self, end: &str) -> String {
+    /// Says why there is no chain, and what does lead to the end.
+    pub fn failure(&self, end: &str) -> String {
         let way_from = |source: &DefId| {
             let next = |function: &DefId| self.reached.get(function)?.as_ref()?.callee;
             let names = std::iter::successors(next(source), next)

@@ -1,0 +1,128 @@
+//! `callers --from`: one chain of calls from a definition to another.
+
+mod other_ways;
+mod search;
+
+use rustc_hash::FxHashSet;
+
+use super::site::Site;
+use super::{Callers, CallersRow};
+use crate::code::layout::FileId;
+use crate::code::name::Name;
+use crate::code::reach::{self, Caller};
+use crate::code::resolve::{Callee, Targets};
+use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::tools::{Emit, Group, Remarks, routes};
+use crate::code::uses::{Certainty, Extent};
+use crate::code::{Gaps, is_composed};
+use crate::error::{Error, Result};
+use other_ways::other_ways;
+use search::{ChainSearch, ChainStep};
+
+/// What a chain may end in.
+struct Ends {
+    definitions: Vec<DefId>,
+    /// The calls of a library's function with the name.
+    library_calls: Vec<Caller>,
+    /// The error to give if there is neither.
+    undefined: Option<Error>,
+}
+
+/// The chain may run through any file. `ending_files`, which are in order, choose among its ends.
+pub fn answer(
+    question: &Callers,
+    snapshot: &Snapshot,
+    from: &str,
+    ending_files: &[FileId],
+    emit: Emit<CallersRow>,
+) -> Result<Remarks> {
+    let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
+    let (mut summary, mut shown) = (Vec::new(), FxHashSet::default());
+    for text in question.names() {
+        let mut ends = Ends::of(snapshot, text, &mut gaps)?;
+        match ends.undefined.take() {
+            Some(undefined) if question.names().count() == 1 => return Err(undefined),
+            Some(_) => {
+                summary.push(format!("nothing defines or calls {text}"));
+                continue;
+            }
+            None => ends.prefer(ending_files),
+        }
+        let last_calls = FxHashSet::from_iter(ends.library_calls.iter().map(Caller::position));
+        let mut search = ChainSearch::new(snapshot, &starts, question.depth);
+        let Some(mut steps) = search.run(ends.definitions, ends.library_calls, &mut gaps)? else {
+            summary.push(search.failure(text));
+            continue;
+        };
+        summary.extend(other_ways(snapshot, &steps, &last_calls));
+        let mut heading = format!("to {}", name_of_end(snapshot, &steps, text));
+        if !question.is_for_json {
+            let shared = steps.iter().take_while(|it| shown.contains(&it.call.position())).count();
+            if (1..steps.len()).contains(&shared) {
+                steps.drain(..shared);
+                heading += ", at first as above";
+            }
+            shown.extend(steps.iter().map(|step| step.call.position()));
+        }
+        emit(Group::new(heading + ":", rows(snapshot, steps)))?;
+    }
+    snapshot.drop_unrelated(&mut gaps, &starts);
+    Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+impl Ends {
+    fn of(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Self> {
+        let (definitions, undefined) = match routes::meant_by(snapshot, text) {
+            Ok((definitions, unread)) => {
+                gaps.merge(unread);
+                (definitions, None)
+            }
+            Err(undefined) => (Vec::new(), Some(undefined)),
+        };
+        let (name, is_defined) = (Name::parse(text)?, undefined.is_none());
+        // A bare name may mean a library's function beside the project's.
+        let is_bare = name.qualifiers.is_empty() && name.id.is_none() && !is_composed(text);
+        let mut library_calls = Vec::new();
+        if is_bare || !is_defined {
+            let targets = Targets::new(snapshot, &name, &[]);
+            (library_calls, _) = reach::callers(snapshot, &targets, Extent::Calls)?;
+            library_calls
+                .retain(|call| !is_defined || matches!(call.callee(snapshot), Callee::Outside));
+        }
+        let undefined = if library_calls.is_empty() { undefined } else { None };
+        Ok(Self { definitions, library_calls, undefined })
+    }
+
+    /// Keeps the ends in some files, if those have any.
+    fn prefer(&mut self, files: &[FileId]) {
+        let is_among = |file: FileId| files.binary_search(&file).is_ok();
+        if self.definitions.iter().any(|id| is_among(id.file))
+            || self.library_calls.iter().any(|call| is_among(call.file))
+        {
+            self.definitions.retain(|id| is_among(id.file));
+            self.library_calls.retain(|call| is_among(call.file));
+        }
+    }
+}
+
+/// A possible call may be one of any definition with the name, so only a resolved one has an id.
+fn name_of_end(snapshot: &Snapshot, steps: &[ChainStep], asked: &str) -> String {
+    match steps.last() {
+        Some(ChainStep { call, callee: Some(end), .. })
+            if call.found.certainty == Some(Certainty::Resolved) =>
+        {
+            snapshot.short_id(*end)
+        }
+        _ => asked.to_owned(),
+    }
+}
+
+fn rows(snapshot: &Snapshot, mut steps: Vec<ChainStep>) -> Vec<CallersRow> {
+    reach::fill_in_lines(snapshot, steps.iter_mut().map(|step| &mut step.call));
+    let row = |ChainStep { call, length, via, .. }| {
+        let mut site = Site::in_tree(snapshot, call, length);
+        (site.is_in_chain, site.via) = (true, via);
+        CallersRow::Call(site)
+    };
+    steps.into_iter().map(row).collect()
+}
