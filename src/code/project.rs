@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::grammars::Grammars;
 use super::tools::PageHistory;
-use super::{Cancellation, Listing, Source, SourceFile, walk};
+use super::{Cancellation, Listing, SourceFile};
 use crate::error::{Error, Result};
 use crate::{platform, project};
 
@@ -96,49 +96,11 @@ impl Project {
         dir.unwrap_or(if self.is_confined { &self.root } else { Path::new(".") })
     }
 
-    pub(super) fn walk_or_default(&self, dir: Option<&Path>) -> Result<Listing> {
-        self.walk(self.folder_or_default(dir))
-    }
-
-    /// The source files at or under `path`.
-    pub fn walk(&self, path: &Path) -> Result<Listing> {
-        self.list(path, walk::Select::Source)
-    }
-
-    /// The same walk, for files of every type.
-    pub fn walk_all(&self, path: &Path) -> Result<Listing> {
-        self.list(path, walk::Select::All)
-    }
-
-    fn list(&self, path: &Path, select: walk::Select) -> Result<Listing> {
-        let mut listing = walk::list(self, path, select)?;
-        listing.files.retain(|file| self.shows(&file.absolute));
-        Ok(listing)
-    }
-
     /// Whether `real` is a visible file, or a folder with one in it.
-    fn shows(&self, real: &Path) -> bool {
+    pub(super) fn shows(&self, real: &Path) -> bool {
         self.visible.as_ref().is_none_or(|files| {
             files.range(real.to_path_buf()..).next().is_some_and(|file| file.starts_with(real))
         })
-    }
-
-    /// Reads one source file that the user named.
-    pub fn read(&self, path: &Path) -> Result<Source> {
-        let file = self.file_or_document(path)?;
-        file.read(self).map_err(|skip| skip.error(&file.path))
-    }
-
-    /// A document has a language only for the tools that are about one file.
-    pub(super) fn file_or_document(&self, path: &Path) -> Result<SourceFile> {
-        let mut file = self.file(path)?;
-        file.language = file.language.or_else(|| super::Language::of_document(&file.path));
-        Ok(file)
-    }
-
-    pub(super) fn file(&self, path: &Path) -> Result<SourceFile> {
-        let absolute = self.resolve(path)?;
-        SourceFile::named(self, path, self.display(&absolute), absolute)
     }
 
     /// The real location of a path from a question.

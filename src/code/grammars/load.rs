@@ -10,8 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::compile::{self, Build};
 use super::contents::Contents;
+use super::loaded::LoadedGrammar;
 use super::manifest::DeclaredGrammar;
-use crate::code::extract::{Table, TagsQuery};
+use crate::code::extract::Table;
 use crate::code::{LANGUAGES, Language};
 use crate::error::{Error, Result};
 use crate::platform;
@@ -19,24 +20,6 @@ use crate::platform;
 /// A library is never unloaded, since a parser may still point into it. So each is loaded once,
 /// and kept here under its folder's hash and its name.
 static LOADED: Mutex<BTreeMap<String, &'static Language>> = Mutex::new(BTreeMap::new());
-
-pub struct LoadedGrammar {
-    pub table: Table,
-    pub family: &'static str,
-    /// Differs for every version of the folder, and goes into the stamps of the language's files.
-    pub fingerprint: u64,
-    shown: String,
-    queries: Vec<(String, String)>,
-    tags: OnceLock<Result<TagsQuery>>,
-}
-
-impl LoadedGrammar {
-    /// Compiling a query can take longer than a whole question whose facts are cached.
-    pub fn tags(&self) -> Result<&TagsQuery> {
-        let compile = || TagsQuery::compile(&self.table.grammar, &self.shown, &self.queries);
-        self.tags.get_or_init(compile).as_ref().map_err(Error::clone)
-    }
-}
 
 /// The contents must be trusted.
 pub fn language(contents: &Contents, declared: &DeclaredGrammar) -> Result<&'static Language> {

@@ -9,6 +9,7 @@ mod compile;
 mod contents;
 mod includes;
 mod load;
+mod loaded;
 mod manifest;
 
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ use crate::approvals::{Approvals, Subject};
 use crate::error::{Error, Result};
 use crate::platform;
 use contents::Contents;
-pub(super) use load::LoadedGrammar;
+pub(super) use loaded::LoadedGrammar;
 pub use manifest::DeclaredGrammar;
 
 pub const FOLDER: &str = ".grove/grammars";

@@ -1,6 +1,6 @@
 use tree_sitter::Node;
 
-use super::c::preprocessor::{self, Dialect};
+use super::c::{Dialect, preprocessor};
 use super::rules::*;
 use super::{Language, Scoping, prelude};
 use crate::code::Kind::*;

@@ -13,6 +13,7 @@ mod java;
 mod javascript;
 mod julia;
 mod kotlin;
+mod language;
 mod lint;
 mod lua;
 mod markdown;
@@ -36,14 +37,10 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use tree_sitter::{Node, Tree};
-
 use super::extract::Table;
-use super::grammars::LoadedGrammar;
-use super::semantics::Import;
+use language::Grammar;
+pub use language::{Language, Translation};
 pub(super) use prelude::{PRELUDES, Prelude};
-use rules::Rule;
-use scanned::Scanner;
 pub(super) use scoping::{Modules, Scoping};
 
 pub static LANGUAGES: [&Language; 30] = [
@@ -82,106 +79,8 @@ pub static LANGUAGES: [&Language; 30] = [
 /// These have an outline, but are no code: a search of the project takes them for prose.
 pub static DOCUMENTS: [&Language; 1] = [&markdown::MARKDOWN];
 
-pub struct Language {
-    /// The first part of an id.
-    pub name: &'static str,
-    pub extensions: &'static [&'static str],
-    /// Files without an extension, by name or by the program in their `#!` line.
-    pub(super) file_names: &'static [&'static str],
-    pub(super) interpreters: &'static [&'static str],
-    grammar: Grammar,
-    pub(super) rules: &'static [&'static [Rule]],
-    /// What may stand between a receiver and its member.
-    pub(super) accessors: &'static [&'static str],
-    pub(super) scoping: Scoping,
-    /// For a kind of file that holds code in another language.
-    pub(super) embedding: Option<templates::Embedding>,
-    /// Reads the imports that the parser does not get to see.
-    pub(super) imports_in_text: Option<ReadImportsInText>,
-    /// Picks another language for a file that has one of this one's extensions.
-    pub(super) dialect: Option<fn(path: &str, text: &str) -> Option<&'static Language>>,
-    /// Blanks out what is valid but unknown to the grammar. Every offset must stay the same.
-    pub(super) simplify: Option<Repair>,
-    /// The same, for a text that did not parse. It is cheaper where the need is rare.
-    pub(super) repair: Option<Repair>,
-    /// Finds the syntax errors that the grammar lets pass.
-    pub(super) lint: Option<Lint>,
-    /// Reads the text in place of a grammar and rules.
-    pub(super) scanner: Option<Scanner>,
-    /// What `check` must add, where it checks less than its name suggests.
-    pub(super) check_caveat: Option<&'static str>,
-    /// Its values may be secrets, so a search quotes none of its lines.
-    pub(super) is_data: bool,
-    /// Tells the errors that the grammar reports in valid code.
-    pub(super) excuses: fn(Node, &str) -> bool,
-}
-
-#[derive(Clone, Copy)]
-enum Grammar {
-    CompiledIn(fn() -> tree_sitter::Language),
-    /// One from `.grove/grammars/`, whose tags query stands in for rules.
-    Project(&'static LoadedGrammar),
-}
-
-type Repair = fn(&str) -> Option<Vec<u8>>;
-type Lint = for<'tree> fn(&'tree Tree, &str) -> lint::Faults<'tree>;
-
-type ReadImportsInText = for<'a> fn(&'a str, &mut Vec<Import<'a>>);
-
+/// What needs the list of all languages.
 impl Language {
-    const fn new(
-        name: &'static str,
-        extensions: &'static [&'static str],
-        grammar: fn() -> tree_sitter::Language,
-        rules: &'static [&'static [Rule]],
-    ) -> Self {
-        Self::with_grammar(name, extensions, Grammar::CompiledIn(grammar), rules)
-    }
-
-    pub(super) fn of_project(
-        name: &'static str,
-        extensions: &'static [&'static str],
-        grammar: &'static LoadedGrammar,
-    ) -> Self {
-        let plain = Self::with_grammar(name, extensions, Grammar::Project(grammar), &[]);
-        Self { scoping: Scoping::TAGGED, ..plain }
-    }
-
-    const fn with_grammar(
-        name: &'static str,
-        extensions: &'static [&'static str],
-        grammar: Grammar,
-        rules: &'static [&'static [Rule]],
-    ) -> Self {
-        Self {
-            name,
-            extensions,
-            file_names: &[],
-            interpreters: &[],
-            grammar,
-            rules,
-            accessors: &["."],
-            scoping: Scoping::CLASSES,
-            embedding: None,
-            imports_in_text: None,
-            dialect: None,
-            simplify: None,
-            repair: None,
-            lint: None,
-            scanner: None,
-            check_caveat: None,
-            is_data: false,
-            excuses: |_, _| false,
-        }
-    }
-
-    pub(super) fn project_grammar(&self) -> Option<&'static LoadedGrammar> {
-        match self.grammar {
-            Grammar::CompiledIn(_) => None,
-            Grammar::Project(grammar) => Some(grammar),
-        }
-    }
-
     /// The compiled-in language of a file. `Grammars` knows the project's own.
     pub fn of_name(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
@@ -197,20 +96,6 @@ impl Language {
         DOCUMENTS.into_iter().find(|language| language.has_extension(extension))
     }
 
-    fn has_extension(&self, extension: &str) -> bool {
-        self.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-    }
-
-    const fn scanned(
-        name: &'static str,
-        extensions: &'static [&'static str],
-        scanner: Scanner,
-    ) -> Self {
-        // It parses nothing, but the empty table of rules has to be of some grammar.
-        let unused = || tree_sitter_proto::LANGUAGE.into();
-        Self { scanner: Some(scanner), ..Self::new(name, extensions, unused, &[]) }
-    }
-
     /// The language that a regular file's `#!` line names.
     pub(super) fn of_script(file: &Path) -> Option<&'static Self> {
         let mut start = [0; 128];
@@ -222,30 +107,6 @@ impl Language {
                 LANGUAGES.into_iter().find(|language| language.interpreters.contains(&program))
             },
         )
-    }
-
-    pub(super) fn dialect(&'static self, path: &str, text: &str) -> &'static Self {
-        self.dialect.and_then(|dialect| dialect(path, text)).unwrap_or(self)
-    }
-
-    /// The text as the parser gets to see it, if the language rewrites it.
-    pub fn simplified(&self, text: &str) -> Option<Vec<u8>> {
-        self.simplify.and_then(|simplify| simplify(text))
-    }
-
-    /// Whether its files are templates, components or notebooks.
-    pub fn holds_other_code(&self) -> bool {
-        self.embedding.is_some()
-    }
-
-    /// Languages of one family can use each other's definitions.
-    pub(super) fn family(&self) -> &'static str {
-        match self.embedding.map_or(self.name, |embedding| embedding.guest.name) {
-            "typescript" | "tsx" => "javascript",
-            "cpp" => "c",
-            "kotlin" | "scala" => "java",
-            name => self.project_grammar().map_or(name, |grammar| grammar.family),
-        }
     }
 
     /// The compiled rules. Only the languages that a question meets are compiled.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::{Destination, manifest_text, normalized, perhaps_nearest};
+use super::destination::{Destination, perhaps_nearest};
+use super::files::{manifest_text, normalized};
 use crate::code::layout::{FileId, Layout};
 use crate::code::memo::Memo;
 

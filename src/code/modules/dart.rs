@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Destination, manifest_text, normalized, perhaps_nearest};
+use super::destination::{Destination, perhaps_nearest};
+use super::files::{manifest_text, normalized};
 use crate::code::layout::{FileId, Layout};
 
 pub fn find(layout: &Layout, from: FileId, uri: &str) -> Destination {

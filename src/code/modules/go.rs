@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{Destination, manifest_text, normalized};
+use super::destination::Destination;
+use super::files::{manifest_text, normalized};
 use crate::code::layout::{FileId, Layout, shared_folders};
 
 /// The path of each module, with the folder that holds it.

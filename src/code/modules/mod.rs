@@ -3,32 +3,23 @@
 //! Only the project's listed files are consulted, so nothing has to be built or installed, and no
 //! manifest can lead grove to read outside the project.
 
+mod by_path;
 mod cargo;
 mod dart;
+mod destination;
+mod files;
 mod go;
 mod node;
 mod python;
 
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use super::languages::{Modules, Scoping};
-use super::layout::{FileId, Layout, nearest};
+use super::layout::{FileId, Layout};
 use super::memo::Memo;
-
-/// Where an import leads.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Destination {
-    File(FileId),
-    /// A Go package, or a Python package without an `__init__.py`.
-    Folder(Arc<Path>),
-    /// A file that has the name, though nothing in the project says that it is the one.
-    Perhaps(FileId),
-    Standard,
-    /// A package from outside the project.
-    Package,
-    Unknown,
-}
+use by_path::{find_by_file_name, find_included, find_required};
+pub use destination::Destination;
+pub use python::submodule as python_submodule;
 
 /// The manifests that one question has read, and the imports that it has followed.
 #[derive(Default)]
@@ -73,71 +64,4 @@ impl ModuleFinder {
     pub fn crates_named(&self, layout: &Layout, name: &str) -> Vec<FileId> {
         self.crates.named(layout, name)
     }
-}
-
-/// The file that is the Python module `name` of the package in `folder`.
-pub use python::submodule as python_submodule;
-
-/// Lua's search path is set at run time, so any folder may be on it.
-fn find_required(layout: &Layout, from: FileId, module: &str) -> Destination {
-    let base = module.replace('.', "/");
-    let endings = [format!("{base}.lua"), format!("{base}/init.lua")];
-    let files: Vec<_> =
-        endings.iter().flat_map(|ending| layout.sources_ending_in(Path::new(ending))).collect();
-    let is_below =
-        |folder: &Path| endings.iter().find_map(|ending| layout.source_at(&folder.join(ending)));
-    match (&files[..], layout.folders_around(from).find_map(is_below)) {
-        ([], _) => Destination::Package,
-        (_, Some(file)) | (&[file], None) => Destination::File(file),
-        _ => perhaps_nearest(layout, from, files),
-    }
-}
-
-/// The include path is set by the build, so any folder may be on it.
-fn find_included(layout: &Layout, from: FileId, header: &str) -> Destination {
-    if let Some(file) = layout.source_at(&normalized(&layout.folder(from).join(header))) {
-        return Destination::File(file);
-    }
-    match layout.sources_ending_in(Path::new(header)) {
-        files if files.is_empty() => Destination::Package,
-        files if files.len() == 1 => Destination::File(files[0]),
-        files => perhaps_nearest(layout, from, files),
-    }
-}
-
-fn perhaps_nearest(layout: &Layout, from: FileId, files: Vec<FileId>) -> Destination {
-    nearest(layout.path(from), files.into_iter(), |file| layout.path(*file))
-        .map_or(Destination::Unknown, Destination::Perhaps)
-}
-
-/// A path without `.` and `..`.
-fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            normal.pop();
-        } else {
-            normal.push(component);
-        }
-    }
-    normal
-}
-
-/// The text of a listed file that is in no parsed language.
-fn manifest_text(layout: &Layout, path: &Path) -> Option<String> {
-    let text = layout.other_at(path)?.text().ok()?;
-    Some(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-/// `Page.Home` is the one file whose path ends in `Page/Home` or `page/home`, with the extension
-/// of the file that names it.
-fn find_by_file_name(layout: &Layout, from: FileId, module: &str) -> Destination {
-    let extension = layout.path(from).extension().unwrap_or_default();
-    for spelling in [module.to_owned(), module.to_lowercase()] {
-        let ending = std::path::Path::new(&spelling.replace('.', "/")).with_extension(extension);
-        if let [only] = layout.sources_ending_in(&ending)[..] {
-            return Destination::File(only);
-        }
-    }
-    Destination::Unknown
 }

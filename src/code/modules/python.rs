@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Destination, perhaps_nearest};
+use super::destination::{Destination, perhaps_nearest};
 use crate::code::languages::Scoping;
 use crate::code::layout::{FileId, Layout};
 

@@ -1,9 +1,7 @@
 //! Types that follow from the code around an expression.
 
-use super::asked::definitions_in;
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Value};
+use super::value::{Bound, Env, Value, definition_of, definitions_in};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;

@@ -1,9 +1,8 @@
 //! The members that belong to a type without lying in it.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Named, Value};
+use super::value::{Bound, Env, Named, Value, definition_of};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;

@@ -1,9 +1,8 @@
 //! Finding what type parameters stand for.
 
 use super::calls::Arguments;
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Env, Named, Value};
+use super::value::{Env, Named, Value, definition_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark};
 use crate::code::snapshot::DefId;

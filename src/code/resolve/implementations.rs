@@ -1,10 +1,10 @@
 //! The subtypes of a type, and the methods that override or implement one.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::subtypes::{Base, Implementation, subtypes};
 use super::targets::Targets;
 use super::types::{Nature, nature_of};
+use super::value::definition_of;
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
 use super::types::{Nature, nature_of};
-use super::value::{Env, Module, Typed, Value};
+use super::value::{Env, Module, Typed, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -343,13 +343,5 @@ impl<'s> Resolver<'s> {
             }
         }
         Some(subtypes)
-    }
-}
-
-/// The type of an instance.
-pub(super) fn definition_of(value: &Value) -> Option<DefId> {
-    match value {
-        Value::Instance(typed) => Some(typed.definition),
-        _ => None,
     }
 }

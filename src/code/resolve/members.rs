@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::asked::definitions_in;
 use super::resolver::{Lookup, Resolver};
-use super::value::{Bound, Env, Named, Typed, Value, Written};
+use super::value::{Bound, Env, Named, Typed, Value, Written, definitions_in};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
@@ -360,5 +359,14 @@ impl<'s> Resolver<'s> {
             members.retain(|member| !self.is_in_implementation(*member));
         }
         members
+    }
+
+    /// The definitions that lie directly in a type.
+    pub(super) fn members_in(&self, holder: DefId) -> impl Iterator<Item = DefId> + use<'s> {
+        let (facts, end) = (self.facts(holder.file), self.definition(holder).span.end);
+        let inside = (holder.index + 1..facts.definitions.len() as u32)
+            .take_while(move |index| facts.numbered(*index).span.start < end);
+        let is_member = move |index: &u32| facts.numbered(*index).enclosing == Some(holder.index);
+        inside.filter(is_member).map(move |index| DefId { index, ..holder })
     }
 }

@@ -1,9 +1,8 @@
 //! Messages that a mediator or a bus hands to a method by their type, as in `bus.Send(new Pay())`.
 //! They are told by the name of their class, since each service may have its own copy of it.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::Env;
+use super::value::{Env, definition_of};
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId};

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::asked::definitions_in;
+use super::hierarchy::Hierarchy;
 use super::resolver::Resolver;
-use super::targets::Hierarchy;
-use super::value::{Env, Outside, OutsideRole, Typed, Value};
+use super::value::{Env, Outside, OutsideRole, Typed, Value, definitions_in};
 use crate::code::Kind;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};

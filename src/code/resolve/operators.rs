@@ -1,9 +1,8 @@
 //! What operators, loops and patterns give.
 
 use super::calls::Arguments;
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Env, Value};
+use super::value::{Env, Value, definition_of};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;

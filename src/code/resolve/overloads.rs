@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 
 use super::calls::Arguments;
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Named, Value};
+use super::value::{Bound, Env, Named, Value, definition_of};
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};

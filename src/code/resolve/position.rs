@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::asked::definitions_in;
 use super::calls::Arguments;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::{Env, Module, Origin, Value};
+use super::value::{Env, Module, Origin, Value, definitions_in};
 use crate::code::extract::{Details, Word};
 use crate::code::languages::Modules;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};

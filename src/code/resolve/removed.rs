@@ -1,9 +1,8 @@
 //! Uses that still name a definition where it no longer is.
 
-use super::asked::definitions_in;
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::value::{Env, Module, Value};
+use super::value::{Env, Module, Value, definitions_in};
 use crate::code::Call;
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, Space};

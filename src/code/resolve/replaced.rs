@@ -3,10 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::lineage::definition_of;
+use super::hierarchy::{Hierarchy, Subtype};
 use super::resolver::Resolver;
-use super::targets::{Hierarchy, Subtype};
-use super::value::{Typed, Value};
+use super::value::{Typed, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;

@@ -3,9 +3,8 @@
 
 use std::cmp::Reverse;
 
-use super::asked::definitions_in;
 use super::resolver::Resolver;
-use super::value::{Env, Module, Value};
+use super::value::{Env, Module, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;

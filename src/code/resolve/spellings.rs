@@ -1,12 +1,11 @@
 //! Calls that spell a name differently: in another letter case, as an assignment, or as the
 //! queueing of a job.
 
-use super::asked::definitions_in;
 use super::position::Callee;
 use super::resolver::Resolver;
 use super::site::Site;
 use super::targets::Targets;
-use super::value::{Env, Value};
+use super::value::{Env, Value, definitions_in};
 use super::verdict::Verdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, Space};

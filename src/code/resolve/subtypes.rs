@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::{Env, Typed, Value};
+use super::value::{Env, Typed, Value, definition_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};

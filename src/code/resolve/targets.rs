@@ -1,20 +1,16 @@
 //! The definitions whose uses are wanted, with what they override.
 
-use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::asked::OutsideQualifier;
-use super::lineage::definition_of;
+use super::hierarchy::Hierarchy;
+use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::{Env, Typed, Value};
-use crate::code::cache::Probe;
-use crate::code::languages::Modules;
-use crate::code::memo::Memo;
+use super::value::definition_of;
 use crate::code::name::{Name, segments};
-use crate::code::semantics::{ExprId, Mark, Space};
+use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Kind, Language, SourceFile};
 
@@ -39,27 +35,6 @@ pub struct Targets<'a> {
     pub(super) has_held_entry: bool,
     /// The last qualifier of a name that the project does not define.
     pub(super) outside: Option<(&'a str, OutsideQualifier)>,
-}
-
-/// Where a member stands among the types.
-#[derive(Default)]
-pub(super) struct Hierarchy {
-    /// The project's type that it belongs to.
-    pub owner: Option<DefId>,
-    pub ancestors: Vec<DefId>,
-    pub overridden: Vec<DefId>,
-    /// The name of each ancestor from outside the project, with whether it is a standard one.
-    pub outside: Vec<(String, bool)>,
-    /// Some ancestor is unknown, so it may override anything.
-    pub is_open: bool,
-    /// The owner's direct subtypes in the files that pass each probe, unless those are too many.
-    pub subtypes: Memo<Probe, Option<Arc<[Subtype]>>>,
-}
-
-pub(super) struct Subtype {
-    pub definition: DefId,
-    /// It and its ancestors, in the order in which members are looked up.
-    pub lineage: Vec<DefId>,
 }
 
 impl<'a> Targets<'a> {
@@ -180,148 +155,5 @@ impl<'a> Targets<'a> {
         in_family.map(|(id, hierarchy)| {
             (*id, hierarchy.get_or_init(|| Resolver::new(snapshot, id.file).hierarchy(*id)))
         })
-    }
-}
-
-impl<'s> Resolver<'s> {
-    /// The project's type that a member belongs to.
-    pub fn type_around(&mut self, member: DefId) -> Option<DefId> {
-        definition_of(&self.owner_of(member)?)
-    }
-
-    /// A value of the type that a member belongs to.
-    pub(super) fn owner_of(&mut self, member: DefId) -> Option<Value<'s>> {
-        let definition = self.definition(member);
-        if definition.shape.owner != ExprId::UNKNOWN && definition.owner.is_some() {
-            return Some(self.without_type_arguments(member.file, definition.shape.owner));
-        }
-        let holder = self.enclosing(member)?;
-        let kind = self.definition(holder).kind;
-        // An Elixir module that implements a protocol has that as its base.
-        let has_bases = !self.definition(holder).shape.bases.is_empty();
-        let is_mixin = kind == Kind::Module
-            && (matches!(definition.kind, Kind::Method | Kind::Field) || has_bases);
-        if definition.shape.is(Mark::Local) || !(kind.is_type() || is_mixin) {
-            return None;
-        }
-        Some(Value::instance(self.first_part(holder), Vec::new()))
-    }
-
-    pub(super) fn hierarchy(&mut self, member: DefId) -> Hierarchy {
-        let (definition, scoping) = (self.definition(member), self.scoping(member.file));
-        let owner = self.owner_of(member);
-        let mut hierarchy =
-            Hierarchy { owner: owner.as_ref().and_then(definition_of), ..Hierarchy::default() };
-        let can_override = !scoping.embeds_bases
-            && (scoping.is_dynamic
-                || definition.kind == Kind::Method && !definition.shape.is(Mark::Static));
-        if !can_override {
-            return hierarchy;
-        }
-        for ancestor in self.ancestors_for(member, owner) {
-            match ancestor {
-                Value::Instance(typed) => {
-                    hierarchy.ancestors.push(typed.definition);
-                    let is_static = definition.shape.is(Mark::Static);
-                    for other in self.own_members(
-                        typed.definition,
-                        definition.name,
-                        Space::Callee,
-                        is_static,
-                    ) {
-                        if !scoping.has_overloads || self.have_same_parameters(member, other) {
-                            hierarchy.overridden.push(other);
-                        }
-                    }
-                }
-                Value::Outside(outside) => hierarchy.outside.extend(
-                    outside.path.last().map(|name| (name.to_string(), outside.is_standard)),
-                ),
-                Value::Written(_) | Value::Type(_) => {}
-                _ => hierarchy.is_open = true,
-            }
-        }
-        // In C++ a method only hides one that is not virtual.
-        let is_virtual = |id: &DefId| self.definition(*id).shape.is(Mark::Virtual);
-        if scoping.modules == Modules::Headers
-            && !hierarchy.is_open
-            && hierarchy.outside.is_empty()
-            && !is_virtual(&member)
-            && !hierarchy.overridden.iter().any(is_virtual)
-        {
-            hierarchy.overridden.clear();
-        }
-        hierarchy
-    }
-
-    /// The types whose members this one may override.
-    fn ancestors_for(&mut self, member: DefId, owner: Option<Value<'s>>) -> Vec<Value<'s>> {
-        let (file, byte) = (member.file, self.definition(member).place.byte);
-        let extension = self.semantics(file).extension_at(byte);
-        let added = extension
-            .map(|extension| self.values(file, extension.bases, &Env::default()))
-            .unwrap_or_default();
-        if self.scoping(file).has_only_traits() {
-            return added;
-        }
-        let mut ancestors = match (owner, self.anonymous_class_at(file, byte)) {
-            (Some(Value::Instance(typed)), _) => {
-                [&self.lineage(&typed)[1..], &self.extended_lineage(&typed)].concat()
-            }
-            (None, Some(base)) => match self.value(file, base, &Env::default()) {
-                Value::Instance(typed) => self.lineage(&typed).to_vec(),
-                other => vec![other],
-            },
-            _ => return added,
-        };
-        ancestors.extend(self.root_type(file));
-        ancestors
-    }
-
-    /// Whether a type may have every member of an interface that needs no declaring.
-    pub(super) fn has_methods_of(&mut self, class: DefId, interface: DefId) -> bool {
-        self.conformance(class, interface).is_some()
-    }
-
-    /// `None` if it lacks a member, and `Some(false)` if one could only come from a base that is not known.
-    pub(super) fn conformance(&mut self, class: DefId, interface: DefId) -> Option<bool> {
-        let mut is_certain = true;
-        let is_strict = self.scoping(class.file).embeds_bases;
-        let instance = Value::instance(class, Vec::new());
-        for part in self
-            .lineage(&Rc::new(Typed { definition: interface, arguments: Vec::new() }))
-            .iter()
-            .filter_map(definition_of)
-        {
-            for required in self.members_in(part) {
-                let definition = self.definition(required);
-                let is_optional = definition.signature.contains(&format!("{}?", definition.name));
-                let is_there = match self.find_member(&instance, definition.name, Space::Callee) {
-                    Some(Value::Named(named)) if is_strict => named
-                        .bounds
-                        .iter()
-                        .any(|bound| self.have_same_signature(bound.definition, required)),
-                    Some(_) => true,
-                    None if is_optional => true,
-                    None => {
-                        is_certain = false;
-                        self.undeclared_member(&instance, definition.name, Space::Callee).is_some()
-                    }
-                };
-                if !is_there {
-                    return None;
-                }
-            }
-        }
-        Some(is_certain)
-    }
-
-    /// The definitions that lie directly in a type.
-    pub(super) fn members_in(&self, holder: DefId) -> impl Iterator<Item = DefId> + use<'s> {
-        let (facts, end) = (self.facts(holder.file), self.definition(holder).span.end);
-        let inside = (holder.index + 1..facts.definitions.len() as u32)
-            .take_while(move |index| facts.numbered(*index).span.start < end);
-        let is_member = move |index: &u32| facts.numbered(*index).enclosing == Some(holder.index);
-        inside.filter(is_member).map(move |index| DefId { index, ..holder })
     }
 }

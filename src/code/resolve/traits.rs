@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Named, OutsideRole, Value};
+use super::value::{Named, OutsideRole, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::semantics::Space;

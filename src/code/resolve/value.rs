@@ -272,3 +272,22 @@ impl<'s> Value<'s> {
         }
     }
 }
+
+/// The definitions that a meaning names, in any of its alternatives.
+pub(super) fn definitions_in(meaning: &Value) -> Vec<DefId> {
+    let mut definitions = Vec::new();
+    for alternative in meaning.alternatives() {
+        if let Value::Named(named) = alternative {
+            definitions.extend(named.bounds.iter().map(|bound| bound.definition));
+        }
+    }
+    definitions
+}
+
+/// The type of an instance.
+pub(super) fn definition_of(value: &Value) -> Option<DefId> {
+    match value {
+        Value::Instance(typed) => Some(typed.definition),
+        _ => None,
+    }
+}

@@ -9,7 +9,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Select, Skipped, SourceFile, is_misspelt, language_of_script, stamp_in};
+use super::file::{SourceFile, is_misspelt, language_of_script, stamp_in};
+use super::listing::Skipped;
 use crate::code::credentials::holds_credentials;
 use crate::code::grammars::{self, Grammars};
 use crate::code::{Language, Project, Skip, stamp};
@@ -19,6 +20,13 @@ use crate::git::{self, FolderView, Markers};
 /// Bounds the recursion, and with it the stack.
 const MAX_DEPTH: usize = 256;
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+
+/// Which files a walk lists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Select {
+    Source,
+    All,
+}
 
 pub struct Walk<'a> {
     pub project: &'a Project,

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::file::language_of_script;
 use super::folders::{Findings, Walk, enters};
-use super::language_of_script;
 use crate::code::credentials::holds_credentials;
 use crate::code::{Language, Skip};
 use crate::git::{self, FolderView};

@@ -1,7 +1,7 @@
 //! Rewriting the uses of macros, and the few other forms, that the C and C++ grammars reject.
 
 use super::macros::{is_attribute, is_in_capitals, is_listed, is_loop, is_qt_word, starts_section};
-use super::preprocessor::Dialect;
+
 use crate::code::extract::lexical::{arguments_length, is_word_char, leading_word, trailing_word};
 
 const BUILTIN_TYPES: &str = "void int char long short unsigned bool float double size_t ssize_t";
@@ -9,6 +9,14 @@ const DECLARATION_STARTS: &str =
     "static struct union enum const typedef extern class namespace template";
 /// Words before a bracket that holds no arguments.
 const NOT_CALLS: &str = "if for while switch return sizeof else do case alignof _Alignof";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    C,
+    Cpp,
+    /// Has conditionals, but no macros.
+    CSharp,
+}
 
 pub struct Code<'a> {
     text: &'a str,

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{PROTOTYPE, TYPE};
+use super::common::{PROTOTYPE, TYPE};
 use crate::code::Kind::{self, *};
 use crate::code::extract::{field_text, text_of};
 use crate::code::languages::rules::*;

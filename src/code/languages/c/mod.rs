@@ -1,16 +1,18 @@
 //! C, and C++, whose grammar extends it.
 
 mod code;
+mod common;
 mod cpp;
 mod macros;
 pub mod preprocessor;
 
 use super::repair::{Patch, patched};
-use super::rules::*;
+
 use super::{Language, Modules, Scoping, prelude};
-use crate::code::Kind::*;
+
 use crate::code::semantics::Import;
-use preprocessor::{Dialect, simplify};
+pub use code::Dialect;
+use preprocessor::simplify;
 
 pub static C: Language = Language {
     accessors: &[".", "->"],
@@ -19,7 +21,7 @@ pub static C: Language = Language {
     dialect: Some(|path, text| is_cpp_header(path, text).then_some(&CPP)),
     simplify: Some(|text| Some(simplify(text, Dialect::C))),
     excuses: macros::may_be_macro,
-    ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[RULES])
+    ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[common::RULES])
 };
 
 pub static CPP: Language = Language {
@@ -45,7 +47,7 @@ pub static CPP: Language = Language {
             "txx", "cppm", "ixx", "ccm", "cxxm", "cu", "cuh", "hip", "ino",
         ],
         || tree_sitter_cpp::LANGUAGE.into(),
-        &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, cpp::PARTS, RULES],
+        &[cpp::STRUCTURE, cpp::LOCALS, cpp::EXPRESSIONS, cpp::PARTS, common::RULES],
     )
 };
 
@@ -94,67 +96,3 @@ fn includes<'a>(text: &'a str, imports: &mut Vec<Import<'a>>) {
         }
     }
 }
-
-const PROTOTYPE: &str = "declarator:function_declarator/declarator:identifier\
-    |declarator:pointer_declarator/declarator:function_declarator/declarator:identifier";
-/// Pointers and arrays are not told from what they hold.
-const TYPE: &str = "type:!placeholder_type_specifier";
-
-const RULES: &[Rule] = &[
-    // A prototype in a function is no variable that could hide the function.
-    pass("declaration").when("..:compound_statement").also(PROTOTYPE),
-    // A loop macro with one argument, `for_each(x) {}`, reads as a definition of `x`.
-    call("function_definition", "type").when("declarator:parenthesized_declarator/^:identifier"),
-    define("function_definition", Function)
-        .name("declarator")
-        .unless("declarator:identifier")
-        .types("type")
-        .parameters(PARAMETERS),
-    define("struct_specifier union_specifier", Struct).when("body"),
-    define("enum_specifier", Enum).when("body"),
-    define("enumerator", Constant).even_local(),
-    // The fields of a struct without a name lie in the type that names it.
-    define("type_definition", Type)
-        .name("declarator*")
-        .when("type/body")
-        .unless("type/name")
-        .distinct(),
-    define("type_definition", Type).name("declarator*").types("type"),
-    define("field_declaration", Field).name("declarator*").types("type"),
-    define("declaration", Constant).name("declarator*").when("*=constexpr").dotted().types("type"),
-    define("declaration", Variable).name("declarator*").dotted().types("type"),
-    define("preproc_def preproc_function_def", Macro),
-    mark("function_definition declaration", Mark::FilePrivate)
-        .when("..:translation_unit,declaration_list")
-        .also("*=static"),
-    mark("preproc_def preproc_function_def", Mark::FilePrivate),
-    call("call_expression", "function"),
-    text("preproc_arg").when("..:preproc_def,preproc_function_def"),
-    closure("compound_statement for_statement"),
-    parameter("parameter_declaration", "declarator").types(TYPE).unless(".=void"),
-    comment("comment"),
-    quoted("string_literal"),
-    statement("declaration type_definition field_declaration").when("type/body"),
-    word("identifier field_identifier type_identifier"),
-    // `typedef unsigned char uint8_t;`
-    word("primitive_type"),
-    through("function_declarator", "declarator")
-        .unless("declarator:parenthesized_declarator/^:pointer_declarator")
-        .callable(),
-    through(
-        "function_declarator pointer_declarator array_declarator init_declarator",
-        "declarator",
-    ),
-    through("parenthesized_declarator reference_declarator", "$"),
-    through("attributed_declarator", "^"),
-    through("parenthesized_expression", "^:pointer_expression/argument"),
-    path("field_expression", "argument", "field"),
-    same("struct_specifier union_specifier", "name"),
-    same("type_descriptor", "type"),
-    same("parenthesized_expression", "^"),
-    same("pointer_expression subscript_expression", "argument"),
-    cast("cast_expression", "type"),
-    builtin("primitive_type sized_type_specifier", "primitive"),
-];
-
-const PARAMETERS: &str = "declarator/parameters/*|declarator/declarator/parameters/*|declarator/declarator/declarator/parameters/*";

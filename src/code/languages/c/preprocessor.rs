@@ -4,16 +4,8 @@
 //! branches stay one after the other while each holds whole statements. After one that does not,
 //! such as one of two headers of a function, the rest are blanked too.
 
-use super::code::Code;
+use super::code::{Code, Dialect};
 use crate::code::extract::lexical::{is_word_char, tokens};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
-    C,
-    Cpp,
-    /// Has conditionals, but no macros.
-    CSharp,
-}
 
 /// An `#if` whose `#endif` is still to come.
 struct Conditional<'a> {

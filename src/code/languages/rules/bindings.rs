@@ -1,43 +1,7 @@
 //! Rules for local names, and for what else a node says beside defining or calling something.
 
-use super::{Action, Flag, Mark, Rule, rule};
+use super::{Action, Flag, Mark, Note, Pattern, Rule, rule};
 use crate::code::semantics::Semantics;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Note {
-    Bind,
-    Assign,
-    Share,
-    Overwrite,
-    Narrow,
-    Test,
-    Fill,
-    Expect,
-    Export,
-    Return,
-    Inherit,
-    Extends,
-    Bound,
-    TypeVariable,
-    OwnSelf,
-    AnySelf,
-    Statics,
-    Alias,
-    Branch,
-    Repeat,
-    Package,
-    Quoted,
-    Mark(Mark),
-}
-
-#[derive(Clone, Copy)]
-pub enum Pattern {
-    Whole,
-    Positions,
-    Field,
-    Variant,
-    Ignored,
-}
 
 const fn note(nodes: &'static str, note: Note, name: &'static str) -> Rule {
     rule(nodes, Action::Note(note), name)

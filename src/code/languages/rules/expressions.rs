@@ -1,36 +1,7 @@
 //! Rules for the value or type that a node stands for. Words, paths and calls need none. Any
 //! other node without a rule is unknown, which costs certainty but never loses a call.
 
-use super::{Action, Flag, Rule, rule};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Same,
-    All,
-    Tuple,
-    Cast,
-    Made,
-    TypeOf,
-    AsValue,
-    Applied,
-    Collected,
-    Listed,
-    Builtin,
-    Suffixed,
-    Implied,
-    Item,
-    Function,
-    Record,
-    Entry,
-    Defined,
-    Module,
-    Spelled,
-    Embedded,
-    Super,
-    Unplaced,
-    Nothing,
-    Opaque,
-}
+use super::{Action, Flag, Form, Rule, rule};
 
 const fn form(nodes: &'static str, form: Form, inner: &'static str) -> Rule {
     rule(nodes, Action::Lower(form), inner)

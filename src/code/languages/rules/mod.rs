@@ -6,91 +6,18 @@
 //! applies wins. [`structure`] has the rules for definitions and calls, [`bindings`] those for
 //! local names, [`expressions`] those for values and types, and [`parts`] those for arguments.
 
+mod actions;
 mod bindings;
 mod expressions;
 mod parts;
 mod structure;
 
-use tree_sitter::Node;
-
-use crate::code::Kind;
-use crate::code::semantics::Import;
 pub use crate::code::semantics::Mark;
+pub use actions::*;
 pub use bindings::*;
 pub use expressions::*;
 pub use parts::*;
 pub use structure::*;
-
-/// Reads the imports of one node.
-pub type ReadImports = for<'a> fn(Node, &'a str, &mut Vec<Import<'a>>);
-
-#[derive(Clone, Copy)]
-pub enum Action {
-    Define(Kind),
-    Extend,
-    Closure,
-    Block,
-    Pass,
-    Call,
-    Comment,
-    Annotation,
-    Tokens,
-    Text,
-    Template,
-    Skip,
-    Note(Note),
-    Import(ReadImports),
-    Wrapper,
-    Statement,
-    Word,
-    Through,
-    Lower(Form),
-    Parameter,
-    TypeParameter,
-    Destructure(Pattern),
-    Part(Part),
-}
-
-/// The questions that rules answer about a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// What it defines, calls or encloses.
-    Acting,
-    /// What else it says. The first rule of each sort applies.
-    Noting,
-    /// Where the name in it is.
-    Naming,
-    /// Whether it belongs to the text of a definition within.
-    Wrapping,
-    /// Which value or type it stands for.
-    Lowering,
-    /// Which parameter it declares.
-    Declaring,
-    /// Which parts of a value it takes, as a pattern.
-    Destructuring,
-    /// Which part of a written call it is.
-    Reading,
-}
-
-impl Role {
-    pub const COUNT: usize = 8;
-}
-
-impl Action {
-    pub fn roles(self) -> &'static [Role] {
-        match self {
-            Self::Call => &[Role::Acting, Role::Lowering],
-            Self::Note(_) | Self::Import(_) => &[Role::Noting],
-            Self::Word | Self::Through => &[Role::Naming],
-            Self::Wrapper | Self::Statement => &[Role::Wrapping],
-            Self::Lower(_) => &[Role::Lowering],
-            Self::Parameter | Self::TypeParameter => &[Role::Declaring],
-            Self::Destructure(_) => &[Role::Destructuring],
-            Self::Part(_) => &[Role::Reading],
-            _ => &[Role::Acting],
-        }
-    }
-}
 
 /// `S` is the form of the selectors: text here, and compiled in the extractor. The methods of the
 /// same names say what each is for.

@@ -1,27 +1,7 @@
 //! Rules for the parts of a call as it is written. With them a function without a name gets one,
 //! and the rules of web frameworks read the same in every language.
 
-use super::{Action, Rule, rule};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Lambda,
-    Literal,
-    Joined,
-    Carrier,
-    Keyword,
-    List,
-    Record,
-    Holder,
-    Attribute,
-}
-
-impl Part {
-    /// Whether the walk stops at it. The other parts are only read from there.
-    pub fn is_watched(self) -> bool {
-        matches!(self, Self::Lambda | Self::Record | Self::Attribute)
-    }
-}
+use super::{Action, Part, Rule, rule};
 
 /// A function without a name, by default with the field `body`.
 pub const fn lambda(nodes: &'static str) -> Rule {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::brackets::{find, literal_end, skip, skip_blanks, starts};
-use super::markup::{Braces, Tag, as_component, pass_over};
-use super::{MAX_NESTING, TOO_DEEP};
+use super::markup::{Braces, MAX_NESTING, TOO_DEEP, Tag, as_component, pass_over};
+
 use crate::code::Span;
 use crate::code::languages::javascript::TYPESCRIPT;
 use crate::code::translation::{Draft, Translation};

@@ -8,6 +8,10 @@ use crate::code::languages::javascript::{JAVASCRIPT, TSX, TYPESCRIPT};
 use crate::code::translation::{Component, Draft, Translation};
 use crate::code::{Language, Span};
 
+/// Markup and code may lie within each other this deep, which bounds the use of the stack.
+pub const MAX_NESTING: usize = 100;
+pub const TOO_DEEP: &str = "code and markup are nested more than 100 deep";
+
 const VOID_ELEMENTS: &str = "area base br col embed hr img input link meta param source track wbr";
 const SCRIPT_TYPES: &str = "module text/javascript application/javascript text/babel text/jsx \
     text/typescript application/typescript ts";

@@ -13,16 +13,12 @@ mod vue;
 
 use std::path::Path;
 
-use super::Language;
 use super::csharp::CSHARP;
 use super::javascript::JAVASCRIPT;
+use super::language::{Embedding, Language};
 use super::python::PYTHON;
 use super::ruby::RUBY;
 use crate::code::translation::Translation;
-
-/// Markup and code may lie within each other this deep, which bounds the use of the stack.
-const MAX_NESTING: usize = 100;
-const TOO_DEEP: &str = "code and markup are nested more than 100 deep";
 
 pub static ASTRO: Language = holding(&JAVASCRIPT, "astro", &["astro"], astro::translate);
 pub static ERB: Language = holding(&RUBY, "erb", &["erb", "rhtml"], erb::translate);
@@ -31,14 +27,6 @@ pub static JUPYTER: Language = holding(&PYTHON, "jupyter", &["ipynb"], notebook:
 pub static RAZOR: Language = holding(&CSHARP, "razor", &["razor", "cshtml"], razor::translate);
 pub static SVELTE: Language = holding(&JAVASCRIPT, "svelte", &["svelte"], svelte::translate);
 pub static VUE: Language = holding(&JAVASCRIPT, "vue", &["vue"], vue::translate);
-
-/// How the code of such a file is read.
-#[derive(Clone, Copy)]
-pub struct Embedding {
-    /// The language whose definitions it can use.
-    pub guest: &'static Language,
-    pub translate: fn(&Path, &str) -> Translation,
-}
 
 const fn holding(
     guest: &'static Language,

@@ -1,22 +1,23 @@
 //! The imports of JavaScript and TypeScript: paths, `tsconfig.json` aliases and workspaces.
 
+mod endings;
+mod notation;
 mod package;
 mod tsconfig;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
-
-use super::{Destination, manifest_text, normalized};
+use super::destination::Destination;
+use super::files::normalized;
 use crate::code::languages::Scoping;
 use crate::code::layout::{FileId, Layout, nearest};
 use crate::code::memo::Memo;
+use endings::{file_at, index_in, module_at};
+use notation::split_package_name;
 use package::Package;
 use tsconfig::Aliases;
 
-const EXTENSIONS: [&str; 10] =
-    [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue"];
 /// Vite and Angular keep the aliases beside a `tsconfig.json` that only refers to other files.
 const CONFIG_NAMES: [&str; 4] =
     ["tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json"];
@@ -121,12 +122,6 @@ pub fn has_other_names(layout: &Layout, file: FileId) -> bool {
             .any(|text| text.contains(&format!("/{stem}")) || text.contains(&format!("\"{stem}.")))
 }
 
-/// `@scope/name/a/b` is the package `@scope/name` and the subpath `a/b`.
-fn split_package_name(specifier: &str) -> (&str, &str) {
-    let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
-    slash.map_or((specifier, ""), |(at, _)| (&specifier[..at], &specifier[at + 1..]))
-}
-
 /// No package can have such a name.
 fn is_alias(specifier: &str) -> bool {
     specifier.starts_with("@/") || specifier.starts_with(['~', '#', '$', '/'])
@@ -146,49 +141,4 @@ fn by_bundler_alias(layout: &Layout, from: FileId, specifier: &str) -> Option<Fi
     let mut bases =
         folders.into_iter().rev().flat_map(|folder| [folder.join("src"), folder.to_owned()]);
     bases.find_map(|base| module_at(layout, &base.join(path)))
-}
-
-fn module_at(layout: &Layout, base: &Path) -> Option<FileId> {
-    let base = normalized(base);
-    file_at(layout, &base).or_else(|| index_in(layout, &base))
-}
-
-/// TypeScript imports `a.ts` as `a.js`.
-fn file_at(layout: &Layout, base: &Path) -> Option<FileId> {
-    let compiled_from = || {
-        let name = base.file_name()?.to_str()?;
-        let endings = [".d.ts", ".d.mts", ".d.cts", ".js", ".jsx", ".mjs", ".cjs"];
-        let stem = endings.iter().find_map(|ending| name.strip_suffix(ending))?;
-        layout.source_with_ending(&base.with_file_name(stem), &EXTENSIONS)
-    };
-    layout
-        .source_at(base)
-        .or_else(|| layout.source_with_ending(base, &EXTENSIONS))
-        .or_else(compiled_from)
-}
-
-fn index_in(layout: &Layout, folder: &Path) -> Option<FileId> {
-    layout.source_with_ending(&folder.join("index"), &EXTENSIONS)
-}
-
-/// What the `*` in the best of the patterns stands for, with that pattern's value. An exact
-/// pattern wins, and else the one with the longest text before its `*`.
-fn best_match<'v, 's>(patterns: &'v Value, specifier: &'s str) -> Option<(&'s str, &'v Value)> {
-    let matched = |(pattern, value): (&String, &'v Value)| match pattern.split_once('*') {
-        None if pattern == specifier => Some((usize::MAX, "", value)),
-        None => None,
-        Some((before, after)) => {
-            Some((before.len(), specifier.strip_prefix(before)?.strip_suffix(after)?, value))
-        }
-    };
-    let (_, star, value) =
-        patterns.as_object()?.iter().filter_map(matched).max_by_key(|(length, ..)| *length)?;
-    Some((star, value))
-}
-
-/// Comments and trailing commas are allowed.
-fn read_json(layout: &Layout, path: &Path) -> Option<Value> {
-    let text = manifest_text(layout, path)?;
-    let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default());
-    parsed.ok()?.value.map(Value::from)
 }

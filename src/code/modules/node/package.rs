@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{best_match, module_at, read_json};
+use super::endings::module_at;
+use super::notation::{best_match, read_json};
 use crate::code::layout::{FileId, Layout};
 
 const DEPENDENCY_FIELDS: [&str; 4] =

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{best_match, module_at, read_json, split_package_name};
+use super::endings::module_at;
+use super::notation::{best_match, read_json, split_package_name};
 use crate::code::layout::{FileId, Layout};
-use crate::code::modules::normalized;
+use crate::code::modules::files::normalized;
 
 /// Bounds a chain of `extends`, which may be a cycle.
 const MAX_FILES: usize = 16;

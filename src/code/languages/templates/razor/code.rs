@@ -5,11 +5,8 @@ use std::ops::Range;
 use super::super::brackets::{
     closing, is_name_byte, literal_end, past, skip, skip_blanks, starts, trimmed,
 };
-use super::super::{MAX_NESTING, TOO_DEEP};
+use super::super::markup::{MAX_NESTING, TOO_DEEP};
 use super::{Reader, Until, tag_name};
-
-pub const STATEMENTS: [&str; 9] =
-    ["if", "for", "foreach", "while", "do", "switch", "try", "lock", "using"];
 
 impl Reader<'_> {
     pub(super) fn expression(&mut self, range: Range<usize>) {

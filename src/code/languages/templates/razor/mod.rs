@@ -11,6 +11,10 @@ use super::markup::{is_tag_byte, is_void};
 use crate::code::languages::csharp::CSHARP;
 use crate::code::translation::{Draft, Translation};
 
+/// After an `@`, these words start a statement and no expression.
+const STATEMENTS: [&str; 9] =
+    ["if", "for", "foreach", "while", "do", "switch", "try", "lock", "using"];
+
 #[derive(Default)]
 struct Reader<'t> {
     text: &'t str,
@@ -207,7 +211,7 @@ impl Reader<'_> {
                 at
             }
             _ if let Some(end) = self.directive(start, word) => end,
-            _ if code::STATEMENTS.contains(&word) => self.statement(at),
+            _ if STATEMENTS.contains(&word) => self.statement(at),
             _ if word == "await" => {
                 self.implicit_expression(at, skip_blanks(text, at + word.len()))
             }

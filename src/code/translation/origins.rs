@@ -1,45 +1,20 @@
-//! The code inside another kind of file, as one program in a language that grove reads.
-//!
-//! A translation is made of pieces of the file, and of glue that gives them their meaning. From
-//!
-//! ```text
-//! <li v-for="row in rows">{{ label(row) }}</li>
-//! ```
-//!
-//! it makes `for (const row of rows) { (label(row)); }`. Any parser can read that, and [`Origins`]
-//! leads from each of its bytes back to the file.
+//! The way from a translation back to its file.
 
 use std::ops::Range;
 
-use super::{Language, Span};
+use crate::code::Span;
 
 /// Some bytes of a translation, and the bytes of the file that they stand for.
 #[derive(Clone, Copy)]
-struct Piece {
-    code: Span,
-    file: Span,
+pub(super) struct Piece {
+    pub code: Span,
+    pub file: Span,
 }
 
 /// A fault in what surrounds the code, such as a tag that is never closed.
 pub struct MarkupFault {
     pub byte: usize,
     pub cause: String,
-}
-
-/// A translation while it is being written.
-#[derive(Default)]
-pub struct Draft {
-    code: String,
-    pieces: Vec<Piece>,
-    faults: Vec<MarkupFault>,
-    comments: Vec<Span>,
-}
-
-pub struct Translation {
-    /// It is `None` if the code is in a language that grove does not read.
-    pub language: Option<&'static Language>,
-    pub code: String,
-    pub origins: Origins,
 }
 
 /// What a file exports by being a component.
@@ -69,85 +44,20 @@ pub struct Origins {
     pub unescaped: Option<String>,
 }
 
-impl Draft {
-    /// Adds code that stands for nothing in the file.
-    pub fn glue(&mut self, code: &str) {
-        self.code += code;
-    }
-
-    pub fn copy(&mut self, text: &str, range: Range<usize>) {
-        if let Some(code) = text.get(range.clone()) {
-            self.stand_in(code, range);
-        }
-    }
-
-    /// Adds a part of the file between two bits of glue.
-    pub fn wrap(&mut self, before: &str, text: &str, range: Range<usize>, after: &str) {
-        self.glue(before);
-        self.copy(text, range);
-        self.glue(after);
-    }
-
-    /// Adds code that the file spells in another way, as `MyButton` for `my-button`.
-    pub fn stand_in(&mut self, code: &str, file: Range<usize>) {
-        if code.is_empty() {
-            return;
-        }
-        let start = self.code.len();
-        self.code += code;
-        let piece = Piece { code: (start..self.code.len()).into(), file: file.into() };
-        let is_verbatim =
-            |piece: &Piece| piece.code.end - piece.code.start == piece.file.end - piece.file.start;
-        match self.pieces.last_mut() {
-            Some(last)
-                if (last.code.end, last.file.end) == (piece.code.start, piece.file.start)
-                    && is_verbatim(last)
-                    && is_verbatim(&piece) =>
-            {
-                (last.code.end, last.file.end) = (piece.code.end, piece.file.end)
-            }
-            _ => self.pieces.push(piece),
-        }
-    }
-
-    pub fn append(&mut self, other: Self) {
-        let shift = self.code.len() as u32;
-        self.code += &other.code;
-        self.faults.extend(other.faults);
-        self.comments.extend(other.comments);
-        for Piece { code, file } in other.pieces {
-            let code = Span { start: code.start + shift, end: code.end + shift };
-            self.pieces.push(Piece { code, file });
-        }
-    }
-
-    /// Returns the comment's end.
-    pub fn comment(&mut self, range: Range<usize>) -> usize {
-        self.comments.push(range.clone().into());
-        range.end
-    }
-
-    pub fn fault(&mut self, byte: usize, cause: impl Into<String>) {
-        self.faults.push(MarkupFault { byte, cause: cause.into() });
-    }
-
-    pub fn finish(mut self, language: &'static Language) -> Translation {
-        let mut in_file_order = self.pieces.clone();
-        in_file_order.sort_by_key(|piece| (piece.file.start, piece.file.end));
-        self.faults.sort_by_key(|fault| fault.byte);
-        self.comments.sort_by_key(|comment| comment.start);
-        let origins = Origins {
-            comments: self.comments,
-            in_code_order: self.pieces,
-            in_file_order,
-            faults: self.faults,
-            ..Origins::default()
-        };
-        Translation { language: Some(language), code: self.code, origins }
-    }
-}
-
 impl Origins {
+    /// The pieces must be in the order of the code. The rest may be in any order.
+    pub(super) fn new(
+        in_code_order: Vec<Piece>,
+        mut faults: Vec<MarkupFault>,
+        mut comments: Vec<Span>,
+    ) -> Self {
+        let mut in_file_order = in_code_order.clone();
+        in_file_order.sort_by_key(|piece| (piece.file.start, piece.file.end));
+        faults.sort_by_key(|fault| fault.byte);
+        comments.sort_by_key(|comment| comment.start);
+        Self { in_code_order, in_file_order, faults, comments, ..Self::default() }
+    }
+
     /// The last piece that starts at or before a byte of the translation.
     fn piece_from(&self, byte: u32) -> Option<&Piece> {
         let pieces = &self.in_code_order;
@@ -207,12 +117,4 @@ impl Origins {
 /// The byte of one side of a piece that matches a byte of the other.
 fn across(byte: u32, from: Span, to: Span) -> u32 {
     if byte >= from.end { to.end } else { (to.start + byte.saturating_sub(from.start)).min(to.end) }
-}
-
-/// The number of the cell that holds `byte`, among those that start at `starts`. The first is 1.
-pub fn cell_at(starts: &[u32], byte: u32) -> Option<u32> {
-    match starts.partition_point(|start| *start <= byte) {
-        0 => None,
-        number => Some(number as u32),
-    }
 }

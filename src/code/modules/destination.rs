@@ -1,0 +1,25 @@
+//! Where an import leads.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::code::layout::{FileId, Layout, nearest};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Destination {
+    File(FileId),
+    /// A Go package, or a Python package without an `__init__.py`.
+    Folder(Arc<Path>),
+    /// A file that has the name, though nothing in the project says that it is the one.
+    Perhaps(FileId),
+    Standard,
+    /// A package from outside the project.
+    Package,
+    Unknown,
+}
+
+/// Of several files that an import may mean, the one nearest to the file that has the import.
+pub fn perhaps_nearest(layout: &Layout, from: FileId, files: Vec<FileId>) -> Destination {
+    nearest(layout.path(from), files.into_iter(), |file| layout.path(*file))
+        .map_or(Destination::Unknown, Destination::Perhaps)
+}

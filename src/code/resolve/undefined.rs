@@ -1,0 +1,81 @@
+//! Whether a use is one of a name that the project does not define.
+
+use std::rc::Rc;
+
+use super::qualifier::OutsideQualifier;
+use super::resolver::Resolver;
+use super::site::Site;
+use super::targets::Targets;
+use super::value::{Outside, OutsideRole, Typed, definition_of};
+use super::verdict::Verdict;
+use crate::code::snapshot::DefId;
+
+impl<'s> Resolver<'s> {
+    /// For a name that the project does not define, which is then known by its qualifier.
+    pub(super) fn judge_undefined(
+        &mut self,
+        targets: &Targets,
+        callee: &Outside<'s>,
+        site: Site<'s>,
+    ) -> Verdict {
+        // After `const Cron = require("croner")` a package goes by a name that its path lacks.
+        let is_spelt_so = targets.outside.is_none() && site.if_unknown == Verdict::Possible;
+        if callee.path.last() != Some(&targets.name)
+            && !(is_spelt_so && targets.removed_from.is_empty())
+        {
+            return Verdict::Elsewhere;
+        }
+        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+        if callee.path[..callee.path.len() - 1].contains(&qualifier)
+            || site.qualifier == Some(qualifier)
+            || self.has_ancestor_named(callee.inherited_by, qualifier)
+        {
+            return Verdict::Resolved(None);
+        }
+        if callee.path.len() == 1 && callee.role != OutsideRole::Path {
+            site.if_unknown
+        } else {
+            Verdict::Elsewhere
+        }
+    }
+
+    pub(super) fn judge_prelude(
+        &mut self,
+        targets: &Targets,
+        bound: DefId,
+        receiver: Option<DefId>,
+    ) -> Verdict {
+        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+        let definition = self.definition(bound);
+        let mut names = definition.name.split('_').chain(self.facts(bound.file).parent(definition));
+        if names.any(|name| name == qualifier) || self.has_ancestor_named(receiver, qualifier) {
+            Verdict::Resolved(None)
+        } else {
+            Verdict::Elsewhere
+        }
+    }
+
+    fn has_ancestor_named(&mut self, class: Option<DefId>, name: &str) -> bool {
+        let Some(definition) = class else { return false };
+        let lineage = self.lineage(&Rc::new(Typed { definition, arguments: Vec::new() }));
+        lineage
+            .iter()
+            .filter_map(definition_of)
+            .any(|ancestor| self.definition(ancestor).name.split('_').any(|part| part == name))
+    }
+}
+
+impl Targets<'_> {
+    /// For a use of unknown meaning, of a name that the project does not define.
+    pub(super) fn verdict_on_unknown(&self, site: Site) -> Verdict {
+        match self.outside {
+            None => Verdict::Possible,
+            Some((qualifier, _)) if site.qualifier == Some(qualifier) => Verdict::Possible,
+            Some((_, OutsideQualifier::Other)) if site.has_receiver => Verdict::Possible,
+            Some((_, OutsideQualifier::Other | OutsideQualifier::Module)) if !site.has_receiver => {
+                Verdict::Possible
+            }
+            Some(_) => Verdict::Elsewhere,
+        }
+    }
+}
