@@ -34,15 +34,14 @@ impl<'a> Id<'a> {
         };
         // Paths and names may both hold `#`. The path ends at the first that follows a file name.
         let splits = || rest.match_indices('#').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
-        let (path, anchor) = splits()
-            .find(|(path, _)| Language::of_name(path).or(Language::of_document(path)).is_some())
-            .or_else(|| splits().next_back())
-            .filter(|(path, anchor)| !path.is_empty() && !anchor.is_empty())
-            .ok_or_else(|| {
-                Error::new(format!("`{text}` is not an id")).hint(
-                    "give an id such as python:app/models.py#User.save@12, or a file and a name",
-                )
-            })?;
+        let is_file_name = |path| Language::of_name(path).or(Language::of_document(path)).is_some();
+        let split = splits().find(|(path, _)| is_file_name(path)).or_else(|| splits().next_back());
+        let (path, anchor) = split.unwrap_or_default();
+        if path.is_empty() || anchor.is_empty() {
+            return Err(Error::new(format!("`{text}` is not an id")).hint(
+                "give an id such as python:app/models.py#User.save@12, or a file and a name",
+            ));
+        }
         Ok(Self { language, path, anchor: Anchor::parse(anchor) })
     }
 }
@@ -51,9 +50,19 @@ impl<'a> Anchor<'a> {
     pub fn parse(text: &'a str) -> Self {
         let (text, line) = split_suffix(text, '@', |digits| digits.parse().ok());
         let (name, mark) = split_suffix(text, '~', |digits| {
-            u16::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 4)
+            if digits.len() == 4 { u16::from_str_radix(digits, 16).ok() } else { None }
         });
         Self { name, mark, line }
+    }
+
+    /// Whether the definition has the anchor's mark, if the anchor has one.
+    pub(super) fn admits_mark_of(&self, found: &Definition) -> bool {
+        self.mark.is_none_or(|mark| found.mark == Some(mark))
+    }
+
+    /// Whether this is the definition's anchor. The line does not count, since an edit may have moved it.
+    pub(super) fn names<'f>(&self, facts: &Facts<'f>, found: &Definition<'f>) -> bool {
+        self.admits_mark_of(found) && facts.qualified(found) == self.name
     }
 }
 
@@ -61,7 +70,7 @@ impl<'a> Anchor<'a> {
 /// that no compiled-in language takes.
 fn names_a_language(prefix: &str, rest: &str) -> bool {
     let is_word = prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let is_compiled_in = |(at, _)| super::Language::of_name(&rest[..at]).is_some();
+    let is_compiled_in = |(at, _)| Language::of_name(&rest[..at]).is_some();
     LANGUAGES.iter().chain(&DOCUMENTS).any(|known| known.name == prefix)
         || is_word
             && !prefix.is_empty()
@@ -70,15 +79,21 @@ fn names_a_language(prefix: &str, rest: &str) -> bool {
 }
 
 fn split_suffix<T>(text: &str, sign: char, read: fn(&str) -> Option<T>) -> (&str, Option<T>) {
-    text.rsplit_once(sign)
-        .filter(|(head, _)| !head.is_empty() && !head.ends_with('.'))
-        .and_then(|(head, tail)| Some((head, Some(read(tail)?))))
-        .unwrap_or((text, None))
+    if let Some((head, tail)) = text.rsplit_once(sign)
+        && !head.is_empty()
+        && !head.ends_with('.')
+        && let Some(suffix) = read(tail)
+    {
+        return (head, Some(suffix));
+    }
+    (text, None)
 }
 
 impl Display for Id<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.language.iter().try_for_each(|language| write!(f, "{language}:"))?;
+        if let Some(language) = self.language {
+            write!(f, "{language}:")?;
+        }
         write!(f, "{}#{}", self.path, self.anchor)
     }
 }
@@ -86,8 +101,13 @@ impl Display for Id<'_> {
 impl Display for Anchor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)?;
-        self.mark.iter().try_for_each(|mark| write!(f, "~{mark:04x}"))?;
-        self.line.iter().try_for_each(|line| write!(f, "@{line}"))
+        if let Some(mark) = self.mark {
+            write!(f, "~{mark:04x}")?;
+        }
+        if let Some(line) = self.line {
+            write!(f, "@{line}")?;
+        }
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ use super::layout::FileId;
 use super::reach::{self, Caller};
 use super::snapshot::{DefId, Snapshot};
 use super::uses::{Certainty, Extent};
-use super::{Gaps, Kind, Wanted, test_files};
+use super::{Gaps, Wanted, test_files};
 use crate::error::Result;
 
 const MAX_LEVELS: usize = 7;
@@ -110,12 +110,10 @@ impl Ranking<'_> {
         }
     }
 
-    /// Rust keeps a file's tests in a module of that file.
     fn is_test(&self, file: FileId, around: Option<u32>) -> bool {
         let mut outward = self.snapshot.facts(file).outward(around);
         test_files::holds_tests(&self.snapshot.layout.path_from_root(file))
-            || outward
-                .any(|outer| outer.kind == Kind::Module && matches!(outer.name, "tests" | "test"))
+            || outward.any(test_files::is_test_module)
     }
 
     /// Tests may run code through a command line, a server or a framework, without any chain of
@@ -129,31 +127,22 @@ impl Ranking<'_> {
         let mut files: Vec<_> = definitions.iter().map(|id| id.file).collect();
         files.dedup();
         for file in files {
-            let module = layout.file(file).module_name().trim_matches('_').to_lowercase();
+            let module = layout.file(file).module_name();
             let top_level = snapshot
                 .facts(file)
                 .definitions
                 .iter()
                 .filter(|found| found.enclosing.is_none() && !found.kind.is_value());
             let probes: Vec<_> = top_level.map(|found| Wanted::Name(found.name).probe()).collect();
-            for test in tests.iter().filter(|test| {
-                snapshot.language(**test).family() == snapshot.language(file).family()
-            }) {
-                let stem = layout
-                    .path(*test)
-                    .file_prefix()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .to_lowercase();
-                let bare = stem
-                    .trim_start_matches("test_")
-                    .trim_end_matches("tests")
-                    .trim_end_matches("test")
-                    .trim_end_matches("spec");
-                let is_named_after = bare.trim_matches(['_', '-']) == module;
+            for test in &tests {
+                if snapshot.language(*test).family() != snapshot.language(file).family() {
+                    continue;
+                }
                 let shared = probes.iter().filter(|probe| snapshot.may_hold(*test, probe)).count();
-                let gain = f32::from(u8::from(is_named_after)) * NAMED_AFTER
-                    + SHARES_NAMES * shared as f32 / probes.len().max(1) as f32;
+                let mut gain = SHARES_NAMES * shared as f32 / probes.len().max(1) as f32;
+                if test_files::is_named_after(layout.path(*test), module) {
+                    gain += NAMED_AFTER;
+                }
                 if gain > 0.0 && snapshot.is_in_scope(layout.file(*test)) {
                     *self.scores.entry(*test).or_default() += gain;
                 }

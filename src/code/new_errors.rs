@@ -51,11 +51,13 @@ fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
     let mut errors = Vec::new();
     for error in source.check().ok()?.errors {
         let (place, words) = (lines.place(error.bytes.start), excerpt(&error.text));
-        let cause = match error.is_missing {
-            true => format!("missing {words}"),
+        let cause = if error.is_missing {
+            format!("missing {words}")
+        } else if is_data && !error.bytes.is_empty() {
             // A data file may hold secrets, so no answer quotes it.
-            false if is_data && !error.bytes.is_empty() => "wrong syntax".into(),
-            false => words.into(),
+            "wrong syntax".into()
+        } else {
+            words.into()
         };
         errors.push(Located {
             error: NewError { path: source.path.clone(), line: place.line, col: place.col, cause },

@@ -1,4 +1,8 @@
-//! Which files are tests, by their paths from the project's root.
+//! Which files are tests, by their paths from the project's root, and which modules are.
+
+use std::path::Path;
+
+use super::{Definition, Kind};
 
 const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__tests__", "spec", "specs", "e2e"];
 /// These hold code that is no part of the product either, but that nobody runs as a test.
@@ -35,6 +39,32 @@ pub fn is_beside_the_product(path: &str) -> bool {
         || is_named_as_test(file)
         || stem == "conftest"
         || last_word(stem) == Some("bench")
+}
+
+/// Whether the file lies among the tests of a Rails project, which its views do not see.
+pub fn is_in_rails_tests(path: &str) -> bool {
+    path.split('/').any(|folder| folder == "spec" || folder == "test")
+}
+
+/// Whether the definition is a module in which a file keeps its own tests, as in Rust.
+pub fn is_test_module(definition: &Definition) -> bool {
+    definition.kind == Kind::Module && matches!(definition.name, "tests" | "test")
+}
+
+/// Whether a module of this name holds tests or helps them, as `test_support` does.
+pub fn is_module_beside_the_product(name: &str) -> bool {
+    name.starts_with("test")
+}
+
+/// Whether a test file is named after a module, as `test_cart.py` and `CartSpec.kt` are after `cart`.
+pub fn is_named_after(test_file: &Path, module: &str) -> bool {
+    let stem = test_file.file_prefix().unwrap_or_default().to_string_lossy().to_lowercase();
+    let bare = stem
+        .trim_start_matches("test_")
+        .trim_end_matches("tests")
+        .trim_end_matches("test")
+        .trim_end_matches("spec");
+    bare.trim_matches(['_', '-']) == module.trim_matches('_').to_lowercase()
 }
 
 fn is_in(folders: &str, names: &[&str]) -> bool {

@@ -266,7 +266,9 @@ fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
             (None, None) => add(package, package, None),
         }
     }
-    if let Some(module) = from.filter(|_| text_of(node, text).ends_with('*')) {
+    if let Some(module) = from
+        && text_of(node, text).ends_with('*')
+    {
         add(Import::ALL, module, None);
     }
 }
@@ -290,7 +292,7 @@ fn join_bracketed_lines(text: &str) -> Option<Vec<u8>> {
         }
         at += length;
     }
-    (depth == 0).then_some(joined)
+    if depth == 0 { Some(joined) } else { None }
 }
 
 fn string_length(text: &[u8]) -> Option<usize> {

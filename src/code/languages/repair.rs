@@ -23,8 +23,10 @@ pub fn patched(text: &str, patches: &[Patch]) -> Option<Vec<u8>> {
             if groups.is_empty() {
                 break;
             }
-            groups.into_iter().for_each(|group| bytes[group].fill(*fill));
+            for group in groups {
+                bytes[group].fill(*fill);
+            }
         }
     }
-    (bytes != text.as_bytes()).then_some(bytes)
+    if bytes == text.as_bytes() { None } else { Some(bytes) }
 }

@@ -162,7 +162,10 @@ fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
             continue;
         }
         if parts.peek().is_some_and(|next| next.kind() == ".") {
-            path.extend(Some(text_of(part, text)).filter(|name| *name != "_root_"));
+            let name = text_of(part, text);
+            if name != "_root_" {
+                path.push(name);
+            }
             continue;
         }
         let selectors = match part.kind() {

@@ -48,9 +48,11 @@ impl<'a> Name<'a> {
         }
     }
 
-    /// Whether a definition has this name, qualifiers aside. Module `A.B` is also named `B`.
-    pub fn ends(&self, name: &str) -> bool {
-        name.ends_with(self.last) && segments(name).next_back() == Some(self.last)
+    /// Whether a definition has this name and these qualifiers. Module `A.B` is also named `B`.
+    pub fn means<'f>(&self, file: &SourceFile, facts: &Facts<'f>, found: &Definition<'f>) -> bool {
+        found.name.ends_with(self.last)
+            && segments(found.name).next_back() == Some(self.last)
+            && self.qualifies(file, facts, found)
     }
 
     /// Whether the qualifiers name what lies around a definition: first the definitions around
@@ -66,8 +68,7 @@ impl<'a> Name<'a> {
             let is_in_file = path == Path::new(&file.path) || path == file.absolute;
             let is_short_id = found.name == anchor.name && anchor.line == Some(found.place.line);
             return is_in_file
-                && (facts.qualified(found) == anchor.name || is_short_id)
-                && anchor.mark.is_none_or(|mark| found.mark == Some(mark));
+                && (anchor.names(facts, found) || is_short_id && anchor.admits_mark_of(found));
         }
         let mut wanted = self.qualifiers.iter().rev();
         for name in qualifiers_of(facts, found) {

@@ -81,7 +81,9 @@ impl Asked {
         names.sort_by_cached_key(|name| (strsim::levenshtein(name, asked), name.clone()));
         names.dedup();
         names.truncate(MAX_SUGGESTIONS);
-        names.first()?;
+        if names.is_empty() {
+            return None;
+        }
         Some(format!("the nearest names are {}", names.join(", ")))
     }
 }

@@ -1,7 +1,5 @@
 //! Whether a type has the members of an interface that it need not name, as in Go.
 
-use std::rc::Rc;
-
 use super::resolver::Resolver;
 use super::value::{Typed, Value, definition_of};
 use crate::code::semantics::Space;
@@ -18,11 +16,7 @@ impl<'s> Resolver<'s> {
         let mut is_certain = true;
         let is_strict = self.scoping(class.file).embeds_bases;
         let instance = Value::instance(class, Vec::new());
-        for part in self
-            .lineage(&Rc::new(Typed { definition: interface, arguments: Vec::new() }))
-            .iter()
-            .filter_map(definition_of)
-        {
+        for part in self.lineage(&Typed::bare(interface)).iter().filter_map(definition_of) {
             for required in self.members_in(part) {
                 let definition = self.definition(required);
                 let is_optional = definition.signature.contains(&format!("{}?", definition.name));

@@ -136,7 +136,7 @@ impl<'s> Resolver<'s> {
     ) -> Option<Value<'s>> {
         let name = self.definition(function).name;
         let probe = Probe::default().with_introduced(name).with(self.definition(class).name);
-        let family = self.snapshot.language(class.file).family();
+        let family = self.family(class.file);
         let mut found = self.snapshot.definitions(name, family, probe)?;
         found.retain(|id| self.is_attached_to(*id, class));
         // The trait may have been imported under another name.
@@ -153,10 +153,10 @@ impl<'s> Resolver<'s> {
 
     /// Of the implementations that `u64::from(x)` may run, those that take its argument.
     fn chosen_by_argument(&mut self, call: ExprId, callee: &Value<'s>) -> Option<Value<'s>> {
-        let (Value::Either(candidates), true) = (callee, self.scoping(self.home).has_only_traits())
-        else {
+        let Value::Either(candidates) = callee else { return None };
+        if !self.scoping(self.home).has_only_traits() {
             return None;
-        };
+        }
         let semantics = self.semantics(self.home);
         let Expr::Call { arguments, .. } = semantics.expr(call) else { return None };
         let [argument] = semantics.list(arguments) else { return None };
@@ -221,9 +221,7 @@ impl<'s> Resolver<'s> {
 
     fn is_in_impl_of(&self, method: DefId, interface: &str) -> bool {
         let semantics = self.semantics(method.file);
-        semantics.extension_at(self.definition(method).place.byte).is_some_and(|extension| {
-            let mut bases = semantics.list(extension.bases).iter();
-            bases.any(|base| semantics.final_name(*base) == Some(interface))
-        })
+        let extension = semantics.extension_at(self.definition(method).place.byte);
+        extension.is_some_and(|extension| self.adds_base(method.file, extension, interface))
     }
 }

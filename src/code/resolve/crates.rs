@@ -44,13 +44,16 @@ impl<'s> Resolver<'s> {
 
     /// A `use` of a name that is nothing of the project's is one of another crate.
     fn undeclared_crate(&self, file: FileId, name: &'s str) -> Value<'s> {
-        let is_own_file =
-            !self.snapshot.layout.sources_ending_in(Path::new(&format!("{name}.rs"))).is_empty();
-        if is_own_file || file.is_prelude() {
+        if self.has_rust_file(name) || file.is_prelude() {
             Value::Unknown
         } else {
             self.outside_path(vec![name], false)
         }
+    }
+
+    /// Whether some file of the project could be a module of this name.
+    pub(super) fn has_rust_file(&self, name: &str) -> bool {
+        !self.snapshot.layout.sources_ending_in(Path::new(&format!("{name}.rs"))).is_empty()
     }
 
     /// The module that `crate`, `self` or `super` stands for.
@@ -79,7 +82,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn rust_macro(&mut self, file: FileId, name: &'s str) -> Option<Value<'s>> {
         let namesakes = self.snapshot.definitions(
             name,
-            self.snapshot.language(file).family(),
+            self.family(file),
             Probe::default().with("macro_rules").with(name),
         )?;
         let macros = self.best_for(Space::Macro, namesakes);

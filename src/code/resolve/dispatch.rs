@@ -1,7 +1,5 @@
 //! Whether a use that binds to something else may still reach a target when it runs.
 
-use std::rc::Rc;
-
 use super::hierarchy::Hierarchy;
 use super::resolver::Resolver;
 use super::site::Site;
@@ -24,14 +22,10 @@ impl<'s> Resolver<'s> {
         site: Site<'s>,
     ) -> Verdict {
         let language = self.snapshot.language(self.home);
-        let Some(holder) = self
-            .owner_of(bound)
-            .as_ref()
-            .and_then(definition_of)
-            .filter(|_| !targets.members.is_empty())
-        else {
+        let Some(holder) = self.type_around(bound) else { return Verdict::Elsewhere };
+        if targets.members.is_empty() {
             return Verdict::Elsewhere;
-        };
+        }
         let mut verdict = Verdict::Elsewhere;
         for (target, hierarchy) in targets.hierarchies(self.snapshot, language) {
             match self.may_run(bound, holder, receiver, hierarchy, site) {
@@ -153,7 +147,7 @@ impl<'s> Resolver<'s> {
     }
 
     pub(super) fn inherits_from(&mut self, class: DefId, ancestor: Option<DefId>) -> bool {
-        let lineage = self.lineage(&Rc::new(Typed { definition: class, arguments: Vec::new() }));
+        let lineage = self.lineage(&Typed::bare(class));
         ancestor.is_some() && lineage.iter().any(|found| definition_of(found) == ancestor)
     }
 

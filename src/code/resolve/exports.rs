@@ -81,8 +81,8 @@ impl<'s> Resolver<'s> {
         let values: Vec<_> =
             exports.map(|export| self.meaning(file, export.value, &Env::default())).collect();
         // Compilers write `exports.a = void 0` before the real assignment.
-        let known = values.iter().filter(|value| value.is_known()).cloned();
-        Some(Value::either(known)).filter(Value::is_known)
+        let known = Value::either(values.into_iter().filter(Value::is_known));
+        if known.is_known() { Some(known) } else { None }
     }
 
     /// The one value that stands for a module, as `module.exports` does.

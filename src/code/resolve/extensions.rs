@@ -123,7 +123,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn extension_member(
         &mut self,
         of: &Value<'s>,
-        name: &'s str,
+        mut name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
         let file = self.home;
@@ -134,16 +134,16 @@ impl<'s> Resolver<'s> {
             return None;
         }
         // An import may have renamed the extension, but never a trait's method.
-        let mut imports = self.semantics(file).imports.iter().filter(|_| !scoping.has_traits);
-        let name = imports
-            .find(|import| import.name == name)
-            .and_then(|import| import.item)
-            .unwrap_or(name);
+        if !scoping.has_traits
+            && let Some(import) = self.semantics(file).imports.iter().find(|it| it.name == name)
+        {
+            name = import.item.unwrap_or(name);
+        }
         let (candidates, has_hidden_rivals) = if scoping.has_only_traits() {
             self.trait_methods_for(of, name)?
         } else {
             let probe = self.probe_for_definition(file, name, space);
-            (self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?, false)
+            (self.snapshot.definitions(name, self.family(file), probe)?, false)
         };
         let (mut bounds, mut doubtful) = (Vec::new(), self.implemented_by_macros(of, &candidates));
         for candidate in self.extensions_in_view(candidates, space) {
@@ -170,11 +170,8 @@ impl<'s> Resolver<'s> {
             )
         };
         if has_hidden_rivals {
-            let found = bounds
-                .into_iter()
-                .filter(|bound| !is_blanket(bound))
-                .map(|bound| Value::of_bounds(vec![bound]));
-            let found = Value::either(found);
+            bounds.retain(|bound| !is_blanket(bound));
+            let found = any_one_of(bounds);
             return if found.is_known() {
                 Some(Value::either([found, self.outside_path(vec![name], true)]))
             } else {
@@ -185,9 +182,7 @@ impl<'s> Resolver<'s> {
             bounds.retain(|bound| !is_blanket(bound));
             // Type arguments choose among such implementations, and those are not compared.
             if scoping.has_only_traits() {
-                return Some(Value::either(
-                    bounds.into_iter().map(|bound| Value::of_bounds(vec![bound])),
-                ));
+                return Some(any_one_of(bounds));
             }
             return Some(Value::of_bounds(bounds));
         }
@@ -196,6 +191,12 @@ impl<'s> Resolver<'s> {
         }
         doubtful.extend(bounds.iter().map(|bound| bound.definition));
         Some(self.perhaps_from_traits(of, doubtful, name, space).unwrap_or(Value::Unknown))
+    }
+
+    /// Whether an `impl` or an extension lists a base of this name.
+    pub(super) fn adds_base(&self, file: FileId, extension: &Extension, name: &str) -> bool {
+        let semantics = self.semantics(file);
+        semantics.list(extension.bases).iter().any(|base| semantics.final_name(*base) == Some(name))
     }
 
     /// The written types that a method is added to.
@@ -209,17 +210,13 @@ impl<'s> Resolver<'s> {
             return Vec::new();
         }
         // A trait's default method comes with each `impl` of the trait, which mostly stands beside it.
-        let semantics = self.semantics(method.file);
-        let name = Some(self.definition(holder).name);
-        let implements = |extension: &&Extension| {
-            semantics.list(extension.bases).iter().any(|base| semantics.final_name(*base) == name)
-        };
-        semantics
-            .extensions
-            .iter()
-            .filter(implements)
-            .map(|extension| (method.file, extension.target))
-            .collect()
+        let mut targets = Vec::new();
+        for extension in &self.semantics(method.file).extensions {
+            if self.adds_base(method.file, extension, self.definition(holder).name) {
+                targets.push((method.file, extension.target));
+            }
+        }
+        targets
     }
 
     /// Whether a value is of the written type. It is `None` if that cannot be told.
@@ -283,4 +280,9 @@ impl<'s> Resolver<'s> {
         };
         if is_certain { Some(false) } else { None }
     }
+}
+
+/// The methods as alternatives, and not as overloads among which a call's arguments choose.
+fn any_one_of(methods: Vec<Bound>) -> Value {
+    Value::either(methods.into_iter().map(|method| Value::of_bounds(vec![method])))
 }

@@ -81,7 +81,7 @@ impl<'s> Resolver<'s> {
     ) {
         let (semantics, shape) = (self.semantics(arguments.file), self.definition(function).shape);
         let parameters = self.semantics(function.file).list(shape.parameters);
-        let rest = parameters.last().filter(|_| shape.is(Mark::Variadic));
+        let rest = if shape.is(Mark::Variadic) { parameters.last() } else { None };
         let given =
             semantics.list(arguments.list).iter().skip(self.receiver_arguments(named, function));
         for (argument, written) in given.zip(parameters.iter().chain(rest)) {

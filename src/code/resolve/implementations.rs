@@ -4,7 +4,6 @@ use super::resolver::Resolver;
 use super::subtypes::{Base, Implementation, subtypes};
 use super::targets::Targets;
 use super::types::{Nature, nature_of};
-use super::value::definition_of;
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
@@ -112,13 +111,13 @@ impl Resolver<'_> {
                     && asked.iter().any(is_structural);
             return if may_implement && !asked.contains(&member) { Some(false) } else { None };
         };
-        let family = self.snapshot.language(member.file).family();
+        let family = self.family(member.file);
         let mut is_possible = false;
-        for base in asked
-            .iter()
-            .filter(|base| **base != member && self.snapshot.language(base.file).family() == family)
-        {
-            let Some(holder) = self.owner_of(*base).as_ref().and_then(definition_of) else {
+        for base in asked {
+            if *base == member || self.family(base.file) != family {
+                continue;
+            }
+            let Some(holder) = self.type_around(*base) else {
                 continue;
             };
             let is_structural = self.definition(holder).shape.is(Mark::Structural)

@@ -19,7 +19,8 @@ impl<'s> Resolver<'s> {
             Modules::Namespaces | Modules::Headers => self.imported_path(file, path, byte),
             _ => {
                 let destination = self.destination(file, path);
-                let is_listed = matches!(destination, Destination::File(file) if !self.snapshot.layout.file(file).path.ends_with(".d.ts"));
+                let is_listed =
+                    matches!(destination, Destination::File(file) if !self.only_declares(file));
                 if scoping.modules == Modules::Node
                     && !is_listed
                     && let Some(ambient) = self.ambient_module(file, path)
@@ -33,14 +34,18 @@ impl<'s> Resolver<'s> {
         }
     }
 
+    /// Whether the file is one of TypeScript's that describe code which lies elsewhere.
+    pub(super) fn only_declares(&self, file: FileId) -> bool {
+        self.snapshot.layout.file(file).path.ends_with(".d.ts")
+    }
+
     /// The module that TypeScript's `declare module "path"` describes.
     fn ambient_module(&self, file: FileId, path: &str) -> Option<Value<'s>> {
         let first_word = path
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
             .find(|word| !word.is_empty())?;
         let probe = Probe::default().with("declare").with_introduced(first_word);
-        let files =
-            self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe)?;
+        let files = self.snapshot.few_files_holding(self.family(file), probe)?;
         files.iter().find_map(|file| {
             let mut definitions = self.facts(*file).definitions.iter().zip(0..);
             let (_, index) =
@@ -136,12 +141,12 @@ impl<'s> Resolver<'s> {
             return Some(module.clone());
         }
         // In Rust the item may be one of another kind, and the name may be found elsewhere.
-        let may_go_on = self.scoping(file).modules == Modules::Rust;
-        self.undeclared_member(module, item, space).or(if may_go_on {
-            None
+        let member = self.undeclared_member(module, item, space);
+        if self.scoping(file).modules == Modules::Rust {
+            member
         } else {
-            Some(Value::Unknown)
-        })
+            member.or(Some(Value::Unknown))
+        }
     }
 
     pub(super) fn imported_by_name(

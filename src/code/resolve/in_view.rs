@@ -18,7 +18,8 @@ impl<'s> Resolver<'s> {
             && let Some(first) = names.peek()
             && let Some(found) = self.start_of_import(file, first, byte)
         {
-            (value, _) = (found, names.next());
+            value = found;
+            names.next();
         }
         for name in names {
             let settled = self.settle(&value);
@@ -32,10 +33,12 @@ impl<'s> Resolver<'s> {
         let facts = self.facts(file);
         if self.scoping(file).is_dynamic {
             // What is not found is a path of just that name.
-            return Some(self.look_up(file, name, Space::Type, byte)).filter(|found| match found {
-                Value::Module(Module::Namespace(path, _)) => path.len() > 1,
-                other => matches!(other, Value::Named(_)),
-            });
+            let found = self.look_up(file, name, Space::Type, byte);
+            return match &found {
+                Value::Module(Module::Namespace(path, _)) if path.len() > 1 => Some(found),
+                Value::Named(_) => Some(found),
+                _ => None,
+            };
         }
         let mut namespace = None;
         for index in facts.indexes_outward(facts.enclosing_at(byte)) {
@@ -75,7 +78,7 @@ impl<'s> Resolver<'s> {
     /// Whether the project has anything in or below the namespace at `path`.
     fn has_namespace(&self, file: FileId, path: &[&'s str]) -> bool {
         let probe = path.iter().fold(Probe::default(), |probe, name| probe.with_introduced(name));
-        let files = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let files = self.snapshot.few_files_holding(self.family(file), probe);
         files.is_some_and(|files| {
             files
                 .iter()
@@ -101,17 +104,16 @@ impl<'s> Resolver<'s> {
     /// The imports that hold for all files of a file's project, by their files and positions.
     pub(super) fn global_imports(&self, file: FileId) -> Vec<(FileId, usize)> {
         let Some(words) = self.scoping(file).global_import else { return Vec::new() };
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         let holders = self.snapshot.few_files_holding(family, Probe::default().with(words));
         let mut found = Vec::new();
         for holder in holders.unwrap_or_default().iter() {
             if self.are_compiled_together(*holder, file) {
-                let imports = self.semantics(*holder).imports.iter().enumerate();
-                found.extend(
-                    imports
-                        .filter(|(_, import)| import.is_export)
-                        .map(|(position, _)| (*holder, position)),
-                );
+                for (position, import) in self.semantics(*holder).imports.iter().enumerate() {
+                    if import.is_export {
+                        found.push((*holder, position));
+                    }
+                }
             }
         }
         found
@@ -167,8 +169,7 @@ impl<'s> Resolver<'s> {
 
     /// Whether the project defines a conversion that may lend the type's methods to other values.
     pub(super) fn is_converted_to(&self, class: DefId) -> bool {
-        let (name, family) =
-            (self.definition(class).name, self.snapshot.language(class.file).family());
+        let (name, family) = (self.definition(class).name, self.family(class.file));
         self.scoping(self.home).conversion_words.iter().any(|words| {
             let files =
                 self.snapshot.few_files_holding(family, Probe::default().with(words).with(name));
@@ -191,8 +192,7 @@ impl<'s> Resolver<'s> {
         if !matches!(meaning, Value::Module(Module::Namespace(_, Origin::Unbound))) {
             return None;
         }
-        let (name, family) =
-            (format!("{name}{suffix}"), self.snapshot.language(self.home).family());
+        let (name, family) = (format!("{name}{suffix}"), self.family(self.home));
         let classes =
             self.snapshot.definitions(&name, family, Probe::default().with_introduced(&name))?;
         Some(self.look_up(self.home, self.definition(*classes.first()?).name, Space::Type, byte))

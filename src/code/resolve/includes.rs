@@ -36,7 +36,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn includers(&self, file: FileId) -> Vec<(FileId, &'s Import<'s>)> {
         let name = self.snapshot.layout.path(file).file_name().unwrap_or_default();
         let probe = Probe::default().with(&name.to_string_lossy());
-        let holders = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let holders = self.snapshot.few_files_holding(self.family(file), probe);
         let including = |holder: &FileId| {
             let (_, include) = self.included_by(*holder).find(|(included, _)| *included == file)?;
             Some((*holder, include))
@@ -88,7 +88,7 @@ impl<'s> Resolver<'s> {
     /// Whether some module lists a name among those that `using` brings in.
     pub(super) fn is_exported(&self, file: FileId, name: &str) -> bool {
         let probe = Probe::default().with("export").with(name);
-        let holders = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let holders = self.snapshot.few_files_holding(self.family(file), probe);
         let exports_it = |holder: &FileId| {
             self.semantics(*holder).exports.iter().any(|export| export.name == name)
         };
@@ -132,7 +132,7 @@ impl<'s> Resolver<'s> {
         name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
-        let (family, probe) = (self.snapshot.language(file).family(), Probe::default().with(name));
+        let (family, probe) = (self.family(file), Probe::default().with(name));
         let mut found = self.snapshot.definitions(segments(name).next_back()?, family, probe)?;
         found.retain(|id| self.definition(*id).name == name);
         let found = self.best_for(space, found);

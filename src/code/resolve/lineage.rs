@@ -184,7 +184,9 @@ impl<'s> Resolver<'s> {
         let level = below.len();
         match value {
             Value::Either(items) | Value::All(items) => {
-                items.iter().for_each(|item| self.add_lineage(item, below, ancestors))
+                for item in items.iter() {
+                    self.add_lineage(item, below, ancestors);
+                }
             }
             Value::Instance(typed)
                 if ancestors.len() < MAX_ANCESTORS && !below.contains(&typed.definition) =>
@@ -213,7 +215,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn table_behind(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
         let whole = self.whole_export(module)?;
         let table = self.settle(&whole);
-        definition_of(&table).filter(|id| self.has_attached_members(*id)).map(|_| table)
+        if self.has_attached_members(definition_of(&table)?) { Some(table) } else { None }
     }
 
     /// The lineages of the interfaces that code elsewhere implements for a type.
@@ -225,8 +227,7 @@ impl<'s> Resolver<'s> {
         let mut files = vec![id.file];
         if !id.file.is_prelude() {
             let probe = Probe::default().with_introduced(self.definition(id).name);
-            let holders =
-                self.snapshot.few_files_holding(self.snapshot.language(id.file).family(), probe);
+            let holders = self.snapshot.few_files_holding(self.family(id.file), probe);
             let Some(holders) = holders else { return vec![Value::Unknown] };
             files.extend(holders.iter().filter(|file| **file != id.file));
         }
@@ -326,9 +327,7 @@ impl<'s> Resolver<'s> {
     /// The types that name `base` among their own bases, in the files that also pass the probe.
     pub(super) fn direct_subtypes(&mut self, base: DefId, probe: Probe) -> Option<Vec<DefId>> {
         let name = self.definition(base).simple_name();
-        let files = self
-            .snapshot
-            .few_files_holding(self.snapshot.language(base.file).family(), probe.with(name))?;
+        let files = self.snapshot.few_files_holding(self.family(base.file), probe.with(name))?;
         let mut subtypes = Vec::new();
         for file in files.iter().copied() {
             let facts = self.facts(file);

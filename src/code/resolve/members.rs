@@ -51,7 +51,9 @@ impl<'s> Resolver<'s> {
             Value::Either(items) => {
                 let found: Vec<_> =
                     items.iter().map(|item| self.find_member(item, name, space)).collect();
-                found.iter().flatten().next()?;
+                if found.iter().all(Option::is_none) {
+                    return None;
+                }
                 // An alternative that surely lacks the member cannot be the one at hand.
                 let members = items.iter().zip(found).filter_map(|(item, found)| {
                     found.or_else(|| self.undeclared_member(item, name, space))

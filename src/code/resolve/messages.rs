@@ -78,6 +78,6 @@ impl<'s> Resolver<'s> {
 
     fn class_of_first(&mut self, file: FileId, list: &[ExprId]) -> Option<&'s str> {
         let class = definition_of(&self.value(file, *list.first()?, &Env::default()))?;
-        (!class.file.is_prelude()).then(|| self.definition(class).name)
+        if class.file.is_prelude() { None } else { Some(self.definition(class).name) }
     }
 }

@@ -65,16 +65,17 @@ impl<'s> Resolver<'s> {
         if is_defined && !may_have_more && self.semantics(file).packages.len() < 2 {
             return Value::named(own);
         }
-        let hides_package = self.scoping(file).nests_packages;
-        (self.imported_by_name(file, None, name, space))
-            .or_else(|| {
-                if hides_package && own.is_empty() {
-                    self.imported_by_wildcard(file, None, name, space)
-                } else {
-                    None
-                }
-            })
-            .or_else(|| self.in_open_namespaces(file, &package, 0, name, space))
+        if let Some(imported) = self.imported_by_name(file, None, name, space) {
+            return Some(imported);
+        }
+        // In Scala even a wildcard hides what other files put into the package.
+        if self.scoping(file).nests_packages
+            && own.is_empty()
+            && let Some(imported) = self.imported_by_wildcard(file, None, name, space)
+        {
+            return Some(imported);
+        }
+        self.in_open_namespaces(file, &package, 0, name, space)
             .or_else(|| self.imported_by_wildcard(file, None, name, space))
             .or_else(|| self.in_namespace(file, &[], name, space))
             .or_else(|| self.imported_everywhere(file, name, space))

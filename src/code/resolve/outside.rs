@@ -118,16 +118,14 @@ impl<'s> Resolver<'s> {
 
     /// A type that a script uses without importing it is declared for all files, or is the platform's.
     pub(super) fn global_type(&mut self, file: FileId, name: &'s str) -> Option<Value<'s>> {
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         let namesakes =
             self.snapshot.definitions(name, family, Probe::default().with_introduced(name))?;
         if namesakes.is_empty() {
             return Some(self.outside_path(vec![name], true));
         }
-        let is_global = |id: &DefId| {
-            self.semantics(id.file).imports.is_empty()
-                && self.snapshot.layout.file(id.file).path.ends_with(".d.ts")
-        };
+        let is_global =
+            |id: &DefId| self.semantics(id.file).imports.is_empty() && self.only_declares(id.file);
         Value::named(self.best_for(Space::Type, namesakes.into_iter().filter(is_global).collect()))
     }
 
@@ -135,7 +133,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn may_define_type(&self, file: FileId, path: &[&'s str]) -> bool {
         let Some(name) = path.last() else { return true };
         let probe = self.probe_for_definition(file, name, Space::Type);
-        let found = self.snapshot.definitions(name, self.snapshot.language(file).family(), probe);
+        let found = self.snapshot.definitions(name, self.family(file), probe);
         let may_be_it = |id: &DefId| {
             !self.best_for(Space::Type, vec![*id]).is_empty()
                 && (!self.scoping(file).is_dynamic || self.path_of(*id).ends_with(path))

@@ -21,47 +21,47 @@ pub(super) enum OutsideQualifier {
 
 impl OutsideQualifier {
     pub fn of(snapshot: &Snapshot, qualifier: &str, name: &str) -> Self {
-        let holds = |id: &FileId| {
-            snapshot
-                .layout
-                .file(*id)
-                .text()
-                .is_ok_and(|text| Wanted::Name(qualifier).occurs_in(&text))
-        };
         let holders = snapshot.files_holding(&[Probe::default().with(qualifier)]);
-        let is_builtin = || {
-            let mut languages = snapshot
-                .files_holding(&[Wanted::Name(name).probe()])
-                .into_iter()
-                .map(|id| snapshot.language(id));
-            languages.any(|language| {
-                language.scoping.prelude.is_some_and(|prelude| {
-                    !snapshot.facts(FileId::of_prelude(prelude)).named(qualifier).is_empty()
-                })
-            })
-        };
-        if !holders.iter().any(holds) && !is_builtin() {
+        let is_spelt = holders.iter().any(|file| spells(snapshot, *file, qualifier));
+        if !is_spelt && !is_in_a_prelude(snapshot, qualifier, name) {
             return Self::Absent;
         }
-        let imports_it = |id: &FileId| {
-            let mut modules = snapshot
-                .facts(*id)
-                .semantics
-                .imports
-                .iter()
-                .flat_map(|import| import.module.split(['.', ':', '/', '\\']));
-            let is_crate = || {
-                let destination = Resolver::new(snapshot, *id).destination(*id, qualifier);
-                snapshot.language(*id).scoping.modules == Modules::Rust
-                    && matches!(destination, Destination::Package | Destination::Standard)
-            };
-            modules.any(|module| module == qualifier) || is_crate()
-        };
         let probe = Wanted::Name(name).probe();
-        if holders.iter().filter(|id| snapshot.may_hold(**id, &probe)).any(imports_it) {
-            Self::Module
-        } else {
-            Self::Other
+        for file in holders {
+            if snapshot.may_hold(file, &probe) && is_module_in(snapshot, file, qualifier) {
+                return Self::Module;
+            }
+        }
+        Self::Other
+    }
+}
+
+fn spells(snapshot: &Snapshot, file: FileId, word: &str) -> bool {
+    snapshot.layout.file(file).text().is_ok_and(|text| Wanted::Name(word).occurs_in(&text))
+}
+
+/// Whether the qualifier is a built-in of some language in which the name is used.
+fn is_in_a_prelude(snapshot: &Snapshot, qualifier: &str, name: &str) -> bool {
+    for file in snapshot.files_holding(&[Wanted::Name(name).probe()]) {
+        if let Some(prelude) = snapshot.language(file).scoping.prelude
+            && !snapshot.facts(FileId::of_prelude(prelude)).named(qualifier).is_empty()
+        {
+            return true;
         }
     }
+    false
+}
+
+/// Whether the file imports a module of this name. A Rust crate needs no import.
+fn is_module_in(snapshot: &Snapshot, file: FileId, qualifier: &str) -> bool {
+    for import in &snapshot.facts(file).semantics.imports {
+        if import.module.split(['.', ':', '/', '\\']).any(|module| module == qualifier) {
+            return true;
+        }
+    }
+    snapshot.language(file).scoping.modules == Modules::Rust
+        && matches!(
+            Resolver::new(snapshot, file).destination(file, qualifier),
+            Destination::Package | Destination::Standard
+        )
 }

@@ -78,8 +78,9 @@ pub fn in_order_of_rank(
 impl Rank {
     fn of<'a>(file: &SourceFile, facts: &Facts<'a>, found: &Definition<'a>) -> Self {
         let is_local = facts.outward(found.enclosing).any(|outer| outer.kind.is_callable());
-        let is_in_test_module =
-            facts.lineage(found).any(|(name, is_module)| is_module && name.starts_with("test"));
+        let is_in_test_module = facts
+            .lineage(found)
+            .any(|(name, is_module)| is_module && test_files::is_module_beside_the_product(name));
         let stem = file.absolute.file_stem().unwrap_or_default();
         Self {
             is_test: is_in_test_module

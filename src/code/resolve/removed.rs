@@ -11,10 +11,10 @@ impl Resolver<'_> {
     /// Whether a call leads nowhere in the project, by way of the file or the type that a target
     /// was removed from. A module that is gone looks like a package from outside.
     pub fn names_removed(&mut self, targets: &Targets, call: &Call) -> bool {
-        let (Some((callee, _)), false) = (self.callee_of(call), targets.removed_from.is_empty())
-        else {
+        if targets.removed_from.is_empty() {
             return false;
-        };
+        }
+        let Some((callee, _)) = self.callee_of(call) else { return false };
         let meaning = self.callee_meaning(callee);
         self.leads_to_old_home(targets, callee, meaning)
     }

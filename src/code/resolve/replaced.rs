@@ -1,6 +1,5 @@
 //! Whether code elsewhere may put something else in the place of what a definition says.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::hierarchy::{Hierarchy, Subtype};
@@ -42,7 +41,7 @@ impl<'s> Resolver<'s> {
         }
         let Some(class) = self.enclosing(attribute) else { return false };
         let probe = Probe::default().with(self.definition(class).simple_name()).with(bare_name);
-        let family = self.snapshot.language(class.file).family();
+        let family = self.family(class.file);
         let Some(files) = self.snapshot.few_files_holding(family, probe) else { return true };
         let class = self.first_part(class);
         files.iter().any(|&file| {
@@ -96,8 +95,8 @@ impl<'s> Resolver<'s> {
 
     fn subtypes(&mut self, base: DefId, probe: Probe) -> Option<Arc<[Subtype]>> {
         let subtypes = self.direct_subtypes(base, probe)?.into_iter().map(|definition| {
-            let typed = Typed { definition: self.first_part(definition), arguments: Vec::new() };
-            let lineage = self.lineage(&Rc::new(typed)).iter().filter_map(definition_of).collect();
+            let typed = Typed::bare(self.first_part(definition));
+            let lineage = self.lineage(&typed).iter().filter_map(definition_of).collect();
             Subtype { definition, lineage }
         });
         Some(subtypes.collect())

@@ -91,6 +91,11 @@ impl<'s> Resolver<'s> {
         &self.snapshot.language(file).scoping
     }
 
+    /// The languages whose definitions a file can use.
+    pub(super) fn family(&self, file: FileId) -> &'static str {
+        self.snapshot.language(file).family()
+    }
+
     /// Runs a look-up, or recalls its result. One that is already under way gives `None`, and one
     /// past the budget is unknown. A result is only remembered if it had to do without nothing.
     pub(super) fn guarded(

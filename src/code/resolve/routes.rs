@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::position::Callee;
 use super::resolver::Resolver;
 use super::value::{Env, Module, Value, definitions_in};
 use crate::code::facts::Spelling;
@@ -11,6 +12,7 @@ use crate::code::layout::FileId;
 use crate::code::request::{Fit, Request, under_mounts};
 use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::test_files::is_beside_the_product;
 use crate::code::{Gaps, Language, Span, Symbol, Wanted};
 use crate::error::Result;
 
@@ -58,50 +60,24 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
     let files = Vec::from_iter(files.into_iter().filter(|(_, count)| *count > 0).map(|(id, _)| id));
     let mounts: Vec<_> =
         files.iter().flat_map(|file| Resolver::new(snapshot, *file).mounts()).collect();
-    let outer = |origin: Origin| {
-        let around = mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
-        around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
-    };
 
-    let mut found = Vec::new();
-    for file in files.into_iter().filter(|id| snapshot.is_in_scope(snapshot.layout.file(*id))) {
-        for site in &snapshot.facts(file).semantics.routes {
-            let name = snapshot.facts(file).numbered(site.index).name;
-            let (verb, own) = name.split_once(' ').unwrap_or_default();
-            let whole = under_mounts(own, (file, site.origin), outer).into_iter();
-            // The route's own name finds it too, but after a route that has this as its whole path.
-            let paths = whole.map(|(path, _)| (path, true)).chain([(own.to_owned(), false)]);
-            let fits = paths
-                .filter_map(|(path, is_whole)| Some((request.fit(verb, &path)?, is_whole, path)));
-            found.extend(
-                fits.max().map(|(fit, is_whole, path)| (fit, is_whole, file, site, verb, path)),
-            );
+    let mut candidates = Vec::new();
+    for file in files {
+        if snapshot.is_in_scope(snapshot.layout.file(file)) {
+            for site in &snapshot.facts(file).semantics.routes {
+                candidates.extend(RouteCandidate::of(snapshot, request, file, site, &mounts));
+            }
         }
     }
-    let best = found.iter().map(|(fit, ..)| (fit.likeness, fit.is_whole)).max();
-    found.retain(|(fit, ..)| Some((fit.likeness, fit.is_whole)) == best);
-    found.sort_by_key(|(fit, is_whole, file, ..)| {
-        (
-            crate::code::test_files::is_beside_the_product(&snapshot.layout.file(*file).path),
-            Reverse((*fit, *is_whole)),
-        )
+    let closeness = |candidate: &RouteCandidate| (candidate.fit.likeness, candidate.fit.is_whole);
+    let best = candidates.iter().map(closeness).max();
+    candidates.retain(|candidate| Some(closeness(candidate)) == best);
+    candidates.sort_by_key(|candidate| {
+        let is_beside = is_beside_the_product(&snapshot.layout.file(candidate.file).path);
+        (is_beside, Reverse((candidate.fit, candidate.is_mounted_path)))
     });
-    let describe = |(fit, _, file, site, verb, path): (Fit, _, _, &RouteSite, _, String)| {
-        let mut route = snapshot.symbol(DefId { file, index: site.index });
-        let whole = format!("{verb} /{}", path.trim_start_matches('/'));
-        route.signature = route.signature.replacen(&route.name, &whole, 1);
-        let mut handlers = Resolver::new(snapshot, file).handlers(site.index);
-        if handlers.is_empty() {
-            handlers.extend(implementations(snapshot, file, site, &mounts));
-        }
-        Serving {
-            route,
-            definition: DefId { file, index: site.index },
-            handlers,
-            is_certain: fit.is_whole,
-        }
-    };
-    let found: Vec<_> = found.into_iter().map(describe).collect();
+    let found: Vec<_> =
+        candidates.iter().map(|candidate| candidate.describe(snapshot, &mounts)).collect();
     // A route that suits the request as well would spell the same last word.
     if let Some(best) = found.first() {
         let family = snapshot.language(best.definition.file).family();
@@ -112,6 +88,57 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
         }
     }
     Ok((found, gaps))
+}
+
+/// A route that may serve a request.
+struct RouteCandidate<'s> {
+    file: FileId,
+    site: &'s RouteSite<'s>,
+    verb: &'s str,
+    /// Of the paths that the route has, the one that suits the request best.
+    path: String,
+    /// The path has the prefixes of the route's mounts, and is not just the route's own.
+    is_mounted_path: bool,
+    fit: Fit,
+}
+
+impl<'s> RouteCandidate<'s> {
+    fn of(
+        snapshot: &'s Snapshot,
+        request: &Request,
+        file: FileId,
+        site: &'s RouteSite<'s>,
+        mounts: &[Mounted],
+    ) -> Option<Self> {
+        let outer = |origin: Origin| {
+            let around =
+                mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
+            around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
+        };
+        let name = snapshot.facts(file).numbered(site.index).name;
+        let (verb, own) = name.split_once(' ').unwrap_or_default();
+        // The route's own name finds it too, but after a route that has this as its whole path.
+        let mut best = request.fit(verb, own).map(|fit| (fit, false, own.to_owned()));
+        for (path, _) in under_mounts(own, (file, site.origin), outer) {
+            if let Some(fit) = request.fit(verb, &path) {
+                best = best.max(Some((fit, true, path)));
+            }
+        }
+        let (fit, is_mounted_path, path) = best?;
+        Some(Self { file, site, verb, path, is_mounted_path, fit })
+    }
+
+    fn describe(&self, snapshot: &Snapshot, mounts: &[Mounted]) -> Serving {
+        let definition = DefId { file: self.file, index: self.site.index };
+        let mut route = snapshot.symbol(definition);
+        let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
+        route.signature = route.signature.replacen(&route.name, &whole, 1);
+        let mut handlers = Resolver::new(snapshot, self.file).handlers(self.site.index);
+        if handlers.is_empty() {
+            handlers = implementations(snapshot, self.file, self.site, mounts);
+        }
+        Serving { route, definition, handlers, is_certain: self.fit.is_whole }
+    }
 }
 
 /// The definitions that take a description of the route, or their members with its key.
@@ -145,11 +172,10 @@ impl<'s> Resolver<'s> {
             let meaning = self.meaning(file, named, &Env::default());
             let mut definitions = definitions_in(&meaning);
             // An extension method is not resolved on a value of a library's type.
-            if let (Expr::Member { name, .. }, true) =
-                (semantics.expr(named), definitions.is_empty())
+            if definitions.is_empty()
+                && let Expr::Member { name, .. } = semantics.expr(named)
             {
-                let (family, probe) =
-                    (self.snapshot.language(file).family(), Wanted::Name(name).probe());
+                let (family, probe) = (self.family(file), Wanted::Name(name).probe());
                 definitions = self.snapshot.definitions(name, family, probe).unwrap_or_default();
                 definitions.retain(|id| self.definition(*id).is_extension());
             }
@@ -170,8 +196,8 @@ impl<'s> Resolver<'s> {
         let links =
             calls.filter(|call| call.spelling == Spelling::Routed && call.enclosing == Some(route));
         let defined = |link| match self.callee(link) {
-            super::Callee::Defined(id) => Some(id),
-            super::Callee::Outside | super::Callee::Unknown => None,
+            Callee::Defined(id) => Some(id),
+            Callee::Outside | Callee::Unknown => None,
         };
         let mut handlers: Vec<_> = links.filter_map(defined).collect();
         handlers.retain(|id| {

@@ -28,8 +28,7 @@ impl<'s> Resolver<'s> {
             return self.sent_to_self(file, name, space, byte);
         }
         let innermost = facts.enclosing_at(byte);
-        let receivers = facts.semantics.receivers_at(byte);
-        let mut receivers = receivers.filter(|_| scoping.has_implicit_self).peekable();
+        let mut receivers = facts.semantics.receivers_at(byte).peekable();
         // What the name is if a base that cannot be read has it.
         let mut inherited = None;
         let mut is_in_function = false;
@@ -37,7 +36,9 @@ impl<'s> Resolver<'s> {
         let mut may_be_hidden = false;
         for index in facts.indexes_outward(innermost).map(Some).chain([None]) {
             let start = index.map_or(0, |index| facts.numbered(index).place.byte);
-            while let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start) {
+            while scoping.has_implicit_self
+                && let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start)
+            {
                 if let Some(found) = self.in_receiver(file, receiver, name, space, &mut inherited) {
                     return found.overridable_if(may_be_hidden);
                 }

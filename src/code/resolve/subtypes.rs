@@ -144,12 +144,10 @@ impl<'s> Resolver<'s> {
         let standard = self.standard_interface(wanted);
         for &interface in wanted.definitions.iter().chain(&standard) {
             let definition = self.definition(interface);
-            let is_structural = match is_certain {
-                true => definition.kind == Kind::Interface,
-                false => {
-                    definition.shape.is(Mark::Structural)
-                        && self.members_in(interface).next().is_some()
-                }
+            let is_structural = if is_certain {
+                definition.kind == Kind::Interface
+            } else {
+                definition.shape.is(Mark::Structural) && self.members_in(interface).next().is_some()
             };
             if is_structural
                 && interface != class
@@ -262,7 +260,7 @@ impl<'s> Resolver<'s> {
 
     /// Whether a subtype gives the base its wanted type arguments. It is `None` if that cannot be told.
     fn gives_arguments(&mut self, subtype: DefId, wanted: &Base) -> Option<bool> {
-        let typed = Rc::new(Typed { definition: subtype, arguments: Vec::new() });
+        let typed = Typed::bare(subtype);
         let mut ancestors = Vec::new();
         self.add_lineage(&Value::Instance(Rc::clone(&typed)), &mut Vec::new(), &mut ancestors);
         let ancestors = ancestors.into_iter().skip(1).map(|(_, ancestor)| ancestor);

@@ -8,7 +8,6 @@ use super::hierarchy::Hierarchy;
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
 use super::types::{Nature, nature_of};
-use super::value::definition_of;
 use crate::code::name::{Name, segments};
 use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -76,8 +75,7 @@ impl<'a> Targets<'a> {
             self.constructed.push(id);
             self.definitions.extend(Resolver::new(snapshot, id.file).own_constructors(id));
         } else if definition.shape.is(Mark::Constructor) {
-            let owner = Resolver::new(snapshot, id.file).owner_of(id);
-            self.constructed.extend(owner.as_ref().and_then(definition_of));
+            self.constructed.extend(Resolver::new(snapshot, id.file).type_around(id));
             self.counts_subtypes |= language.scoping.constructors.contains(&definition.name);
             // A construction names no receiver.
             self.families.insert((language.family(), false));
@@ -88,9 +86,9 @@ impl<'a> Targets<'a> {
                 && let Some(index) = definition.enclosing
             {
                 let holder = DefId { index, ..id };
-                self.constructed.extend(
-                    Some(holder).filter(|id| snapshot.definition(*id).shape.is(Mark::Static)),
-                );
+                if snapshot.definition(holder).shape.is(Mark::Static) {
+                    self.constructed.push(holder);
+                }
             }
         }
     }

@@ -21,7 +21,7 @@ impl<'s> Resolver<'s> {
         of: &Value<'s>,
         name: &str,
     ) -> Option<(Vec<DefId>, bool)> {
-        let family = self.snapshot.language(self.home).family();
+        let family = self.family(self.home);
         let probe = Probe::default().with_introduced(name);
         let in_traits = self.snapshot.definitions(name, family, probe.clone().after_trait(name))?;
         let mut traits: Vec<_> = in_traits.iter().filter_map(|id| self.enclosing(*id)).collect();

@@ -380,7 +380,9 @@ impl<'s> Resolver<'s> {
         if self.scoping(file).has_dynamic_namespaces() {
             bases = self.bases_for_super(file, byte, bases);
         }
-        bases.extend(self.root_type(file).filter(|_| bases.is_empty()));
+        if bases.is_empty() {
+            bases.extend(self.root_type(file));
+        }
         Value::all(bases)
     }
 

@@ -1,7 +1,5 @@
 //! Whether a use is one of a name that the project does not define.
 
-use std::rc::Rc;
-
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
 use super::site::Site;
@@ -57,7 +55,7 @@ impl<'s> Resolver<'s> {
 
     fn has_ancestor_named(&mut self, class: Option<DefId>, name: &str) -> bool {
         let Some(definition) = class else { return false };
-        let lineage = self.lineage(&Rc::new(Typed { definition, arguments: Vec::new() }));
+        let lineage = self.lineage(&Typed::bare(definition));
         lineage
             .iter()
             .filter_map(definition_of)

@@ -1,6 +1,5 @@
 //! Types and members that are declared where no path of names leads.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::resolver::Resolver;
@@ -26,7 +25,7 @@ impl<'s> Resolver<'s> {
         let layout = &self.snapshot.layout;
         let renames = |import: &Import| import.name == name && import.item != Some(name);
         if self.semantics(file).imports.iter().any(renames)
-            || !layout.sources_ending_in(Path::new(&format!("{name}.rs"))).is_empty()
+            || self.has_rust_file(name)
             || !self.snapshot.modules.crates_named(layout, name).is_empty()
             || self.may_define_type(file, &[name])
             || self.is_in_some_macro(file, "type", "type $")
@@ -46,14 +45,13 @@ impl<'s> Resolver<'s> {
     }
 
     fn may_have_deref(&self, file: FileId, name: &str) -> bool {
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         let probe = Probe::default().with("Deref").with_introduced(name);
         let is_in = |file: &FileId| {
             let semantics = self.semantics(*file);
             semantics.extensions.iter().any(|block| {
-                let mut bases = semantics.list(block.bases).iter();
                 semantics.final_name(block.target) == Some(name)
-                    && bases.any(|base| semantics.final_name(*base) == Some("Deref"))
+                    && self.adds_base(*file, block, "Deref")
             })
         };
         self.snapshot.few_files_holding(family, probe).is_none_or(|files| files.iter().any(is_in))
@@ -62,7 +60,7 @@ impl<'s> Resolver<'s> {
 
     /// Whether the definition of one of the project's macros has a text, of which `word` is a part.
     pub(super) fn is_in_some_macro(&self, file: FileId, word: &str, wanted: &str) -> bool {
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         let probe = Probe::default().with("macro_rules").with(word);
         let is_in =
             |file: &FileId| {
@@ -94,8 +92,7 @@ impl<'s> Resolver<'s> {
         let declares_globals = Probe::default().with("declare").with("global");
         let mut fields = Vec::new();
         for &file in self.snapshot.few_files_holding(language.family(), probe)?.iter() {
-            let is_ambient = self.snapshot.layout.file(file).path.ends_with(".d.ts");
-            if !is_ambient && !self.snapshot.may_hold(file, &declares_globals) {
+            if !self.only_declares(file) && !self.snapshot.may_hold(file, &declares_globals) {
                 continue;
             }
             for &index in self.facts(file).named(name) {
@@ -128,7 +125,7 @@ impl<'s> Resolver<'s> {
         } else {
             Probe::default().with(name)
         };
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         if !self.snapshot.definitions(name, family, probe)?.is_empty() {
             return None;
         }

@@ -128,6 +128,13 @@ pub enum OutsideRole {
     Result,
 }
 
+impl Typed<'_> {
+    /// The type without any type arguments.
+    pub fn bare(definition: DefId) -> Rc<Self> {
+        Rc::new(Self { definition, arguments: Vec::new() })
+    }
+}
+
 impl<'s> Env<'s> {
     pub fn is_empty(&self) -> bool {
         self.receiver.is_none() && self.bindings.is_empty()

@@ -6,6 +6,7 @@ use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Mark, Space};
+use crate::code::test_files::is_in_rails_tests;
 
 impl<'s> Resolver<'s> {
     /// A view includes every module whose name ends in `Helper`, but not those of the tests.
@@ -22,13 +23,12 @@ impl<'s> Resolver<'s> {
         let mut found =
             self.snapshot.definitions(name, language.family(), Probe::default().with(name))?;
         found.retain(|id| {
-            let holder = self.enclosing(*id).map(|holder| self.definition(holder));
-            let path = self.snapshot.layout.path(id.file);
-            let within = path.strip_prefix(self.snapshot.layout.root()).unwrap_or(path);
-            holder.is_some_and(|holder| {
-                holder.kind == Kind::Module && holder.name.ends_with("Helper")
-            }) && !self.definition(*id).shape.is(Mark::Static)
-                && !within.iter().any(|folder| folder == "spec" || folder == "test")
+            let Some(holder) = self.enclosing(*id) else { return false };
+            let holder = self.definition(holder);
+            holder.kind == Kind::Module
+                && holder.name.ends_with("Helper")
+                && !self.definition(*id).shape.is(Mark::Static)
+                && !is_in_rails_tests(&self.snapshot.layout.path_from_root(id.file))
         });
         Value::named(self.best_for(space, found))
     }

@@ -177,6 +177,13 @@ fn starts_declaration(text: &str) -> bool {
 
 /// What follows the call of a macro in capitals that `text` starts with.
 fn macro_call(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix(Some(leading_word(text)).filter(|name| is_in_capitals(name))?)?;
-    Some(arguments_length(rest)).filter(|length| *length > 0).map(|length| &rest[length..])
+    let name = leading_word(text);
+    if !is_in_capitals(name) {
+        return None;
+    }
+    let rest = text.strip_prefix(name)?;
+    match arguments_length(rest) {
+        0 => None,
+        length => Some(&rest[length..]),
+    }
 }

@@ -73,13 +73,11 @@ pub fn is_attribute(word: &str, before: &str, after: &str) -> bool {
     if word.starts_with("__") {
         let name = word.trim_start_matches('_');
         let is_section = name.ends_with("initdata") || name.ends_with("initconst");
-        return match after.starts_with('(') {
-            true => {
-                is_listed(ATTRIBUTES_WITH_ARGUMENTS, name)
-                    || matches!(name, "user" | "iomem" | "rcu")
-            }
-            false => is_section || is_listed(ATTRIBUTES, name),
-        };
+        if after.starts_with('(') {
+            return is_listed(ATTRIBUTES_WITH_ARGUMENTS, name)
+                || matches!(name, "user" | "iomem" | "rcu");
+        }
+        return is_section || is_listed(ATTRIBUTES, name);
     }
     let precedes_word = after.starts_with(is_word_char);
     if precedes_word

@@ -18,7 +18,7 @@ pub static C: Language = Language {
     accessors: &[".", "->"],
     scoping: Scoping { modules: Modules::Headers, selves: &[], supers: &[], ..Scoping::PLAIN },
     imports_in_text: Some(includes),
-    dialect: Some(|path, text| is_cpp_header(path, text).then_some(&CPP)),
+    dialect: Some(|path, text| if is_cpp_header(path, text) { Some(&CPP) } else { None }),
     simplify: Some(|text| Some(simplify(text, Dialect::C))),
     excuses: macros::may_be_macro,
     ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[common::RULES])

@@ -81,7 +81,9 @@ fn branch<'a>(directive: &str, code: &Code<'a>, conditionals: &mut Vec<Condition
         conditionals.push(Conditional { depth, before: last, is_dropped, is_settled });
     } else if directive.starts_with("endif") {
         conditionals.pop();
-    } else if let Some(open) = conditionals.last_mut().filter(|_| directive.starts_with("el")) {
+    } else if directive.starts_with("el")
+        && let Some(open) = conditionals.last_mut()
+    {
         let is_empty = std::ptr::eq(last, open.before);
         let starts_within = matches!(open.before, "=" | ">")
             || (open.before == ")" && code.dialect == Dialect::CSharp);

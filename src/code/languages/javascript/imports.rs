@@ -69,20 +69,24 @@ pub fn requires<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
             field_text(value, "property", text),
         ));
     }
-    imports.extend(
-        entries(pattern, text).map(|(key, value)| Import::new(node, value, module, Some(key))),
-    );
+    for (key, value) in entries(pattern, text) {
+        imports.push(Import::new(node, value, module, Some(key)));
+    }
 }
 
 /// The entries of a pattern whose values are plain names.
-fn entries<'a>(object: Node, text: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let entry = |entry: Node| match entry.child_by_field_name("value") {
-        Some(value) => Some((field_text(entry, "key", text)?, text_of(value, text)))
-            .filter(|_| value.kind() == "identifier"),
-        None => entry
-            .kind()
-            .starts_with("shorthand")
-            .then(|| (text_of(entry, text), text_of(entry, text))),
-    };
-    Vec::from_iter(object.named_children(&mut object.walk()).filter_map(entry)).into_iter()
+fn entries<'a>(object: Node, text: &'a str) -> Vec<(&'a str, &'a str)> {
+    let mut entries = Vec::new();
+    for entry in object.named_children(&mut object.walk()) {
+        if let Some(value) = entry.child_by_field_name("value") {
+            if value.kind() == "identifier"
+                && let Some(key) = field_text(entry, "key", text)
+            {
+                entries.push((key, text_of(value, text)));
+            }
+        } else if entry.kind().starts_with("shorthand") {
+            entries.push((text_of(entry, text), text_of(entry, text)));
+        }
+    }
+    entries
 }

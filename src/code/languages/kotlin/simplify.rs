@@ -29,7 +29,9 @@ pub fn simplify(text: &str) -> Vec<u8> {
             }
             // It allows no line break between a class and its primary constructor,
             "constructor" => {
-                header.take().into_iter().for_each(|header| join_lines(&mut simple[header..start]))
+                if let Some(header) = header.take() {
+                    join_lines(&mut simple[header..start]);
+                }
             }
             "{" => {
                 is_class_body.push(std::mem::take(&mut is_in_class_head));
@@ -103,7 +105,8 @@ fn type_arguments_length(text: &str) -> Option<usize> {
         depth == 0
     })?;
     let call = &text[length..];
-    (call.starts_with('(') && !call.starts_with("()") || call.starts_with(" {")).then_some(length)
+    let has_arguments = call.starts_with('(') && !call.starts_with("()") || call.starts_with(" {");
+    if has_arguments { Some(length) } else { None }
 }
 
 /// The length of the condition after an `if`, if that guards a branch of `when`.
@@ -113,7 +116,10 @@ fn guard_length(before: &str, after: &str) -> Option<usize> {
         .next()
         .is_some_and(|name| name.starts_with(char::is_uppercase) && !name.ends_with('\n'))
         && words.next() == Some("is");
-    after[..after.floor_char_boundary(MAX_LINE)].lines().next()?.find("->").filter(|_| is_guard)
+    if !is_guard {
+        return None;
+    }
+    after[..after.floor_char_boundary(MAX_LINE)].lines().next()?.find("->")
 }
 
 fn comment_out(code: &mut [u8]) {

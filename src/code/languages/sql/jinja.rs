@@ -29,7 +29,9 @@ pub fn take_out(text: &str, scanned: &mut Scanned) -> String {
         add_words(&text[..tag.end], tag.start, scanned);
         let (b'%', [keyword, rest @ ..]) = (sign, &scanned.words[first..]) else { continue };
         let keyword = &text[keyword.name.clone()];
-        if let (true, Some(word)) = (DEFINING_TAGS.contains(&keyword), rest.first()) {
+        if DEFINING_TAGS.contains(&keyword)
+            && let Some(word) = rest.first()
+        {
             let defined = ScannedDefinition::new(word.name.clone(), Kind::Function, tag.clone());
             let unended = open.replace(ScannedDefinition { header_end: tag.end, ..defined });
             scanned.definitions.extend(unended);

@@ -126,10 +126,8 @@ impl<'t> Tag<'t> {
 
     /// Writes the tag as a call of the component that it names.
     pub fn call(&self, draft: &mut Draft) {
-        let name = match self.name.contains('-') {
-            true => pascal_case(self.name),
-            false => self.name.to_owned(),
-        };
+        let name =
+            if self.name.contains('-') { pascal_case(self.name) } else { self.name.to_owned() };
         if !name.contains(':') && name.split('.').all(|part| part.starts_with(char::is_alphabetic))
         {
             draft.stand_in(&name, self.start + 1..self.start + 1 + self.name.len());

@@ -80,7 +80,9 @@ impl<'t> Reader<'t> {
         }
         let (variables, others): (Vec<_>, Vec<_>) =
             tag.attributes.iter().partition(|attribute| attribute.name.starts_with("let:"));
-        others.into_iter().for_each(|attribute| self.attribute(attribute));
+        for attribute in others {
+            self.attribute(attribute);
+        }
         // A component's content may have constants, which need a scope too.
         if tag.is_empty || variables.is_empty() && !is_in_namesake && !tag.is_component() {
             return;

@@ -124,7 +124,9 @@ impl<'t> Template<'t> {
     }
 
     fn close_from(&mut self, depth: usize) {
-        self.open.drain(depth..).rev().for_each(|(_, closer)| self.draft.glue(&closer));
+        for (_, closer) in self.open.drain(depth..).rev() {
+            self.draft.glue(&closer);
+        }
     }
 
     /// Returns the glue that must follow the element.

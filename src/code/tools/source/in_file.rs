@@ -36,7 +36,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
         let other_candidates = if is_certain { Vec::new() } else { ids(Some(chosen)) };
         return Ok(Found { other_candidates, ..described(&source, &facts, chosen) });
     }
-    if let Some(found) = is_exact.then(|| unlisted(&source, anchor)).flatten() {
+    if is_exact && let Some(found) = unlisted(&source, anchor) {
         return Ok(found);
     }
     let names = facts.definitions.iter().map(|found| found.name);
@@ -87,9 +87,7 @@ fn titled<'f, 'a>(facts: &'f Facts<'a>, title: &str) -> Vec<&'f Definition<'a>> 
 }
 
 fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {
-    let is_named =
-        |found: &&Definition<'a>| name.ends(found.name) && name.qualifies(file, facts, found);
-    facts.definitions.iter().filter(is_named).collect()
+    facts.definitions.iter().filter(|found| name.means(file, facts, found)).collect()
 }
 
 /// The definition that an id stands for. It is none if an edit has left any doubt.
@@ -98,10 +96,8 @@ fn identify<'f, 'a>(
     candidates: &[&'f Definition<'a>],
     anchor: Anchor,
 ) -> Option<&'f Definition<'a>> {
-    let same: Vec<_> = (candidates.iter().copied())
-        .filter(|found| facts.qualified(found) == anchor.name)
-        .filter(|found| anchor.mark.is_none_or(|mark| found.mark == Some(mark)))
-        .collect();
+    let same: Vec<_> =
+        candidates.iter().copied().filter(|found| anchor.names(facts, found)).collect();
     let on_line = |found: &&Definition| Some(found.place.line) == anchor.line;
     match same[..] {
         [only] => Some(only),
