@@ -6,6 +6,10 @@ use super::languages::DOCUMENTS;
 use super::{Definition, Facts, LANGUAGES, Language};
 use crate::error::{Error, Result};
 
+/// Names one definition, in a way that a later question can take back.
+///
+/// `python:app/models.py#User.save@12` has the language `python`, the path `app/models.py` and the
+/// anchor `User.save@12`. It still finds the method after an edit has moved that to another line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Id<'a> {
     pub language: Option<&'a str>,

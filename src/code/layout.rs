@@ -22,7 +22,13 @@ impl FileId {
     }
 }
 
+/// The project's files in path order, for finding one by its path without asking the file system.
+///
+/// To follow `import "./cart"` in `src/shop.ts`, `folder` gives `src`, and `source_with_ending`
+/// tries `src/cart` with `.ts`, `.js` and so on. Each try is a binary search. A file that the walk
+/// did not list is never found, so no import leads to one that is ignored or outside the project.
 pub struct Layout {
+    /// The files in a language that grove parses. A [`FileId`] is a position among them.
     pub sources: Listing,
     /// The files in no language that grove parses: manifests, templates, prose and data.
     pub others: Listing,
@@ -160,6 +166,7 @@ fn range_under(files: &[SourceFile], folder: &Path) -> Range<usize> {
     start..start + files[start..].partition_point(|file| file.absolute.starts_with(folder))
 }
 
+/// How many names two paths have in common at their start.
 pub fn shared_folders(a: &Path, b: &Path) -> usize {
     a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
 }

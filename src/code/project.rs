@@ -14,6 +14,11 @@ use crate::{platform, project};
 /// Hears how many bytes of a scan are done, and how many there are.
 type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 
+/// The folder tree that questions are about, as seen from one working folder.
+///
+/// In `/shop/web`, with the repository at `/shop`, the root is `/shop`. A question's `../api/cart.py`
+/// is resolved to `/shop/api/cart.py`, and an answer spells it as the question did. The methods
+/// that list and read files are in `walk`.
 #[derive(Clone)]
 pub struct Project {
     root: PathBuf,

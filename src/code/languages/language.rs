@@ -12,6 +12,22 @@ use crate::code::grammars::LoadedGrammar;
 use crate::code::semantics::Import;
 use crate::code::translation::Origins;
 
+/// All that grove knows of a language: which files are in it, how to parse them, and what their
+/// nodes and names mean.
+///
+/// A language is a static value, in which most fields keep their defaults:
+///
+/// ```text
+/// pub static LUA: Language = Language {
+///     interpreters: &["lua", "luajit"],
+///     scoping: Scoping { modules: Modules::Lua, ..Scoping::SCRIPTS },
+///     ..Language::new("lua", &["lua"], || tree_sitter_lua::LANGUAGE.into(), &[STRUCTURE, LOCALS])
+/// };
+/// ```
+///
+/// With this, `cart.lua` and any script that starts with `#!/usr/bin/lua` are parsed by that
+/// grammar. The extractor applies the two lists of rules to the tree, and the resolver follows the
+/// [`Scoping`].
 pub struct Language {
     /// The first part of an id.
     pub name: &'static str,

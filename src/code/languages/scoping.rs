@@ -3,6 +3,12 @@
 use super::Prelude;
 use crate::code::semantics::Space;
 
+/// The ways in which a language differs from others in what its names mean.
+///
+/// A language starts from [`Scoping::PLAIN`], [`Scoping::CLASSES`] or [`Scoping::SCRIPTS`], and
+/// sets what is peculiar to it. Java has `has_implicit_self`, so a bare `total()` in a method is
+/// first looked for in the class around it and in its bases. Python does not, so there the same
+/// call passes over the class and means a function of the module, an import or a built-in.
 #[derive(Clone, Copy)]
 pub struct Scoping {
     pub modules: Modules,

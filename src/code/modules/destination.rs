@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use crate::code::layout::{FileId, Layout, nearest};
 
+/// What the text of an import stands for.
+///
+/// In a TypeScript file, `./cart` is a `File`, `node:fs` is `Standard`, and `react` is a `Package`
+/// if a `package.json` depends on it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
     File(FileId),

@@ -9,6 +9,10 @@ use super::{Definition, Facts, Id, Language, SourceFile};
 use crate::error::{Error, Result};
 pub use segments::{is_composed, segments};
 
+/// A name that a question asks for.
+///
+/// `shop.Cart.total` and `shop::Cart::total()` both have the qualifiers `shop` and `Cart`, and
+/// `total` as their last part. A qualifier may name a definition around it, its file or a folder.
 #[derive(Debug)]
 pub struct Name<'a> {
     pub last: &'a str,

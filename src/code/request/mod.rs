@@ -9,6 +9,9 @@ pub const VERBS: [&str; 9] =
 /// The verb of a route that takes them all.
 const ANY: &str = "ANY";
 
+/// An HTTP request whose route is wanted.
+///
+/// `POST /orders/7` fits a route `POST /orders/:id`. It also fits `ANY /orders/*`, but less well.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Request<'a> {
     pub verb: Option<&'static str>,

@@ -11,6 +11,10 @@ use crate::error::{Error, Result};
 
 const MAX_SUGGESTIONS: usize = 5;
 
+/// The definitions that a user means by a name.
+///
+/// For `Cart.total`, the definitions are the `total` that `Cart` has or inherits. `Order.total` is
+/// only a namesake, which an error can suggest.
 pub struct Asked {
     /// In path order.
     pub definitions: Vec<DefId>,

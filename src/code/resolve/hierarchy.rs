@@ -12,6 +12,9 @@ use crate::code::semantics::{ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
 
 /// Where a member stands among the types.
+///
+/// For `total` in `class GiftCart(Cart, Model)`, the owner is `GiftCart`, `Cart` is an ancestor, and
+/// `Cart.total` is overridden. If a package supplies `Model`, that name is among the `outside`.
 #[derive(Default)]
 pub(super) struct Hierarchy {
     /// The project's type that it belongs to.

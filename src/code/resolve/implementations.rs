@@ -10,6 +10,7 @@ use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Kind};
 use crate::error::Result;
 
+/// The subtypes of a type, or the methods that override one.
 #[derive(Default)]
 pub struct Implementations {
     /// A type may implement it without naming it.

@@ -6,8 +6,10 @@
 //!
 //! | file | finds |
 //! | --- | --- |
-//! | `value`, `resolver`, `types` | the value of an expression, and of a definition |
-//! | `scope` | what a bare name means where it stands |
+//! | `resolver` | nothing itself, but remembers results and ends cycles |
+//! | `value`, `evaluate`, `types` | the value of an expression, and of a definition |
+//! | `context`, `replaced` | what the code around an expression adds to its type, and what may replace it |
+//! | `scope`, `spaces` | what a bare name means where it stands, and which namesakes suit its use |
 //! | `imports`, `exports` | what an import binds, and what a module has under a name |
 //! | `namespaces`, `crates`, `includes` | the same by paths, by Rust's `mod`, and by included files |
 //! | `libraries` | the same by Dart's libraries and their parts |
@@ -17,11 +19,14 @@
 //! | `calls`, `overloads`, `generics` | what a call gives |
 //! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
 //! | `outside`, `taint` | what can be said of things that the project does not define |
-//! | `unseen` | what macros, global declarations and conventions add |
-//! | `asked`, `targets` | which definitions a question means, and what they override |
-//! | `site`, `judge`, `verdict` | whether a use binds to them |
+//! | `unseen`, `views` | what macros, global declarations and conventions add |
+//! | `asked`, `targets` | which definitions a question means |
+//! | `hierarchy`, `conformance` | what a member overrides, and which interfaces a type fits |
+//! | `site`, `judge`, `verdict`, `held` | whether a use binds to the definitions of a question |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
 //! | `removed` | whether a use names a definition that is gone |
+//! | `undefined`, `qualifier` | whether it is one of a name that the project never defined |
+//! | `routes`, `messages` | the handlers of a request, and of a message on a bus |
 //! | `position`, `rank`, `implementations`, `subtypes` | the answers of `definition` |
 
 mod asked;

@@ -14,6 +14,7 @@ use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
 use crate::code::{Call, Symbol, is_composed};
 
+/// What the word at one place in a file means, as `definition` reports it.
 pub enum Meaning {
     /// Best first. Unless it is certain, the name may also mean something that is not known.
     Defined {

@@ -16,8 +16,22 @@ const MAX_STEPS: u32 = 4000;
 /// Remembered values build on each other, so this also bounds how deeply they nest.
 const MAX_REMEMBERED: usize = 4096;
 
-/// Resolves the names of one file. Whatever it is asked in which order, a new one for the same
-/// file gives the same answers, so threads cannot change them.
+/// Works out what the names in one file mean, and reads other files as far as that takes.
+///
+/// ```python
+/// from shop import Cart
+/// cart = Cart()
+/// cart.total()
+/// ```
+///
+/// For the last call it evaluates the expression `Cart().total`, since the name `cart` stands for
+/// what it was given. The import leads to `shop.py` and the class there,
+/// calling that gives a [`Value::Instance`], and the class or one of its bases has `total`.
+/// [`Resolver::judge_call`] then compares that definition with those that a question is about.
+///
+/// Its methods are spread over the files of this folder, by subject. Each thread makes its own
+/// resolvers, and a new one that is asked the same gives the same answers, so threads cannot
+/// change them.
 pub struct Resolver<'s> {
     pub(super) snapshot: &'s Snapshot<'s>,
     /// The file whose names are resolved. Its language has the say over values that belong to no file.

@@ -16,6 +16,7 @@ use crate::code::test_files::is_beside_the_product;
 use crate::code::{Gaps, Language, Span, Symbol, Wanted};
 use crate::error::Result;
 
+/// A route that serves a request, with the definitions that handle it.
 pub struct Serving {
     /// Its signature has the whole path.
     pub route: Symbol,

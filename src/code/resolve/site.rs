@@ -10,6 +10,10 @@ use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::{Call, Definition, Kind};
 
+/// How a use is written. This decides its verdict where its meaning is unknown.
+///
+/// `cart.total(1)` has arguments, a receiver and the qualifier `cart`. If nothing is known of
+/// `cart`, the call is possible for a method `total`, and elsewhere for a method `save`.
 #[derive(Clone, Copy)]
 pub(super) struct Site<'s> {
     /// It is `None` unless the use is a call.

@@ -13,7 +13,14 @@ use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Kind, Language, SourceFile};
 
-/// Threads share it.
+/// The definitions whose uses a question wants, with all that judging a use needs to know of them.
+///
+/// For `callers Cart.total` the name is `total`, and the definitions are the methods of that name
+/// in each class `Cart`. They are also `members`, since `priced.total()` on an interface of `Cart`
+/// may run them. For `callers Cart` the class is among the `constructed`, and its constructors join
+/// the definitions. For `callers fs.readFile` there is no definition, and `outside` has `fs`.
+///
+/// All threads of a question share one, so a member's hierarchy is worked out only once.
 pub struct Targets<'a> {
     pub name: &'a str,
     definitions: FxHashSet<DefId>,

@@ -13,25 +13,40 @@ const MAX_ALTERNATIVES: usize = 32;
 /// How deep two values are compared before they count as different.
 const MAX_COMPARED_DEPTH: u32 = 3;
 
-/// With `cart = Cart()`, the name `Cart` is [`Value::Named`], and settles to a [`Value::Type`].
-/// The name `cart` is `Named` too, and settles to an [`Value::Instance`].
+/// What is known of an expression without running it.
+///
+/// A name first evaluates to the definitions that it names, which is what a question about its uses
+/// needs. *Settling* replaces those by what they hold, which is what looking up a member needs.
+///
+/// | after `cart = Cart()` | evaluates to | settles to |
+/// | --- | --- | --- |
+/// | `Cart` | `Named`, with the class | `Type` |
+/// | `cart` | `Named`, with the variable | `Instance` |
+/// | `cart.total` | `Named`, with the method | the same, since a function holds nothing else |
+/// | `cart if paid else Order()` | `Either` | `Either` of two `Instance`s |
 #[derive(Debug, Clone)]
 pub enum Value<'s> {
+    /// It may be anything, so a call on it is possible.
     Unknown,
     /// `null`, or a value that only a cycle defines. It adds nothing to other alternatives.
     Nothing,
     /// One more alternative of a value that a subclass may replace. It keeps the others from
     /// ruling anything out, but not from being what the code says.
     Overridable,
+    /// The definitions that a name stands for.
     Named(Rc<Named<'s>>),
+    /// A value of a type that the project or a prelude defines.
     Instance(Rc<Typed<'s>>),
+    /// Such a type itself, whose static members can be used.
     Type(Rc<Typed<'s>>),
     Module(Module<'s>),
     Outside(Rc<Outside<'s>>),
     /// A function without a name, an object literal, or the type of either.
     Written(Rc<Written<'s>>),
     Tuple(Rc<[Value<'s>]>),
+    /// It is one of these. [`Value::either`] keeps the list flat and short.
     Either(Rc<[Value<'s>]>),
+    /// It is all of these at once, as a type parameter with several bounds is.
     All(Rc<[Value<'s>]>),
 }
 
@@ -53,6 +68,7 @@ pub struct Bound<'s> {
     pub env: Env<'s>,
 }
 
+/// A type with its type arguments, as `list[Cart]` is the prelude's `list` with a value of `Cart`.
 #[derive(Debug, Clone)]
 pub struct Typed<'s> {
     pub definition: DefId,
@@ -60,6 +76,7 @@ pub struct Typed<'s> {
     pub arguments: Vec<Value<'s>>,
 }
 
+/// An expression that is kept as it is written, and is read when it is called or asked for a member.
 #[derive(Debug)]
 pub struct Written<'s> {
     pub file: FileId,
@@ -75,6 +92,7 @@ pub struct Env<'s> {
     pub bindings: Vec<(&'s str, Value<'s>)>,
 }
 
+/// Something that an import can name, and in which other names are looked up.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Module<'s> {
     File(FileId),

@@ -2,15 +2,27 @@
 
 use crate::code::snapshot::DefId;
 
+/// Whether one use of a name reaches the definitions that a question is about.
+///
+/// When the question is about `Cart.total`:
+///
+/// | use | verdict |
+/// | --- | --- |
+/// | `Cart().total()` | `Resolved` |
+/// | `item.total()`, where nothing tells what `item` is | `Possible` |
+/// | `GiftCart().total()`, where that subclass has its own `total` | `Overriding` |
+/// | `Invoice().total()` | `Elsewhere` |
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
-    /// With the definition that it binds to, if that is the project's.
+    /// It reaches a target. This has the definition that it binds to, if that is the project's.
     Resolved(Option<DefId>),
+    /// It may reach a target, since something on the way is unknown or is chosen at run time.
     Possible,
     /// It binds to a method that overrides a target.
     Overriding,
     /// It names a target where that no longer is.
     Removed,
+    /// It surely means something else.
     Elsewhere,
 }
 

@@ -7,6 +7,9 @@ use super::origins::{MarkupFault, Origins, Piece};
 use crate::code::{Language, Span};
 
 /// A translation while it is being written.
+///
+/// For `{{ total() }}`, `wrap("[", text, 2..11, "];")` writes `[ total() ];`. It notes that the
+/// middle stands for those bytes of the file, and that the brackets are glue.
 #[derive(Default)]
 pub struct Draft {
     code: String,

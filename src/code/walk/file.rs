@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::code::{Language, stamp};
 use crate::platform;
 
+/// A file that a question may read. This holds nothing of its content.
 #[derive(Clone)]
 pub struct SourceFile {
     /// Relative to the working folder, with `/`.

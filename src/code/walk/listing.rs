@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::file::SourceFile;
 use crate::code::Skip;
 
+/// The files under a folder, and an account of what was passed over there.
 pub struct Listing {
     /// In path order.
     pub files: Vec<SourceFile>,

@@ -10,6 +10,7 @@
 //! | `=>key`, `=>value` | either side of `"/a" => "b"` |
 //! | `.Methods` | all those of a later call in the same chain |
 
+/// How a web framework's calls and annotations declare routes.
 pub struct Framework {
     /// The family of the languages that it is written in.
     pub family: &'static str,

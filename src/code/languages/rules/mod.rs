@@ -19,8 +19,18 @@ pub use expressions::*;
 pub use parts::*;
 pub use structure::*;
 
-/// `S` is the form of the selectors: text here, and compiled in the extractor. The methods of the
-/// same names say what each is for.
+/// What one kind of syntax node means, under some conditions.
+///
+/// ```text
+/// define("type_spec", Struct).when("type:struct_type").body("type/^")
+/// ```
+///
+/// This rule of Go applies to a `type_spec` node whose field `type` holds a `struct_type`, as in
+/// `type Cart struct { … }`. It defines a struct. The name is in the field `name`, which is the
+/// default of [`define`], and the signature ends where the first child of `type` starts.
+///
+/// `S` is the form of the selectors: text here, and compiled in the extractor. Each field has a
+/// method of its name, which says what it is for.
 pub struct Rule<S = &'static str> {
     pub nodes: &'static str,
     pub action: Action,
