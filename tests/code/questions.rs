@@ -214,6 +214,18 @@ fn the_log_tells_what_was_parsed_and_only_on_request() {
 }
 
 #[test]
+fn the_log_names_a_manifest_that_does_not_parse() {
+    let sandbox = Sandbox::new()
+        .with("package.json", "{ \"name\": ")
+        .with("cart.js", "export function total() {}\n")
+        .with("shop.js", "import { total } from 'cart';\ntotal();\n");
+    let mut command = sandbox.command(crate::common::GROVE);
+    let output = command.args(["callers", "total"]).env("GROVE_LOG", "info").output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(log.contains("does not parse") && log.contains("package.json"), "{log}");
+}
+
+#[test]
 fn a_rename_takes_the_calls_of_overrides_along() {
     let code = "class Repo:\n    def get(self): pass\nclass Redis(Repo):\n    def get(self): pass\n    def put(self): self.get()\n";
     let sandbox = Sandbox::new().with("a.py", code);

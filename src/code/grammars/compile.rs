@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
+use tracing::{debug, warn};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::contents::Contents;
@@ -68,6 +70,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     includes::files_compiled(&copy, &contents.shown, grammar)?;
     let queries = read_queries(&copy, &contents.shown, grammar)?;
     let units = includes::units(&copy, &contents.shown, grammar)?;
+    let started = Instant::now();
     let output = Command::new(&compiler.program)
         .args(&compiler.arguments)
         .args(FLAGS)
@@ -79,6 +82,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
         .stdin(Stdio::null())
         .output()
         .map_err(|cause| Error::io("run", compiler.program.display(), &cause))?;
+    debug!(folder = contents.shown, took = ?started.elapsed(), "compiled a grammar");
     if !output.status.success() || !built.is_file() {
         let said = String::from_utf8_lossy(&output.stderr);
         let line = said.lines().find(|line| line.contains("error")).or(said.lines().next());
@@ -94,7 +98,9 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     let checksum = xxh3_64(&fs::read(&built).map_err(unwritable)?);
     fs::rename(&built, &library).map_err(unwritable)?;
     let build = Build { library, checksum, queries };
-    let _ = fs::write(record, serde_json::to_vec(&build).unwrap_or_default());
+    if let Err(cause) = fs::write(&record, serde_json::to_vec(&build).unwrap_or_default()) {
+        warn!(?record, %cause, "cannot write the cache, so the grammar will be compiled again");
+    }
     Ok(build)
 }
 

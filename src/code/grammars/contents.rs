@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use tracing::warn;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -56,7 +57,9 @@ impl Contents {
         }
         let hash = self.read_all(|_, _| Ok(()))?;
         let text = format!("{hash} {}", seal(&hash, &stamps));
-        let _ = fs::create_dir_all(folder).and_then(|()| fs::write(file, text));
+        if let Err(cause) = fs::create_dir_all(&folder).and_then(|()| fs::write(file, text)) {
+            warn!(?folder, %cause, "cannot write the cache, so the grammar will be hashed again");
+        }
         Ok(hash)
     }
 

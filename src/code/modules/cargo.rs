@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::destination::{Destination, perhaps_nearest};
-use super::files::{manifest_text, normalized};
+use super::files::{log_invalid_manifest, manifest_text, normalized};
 use crate::code::layout::{FileId, Layout};
 use crate::code::memo::Memo;
 
@@ -85,7 +85,11 @@ impl Crates {
 
     fn manifest(&self, layout: &Layout, folder: &Path) -> Option<Arc<Manifest>> {
         self.0.get_or_compute(folder.to_owned(), || {
-            let document = manifest_text(layout, &folder.join("Cargo.toml"))?.parse().ok()?;
+            let path = folder.join("Cargo.toml");
+            let Ok(document) = manifest_text(layout, &path)?.parse() else {
+                log_invalid_manifest(&path);
+                return None;
+            };
             Some(Arc::new(Manifest::read(&document, folder)))
         })
     }

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use tracing::info;
+
 use crate::code::layout::Layout;
 
 /// A path without `.` and `..`.
@@ -19,6 +21,12 @@ pub fn normalized(path: &Path) -> PathBuf {
 
 /// The text of a listed file that is in no parsed language.
 pub fn manifest_text(layout: &Layout, path: &Path) -> Option<String> {
-    let text = layout.other_at(path)?.text().ok()?;
+    let text = layout.other_at(path)?.text();
+    let text = text.inspect_err(|cause| info!(?path, ?cause, "skipped a manifest")).ok()?;
     Some(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The parser's own message is left out, since it may quote a token from the file.
+pub fn log_invalid_manifest(path: &Path) {
+    info!(?path, "skipped a manifest, since it does not parse");
 }

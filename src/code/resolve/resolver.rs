@@ -1,6 +1,7 @@
 //! The resolver's state: what it remembers, and the budget that ends every look-up.
 
 use rustc_hash::FxHashMap;
+use tracing::info;
 
 use super::value::Value;
 use crate::code::languages::Scoping;
@@ -44,6 +45,8 @@ pub struct Resolver<'s> {
     /// The outermost of them whose result another has had to do without.
     outermost_cut: usize,
     steps: u32,
+    /// The log has been told that a look-up in this file ran past the budget.
+    has_logged_budget: bool,
     /// How many lists of type arguments lie around the expression that is being evaluated.
     pub(super) argument_nesting: u32,
     /// The types whose bases are being resolved, and which therefore inherit nothing yet.
@@ -80,6 +83,7 @@ impl<'s> Resolver<'s> {
             active: Vec::new(),
             outermost_cut: usize::MAX,
             steps: 0,
+            has_logged_budget: false,
             argument_nesting: 0,
             unfinished_types: Vec::new(),
         }
@@ -128,6 +132,7 @@ impl<'s> Resolver<'s> {
         }
         self.steps = if depth == 0 { 0 } else { self.steps + 1 };
         if depth >= MAX_DEPTH || self.steps > MAX_STEPS {
+            self.log_spent_budget();
             self.outermost_cut = 0;
             return Some(Value::Unknown);
         }
@@ -143,6 +148,15 @@ impl<'s> Resolver<'s> {
         }
         self.outermost_cut = self.outermost_cut.min(outer_cut);
         result
+    }
+
+    /// Every look-up that is still under way runs past the budget too, so only the first is logged.
+    fn log_spent_budget(&mut self) {
+        if !self.has_logged_budget && !self.home.is_prelude() {
+            self.has_logged_budget = true;
+            let file = &self.snapshot.layout.file(self.home).path;
+            info!(file, "a name takes too many steps to resolve, so it counts as unknown");
+        }
     }
 
     pub(super) fn depth(&self) -> usize {

@@ -10,6 +10,7 @@ mod listing;
 mod named;
 
 use std::path::Path;
+use std::time::Instant;
 
 use super::{Language, Project, Skip};
 use crate::error::Result;
@@ -17,6 +18,7 @@ pub use file::SourceFile;
 use file::is_misspelt;
 use folders::{Findings, Select, Walk};
 pub use listing::{Listing, Skipped};
+use tracing::debug;
 
 impl Project {
     /// The source files at or under `path`.
@@ -60,7 +62,7 @@ fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
     if is_misspelt(&shown, &start) {
         return Err(Skip::NameNotUtf8.error(&shown));
     }
-    let root = project.root_for(&start);
+    let (root, started) = (project.root_for(&start), Instant::now());
     let Findings { mut files, skipped, mut credentials, linked_credentials } =
         Walk::new(project, &root, &start, select)?.run(path)?;
     // What `.env` links to holds credentials, whatever its own name is.
@@ -68,5 +70,6 @@ fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
         file.language.is_none_or(Language::holds_other_code)
             && linked_credentials.contains(&file.absolute)
     }));
+    debug!(folder = ?start, files = files.len(), took = ?started.elapsed(), "listed");
     Ok(Listing { files, skipped, credentials, is_whole: start == root, root })
 }

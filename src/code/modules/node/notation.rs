@@ -5,13 +5,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::code::layout::Layout;
-use crate::code::modules::files::manifest_text;
+use crate::code::modules::files::{log_invalid_manifest, manifest_text};
 
 /// Comments and trailing commas are allowed.
 pub fn read_json(layout: &Layout, path: &Path) -> Option<Value> {
     let text = manifest_text(layout, path)?;
     let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default());
-    parsed.ok()?.value.map(Value::from)
+    parsed.inspect_err(|_| log_invalid_manifest(path)).ok()?.value.map(Value::from)
 }
 
 /// What the `*` in the best of the patterns stands for, with that pattern's value. An exact
