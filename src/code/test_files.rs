@@ -59,12 +59,16 @@ pub fn is_module_beside_the_product(name: &str) -> bool {
 /// Whether a test file is named after a module, as `test_cart.py` and `CartSpec.kt` are after `cart`.
 pub fn is_named_after(test_file: &Path, module: &str) -> bool {
     let stem = test_file.file_prefix().unwrap_or_default().to_string_lossy().to_lowercase();
-    let bare = stem
-        .trim_start_matches("test_")
-        .trim_end_matches("tests")
-        .trim_end_matches("test")
-        .trim_end_matches("spec");
-    bare.trim_matches(['_', '-']) == module.trim_matches('_').to_lowercase()
+    let module = module.trim_matches('_').to_lowercase();
+    let mut bare = stem.trim_start_matches("test_");
+    // The module's own name may end like a test's, as `latest` does, so each step is compared.
+    while bare.trim_matches(['_', '-']) != module {
+        match ["tests", "test", "spec"].iter().find_map(|ending| bare.strip_suffix(ending)) {
+            Some(shorter) => bare = shorter,
+            None => return false,
+        }
+    }
+    true
 }
 
 fn is_in(folders: &str, names: &[&str]) -> bool {
@@ -83,4 +87,24 @@ fn is_named_as_test(file: &str) -> bool {
 
 fn last_word(stem: &str) -> Option<&str> {
     stem.rsplit_once(['.', '_', '-']).map(|(_, word)| word)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("test_cart.py", "cart", true)]
+    #[case("CartSpec.kt", "Cart", true)]
+    #[case("cart.test.ts", "cart", true)]
+    #[case("test_latest.py", "latest", true)]
+    #[case("ContestTest.java", "Contest", true)]
+    #[case("test_cart.py", "order", false)]
+    fn a_test_file_is_named_after_its_module(
+        #[case] file: &str,
+        #[case] module: &str,
+        #[case] expected: bool,
+    ) {
+        assert_eq!(super::is_named_after(file.as_ref(), module), expected);
+    }
 }
