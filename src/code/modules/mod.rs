@@ -39,6 +39,10 @@ impl ModuleFinder {
         from: FileId,
         module: &str,
     ) -> Destination {
+        // The answer depends on the file's extension, so the files of a folder cannot share it.
+        if scoping.modules == Modules::FileNames {
+            return find_by_file_name(layout, from, module);
+        }
         let key = (layout.folder(from).to_owned(), scoping.modules, module.to_owned());
         self.followed.get_or_compute(key, || match scoping.modules {
             Modules::Python => python::find(layout, scoping, from, module),
@@ -50,8 +54,7 @@ impl ModuleFinder {
             Modules::Lua => find_required(layout, from, module),
             Modules::Headers | Modules::Shell => find_included(layout, from, module),
             Modules::Namespaces if scoping.includes_files => find_included(layout, from, module),
-            Modules::FileNames => find_by_file_name(layout, from, module),
-            Modules::Namespaces => Destination::Unknown,
+            Modules::Namespaces | Modules::FileNames => Destination::Unknown,
         })
     }
 
@@ -63,5 +66,38 @@ impl ModuleFinder {
     /// The root files of the library crates with this name.
     pub fn crates_named(&self, layout: &Layout, name: &str) -> Vec<FileId> {
         self.crates.named(layout, name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::code::{LANGUAGES, Listing, SourceFile};
+
+    #[test]
+    fn a_qualifier_leads_to_a_file_with_the_extension_of_the_one_that_has_it() {
+        let root = PathBuf::from("shop");
+        let file = |name: &str| SourceFile {
+            path: name.into(),
+            absolute: root.join(name),
+            size: 0,
+            language: Some(LANGUAGES[0]),
+            stamp: None,
+        };
+        let files = ["cart.ml", "cart.mli", "main.ml", "main.mli"].map(file).into();
+        let layout = Layout::of(Listing {
+            files,
+            skipped: Vec::new(),
+            credentials: Vec::new(),
+            root: root.clone(),
+            is_whole: true,
+        });
+        let id = |name: &str| layout.source_at(&root.join(name)).unwrap();
+
+        let finder = ModuleFinder::default();
+        for (from, expected) in [("main.ml", "cart.ml"), ("main.mli", "cart.mli")] {
+            let found = finder.find(&layout, &Scoping::TAGGED, id(from), "Cart");
+            assert_eq!(found, Destination::File(id(expected)));
+        }
     }
 }
