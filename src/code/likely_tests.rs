@@ -28,7 +28,7 @@ const TO_TYPE_AROUND: f32 = 0.3;
 const NAMED_AFTER: f32 = 0.5;
 const SHARES_NAMES: f32 = 0.02;
 
-struct Ranking<'s> {
+struct TestRanking<'s> {
     snapshot: &'s Snapshot<'s>,
     scores: FxHashMap<FileId, f32>,
     followed: FxHashSet<DefId>,
@@ -42,7 +42,7 @@ pub fn ranked<'s>(
     gaps: &mut Gaps,
 ) -> Result<Vec<FileId>> {
     let next_level = definitions.iter().map(|id| (*id, 1.0)).collect();
-    let mut ranking = Ranking {
+    let mut ranking = TestRanking {
         snapshot,
         scores: FxHashMap::default(),
         followed: FxHashSet::default(),
@@ -68,7 +68,7 @@ pub fn ranked<'s>(
     Ok(files.into_iter().map(|(file, _)| file).collect())
 }
 
-impl Ranking<'_> {
+impl TestRanking<'_> {
     fn spread(&mut self, id: DefId, weight: f32, callers: &[Caller]) {
         let mut by_test_file = FxHashMap::<FileId, f32>::default();
         let mut by_definition = FxHashMap::<DefId, f32>::default();

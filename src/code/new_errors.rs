@@ -11,7 +11,7 @@ use super::source::excerpt;
 use super::{Project, Source, is_parsed_data};
 use crate::git;
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const MAX_DIFF_TIME: Duration = Duration::from_millis(500);
 
 pub struct NewError {
     /// As answers spell it.
@@ -22,7 +22,7 @@ pub struct NewError {
 }
 
 /// An error, with what tells it from others when the lines around it have moved.
-struct Located<'a> {
+struct LocatedError<'a> {
     error: NewError,
     /// The lines that it covers, from 0.
     lines: Range<usize>,
@@ -44,7 +44,7 @@ pub fn new_errors(project: &Project, path: &Path) -> Option<Vec<NewError>> {
     Some(errors.into_iter().map(|located| located.error).collect())
 }
 
-fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
+fn errors_in(source: &Source) -> Option<Vec<LocatedError<'_>>> {
     let (text, lines) = (&source.text, LineIndex::of(&source.text));
     let is_data = is_parsed_data(&source.path, Some(source.language));
     let texts: Vec<_> = text.lines().map(str::trim).collect();
@@ -59,7 +59,7 @@ fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
         } else {
             words.into()
         };
-        errors.push(Located {
+        errors.push(LocatedError {
             error: NewError { path: source.path.clone(), line: place.line, col: place.col, cause },
             lines: place.line as usize - 1..lines.place(error.bytes.end).line as usize,
             line_text: texts.get(place.line as usize - 1).copied().unwrap_or_default(),
@@ -70,10 +70,14 @@ fn errors_in(source: &Source) -> Option<Vec<Located<'_>>> {
 }
 
 /// Each error of the `committed` text accounts for one of `errors`: the one where its line is now.
-fn drop_older(errors: &mut Vec<Located<'_>>, source: &Source, committed: &Source) -> Option<()> {
+fn drop_older(
+    errors: &mut Vec<LocatedError<'_>>,
+    source: &Source,
+    committed: &Source,
+) -> Option<()> {
     let [old_lines, new_lines] =
         [committed, source].map(|source| source.text.lines().map(str::trim).collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old_lines, &new_lines);
+    let diff = TextDiff::configure().timeout(MAX_DIFF_TIME).diff_slices(&old_lines, &new_lines);
     // The lines that a line has become, and whether it is unchanged.
     let now_at = |line: usize| -> Option<(Range<usize>, bool)> {
         let ops = diff.ops();
@@ -84,15 +88,15 @@ fn drop_older(errors: &mut Vec<Located<'_>>, source: &Source, committed: &Source
     };
     for old in errors_in(committed)? {
         let (lines, is_unchanged) = now_at(old.lines.start).unwrap_or((0..0, false));
-        let is_there = |new: &Located<'_>| lines.contains(&new.lines.start);
-        let is_same = |new: &Located<'_>| {
+        let is_there = |new: &LocatedError<'_>| lines.contains(&new.lines.start);
+        let is_same = |new: &LocatedError<'_>| {
             new.error.cause == old.error.cause
                 && (is_there(new)
                     || (!is_unchanged && new.line_text == old.line_text)
                     || (new.is_at_end && old.is_at_end))
         };
         // A grammar's error is the stretch that it skipped, which a sound edit nearby can widen.
-        let covers_it = |new: &Located<'_>| is_unchanged && new.lines.contains(&lines.start);
+        let covers_it = |new: &LocatedError<'_>| is_unchanged && new.lines.contains(&lines.start);
         let twin = errors.iter().position(is_same).or_else(|| errors.iter().position(covers_it));
         if let Some(twin) = twin {
             errors.remove(twin);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tracing::{debug, warn};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::contents::Contents;
+use super::contents::GrammarContents;
 use super::includes;
 use super::manifest::{self, DeclaredGrammar};
 use crate::code::excerpt;
@@ -23,7 +23,7 @@ const FAILURES: &str = "failures";
 
 /// A compiled grammar, with all else that comes from its folder.
 #[derive(Serialize, Deserialize)]
-pub struct Build {
+pub struct CompiledGrammar {
     pub library: PathBuf,
     checksum: u64,
     /// The path and the text of each file of the tags query.
@@ -31,7 +31,7 @@ pub struct Build {
 }
 
 /// The build from the cache, or else a new one. The contents must be trusted.
-pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
+pub fn build(contents: &GrammarContents, grammar: &DeclaredGrammar) -> Result<CompiledGrammar> {
     let folder = cache_of(&contents.hash).ok_or_else(|| {
         Error::new("there is no cache folder to compile a grammar into").hint("set HOME")
     })?;
@@ -97,7 +97,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     let library = folder.join(format!("{stem}{}", env::consts::DLL_SUFFIX));
     let checksum = xxh3_64(&fs::read(&built).map_err(unwritable)?);
     fs::rename(&built, &library).map_err(unwritable)?;
-    let build = Build { library, checksum, queries };
+    let build = CompiledGrammar { library, checksum, queries };
     if let Err(cause) = fs::write(&record, serde_json::to_vec(&build).unwrap_or_default()) {
         warn!(?record, %cause, "cannot write the cache, so the grammar will be compiled again");
     }
@@ -115,8 +115,8 @@ fn cache_of(hash: &str) -> Option<PathBuf> {
 }
 
 /// Loading a damaged library would end the process, so it counts as missing.
-fn cached(record: &Path) -> Option<Build> {
-    let build: Build = serde_json::from_slice(&fs::read(record).ok()?).ok()?;
+fn cached(record: &Path) -> Option<CompiledGrammar> {
+    let build: CompiledGrammar = serde_json::from_slice(&fs::read(record).ok()?).ok()?;
     if xxh3_64(&fs::read(&build.library).ok()?) == build.checksum { Some(build) } else { None }
 }
 

@@ -15,23 +15,23 @@ use crate::platform;
 const MAX_ENTRIES: usize = 20_000;
 const MAX_BYTES: u64 = 512 << 20;
 
-pub struct Contents {
+pub struct GrammarContents {
     pub folder: PathBuf,
     /// The folder as messages name it.
     pub shown: String,
     /// Of every file's path and bytes.
     pub hash: String,
-    files: Vec<ListedFile>,
+    files: Vec<GrammarFile>,
 }
 
-struct ListedFile {
+struct GrammarFile {
     /// Relative to the folder.
     path: PathBuf,
     size: u64,
     stamp: Option<u64>,
 }
 
-impl Contents {
+impl GrammarContents {
     /// `path` is the grammar folder, relative to the root.
     pub fn of(root: &Path, path: &str) -> Result<Self> {
         let folder = real_folder(root, path)?;
@@ -92,7 +92,7 @@ impl Contents {
     /// Hands each file to `visit`, and gives the hash of all that it handed over.
     fn read_all(&self, visit: impl Fn(&Path, &[u8]) -> Result<()>) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
-        for ListedFile { path, size, .. } in &self.files {
+        for GrammarFile { path, size, .. } in &self.files {
             let (name, mut bytes) = (platform::slashed(path), Vec::with_capacity(*size as usize));
             File::open(self.folder.join(path))
                 .and_then(|file| file.take(size + 1).read_to_end(&mut bytes))
@@ -112,7 +112,7 @@ fn seal(hash: &str, stamps: &[u8]) -> String {
 }
 
 /// Every file but those of a checkout's `.git`, which is never copied and so cannot be included.
-fn list(folder: &Path, shown: &str) -> Result<Vec<ListedFile>> {
+fn list(folder: &Path, shown: &str) -> Result<Vec<GrammarFile>> {
     let now = stamp::now();
     let name = |path: &Path| {
         format!("{shown}/{}", platform::slashed(path.strip_prefix(folder).unwrap_or(path)))
@@ -134,7 +134,11 @@ fn list(folder: &Path, shown: &str) -> Result<Vec<ListedFile>> {
         let metadata = entry.metadata().map_err(unreadable)?;
         if metadata.is_file() {
             let path = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_owned();
-            files.push(ListedFile { path, size: metadata.len(), stamp: stamp::of(&metadata, now) });
+            files.push(GrammarFile {
+                path,
+                size: metadata.len(),
+                stamp: stamp::of(&metadata, now),
+            });
             bytes += metadata.len();
         } else if !metadata.is_dir() {
             return Err(Error::new(format!("{} is not a regular file", name(entry.path())))

@@ -8,8 +8,8 @@ use tree_sitter::{LANGUAGE_VERSION, MIN_COMPATIBLE_LANGUAGE_VERSION};
 use tree_sitter_language::LanguageFn;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::compile::{self, Build};
-use super::contents::Contents;
+use super::compile::{self, CompiledGrammar};
+use super::contents::GrammarContents;
 use super::loaded::LoadedGrammar;
 use super::manifest::DeclaredGrammar;
 use crate::code::extract::Table;
@@ -22,7 +22,10 @@ use crate::platform;
 static LOADED: Mutex<BTreeMap<String, &'static Language>> = Mutex::new(BTreeMap::new());
 
 /// The contents must be trusted.
-pub fn language(contents: &Contents, declared: &DeclaredGrammar) -> Result<&'static Language> {
+pub fn language(
+    contents: &GrammarContents,
+    declared: &DeclaredGrammar,
+) -> Result<&'static Language> {
     let key = format!("{} {}", contents.hash, declared.name);
     let loaded = || LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(language) = loaded().get(&key) {
@@ -58,7 +61,7 @@ fn public_name(name: &str) -> &'static str {
     format!("{}{name}", if is_taken { "project_" } else { "" }).leak()
 }
 
-fn open(build: &Build, shown: &str, name: &str) -> Result<tree_sitter::Language> {
+fn open(build: &CompiledGrammar, shown: &str, name: &str) -> Result<tree_sitter::Language> {
     let unloadable = |cause: libloading::Error| {
         let cause = std::error::Error::source(&cause).map_or(cause.to_string(), |c| c.to_string());
         Error::new(format!("the grammar {name} in {shown} cannot be loaded: {cause}"))

@@ -27,7 +27,7 @@ pub struct DeclaredGrammar {
 }
 
 #[derive(Deserialize)]
-struct Manifest {
+struct GrammarManifest {
     grammars: Vec<WrittenGrammar>,
 }
 
@@ -68,7 +68,7 @@ pub fn read_in(folder: &Path, shown: &str) -> Result<Vec<DeclaredGrammar>> {
         return Err(invalid("is not a regular file of at most 1 MiB".into()));
     }
     let text = fs::read_to_string(real).map_err(|cause| Error::io("read", &file, &cause))?;
-    let manifest: Manifest = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    let manifest: GrammarManifest = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|cause| invalid(format!("is not valid: {cause}")))?;
 
     let within = |base: &str, path: &str| {

@@ -22,7 +22,7 @@ use super::Language;
 use crate::approvals::{Approvals, Subject};
 use crate::error::{Error, Result};
 use crate::platform;
-use contents::Contents;
+use contents::GrammarContents;
 pub(super) use loaded::LoadedGrammar;
 pub use manifest::DeclaredGrammar;
 
@@ -40,7 +40,7 @@ pub struct GrammarFolder {
     root: PathBuf,
     /// The grammars of its `tree-sitter.json` that are for some type of file.
     pub declared: Result<Vec<DeclaredGrammar>>,
-    trusted: OnceLock<Result<Contents>>,
+    trusted: OnceLock<Result<GrammarContents>>,
 }
 
 /// A folder as it was when the user was asked about it.
@@ -126,13 +126,13 @@ impl GrammarFolder {
         grammar.language.get_or_init(make).clone()
     }
 
-    fn trusted_contents(&self) -> Result<Contents> {
+    fn trusted_contents(&self) -> Result<GrammarContents> {
         let untrusted = |state: &str| {
             Error::new(format!("the grammar in {} {state}", self.path))
                 .hint("the user can run `grove trust` in a terminal")
         };
         let trusted_hash = self.trusted_hash().ok_or_else(|| untrusted("is not trusted"))?;
-        let contents = Contents::of(&self.root, &self.path)?;
+        let contents = GrammarContents::of(&self.root, &self.path)?;
         if contents.hash != trusted_hash {
             return Err(untrusted("has changed since it was trusted"));
         }
@@ -147,7 +147,7 @@ impl GrammarFolder {
     /// Reads the folder without running anything. It fails if the folder can never be trusted.
     pub fn review(&self) -> Result<Review> {
         let declared = self.declared.as_ref().map_err(Error::clone)?;
-        let contents = Contents::of(&self.root, &self.path)?;
+        let contents = GrammarContents::of(&self.root, &self.path)?;
         let mut sources = Vec::new();
         for grammar in declared {
             sources.extend(includes::files_compiled(&contents.folder, &self.path, grammar)?);

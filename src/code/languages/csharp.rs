@@ -1,6 +1,6 @@
 use tree_sitter::Node;
 
-use super::c::{Dialect, preprocessor};
+use super::c::{CDialect, preprocessor};
 use super::rules::*;
 use super::{Language, Scoping, prelude};
 use crate::code::Kind::*;
@@ -231,7 +231,7 @@ fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
 
 /// The grammar would pass over every `#else` branch, and part `a?.b()` from its receiver.
 fn simplify(text: &str) -> Vec<u8> {
-    let mut simple = preprocessor::simplify(text, Dialect::CSharp);
+    let mut simple = preprocessor::simplify(text, CDialect::CSharp);
     for (at, _) in text.match_indices('?') {
         let member = text[at + 1..].trim_start().strip_prefix('.');
         if member.is_some_and(|member| !member.starts_with(|c: char| c.is_ascii_digit()))

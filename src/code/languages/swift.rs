@@ -5,7 +5,7 @@ use crate::code::Kind::*;
 use crate::code::extract::text_of;
 
 pub static SWIFT: Language = Language {
-    // The grammar stumbles over the empty tuple in `.success(())`, and over `#error` among members.
+    // The grammar rejects the empty tuple in `.success(())`, and `#error` among members.
     excuses: |fault, text| {
         (fault.is_missing() && fault.kind() == "!")
             || ["#error", "#warning"].iter().any(|start| text_of(fault, text).starts_with(start))

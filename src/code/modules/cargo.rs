@@ -14,11 +14,11 @@ const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build
 
 /// The manifest in each folder.
 #[derive(Default)]
-pub struct Crates(Memo<PathBuf, Option<Arc<Manifest>>>);
+pub struct Crates(Memo<PathBuf, Option<Arc<CargoManifest>>>);
 
 /// Names are spelt as in code, with underscores.
 #[derive(Default)]
-struct Manifest {
+struct CargoManifest {
     library: Option<(String, PathBuf)>,
     dependencies: Vec<Dependency>,
     /// Those of `[workspace.dependencies]` and of `[patch]`, which hold for the crates below too.
@@ -83,19 +83,19 @@ impl Crates {
         layout.source_at(&self.manifest(layout, folder)?.library.as_ref()?.1)
     }
 
-    fn manifest(&self, layout: &Layout, folder: &Path) -> Option<Arc<Manifest>> {
+    fn manifest(&self, layout: &Layout, folder: &Path) -> Option<Arc<CargoManifest>> {
         self.0.get_or_compute(folder.to_owned(), || {
             let path = folder.join("Cargo.toml");
             let Ok(document) = manifest_text(layout, &path)?.parse() else {
                 log_invalid_manifest(&path);
                 return None;
             };
-            Some(Arc::new(Manifest::read(&document, folder)))
+            Some(Arc::new(CargoManifest::read(&document, folder)))
         })
     }
 }
 
-impl Manifest {
+impl CargoManifest {
     fn read(document: &DocumentMut, folder: &Path) -> Self {
         let text = |table: &str, key: &str| document.get(table)?.get(key)?.as_str();
         let root = normalized(&folder.join(text("lib", "path").unwrap_or("src/lib.rs")));

@@ -20,7 +20,7 @@ pub struct Request<'a> {
 
 /// How well a route suits a request. The greater suits it better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fit {
+pub struct RouteFit {
     /// Two for each segment that is the same, and one for each that is the same around a parameter.
     pub likeness: usize,
     /// The request has no prefix that the route lacks.
@@ -79,7 +79,7 @@ impl<'a> Request<'a> {
     }
 
     /// `None` if a route with this verb and path cannot serve the request.
-    pub fn fit(&self, verb: &str, path: &str) -> Option<Fit> {
+    pub fn fit(&self, verb: &str, path: &str) -> Option<RouteFit> {
         let has_same_verb = self.verb.unwrap_or(ANY) == verb;
         if self.verb.is_some() && !has_same_verb && verb != ANY {
             return None;
@@ -99,7 +99,7 @@ impl<'a> Request<'a> {
             let pairs = fixed.iter().zip(asked.get(skipped..skipped + fixed.len())?);
             let likeness = pairs.map(|(own, asked)| likeness(own, asked)).sum::<Option<usize>>()?;
             let is_whole = skipped == 0;
-            let fit = Fit {
+            let fit = RouteFit {
                 likeness,
                 is_whole,
                 has_same_verb,

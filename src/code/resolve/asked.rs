@@ -1,7 +1,7 @@
 //! The definitions that a question means by a name.
 
 use super::resolver::Resolver;
-use super::value::{Module, Value, definitions_in};
+use super::value::{ModuleRef, Value, definitions_in};
 use crate::code::Gaps;
 use crate::code::layout::FileId;
 use crate::code::name::{Name, qualifiers_of};
@@ -132,7 +132,7 @@ fn through_qualifier<'s>(
     };
     let modules =
         layout.ids().filter(is_module).chain(snapshot.modules.crates_named(layout, qualifier));
-    holders.extend(modules.map(|file| (file, Value::Module(Module::File(file)))));
+    holders.extend(modules.map(|file| (file, Value::Module(ModuleRef::File(file)))));
 
     let mut found = Vec::new();
     for (file, holder) in holders {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Module, Named, Outside, OutsideRole, Typed, Value};
+use super::value::{BoundDefinition, Env, ModuleRef, Named, Outside, OutsideRole, Typed, Value};
 use crate::code::Kind;
 use crate::code::languages::Scoping;
 use crate::code::layout::FileId;
@@ -15,7 +15,7 @@ const MAX_SIGNATURES: usize = 1000;
 
 /// The arguments of a call, which are only evaluated when they matter.
 #[derive(Clone, Copy)]
-pub(super) struct Arguments<'e, 's> {
+pub(super) struct CallArguments<'e, 's> {
     pub file: FileId,
     pub list: ExprList,
     pub env: &'e Env<'s>,
@@ -26,7 +26,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn result_of(
         &mut self,
         callee: &Value<'s>,
-        arguments: Arguments<'_, 's>,
+        arguments: CallArguments<'_, 's>,
     ) -> Value<'s> {
         callee.map_alternatives(|callee| match callee {
             Value::Named(named) => {
@@ -63,7 +63,7 @@ impl<'s> Resolver<'s> {
             }
             Value::Outside(outside) => self.result_of_outside(outside, Some(arguments)),
             // In Kotlin and Swift a type from outside is called like a function, and nothing tells which it is.
-            Value::Module(Module::Namespace(..)) => Value::Unknown,
+            Value::Module(ModuleRef::Namespace(..)) => Value::Unknown,
             Value::Module(module) => self.whole_export(module).map_or(Value::Unknown, |whole| {
                 match self.settle(&whole) {
                     Value::Module(_) => Value::Unknown,
@@ -127,7 +127,7 @@ impl<'s> Resolver<'s> {
 
     pub(super) fn result_without_arguments(&mut self, method: &Value<'s>) -> Value<'s> {
         let arguments =
-            Arguments { file: self.home, list: ExprList::default(), env: &Env::default() };
+            CallArguments { file: self.home, list: ExprList::default(), env: &Env::default() };
         let method = self.settle(method);
         self.result_of(&method, arguments)
     }
@@ -135,8 +135,8 @@ impl<'s> Resolver<'s> {
     fn result_of_function(
         &mut self,
         named: &Named<'s>,
-        bound: &Bound<'s>,
-        arguments: Arguments<'_, 's>,
+        bound: &BoundDefinition<'s>,
+        arguments: CallArguments<'_, 's>,
     ) -> Value<'s> {
         let (id, definition) = (bound.definition, self.definition(bound.definition));
         if let (Kind::Constant, Some(holder)) = (definition.kind, self.enclosing(id)) {
@@ -161,7 +161,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn construct(
         &mut self,
         class: &Value<'s>,
-        arguments: Arguments<'_, 's>,
+        arguments: CallArguments<'_, 's>,
     ) -> Value<'s> {
         class.map_alternatives(|class| match class {
             Value::Type(typed)
@@ -201,8 +201,8 @@ impl<'s> Resolver<'s> {
         &mut self,
         class: DefId,
         named: &Named<'s>,
-        maker: &Bound<'s>,
-        arguments: Arguments<'_, 's>,
+        maker: &BoundDefinition<'s>,
+        arguments: CallArguments<'_, 's>,
     ) -> Value<'s> {
         let names: Vec<_> = self.type_parameter_names(class).collect();
         let mut env = Env::default();

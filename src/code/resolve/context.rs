@@ -1,7 +1,7 @@
 //! Types that follow from the code around an expression.
 
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Value, definition_of, definitions_in};
+use super::value::{BoundDefinition, Env, Value, definition_of, definitions_in};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -10,7 +10,7 @@ use crate::code::snapshot::DefId;
 
 impl<'s> Resolver<'s> {
     /// A standard collection whose type arguments are open gets them from the call that fills it.
-    pub(super) fn filled(
+    pub(super) fn filled_collection(
         &mut self,
         file: FileId,
         collection: ExprId,
@@ -52,7 +52,7 @@ impl<'s> Resolver<'s> {
 
     /// Only a class says more than the declaration does, since any value may suit an interface. Any
     /// type says more than `any`.
-    pub(super) fn tested(
+    pub(super) fn tested_variable(
         &mut self,
         file: FileId,
         variable: ExprId,
@@ -181,7 +181,7 @@ impl<'s> Resolver<'s> {
     /// The struct or enum of the project's that a function without a receiver takes.
     fn sole_parameter_type(&mut self, function: &Value<'s>) -> Option<DefId> {
         let Value::Named(named) = function else { return None };
-        let [Bound { definition: id, .. }] = named.bounds[..] else { return None };
+        let [BoundDefinition { definition: id, .. }] = named.bounds[..] else { return None };
         let shape = self.definition(id).shape;
         let [written] = self.semantics(id.file).list(shape.parameters) else { return None };
         let wanted = definition_of(&self.without_type_arguments(id.file, *written))?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::resolver::Resolver;
-use super::value::{Module, Value};
+use super::value::{ModuleRef, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -30,7 +30,7 @@ impl<'s> Resolver<'s> {
         };
         if !value.is_known() {
             // In the 2015 edition a path starts at the crate's root.
-            let root = Value::Module(Module::File(self.crate_root(file)));
+            let root = Value::Module(ModuleRef::File(self.crate_root(file)));
             value = self
                 .find_member(&root, first, Space::Type)
                 .unwrap_or_else(|| self.undeclared_crate(file, first));
@@ -64,7 +64,7 @@ impl<'s> Resolver<'s> {
         byte: u32,
     ) -> Option<Value<'s>> {
         match name {
-            "crate" | "$crate" => Some(Value::Module(Module::File(self.crate_root(file)))),
+            "crate" | "$crate" => Some(Value::Module(ModuleRef::File(self.crate_root(file)))),
             "self" => Some(Value::Module(self.rust_module_at(file, byte))),
             "super" => Some(self.rust_parent(&self.rust_module_at(file, byte))),
             _ => None,
@@ -89,24 +89,24 @@ impl<'s> Resolver<'s> {
         Value::named(macros)
     }
 
-    fn rust_module_at(&self, file: FileId, byte: u32) -> Module<'s> {
+    fn rust_module_at(&self, file: FileId, byte: u32) -> ModuleRef<'s> {
         self.rust_module_around(file, self.facts(file).enclosing_at(byte))
     }
 
-    fn rust_module_around(&self, file: FileId, index: Option<u32>) -> Module<'s> {
+    fn rust_module_around(&self, file: FileId, index: Option<u32>) -> ModuleRef<'s> {
         let facts = self.facts(file);
         let module =
             facts.indexes_outward(index).find(|index| facts.numbered(*index).kind == Kind::Module);
-        module.map_or(Module::File(file), |index| Module::Inline(DefId { file, index }))
+        module.map_or(ModuleRef::File(file), |index| ModuleRef::Inline(DefId { file, index }))
     }
 
-    pub(super) fn rust_parent(&self, module: &Module<'s>) -> Value<'s> {
+    pub(super) fn rust_parent(&self, module: &ModuleRef<'s>) -> Value<'s> {
         match module {
-            Module::Inline(id) => {
+            ModuleRef::Inline(id) => {
                 Value::Module(self.rust_module_around(id.file, self.definition(*id).enclosing))
             }
-            Module::File(file) => match self.declaring_file(*file) {
-                Some(parent) => Value::Module(Module::File(parent)),
+            ModuleRef::File(file) => match self.declaring_file(*file) {
+                Some(parent) => Value::Module(ModuleRef::File(parent)),
                 None => self.inline_parent(*file).map_or(Value::Unknown, Value::Module),
             },
             _ => Value::Unknown,
@@ -118,7 +118,7 @@ impl<'s> Resolver<'s> {
         let (layout, facts, definition) =
             (&self.snapshot.layout, self.facts(id.file), self.definition(id));
         if !definition.shape.is(Mark::Declaration) {
-            return Value::Module(Module::Inline(id));
+            return Value::Module(ModuleRef::Inline(id));
         }
         let mut names: Vec<_> = facts
             .outward(Some(id.index))
@@ -131,11 +131,11 @@ impl<'s> Resolver<'s> {
         let file = folders.iter().find_map(|folder| {
             layout.source_with_ending(&folder.join(&relative), &[".rs", "/mod.rs"])
         });
-        file.map_or(Value::Unknown, |file| Value::Module(Module::File(file)))
+        file.map_or(Value::Unknown, |file| Value::Module(ModuleRef::File(file)))
     }
 
     /// The module around the `mod` item of `a/b.rs`, where that stands in a `mod a { … }`.
-    fn inline_parent(&self, file: FileId) -> Option<Module<'s>> {
+    fn inline_parent(&self, file: FileId) -> Option<ModuleRef<'s>> {
         let layout = &self.snapshot.layout;
         let name = layout.file(file).module_name();
         for folder in layout.folders_around(file).skip(1).take(MAX_INLINE_LEVELS) {
@@ -143,7 +143,7 @@ impl<'s> Resolver<'s> {
             for &index in self.facts(outer).named(name) {
                 let item = DefId { file: outer, index };
                 if self.definition(item).kind == Kind::Module
-                    && matches!(self.rust_module(item), Value::Module(Module::File(it)) if it == file)
+                    && matches!(self.rust_module(item), Value::Module(ModuleRef::File(it)) if it == file)
                 {
                     return Some(self.rust_module_around(outer, self.definition(item).enclosing));
                 }

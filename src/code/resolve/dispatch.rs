@@ -2,7 +2,7 @@
 
 use super::hierarchy::Hierarchy;
 use super::resolver::Resolver;
-use super::site::Site;
+use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Outside, OutsideRole, Typed, definition_of};
 use super::verdict::Verdict;
@@ -19,7 +19,7 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         bound: DefId,
         receiver: Option<DefId>,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         let language = self.snapshot.language(self.home);
         let Some(holder) = self.type_around(bound) else { return Verdict::Elsewhere };
@@ -56,7 +56,7 @@ impl<'s> Resolver<'s> {
         holder: DefId,
         receiver: Option<DefId>,
         target: &Hierarchy,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         let scoping = self.scoping(self.home);
         let is_interface = |id: DefId| self.definition(id).kind == Kind::Interface;
@@ -173,7 +173,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         callee: &Outside<'s>,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         if targets.is_empty() {
             return self.judge_undefined(targets, callee, site);
@@ -206,7 +206,7 @@ impl<'s> Resolver<'s> {
         callee: &Outside<'s>,
         target: DefId,
         hierarchy: &Hierarchy,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         let scoping = self.scoping(self.home);
         let receiver = callee.path.iter().rev().nth(1);

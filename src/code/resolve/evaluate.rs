@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::{Lookup, Resolver};
-use super::value::{Bound, Env, Value, Written};
+use super::value::{BoundDefinition, Env, Value, Written};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
 use crate::code::snapshot::DefId;
@@ -73,7 +73,7 @@ impl<'s> Resolver<'s> {
             },
             Expr::This { byte } => Value::all(self.selves(file, byte, env)),
             Expr::Super { byte } => self.own_bases(file, byte, env),
-            Expr::Defined(index) => Value::of_bounds(vec![Bound {
+            Expr::Defined(index) => Value::of_bounds(vec![BoundDefinition {
                 definition: DefId { file, index },
                 env: env.clone(),
             }]),
@@ -98,13 +98,13 @@ impl<'s> Resolver<'s> {
                 let callee = self.meaning(file, callee, env);
                 self.attribute_read_by(&callee).unwrap_or_else(|| {
                     let callee = self.settle(&callee);
-                    self.result_of(&callee, Arguments { file, list: arguments, env })
+                    self.result_of(&callee, CallArguments { file, list: arguments, env })
                 })
             }
             Expr::New { of, arguments } => {
                 let of = self.meaning(file, of, env);
                 let of = self.settle(&self.with_arity(&of, 0));
-                self.construct(&of, Arguments { file, list: arguments, env })
+                self.construct(&of, CallArguments { file, list: arguments, env })
             }
             Expr::Instance(inner) => self.instance_named_by(file, inner, 0, env),
             Expr::TypeOf(inner) => self.value(file, inner, env).map_alternatives(Self::type_of),
@@ -125,10 +125,10 @@ impl<'s> Resolver<'s> {
             Expr::Indexed { of, index, methods } => {
                 self.value(file, of, env).map_alternatives(|of| match of {
                     Value::Tuple(_) => self.item(file, of, index as usize),
-                    _ => self.implied(
+                    _ => self.implied_result(
                         of,
                         methods,
-                        Arguments { file, list: ExprList::default(), env },
+                        CallArguments { file, list: ExprList::default(), env },
                     ),
                 })
             }
@@ -138,16 +138,18 @@ impl<'s> Resolver<'s> {
                 Value::Written(Rc::new(Written { file, expr: id, env: env.clone() }))
             }
             Expr::Passed { call, argument, parameter } => {
-                self.passed(file, call, argument.into(), parameter.into(), env)
+                self.passed_parameter(file, call, argument.into(), parameter.into(), env)
             }
-            Expr::Wanted { call, argument } => self.wanted(file, call, argument.into(), env),
+            Expr::Wanted { call, argument } => {
+                self.wanted_argument(file, call, argument.into(), env)
+            }
             Expr::Implied { of, methods, arguments } => {
-                let arguments = Arguments { file, list: arguments, env };
+                let arguments = CallArguments { file, list: arguments, env };
                 self.value(file, of, env)
-                    .map_alternatives(|of| self.implied(of, methods, arguments))
+                    .map_alternatives(|of| self.implied_result(of, methods, arguments))
             }
-            Expr::Filled { of, by } => self.filled(file, of, by, env),
-            Expr::Tested { of, shown } => self.tested(file, of, shown, env),
+            Expr::Filled { of, by } => self.filled_collection(file, of, by, env),
+            Expr::Tested { of, shown } => self.tested_variable(file, of, shown, env),
             Expr::Payload { of, variant, index } => {
                 let (of, variant) = (self.value(file, of, env), self.meaning(file, variant, env));
                 of.map_alternatives(|of| self.payload(of, &variant, index.into()))

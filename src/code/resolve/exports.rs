@@ -1,7 +1,7 @@
 //! What a module hands out under a name.
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Env, Module, Value};
+use super::value::{Env, ModuleRef, Value};
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::modules::{Destination, python_submodule};
@@ -12,19 +12,19 @@ impl<'s> Resolver<'s> {
     /// What a module hands out under a name.
     pub(super) fn export(
         &mut self,
-        module: &Module<'s>,
+        module: &ModuleRef<'s>,
         name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
         let from = self.home;
         let (file, enclosing) = match module {
-            Module::File(file) => (*file, None),
-            Module::Inline(id) => (id.file, Some(id.index)),
-            Module::Folder(folder) if self.scoping(from).modules == Modules::Go => {
+            ModuleRef::File(file) => (*file, None),
+            ModuleRef::Inline(id) => (id.file, Some(id.index)),
+            ModuleRef::Folder(folder) if self.scoping(from).modules == Modules::Go => {
                 return self.in_go_package(folder, None, name, space);
             }
-            Module::Folder(folder) => return self.submodule(from, folder, name),
-            Module::Namespace(path, _) => return self.in_namespace(from, path, name, space),
+            ModuleRef::Folder(folder) => return self.submodule(from, folder, name),
+            ModuleRef::Namespace(path, _) => return self.in_namespace(from, path, name, space),
         };
         self.guarded(Lookup::Export(file, enclosing, name, space), true, |this| {
             match this.scoping(file).modules {
@@ -70,7 +70,7 @@ impl<'s> Resolver<'s> {
             .or_else(|| self.member_of_whole(file, name, space))
             .or_else(|| Value::named(self.children(file, None, name, space)));
         match found {
-            None if name == Import::DEFAULT => Some(Value::Module(Module::File(file))),
+            None if name == Import::DEFAULT => Some(Value::Module(ModuleRef::File(file))),
             None => self.through_wildcards(file, exported(Import::ALL).collect(), name, space),
             found => found,
         }
@@ -86,8 +86,8 @@ impl<'s> Resolver<'s> {
     }
 
     /// The one value that stands for a module, as `module.exports` does.
-    pub(super) fn whole_export(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
-        let Module::File(file) = *module else { return None };
+    pub(super) fn whole_export(&mut self, module: &ModuleRef<'s>) -> Option<Value<'s>> {
+        let ModuleRef::File(file) = *module else { return None };
         let whole =
             self.guarded(Lookup::Export(file, None, Import::WHOLE, Space::Macro), true, |this| {
                 let mut whole = this.assigned_export(file, Import::WHOLE)?;
@@ -101,7 +101,7 @@ impl<'s> Resolver<'s> {
     }
 
     fn member_of_whole(&mut self, file: FileId, name: &'s str, space: Space) -> Option<Value<'s>> {
-        let whole = self.whole_export(&Module::File(file))?;
+        let whole = self.whole_export(&ModuleRef::File(file))?;
         let whole = self.settle(&whole);
         self.find_member(&whole, name, space)
     }
@@ -160,7 +160,7 @@ impl<'s> Resolver<'s> {
             let is_named = in_go
                 .next()
                 .is_some_and(|first| self.semantics(*first).package_at(u32::MAX) == name);
-            if is_named { Some(Value::Module(Module::Folder(folder))) } else { None }
+            if is_named { Some(Value::Module(ModuleRef::Folder(folder))) } else { None }
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The members that belong to a type without lying in it.
 
 use super::resolver::Resolver;
-use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Named, Value, definition_of};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{BoundDefinition, Env, Named, Value, definition_of};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
@@ -70,7 +70,8 @@ impl<'s> Resolver<'s> {
         let is_named_so = owner == self.definition(holder).simple_name();
         // Most namesakes belong to another type of their own file, which needs no resolving.
         let facts = self.facts(member.file);
-        let is_other_type = |index: &u32| nature_of(facts.numbered(*index)) == Nature::Type;
+        let is_other_type =
+            |index: &u32| nature_of(facts.numbered(*index)) == DefinitionNature::Type;
         if !is_named_so
             && (member.file.is_prelude() || facts.named(owner).iter().any(is_other_type))
         {
@@ -152,7 +153,7 @@ impl<'s> Resolver<'s> {
                     Some(true) => {
                         let mut env = Env { receiver: Some(of.clone()), ..Env::default() };
                         self.unify(file, target, of, &mut env, 0);
-                        bounds.push(Bound { definition: candidate, env });
+                        bounds.push(BoundDefinition { definition: candidate, env });
                         break;
                     }
                     Some(false) => {}
@@ -161,7 +162,7 @@ impl<'s> Resolver<'s> {
             }
         }
         // An implementation for all types only counts where none for this one does.
-        let is_blanket = |bound: &Bound| {
+        let is_blanket = |bound: &BoundDefinition| {
             let semantics = self.semantics(bound.definition.file);
             matches!(
                 semantics
@@ -283,6 +284,6 @@ impl<'s> Resolver<'s> {
 }
 
 /// The methods as alternatives, and not as overloads among which a call's arguments choose.
-fn any_one_of(methods: Vec<Bound>) -> Value {
+fn any_one_of(methods: Vec<BoundDefinition>) -> Value {
     Value::either(methods.into_iter().map(|method| Value::of_bounds(vec![method])))
 }

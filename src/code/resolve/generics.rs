@@ -1,6 +1,6 @@
 //! Finding what type parameters stand for.
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
 use super::value::{Env, Named, Value, definition_of};
 use crate::code::layout::FileId;
@@ -75,7 +75,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         named: &Named<'s>,
         function: DefId,
-        arguments: Arguments<'_, 's>,
+        arguments: CallArguments<'_, 's>,
         with_lambdas: bool,
         env: &mut Env<'s>,
     ) {

@@ -3,7 +3,7 @@
 use super::resolver::Resolver;
 use super::subtypes::{Base, Implementation, subtypes};
 use super::targets::Targets;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
@@ -31,7 +31,10 @@ impl Implementations {
         gaps: &mut Gaps,
     ) -> Result<Self> {
         let is_type = |id: &DefId| {
-            matches!(nature_of(snapshot.definition(*id)), Nature::Type | Nature::Module)
+            matches!(
+                nature_of(snapshot.definition(*id)),
+                DefinitionNature::Type | DefinitionNature::Module
+            )
         };
         let (types, members): (Vec<DefId>, Vec<DefId>) =
             base.definitions.iter().partition(|id| is_type(id));

@@ -1,7 +1,7 @@
 //! Following an import to what it binds.
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Module, Origin, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
@@ -56,7 +56,7 @@ impl<'s> Resolver<'s> {
             if is_addition {
                 None
             } else {
-                Some(Value::Module(Module::Inline(DefId { file: *file, index })))
+                Some(Value::Module(ModuleRef::Inline(DefId { file: *file, index })))
             }
         })
     }
@@ -76,10 +76,10 @@ impl<'s> Resolver<'s> {
         path: Vec<&'s str>,
     ) -> Value<'s> {
         match destination {
-            Destination::File(file) => Value::Module(Module::File(file)),
-            Destination::Folder(folder) => Value::Module(Module::Folder(folder)),
+            Destination::File(file) => Value::Module(ModuleRef::File(file)),
+            Destination::Folder(folder) => Value::Module(ModuleRef::Folder(folder)),
             Destination::Perhaps(file) => {
-                Value::either([Value::Module(Module::File(file)), Value::Unknown])
+                Value::either([Value::Module(ModuleRef::File(file)), Value::Unknown])
             }
             Destination::Standard => self.outside_path(path, true),
             // A package that others take for the standard library's is treated as such.
@@ -99,10 +99,11 @@ impl<'s> Resolver<'s> {
             _ if self.scoping(id.file).sends_to_self => {
                 Self::type_of(&Value::instance(self.first_part(id), Vec::new()))
             }
-            Modules::Namespaces | Modules::Headers => {
-                Value::Module(Module::Namespace(self.path_of(id).into(), Origin::Project))
-            }
-            _ => Value::Module(Module::Inline(id)),
+            Modules::Namespaces | Modules::Headers => Value::Module(ModuleRef::Namespace(
+                self.path_of(id).into(),
+                NamespaceOrigin::Project,
+            )),
+            _ => Value::Module(ModuleRef::Inline(id)),
         }
     }
 

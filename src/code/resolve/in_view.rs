@@ -1,7 +1,7 @@
 //! Which namespaces a file has in view, and where the paths of its imports start.
 
 use super::resolver::Resolver;
-use super::value::{Module, Origin, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -13,7 +13,7 @@ impl<'s> Resolver<'s> {
     /// A path in an import of a language with namespaces. It may start with a name in scope.
     pub(super) fn imported_path(&mut self, file: FileId, path: &'s str, byte: u32) -> Value<'s> {
         let mut names = segments(path).map(str::trim).peekable();
-        let mut value = Value::Module(Module::Namespace([].into(), Origin::Import));
+        let mut value = Value::Module(ModuleRef::Namespace([].into(), NamespaceOrigin::Import));
         if self.scoping(file).has_relative_imports
             && let Some(first) = names.peek()
             && let Some(found) = self.start_of_import(file, first, byte)
@@ -35,7 +35,7 @@ impl<'s> Resolver<'s> {
             // What is not found is a path of just that name.
             let found = self.look_up(file, name, Space::Type, byte);
             return match &found {
-                Value::Module(Module::Namespace(path, _)) if path.len() > 1 => Some(found),
+                Value::Module(ModuleRef::Namespace(path, _)) if path.len() > 1 => Some(found),
                 Value::Named(_) => Some(found),
                 _ => None,
             };
@@ -69,7 +69,10 @@ impl<'s> Resolver<'s> {
         (1..=namespace.len()).rev().find_map(|length| {
             let path = [&namespace[..length], &[name]].concat();
             if self.has_namespace(file, &path) {
-                return Some(Value::Module(Module::Namespace(path.into(), Origin::Import)));
+                return Some(Value::Module(ModuleRef::Namespace(
+                    path.into(),
+                    NamespaceOrigin::Import,
+                )));
             }
             self.in_open_namespaces(file, &namespace[..length], length - 1, name, Space::Type)
         })
@@ -189,7 +192,7 @@ impl<'s> Resolver<'s> {
         meaning: &Value<'s>,
     ) -> Option<Value<'s>> {
         let suffix = self.scoping(self.home).attribute_suffix?;
-        if !matches!(meaning, Value::Module(Module::Namespace(_, Origin::Unbound))) {
+        if !matches!(meaning, Value::Module(ModuleRef::Namespace(_, NamespaceOrigin::Unbound))) {
             return None;
         }
         let (name, family) = (format!("{name}{suffix}"), self.family(self.home));

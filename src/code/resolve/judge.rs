@@ -1,11 +1,11 @@
 //! Whether a use of a name reaches one of the targets.
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::site::Site;
+use super::site::UseSite;
 use super::targets::Targets;
-use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Module, Named, Origin, Value};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{BoundDefinition, Env, ModuleRef, Named, NamespaceOrigin, Value};
 use super::verdict::Verdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
@@ -18,7 +18,8 @@ const MAX_ALIASES: u32 = 24;
 impl<'s> Resolver<'s> {
     pub fn judge_call(&mut self, targets: &Targets, call: &Call) -> Verdict {
         let Some((callee, arguments)) = self.callee_of(call) else { return Verdict::Elsewhere };
-        let mut site = Site { arguments: Some(arguments), ..self.site(targets, self.home, callee) };
+        let mut site =
+            UseSite { arguments: Some(arguments), ..self.site(targets, self.home, callee) };
         // Without a definition, every call that is spelt so counts, even one of a parameter.
         if targets.is_empty() && targets.outside.is_none() && call.name == targets.name {
             site.if_unknown = Verdict::Possible;
@@ -54,7 +55,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// A receiver that has been tested for a type may hold more than it is declared or given.
-    fn may_reach_after_test(&mut self, targets: &Targets, call: &Call, site: Site<'s>) -> bool {
+    fn may_reach_after_test(&mut self, targets: &Targets, call: &Call, site: UseSite<'s>) -> bool {
         let semantics = self.semantics(self.home);
         let test = site.qualifier.and_then(|name| semantics.type_test_at(call.place.byte, name));
         let name = self.callee_of(call).and_then(|(callee, _)| semantics.final_name(callee));
@@ -84,8 +85,10 @@ impl<'s> Resolver<'s> {
     /// For making a value of a type that is written somewhere, with any arguments.
     pub fn judge_construction(&mut self, targets: &Targets, class: ExprId) -> Verdict {
         let named = self.semantics(self.home).seen_through(class);
-        let site =
-            Site { arguments: Some(ExprList::default()), ..self.site(targets, self.home, named) };
+        let site = UseSite {
+            arguments: Some(ExprList::default()),
+            ..self.site(targets, self.home, named)
+        };
         let meaning = self.meaning(self.home, named, &Env::default());
         self.judge(targets, &meaning, site)
     }
@@ -93,7 +96,7 @@ impl<'s> Resolver<'s> {
     /// For the import at a position in the file's list.
     pub fn judge_import(&mut self, targets: &Targets, position: usize) -> Verdict {
         let arguments = if targets.counts_subtypes { Some(ExprList::default()) } else { None };
-        let site = Site {
+        let site = UseSite {
             arguments,
             if_unknown: Verdict::Possible,
             ..self.site(targets, self.home, ExprId::UNKNOWN)
@@ -135,12 +138,12 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         meaning: &Value<'s>,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         if site.aliases > MAX_ALIASES {
             return Verdict::Possible;
         }
-        let behind = Site { aliases: site.aliases + 1, ..site };
+        let behind = UseSite { aliases: site.aliases + 1, ..site };
         match meaning {
             Value::Either(alternatives) => {
                 let is_overridable = alternatives
@@ -171,7 +174,7 @@ impl<'s> Resolver<'s> {
                 };
                 let by_constructor = match makers {
                     Some(constructors) if !targets.constructed.is_empty() => {
-                        self.judge(targets, &constructors, Site { is_direct: true, ..behind })
+                        self.judge(targets, &constructors, UseSite { is_direct: true, ..behind })
                     }
                     _ => Verdict::Elsewhere,
                 };
@@ -184,10 +187,10 @@ impl<'s> Resolver<'s> {
                 }
             }
             Value::Outside(outside) => self.judge_outside(targets, outside, site),
-            Value::Module(Module::Namespace(path, Origin::Import)) => {
+            Value::Module(ModuleRef::Namespace(path, NamespaceOrigin::Import)) => {
                 self.judge(targets, &self.outside_path(path.to_vec(), false), behind)
             }
-            Value::Module(Module::Namespace(..)) => site.if_unknown,
+            Value::Module(ModuleRef::Namespace(..)) => site.if_unknown,
             Value::Module(module) => self
                 .whole_export(module)
                 .map_or(Verdict::Elsewhere, |whole| self.judge(targets, &whole, behind)),
@@ -199,10 +202,11 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn judge_named(&mut self, targets: &Targets, named: &Named<'s>, site: Site<'s>) -> Verdict {
+    fn judge_named(&mut self, targets: &Targets, named: &Named<'s>, site: UseSite<'s>) -> Verdict {
         let has_overloads = self.scoping(self.home).has_overloads;
-        let is_function =
-            |bound: &Bound| nature_of(self.definition(bound.definition)) == Nature::Function;
+        let is_function = |bound: &BoundDefinition| {
+            nature_of(self.definition(bound.definition)) == DefinitionNature::Function
+        };
         let are_functions = named.bounds.iter().all(is_function);
         let (mut bounds, mut is_misfit) = (named.bounds.clone(), false);
         if let Some(list) = site.arguments
@@ -210,7 +214,7 @@ impl<'s> Resolver<'s> {
             && has_overloads
         {
             let chosen =
-                self.choose(named, Arguments { file: self.home, list, env: &Env::default() });
+                self.choose(named, CallArguments { file: self.home, list, env: &Env::default() });
             // A prelude declares only some of a method's overloads.
             is_misfit = chosen.is_misfit && !chosen.bounds[0].definition.file.is_prelude();
             bounds = chosen.bounds;
@@ -247,14 +251,17 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         named: &Named<'s>,
-        bound: &Bound<'s>,
-        site: Site<'s>,
+        bound: &BoundDefinition<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         let (id, definition) = (bound.definition, self.definition(bound.definition));
         let nature = nature_of(definition);
-        if matches!(nature, Nature::Type | Nature::Alias) && site.arguments.is_some() {
+        if matches!(nature, DefinitionNature::Type | DefinitionNature::Alias)
+            && site.arguments.is_some()
+        {
             let class = self.settle(&Value::of_bounds(vec![bound.clone()]));
-            let verdict = self.judge(targets, &class, Site { aliases: site.aliases + 1, ..site });
+            let verdict =
+                self.judge(targets, &class, UseSite { aliases: site.aliases + 1, ..site });
             return if targets.contains(id) && !verdict.may_reach() {
                 Verdict::Resolved(Some(id))
             } else {
@@ -281,16 +288,16 @@ impl<'s> Resolver<'s> {
         if definition.name == targets.name {
             verdict = self.judge_dispatch(targets, id, named.receiver, site);
         }
-        let is_alias = nature == Nature::Alias
+        let is_alias = nature == DefinitionNature::Alias
             || definition.shape.is(Mark::Alias)
-            || nature == Nature::Holder
+            || nature == DefinitionNature::Holder
                 && !definition.shape.is(Mark::Typed)
                 && !definition.kind.is_callable();
         if verdict == Verdict::Elsewhere && is_alias {
             let written = definition.shape.value;
             let held =
                 self.meaning(id.file, self.semantics(id.file).seen_through(written), &bound.env);
-            let inner = Site {
+            let inner = UseSite {
                 arguments: site.arguments,
                 aliases: site.aliases + 1,
                 ..self.site(targets, id.file, written)

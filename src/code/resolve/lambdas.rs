@@ -1,15 +1,15 @@
 //! The parameters of a lambda, which get their types from the call that takes it.
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Named, OutsideRole, Value};
+use super::value::{BoundDefinition, Env, Named, OutsideRole, Value};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::DefId;
 
 impl<'s> Resolver<'s> {
     /// What a call passes to a parameter of the function that is one of its arguments.
-    pub(super) fn passed(
+    pub(super) fn passed_parameter(
         &mut self,
         file: FileId,
         call: ExprId,
@@ -30,7 +30,7 @@ impl<'s> Resolver<'s> {
         {
             return Value::Unknown;
         }
-        let arguments = Arguments { file, list: arguments, env };
+        let arguments = CallArguments { file, list: arguments, env };
         self.value(file, callee, env).map_alternatives(|callee| {
             let functions = if let Value::Type(typed) = callee {
                 self.constructors(typed)
@@ -57,7 +57,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// The type that a call wants of one of its arguments.
-    pub(super) fn wanted(
+    pub(super) fn wanted_argument(
         &mut self,
         file: FileId,
         call: ExprId,
@@ -70,7 +70,12 @@ impl<'s> Resolver<'s> {
         match self.value(file, callee, env) {
             Value::Named(named) if named.bounds.len() == 1 => {
                 let function = &named.bounds[0];
-                self.expected_argument(&named, function, Arguments { file, list, env }, argument)
+                self.expected_argument(
+                    &named,
+                    function,
+                    CallArguments { file, list, env },
+                    argument,
+                )
             }
             _ => Value::Unknown,
         }
@@ -80,8 +85,8 @@ impl<'s> Resolver<'s> {
     fn expected_argument(
         &mut self,
         named: &Named<'s>,
-        function: &Bound<'s>,
-        arguments: Arguments<'_, 's>,
+        function: &BoundDefinition<'s>,
+        arguments: CallArguments<'_, 's>,
         position: usize,
     ) -> Value<'s> {
         let id = function.definition;

@@ -1,7 +1,7 @@
 //! Dart's libraries: a file and its parts, which share their imports and their private names.
 
 use super::resolver::Resolver;
-use super::value::{Module, Value};
+use super::value::{ModuleRef, Value};
 use crate::code::layout::FileId;
 use crate::code::modules::Destination;
 use crate::code::semantics::{Import, Space};
@@ -77,7 +77,7 @@ impl<'s> Resolver<'s> {
             }
             let destination = self.destination(file, &import.module);
             if let Destination::File(library) | Destination::Perhaps(library) = destination
-                && let Some(found) = self.export(&Module::File(library), name, space)
+                && let Some(found) = self.export(&ModuleRef::File(library), name, space)
             {
                 let is_sure = destination == Destination::File(library);
                 return Some(if is_sure { found } else { Value::either([found, Value::Unknown]) });

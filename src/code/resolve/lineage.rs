@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::types::{Nature, nature_of};
-use super::value::{Env, Module, Typed, Value, definition_of};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{Env, ModuleRef, Typed, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -46,7 +46,8 @@ impl<'s> Resolver<'s> {
 
     fn is_reopenable(&self, id: DefId) -> bool {
         let definition = self.definition(id);
-        let is_type = matches!(nature_of(definition), Nature::Type | Nature::Module);
+        let is_type =
+            matches!(nature_of(definition), DefinitionNature::Type | DefinitionNature::Module);
         is_type
             && !definition.shape.is(Mark::Local)
             && (self.scoping(id.file).is_dynamic || definition.shape.is(Mark::Partial))
@@ -70,7 +71,8 @@ impl<'s> Resolver<'s> {
             let definition = self.definition(part);
             self.unfinished_types.push(part);
             // A variable that has members attached to it also has those of what it holds.
-            if nature_of(definition) == Nature::Holder && definition.kind != Kind::Constant
+            if nature_of(definition) == DefinitionNature::Holder
+                && definition.kind != Kind::Constant
                 || definition.kind.is_value() && self.scoping(part.file).is_dynamic
             {
                 bases.push(self.value(part.file, definition.shape.value, &env));
@@ -212,7 +214,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// The table that a Lua module returns, if it has methods.
-    pub(super) fn table_behind(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
+    pub(super) fn table_behind(&mut self, module: &ModuleRef<'s>) -> Option<Value<'s>> {
         let whole = self.whole_export(module)?;
         let table = self.settle(&whole);
         if self.has_attached_members(definition_of(&table)?) { Some(table) } else { None }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Bound, Env, Named, Typed, Value, Written, definitions_in};
+use super::value::{BoundDefinition, Env, Named, Typed, Value, Written, definitions_in};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
@@ -216,7 +216,7 @@ impl<'s> Resolver<'s> {
     ) -> Option<Value<'s>> {
         let collects_overloads =
             self.scoping(typed.definition.file).has_overloads && space == Space::Callee;
-        let mut bounds: Vec<Bound> = Vec::new();
+        let mut bounds: Vec<BoundDefinition> = Vec::new();
         for ancestor in lineage {
             let (holder, is_through_type) = match (ancestor, of) {
                 (Value::Instance(holder), _) => (Some(holder), matches!(of, Value::Type(_))),
@@ -247,14 +247,14 @@ impl<'s> Resolver<'s> {
                         .iter()
                         .any(|nearer| self.have_same_parameters(nearer.definition, member))
                 {
-                    bounds.push(Bound {
+                    bounds.push(BoundDefinition {
                         definition: member,
                         env: self.env_for_member(member, holder, typed),
                     });
                 }
             }
             // An assignment to `self` hides nothing: a base's methods fill the same attribute.
-            let is_assignment = |bound: &Bound| {
+            let is_assignment = |bound: &BoundDefinition| {
                 space == Space::Value
                     && self.facts(bound.definition.file).is_attribute(bound.definition.index)
             };
@@ -280,7 +280,7 @@ impl<'s> Resolver<'s> {
         holder: &Rc<Typed<'s>>,
         receiver: &Rc<Typed<'s>>,
         name: &'s str,
-    ) -> Vec<Bound<'s>> {
+    ) -> Vec<BoundDefinition<'s>> {
         let mut bounds = Vec::new();
         for member in self.own_members(holder.definition, name, Space::Value, false) {
             if self.facts(member.file).is_attribute(member.index)
@@ -288,7 +288,7 @@ impl<'s> Resolver<'s> {
                     && self.definition(member).shape.is(Mark::Typed)
             {
                 let env = self.env_for_member(member, holder, receiver);
-                bounds.push(Bound { definition: member, env });
+                bounds.push(BoundDefinition { definition: member, env });
             }
         }
         bounds

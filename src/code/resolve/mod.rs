@@ -82,7 +82,7 @@ pub use asked::Asked;
 pub use implementations::Implementations;
 pub use messages::senders_to;
 pub use position::{Callee, Meaning};
-pub use rank::{Origin, in_order_of_rank, ranked};
+pub use rank::{UnresolvedUse, in_order_of_rank, ranked};
 pub use resolver::Resolver;
 pub use routes::{Serving, serving};
 pub use subtypes::{Base, Implementation};

@@ -1,6 +1,6 @@
 //! What operators, loops and patterns give.
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
 use super::value::{Env, Value, definition_of};
 use crate::code::Kind;
@@ -10,11 +10,11 @@ use crate::code::semantics::{ExprList, Mark, Space};
 
 impl<'s> Resolver<'s> {
     /// What the methods give that an operator or a loop calls, as `Expr::Implied` describes.
-    pub(super) fn implied(
+    pub(super) fn implied_result(
         &mut self,
         operand: &Value<'s>,
         methods: &'s str,
-        arguments: Arguments<'_, 's>,
+        arguments: CallArguments<'_, 's>,
     ) -> Value<'s> {
         // In Python, indexing a class gives it type arguments.
         if let Value::Type(typed) = operand
@@ -90,10 +90,10 @@ impl<'s> Resolver<'s> {
                 let field = Value::named(fields.nth(index));
                 field.map_or(Value::Unknown, |field| self.settle(&field))
             }
-            (_, Some(methods)) => self.implied(
+            (_, Some(methods)) => self.implied_result(
                 of,
                 methods,
-                Arguments { file, list: ExprList::default(), env: &Env::default() },
+                CallArguments { file, list: ExprList::default(), env: &Env::default() },
             ),
             (Value::Outside(outside), None) if outside.is_tainted => Value::Unknown,
             (Value::Outside(_), None) => of.clone(),

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::value::{Module, Origin, Outside, OutsideRole, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Outside, OutsideRole, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -99,17 +99,17 @@ impl<'s> Resolver<'s> {
         &mut self,
         file: FileId,
         path: &[&'s str],
-        origin: Origin,
+        origin: NamespaceOrigin,
     ) -> Value<'s> {
         let Some((name, namespace)) = path.split_last() else { return Value::Unknown };
-        if origin == Origin::Project {
+        if origin == NamespaceOrigin::Project {
             let parts = self.at_path(file, namespace, name, Space::Type).unwrap_or_default();
             return parts
                 .first()
                 .map_or(Value::Unknown, |first| Value::instance(*first, Vec::new()));
         }
         let is_standard = self.scoping(file).is_standard(path[0]);
-        if origin == Origin::Unbound && !is_standard && self.may_define_type(file, path) {
+        if origin == NamespaceOrigin::Unbound && !is_standard && self.may_define_type(file, path) {
             return Value::Unknown;
         }
         let outside = self.outside(file, path.to_vec(), is_standard, Space::Type);
@@ -176,13 +176,13 @@ impl<'s> Resolver<'s> {
                 let forwarded = self.forwarded_member(outside, name, space);
                 Some(Value::either([self.member_of_outside(outside, name, space), forwarded]))
             }
-            Value::Module(Module::Namespace(path, origin)) => {
+            Value::Module(ModuleRef::Namespace(path, origin)) => {
                 Some(self.beyond_the_namespace(path, *origin, name, space))
             }
             // A project may reopen a module of which it defines only a part.
             Value::Type(typed) if self.is_nested_name(typed.definition.file, name, space) => {
                 let path = self.path_of(typed.definition);
-                Some(self.beyond_the_namespace(&path, Origin::Project, name, space))
+                Some(self.beyond_the_namespace(&path, NamespaceOrigin::Project, name, space))
             }
             Value::Instance(typed) | Value::Type(typed) => {
                 if let Some(found) =
@@ -320,30 +320,31 @@ impl<'s> Resolver<'s> {
     fn beyond_the_namespace(
         &mut self,
         path: &[&'s str],
-        origin: Origin,
+        origin: NamespaceOrigin,
         name: &'s str,
         space: Space,
     ) -> Value<'s> {
         let (file, path) = (self.home, [path, &[name]].concat());
-        let is_standard = origin != Origin::Project && self.scoping(file).is_standard(path[0]);
+        let is_standard =
+            origin != NamespaceOrigin::Project && self.scoping(file).is_standard(path[0]);
         if is_standard && let Some(declared) = self.declared_at(file, &path, space) {
             return declared;
         }
         let is_foreign = || {
-            origin == Origin::Unbound
+            origin == NamespaceOrigin::Unbound
                 && self.scoping(file).is_dynamic
                 && !self.may_define_type(file, &path[..path.len() - 1])
         };
         match origin {
             _ if space == Space::Callee
-                && (is_standard || origin == Origin::Import || is_foreign()) =>
+                && (is_standard || origin == NamespaceOrigin::Import || is_foreign()) =>
             {
                 self.outside_path(path, is_standard)
             }
             _ if space == Space::Callee => Value::Unknown,
-            Origin::Import => Value::Module(Module::Namespace(path.into(), origin)),
-            Origin::Project | Origin::Unbound => {
-                Value::Module(Module::Namespace(path.into(), Origin::Unbound))
+            NamespaceOrigin::Import => Value::Module(ModuleRef::Namespace(path.into(), origin)),
+            NamespaceOrigin::Project | NamespaceOrigin::Unbound => {
+                Value::Module(ModuleRef::Namespace(path.into(), NamespaceOrigin::Unbound))
             }
         }
     }
@@ -352,7 +353,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn result_of_outside(
         &mut self,
         callee: &Outside<'s>,
-        arguments: Option<Arguments<'_, 's>>,
+        arguments: Option<CallArguments<'_, 's>>,
     ) -> Value<'s> {
         let scoping = self.scoping(self.home);
         if let [class @ .., method] = &callee.path[..]

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Named, Value, definition_of};
+use super::value::{BoundDefinition, Env, Named, Value, definition_of};
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::DefId;
 
 /// The functions that a call may mean, best first. There is at least one.
-pub(super) struct Chosen<'s> {
-    pub bounds: Vec<Bound<'s>>,
+pub(super) struct ChosenOverloads<'s> {
+    pub bounds: Vec<BoundDefinition<'s>>,
     /// How many of them suit the arguments best.
     best: usize,
     /// None takes as many arguments as the call has.
@@ -29,19 +29,23 @@ enum Suitability {
     Exact,
 }
 
-impl<'s> Chosen<'s> {
-    pub fn best(&self) -> &[Bound<'s>] {
+impl<'s> ChosenOverloads<'s> {
+    pub fn best(&self) -> &[BoundDefinition<'s>] {
         &self.bounds[..self.best]
     }
 }
 
 impl<'s> Resolver<'s> {
-    pub(super) fn choose(&mut self, named: &Named<'s>, arguments: Arguments<'_, 's>) -> Chosen<'s> {
+    pub(super) fn choose(
+        &mut self,
+        named: &Named<'s>,
+        arguments: CallArguments<'_, 's>,
+    ) -> ChosenOverloads<'s> {
         let semantics = self.semantics(arguments.file);
         let given = semantics.list(arguments.list);
         let is_countable =
             !given.iter().any(|argument| semantics.expr(*argument) == Expr::Unplaced);
-        let takes_them = |bound: &&Bound| {
+        let takes_them = |bound: &&BoundDefinition| {
             let count =
                 given.len().saturating_sub(self.receiver_arguments(named, bound.definition));
             !is_countable || self.definition(bound.definition).shape.takes(count)
@@ -64,12 +68,12 @@ impl<'s> Resolver<'s> {
         }
         // Where a function has signatures of its own, as in TypeScript, its body's is none of them.
         let is_signature =
-            |bound: &Bound| self.definition(bound.definition).shape.is(Mark::Declaration);
+            |bound: &BoundDefinition| self.definition(bound.definition).shape.is(Mark::Declaration);
         if self.scoping(arguments.file).is_dynamic && bounds.iter().any(is_signature) {
             bounds.retain(is_signature);
         }
         if bounds.len() == 1 || is_misfit || !is_countable {
-            return Chosen { best: bounds.len(), bounds, is_misfit };
+            return ChosenOverloads { best: bounds.len(), bounds, is_misfit };
         }
         self.by_argument_types(named, bounds, arguments)
     }
@@ -77,9 +81,9 @@ impl<'s> Resolver<'s> {
     fn by_argument_types(
         &mut self,
         named: &Named<'s>,
-        bounds: Vec<Bound<'s>>,
-        arguments: Arguments<'_, 's>,
-    ) -> Chosen<'s> {
+        bounds: Vec<BoundDefinition<'s>>,
+        arguments: CallArguments<'_, 's>,
+    ) -> ChosenOverloads<'s> {
         let values = self.values(arguments.file, arguments.list, arguments.env);
         let mut scored = Vec::new();
         let mut is_in_doubt = false;
@@ -108,11 +112,11 @@ impl<'s> Resolver<'s> {
         }
         scored.sort_by_key(|(score, _)| Reverse(*score));
         let Some((top, _)) = scored.first() else {
-            return Chosen { best: bounds.len(), bounds, is_misfit: false };
+            return ChosenOverloads { best: bounds.len(), bounds, is_misfit: false };
         };
         let best = scored.iter().take_while(|(score, _)| score == top).count();
         let kept = if is_in_doubt { scored.len() } else { best };
-        Chosen {
+        ChosenOverloads {
             bounds: scored.into_iter().take(kept).map(|(_, bound)| bound).collect(),
             best,
             is_misfit: false,

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::types::{Nature, nature_of};
-use super::value::{Env, Module, Origin, Value, definitions_in};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{Env, ModuleRef, NamespaceOrigin, Value, definitions_in};
 use crate::code::extract::{Details, Word};
 use crate::code::languages::Modules;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
@@ -45,7 +45,10 @@ impl<'s> Resolver<'s> {
                 self.in_order(named).first().map_or(Callee::Outside, |id| Callee::Defined(*id))
             }
             (
-                Some(Value::Outside(_) | Value::Module(Module::Namespace(_, Origin::Import))),
+                Some(
+                    Value::Outside(_)
+                    | Value::Module(ModuleRef::Namespace(_, NamespaceOrigin::Import)),
+                ),
                 None,
             ) => Callee::Outside,
             _ => Callee::Unknown,
@@ -58,11 +61,11 @@ impl<'s> Resolver<'s> {
             return Some(job);
         }
         let (callee, list) = self.callee_of(call)?;
-        let arguments = Arguments { file: self.home, list, env: &Env::default() };
+        let arguments = CallArguments { file: self.home, list, env: &Env::default() };
         Some(self.callee_meaning(callee).map_alternatives(|meaning| match meaning {
             Value::Named(named)
                 if named.bounds.iter().all(|bound| {
-                    nature_of(self.definition(bound.definition)) == Nature::Function
+                    nature_of(self.definition(bound.definition)) == DefinitionNature::Function
                 }) =>
             {
                 let may_choose = !self.scoping(self.home).is_unchecked;
@@ -202,11 +205,11 @@ impl<'s> Resolver<'s> {
         let mut outside = None;
         for alternative in meaning.alternatives() {
             match alternative {
-                Value::Module(Module::File(file)) => {
+                Value::Module(ModuleRef::File(file)) => {
                     symbols.push(self.facts(*file).file_symbol(layout.file(*file)))
                 }
-                Value::Module(Module::Inline(id)) => symbols.push(symbol(*id)),
-                Value::Module(Module::Folder(folder)) => {
+                Value::Module(ModuleRef::Inline(id)) => symbols.push(symbol(*id)),
+                Value::Module(ModuleRef::Folder(folder)) => {
                     symbols.extend(
                         layout
                             .sources_in(folder)
@@ -214,7 +217,7 @@ impl<'s> Resolver<'s> {
                             .map(|file| self.facts(*file).file_symbol(layout.file(*file))),
                     );
                 }
-                Value::Module(Module::Namespace(path, Origin::Import)) => {
+                Value::Module(ModuleRef::Namespace(path, NamespaceOrigin::Import)) => {
                     outside = Some(path.join("."))
                 }
                 Value::Outside(found) => outside = Some(found.path.join(".")),

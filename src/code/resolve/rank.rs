@@ -9,7 +9,7 @@ use crate::code::{Definition, Facts, Kind, SourceFile, Symbol, test_files};
 
 /// A use that could not be resolved.
 #[derive(Clone, Copy)]
-pub struct Origin {
+pub struct UnresolvedUse {
     pub file: FileId,
     pub byte: u32,
     pub has_receiver: bool,
@@ -36,7 +36,11 @@ struct Nearness {
 }
 
 /// The definitions that lie in the snapshot's scope, best first.
-pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>) -> Vec<Symbol> {
+pub fn ranked(
+    snapshot: &Snapshot,
+    definitions: &[DefId],
+    origin: Option<UnresolvedUse>,
+) -> Vec<Symbol> {
     in_order_of_rank(snapshot, definitions, origin)
         .into_iter()
         .map(|id| snapshot.symbol(id))
@@ -46,7 +50,7 @@ pub fn ranked(snapshot: &Snapshot, definitions: &[DefId], origin: Option<Origin>
 pub fn in_order_of_rank(
     snapshot: &Snapshot,
     definitions: &[DefId],
-    origin: Option<Origin>,
+    origin: Option<UnresolvedUse>,
 ) -> Vec<DefId> {
     let is_attribute = |id: &DefId| snapshot.facts(id.file).is_attribute(id.index);
     let mut kept = definitions.to_vec();
@@ -106,7 +110,7 @@ impl Rank {
 }
 
 impl Nearness {
-    fn of(snapshot: &Snapshot, id: DefId, origin: Origin) -> Self {
+    fn of(snapshot: &Snapshot, id: DefId, origin: UnresolvedUse) -> Self {
         let found = snapshot.definition(id);
         Self {
             is_wrong_shape: origin.has_receiver != matches!(found.kind, Kind::Method | Kind::Field),

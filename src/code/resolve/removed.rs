@@ -2,7 +2,7 @@
 
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::value::{Env, Module, Value, definitions_in};
+use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::Call;
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, Space};
@@ -46,7 +46,7 @@ impl Resolver<'_> {
             Value::Outside(outside) => {
                 return !outside.is_standard && outside.path.iter().any(|name| is_old_home(name));
             }
-            Value::Module(Module::Namespace(path, _)) => {
+            Value::Module(ModuleRef::Namespace(path, _)) => {
                 return path.iter().any(|name| is_old_home(name));
             }
             meaning if meaning.is_known() => return false,

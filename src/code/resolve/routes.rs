@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 
 use super::position::Callee;
 use super::resolver::Resolver;
-use super::value::{Env, Module, Value, definitions_in};
+use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;
-use crate::code::request::{Fit, Request, under_mounts};
+use crate::code::request::{Request, RouteFit, under_mounts};
 use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
@@ -34,17 +34,17 @@ impl Serving {
 }
 
 /// A router, as the place where it is made.
-type Origin = (FileId, u32);
+type RouterPlace = (FileId, u32);
 
 /// A mount, with the text that it puts under its prefix.
-struct Mounted<'s> {
+struct ResolvedMount<'s> {
     file: FileId,
     site: MountSite<'s>,
     inner: (FileId, Span),
 }
 
-impl Mounted<'_> {
-    fn holds(&self, (file, byte): Origin) -> bool {
+impl ResolvedMount<'_> {
+    fn holds(&self, (file, byte): RouterPlace) -> bool {
         self.inner.0 == file && self.inner.1.contains(byte)
     }
 }
@@ -100,7 +100,7 @@ struct RouteCandidate<'s> {
     path: String,
     /// The path has the prefixes of the route's mounts, and is not just the route's own.
     is_mounted_path: bool,
-    fit: Fit,
+    fit: RouteFit,
 }
 
 impl<'s> RouteCandidate<'s> {
@@ -109,9 +109,9 @@ impl<'s> RouteCandidate<'s> {
         request: &Request,
         file: FileId,
         site: &'s RouteSite<'s>,
-        mounts: &[Mounted],
+        mounts: &[ResolvedMount],
     ) -> Option<Self> {
-        let outer = |origin: Origin| {
+        let outer = |origin: RouterPlace| {
             let around =
                 mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
             around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
@@ -129,7 +129,7 @@ impl<'s> RouteCandidate<'s> {
         Some(Self { file, site, verb, path, is_mounted_path, fit })
     }
 
-    fn describe(&self, snapshot: &Snapshot, mounts: &[Mounted]) -> Serving {
+    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> Serving {
         let definition = DefId { file: self.file, index: self.site.index };
         let mut route = snapshot.symbol(definition);
         let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
@@ -147,11 +147,11 @@ fn implementations(
     snapshot: &Snapshot,
     file: FileId,
     route: &RouteSite,
-    mounts: &[Mounted],
+    mounts: &[ResolvedMount],
 ) -> Vec<DefId> {
     let taking =
         mounts.iter().filter(|mount| mount.site.is_handler && mount.holds((file, route.origin)));
-    let handler = |mount: &Mounted| {
+    let handler = |mount: &ResolvedMount| {
         let facts = snapshot.facts(mount.file);
         let outer = facts.enclosing_at(mount.site.origin)?;
         let index = facts.children_named(Some(outer), route.key).first().copied().unwrap_or(outer);
@@ -161,7 +161,7 @@ fn implementations(
 }
 
 impl<'s> Resolver<'s> {
-    fn mounts(&mut self) -> Vec<Mounted<'s>> {
+    fn mounts(&mut self) -> Vec<ResolvedMount<'s>> {
         let (file, semantics) = (self.home, self.semantics(self.home));
         let mut mounts = Vec::new();
         for site in &semantics.mounts {
@@ -183,11 +183,15 @@ impl<'s> Resolver<'s> {
             let definitions = definitions.into_iter();
             let mut inner =
                 Vec::from_iter(definitions.map(|id| (id.file, self.definition(id).span)));
-            if let Value::Module(Module::File(module)) = meaning {
+            if let Value::Module(ModuleRef::File(module)) = meaning {
                 inner.push((module, Span { start: 0, end: u32::MAX }));
             }
             inner.retain(|(inner, span)| *inner != file || !span.contains(site.origin));
-            mounts.extend(inner.into_iter().map(|inner| Mounted { file, site: *site, inner }));
+            mounts.extend(inner.into_iter().map(|inner| ResolvedMount {
+                file,
+                site: *site,
+                inner,
+            }));
         }
         mounts
     }

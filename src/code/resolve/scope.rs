@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Env, Module, Origin, Value};
+use super::value::{Env, ModuleRef, NamespaceOrigin, Value};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
@@ -102,7 +102,7 @@ impl<'s> Resolver<'s> {
         // Ruby's variables never come here, so its values are constants.
         let may_be_variable = scoping.is_dynamic && space == Space::Value && !scoping.sends_to_self;
         if scoping.has_namespaces() && !may_be_variable {
-            return Value::Module(Module::Namespace(Rc::new([name]), Origin::Unbound));
+            return Value::Module(ModuleRef::Namespace(Rc::new([name]), NamespaceOrigin::Unbound));
         }
         Value::Unknown
     }

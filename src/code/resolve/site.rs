@@ -2,7 +2,7 @@
 
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Value};
 use super::verdict::Verdict;
 use crate::code::languages::Modules;
@@ -15,7 +15,7 @@ use crate::code::{Call, Definition, Kind};
 /// `cart.total(1)` has arguments, a receiver and the qualifier `cart`. If nothing is known of
 /// `cart`, the call is possible for a method `total`, and elsewhere for a method `save`.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'s> {
+pub(super) struct UseSite<'s> {
     /// It is `None` unless the use is a call.
     pub arguments: Option<ExprList>,
     /// The verdict if nothing is known of what it means.
@@ -74,10 +74,10 @@ impl<'s> Resolver<'s> {
         !method.shape.is(Mark::Constructor) || self.scoping(self.home).sends_to_self
     }
 
-    pub(super) fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> Site<'s> {
+    pub(super) fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> UseSite<'s> {
         let (semantics, language) = (self.semantics(file), self.snapshot.language(self.home));
         let scoping = &language.scoping;
-        let mut site = Site {
+        let mut site = UseSite {
             arguments: None,
             if_unknown: Verdict::Elsewhere,
             is_direct: false,
@@ -141,10 +141,9 @@ impl<'s> Resolver<'s> {
                     meaning if self.scoping(file).modules == Modules::Lua => {
                         self.is_table(&meaning)
                     }
-                    Value::Named(named) => named
-                        .bounds
-                        .iter()
-                        .all(|bound| nature_of(self.definition(bound.definition)) == Nature::Type),
+                    Value::Named(named) => named.bounds.iter().all(|bound| {
+                        nature_of(self.definition(bound.definition)) == DefinitionNature::Type
+                    }),
                     _ => false,
                 }
             }

@@ -9,7 +9,7 @@ use crate::code::{Definition, Kind};
 
 /// How well a definition suits the way in which its name is used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum SpaceFit {
     None,
     Poor,
     Partial,
@@ -51,48 +51,48 @@ impl<'s> Resolver<'s> {
     /// Of definitions that share a name, those that it means when it is used in this way.
     pub(super) fn best_for(&self, space: Space, mut definitions: Vec<DefId>) -> Vec<DefId> {
         let fit = |id: &DefId| self.fit(id.file, self.definition(*id), space);
-        let best = definitions.iter().map(fit).max().unwrap_or(Fit::None);
-        definitions.retain(|id| best != Fit::None && fit(id) == best);
+        let best = definitions.iter().map(fit).max().unwrap_or(SpaceFit::None);
+        definitions.retain(|id| best != SpaceFit::None && fit(id) == best);
         definitions
     }
 
-    fn fit(&self, file: FileId, definition: &Definition, space: Space) -> Fit {
+    fn fit(&self, file: FileId, definition: &Definition, space: Space) -> SpaceFit {
         let scoping = self.scoping(file);
         let (kind, apart) = (definition.kind, scoping.keeps_functions_apart);
         match space {
-            Space::Macro if kind == Kind::Macro => Fit::Full,
-            Space::Constructor if definition.shape.is(Mark::Constructor) => Fit::Full,
-            Space::Macro | Space::Constructor => Fit::None,
+            Space::Macro if kind == Kind::Macro => SpaceFit::Full,
+            Space::Constructor if definition.shape.is(Mark::Constructor) => SpaceFit::Full,
+            Space::Macro | Space::Constructor => SpaceFit::None,
             // In Java the constructors have their type's name, but only `new` reaches them.
             _ if definition.shape.is(Mark::Constructor)
                 && !scoping.constructors.contains(&definition.name) =>
             {
-                Fit::None
+                SpaceFit::None
             }
-            Space::Type if kind.is_type() => Fit::Full,
-            Space::Type if kind == Kind::Module => Fit::Partial,
-            Space::Type if scoping.is_dynamic || kind == Kind::Constant => Fit::Poor,
-            Space::Type => Fit::None,
+            Space::Type if kind.is_type() => SpaceFit::Full,
+            Space::Type if kind == Kind::Module => SpaceFit::Partial,
+            Space::Type if scoping.is_dynamic || kind == Kind::Constant => SpaceFit::Poor,
+            Space::Type => SpaceFit::None,
             // C's `struct stat` has nothing to do with the function `stat`.
             _ if kind.is_type()
                 && scoping.modules == Modules::Headers
                 && scoping.constructors.is_empty() =>
             {
-                Fit::Poor
+                SpaceFit::Poor
             }
             _ if apart && scoping.is_dynamic => {
                 let is_called = kind.is_callable() || definition.shape.is(Mark::Getter);
-                if is_called == (space == Space::Callee) { Fit::Full } else { Fit::None }
+                if is_called == (space == Space::Callee) { SpaceFit::Full } else { SpaceFit::None }
             }
-            _ if kind == Kind::Macro && apart => Fit::None,
-            _ if kind == Kind::Module && apart => Fit::None,
-            _ if matches!(kind, Kind::Interface | Kind::Type | Kind::Module) => Fit::Poor,
+            _ if kind == Kind::Macro && apart => SpaceFit::None,
+            _ if kind == Kind::Module && apart => SpaceFit::None,
+            _ if matches!(kind, Kind::Interface | Kind::Type | Kind::Module) => SpaceFit::Poor,
             Space::Callee if apart && kind == Kind::Field && !definition.shape.is(Mark::Getter) => {
-                Fit::None
+                SpaceFit::None
             }
-            Space::Callee if !scoping.is_dynamic && kind.is_value() => Fit::Partial,
-            Space::Value if !scoping.is_dynamic && kind.is_callable() => Fit::Partial,
-            Space::Callee | Space::Value => Fit::Full,
+            Space::Callee if !scoping.is_dynamic && kind.is_value() => SpaceFit::Partial,
+            Space::Value if !scoping.is_dynamic && kind.is_callable() => SpaceFit::Partial,
+            Space::Callee | Space::Value => SpaceFit::Full,
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::position::Callee;
 use super::resolver::Resolver;
-use super::site::Site;
+use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Env, Value, definitions_in};
 use super::verdict::Verdict;
@@ -38,13 +38,13 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         call: &Call,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Option<Verdict> {
         if targets.queueing_names().contains(&call.name) {
             let job = self.queued_job(call).unwrap_or(Value::Nothing);
             let if_unknown =
                 if matches!(job, Value::Nothing) { Verdict::Elsewhere } else { Verdict::Possible };
-            return Some(self.judge(targets, &job, Site { if_unknown, ..site }));
+            return Some(self.judge(targets, &job, UseSite { if_unknown, ..site }));
         }
         let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
             && targets.assigned_name() == Some(call.name);
@@ -93,7 +93,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         call: &Call,
-        mut site: Site<'s>,
+        mut site: UseSite<'s>,
     ) -> Option<Verdict> {
         let (file, semantics) = (self.home, self.semantics(self.home));
         let is_construction = matches!(semantics.expr(call.expr), Expr::New { .. });

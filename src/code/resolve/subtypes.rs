@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resolver::Resolver;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Typed, Value, definition_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
@@ -102,7 +102,8 @@ impl<'s> Resolver<'s> {
         let mut edges = Vec::new();
         for (definition, index) in facts.definitions.iter().zip(0..) {
             let id = DefId { file, index };
-            if nature_of(definition) == Nature::Type && definition.kind != Kind::Interface {
+            if nature_of(definition) == DefinitionNature::Type && definition.kind != Kind::Interface
+            {
                 self.add_conformances(wanted, id, &mut edges);
             }
             if !definition.shape.bases.is_empty() {

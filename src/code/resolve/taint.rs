@@ -1,15 +1,15 @@
 //! Whether a value may hold one of the project's, which a package could then hand back.
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::value::{Module, Origin, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Value};
 use crate::code::semantics::Expr;
 
 /// How deep a value is searched for the project's own.
 const MAX_TAINT_DEPTH: u32 = 4;
 
 impl<'s> Resolver<'s> {
-    pub(super) fn pass_project_values(&mut self, arguments: Arguments<'_, 's>) -> bool {
+    pub(super) fn pass_project_values(&mut self, arguments: CallArguments<'_, 's>) -> bool {
         let semantics = self.semantics(arguments.file);
         semantics.list(arguments.list).iter().any(|argument| {
             // Most arguments are literals, and need no look-up.
@@ -41,7 +41,7 @@ impl<'s> Resolver<'s> {
                     || any(&typed.arguments)
             }
             Value::Tuple(items) | Value::Either(items) | Value::All(items) => any(items),
-            Value::Module(Module::Namespace(_, origin)) => *origin != Origin::Import,
+            Value::Module(ModuleRef::Namespace(_, origin)) => *origin != NamespaceOrigin::Import,
             _ => true,
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::hierarchy::Hierarchy;
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use crate::code::name::{Name, segments};
 use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -78,7 +78,9 @@ impl<'a> Targets<'a> {
         let is_member = matches!(definition.kind, Kind::Method | Kind::Field)
             || definition.shape.owner != ExprId::UNKNOWN;
         self.families.insert((language.family(), is_member));
-        if nature_of(definition) == Nature::Type && !language.scoping.constructors.is_empty() {
+        if nature_of(definition) == DefinitionNature::Type
+            && !language.scoping.constructors.is_empty()
+        {
             self.constructed.push(id);
             self.definitions.extend(Resolver::new(snapshot, id.file).own_constructors(id));
         } else if definition.shape.is(Mark::Constructor) {

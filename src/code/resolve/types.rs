@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Bound, Env, Module, Named, Outside, OutsideRole, Typed, Value};
+use super::value::{BoundDefinition, Env, ModuleRef, Named, Outside, OutsideRole, Typed, Value};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};
 use crate::code::snapshot::DefId;
@@ -14,7 +14,7 @@ const MAX_ASSIGNMENTS: usize = 64;
 
 /// What using a definition's name gives.
 #[derive(PartialEq)]
-pub(super) enum Nature {
+pub(super) enum DefinitionNature {
     /// Something to call. This includes an enum's variant that has fields.
     Function,
     Type,
@@ -24,15 +24,17 @@ pub(super) enum Nature {
     Holder,
 }
 
-pub(super) fn nature_of(definition: &Definition) -> Nature {
+pub(super) fn nature_of(definition: &Definition) -> DefinitionNature {
     match definition.kind {
-        _ if definition.shape.is(Mark::Alias) => Nature::Holder,
-        Kind::Module => Nature::Module,
-        Kind::Type if definition.shape.is(Mark::Typed) => Nature::Alias,
-        kind if kind.is_type() => Nature::Type,
-        kind if kind.is_callable() && !definition.shape.is(Mark::Getter) => Nature::Function,
-        Kind::Constant if !definition.shape.parameters.is_empty() => Nature::Function,
-        _ => Nature::Holder,
+        _ if definition.shape.is(Mark::Alias) => DefinitionNature::Holder,
+        Kind::Module => DefinitionNature::Module,
+        Kind::Type if definition.shape.is(Mark::Typed) => DefinitionNature::Alias,
+        kind if kind.is_type() => DefinitionNature::Type,
+        kind if kind.is_callable() && !definition.shape.is(Mark::Getter) => {
+            DefinitionNature::Function
+        }
+        Kind::Constant if !definition.shape.parameters.is_empty() => DefinitionNature::Function,
+        _ => DefinitionNature::Holder,
     }
 }
 
@@ -46,8 +48,9 @@ impl<'s> Resolver<'s> {
     }
 
     fn settle_named(&mut self, named: &Rc<Named<'s>>) -> Value<'s> {
-        let is_function =
-            |bound: &&Bound| nature_of(self.definition(bound.definition)) == Nature::Function;
+        let is_function = |bound: &&BoundDefinition| {
+            nature_of(self.definition(bound.definition)) == DefinitionNature::Function
+        };
         let (functions, others): (Vec<_>, Vec<_>) = named.bounds.iter().partition(is_function);
         if others.is_empty() {
             return Value::Named(named.clone());
@@ -62,10 +65,14 @@ impl<'s> Resolver<'s> {
     }
 
     /// What a variable holds that has all these definitions.
-    fn held_by_any(&mut self, bounds: &[&Bound<'s>], type_arguments: &[Value<'s>]) -> Value<'s> {
-        let is_typed = |bound: &&&Bound| {
+    fn held_by_any(
+        &mut self,
+        bounds: &[&BoundDefinition<'s>],
+        type_arguments: &[Value<'s>],
+    ) -> Value<'s> {
+        let is_typed = |bound: &&&BoundDefinition| {
             let definition = self.definition(bound.definition);
-            nature_of(definition) == Nature::Holder
+            nature_of(definition) == DefinitionNature::Holder
                 && (definition.shape.is(Mark::Typed) || definition.shape.is(Mark::Getter))
         };
         let typed = bounds.iter().find(is_typed).map(|bound| bound.definition);
@@ -121,16 +128,18 @@ impl<'s> Resolver<'s> {
             && alternatives(&self.definition(attribute).shape.value).iter().any(is_typed_variable)
     }
 
-    fn held_by(&mut self, bound: &Bound<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
+    fn held_by(&mut self, bound: &BoundDefinition<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
         let id = bound.definition;
         match nature_of(self.definition(id)) {
-            Nature::Type => Value::Type(Rc::new(Typed {
+            DefinitionNature::Type => Value::Type(Rc::new(Typed {
                 definition: self.first_part(id),
                 arguments: type_arguments.to_vec(),
             })),
-            Nature::Alias => self.aliased(bound, type_arguments).map_alternatives(Self::type_of),
-            Nature::Module => self.module_defined_by(id),
-            Nature::Function | Nature::Holder => {
+            DefinitionNature::Alias => {
+                self.aliased(bound, type_arguments).map_alternatives(Self::type_of)
+            }
+            DefinitionNature::Module => self.module_defined_by(id),
+            DefinitionNature::Function | DefinitionNature::Holder => {
                 let run = |this: &mut Self| Some(this.held_by_variable(bound));
                 self.guarded(Lookup::Definition(id), bound.env.is_empty(), run)
                     .unwrap_or(Value::Nothing)
@@ -138,7 +147,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn held_by_variable(&mut self, bound: &Bound<'s>) -> Value<'s> {
+    fn held_by_variable(&mut self, bound: &BoundDefinition<'s>) -> Value<'s> {
         let (id, definition) = (bound.definition, self.definition(bound.definition));
         if let Some(outer) = self.enclosing(id)
             && definition.kind == Kind::Constant
@@ -155,7 +164,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// A value of the type that an alias stands for.
-    fn aliased(&mut self, alias: &Bound<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
+    fn aliased(&mut self, alias: &BoundDefinition<'s>, type_arguments: &[Value<'s>]) -> Value<'s> {
         let mut env = alias.env.clone();
         self.bind_type_parameters(alias.definition, type_arguments, &mut env);
         self.value(alias.definition.file, self.definition(alias.definition).shape.value, &env)
@@ -195,14 +204,14 @@ impl<'s> Resolver<'s> {
     /// are static, come last.
     pub(super) fn with_arity(&self, meaning: &Value<'s>, arity: usize) -> Value<'s> {
         let Value::Named(named) = meaning else { return meaning.clone() };
-        let is_type = |bound: &Bound| self.definition(bound.definition).kind.is_type();
+        let is_type = |bound: &BoundDefinition| self.definition(bound.definition).kind.is_type();
         if named.bounds.len() < 2
             || !named.bounds.iter().all(is_type)
             || !self.scoping(named.bounds[0].definition.file).has_overloads
         {
             return meaning.clone();
         }
-        let rank = |bound: &Bound| {
+        let rank = |bound: &BoundDefinition| {
             let shape = self.definition(bound.definition).shape;
             (
                 !shape.is(Mark::Static),
@@ -226,7 +235,7 @@ impl<'s> Resolver<'s> {
                 Value::either(instances)
             }
             Value::Type(typed) => Value::Instance(typed.clone()),
-            Value::Module(Module::Namespace(path, origin)) => {
+            Value::Module(ModuleRef::Namespace(path, origin)) => {
                 self.instance_at_path(file, path, *origin)
             }
             Value::Module(module) => match self.whole_export(module) {
@@ -261,19 +270,19 @@ impl<'s> Resolver<'s> {
 
     fn instance_of_definition(
         &mut self,
-        bound: &Bound<'s>,
+        bound: &BoundDefinition<'s>,
         type_arguments: &[Value<'s>],
     ) -> Value<'s> {
         let (id, definition) = (bound.definition, self.definition(bound.definition));
         match nature_of(definition) {
-            Nature::Alias => self.aliased(bound, type_arguments),
+            DefinitionNature::Alias => self.aliased(bound, type_arguments),
             // A pattern names an enum's variant as it would a struct.
-            Nature::Holder
+            DefinitionNature::Holder
                 if definition.kind == Kind::Constant && !self.scoping(id.file).is_dynamic =>
             {
                 Value::instance(id, Vec::new())
             }
-            Nature::Holder if !self.has_attached_members(id) => {
+            DefinitionNature::Holder if !self.has_attached_members(id) => {
                 let run = |this: &mut Self| {
                     let held = this.as_type(id.file, definition.shape.value, &bound.env);
                     let is_type = |held: &Value| {
@@ -326,7 +335,7 @@ impl<'s> Resolver<'s> {
                 type_arguments: arguments.to_vec(),
                 ..Named::clone(named)
             })),
-            Value::Module(Module::Namespace(path, origin)) => {
+            Value::Module(ModuleRef::Namespace(path, origin)) => {
                 let head = Self::type_of(&self.instance_at_path(file, path, *origin));
                 self.applied(file, &head, arguments)
             }
@@ -358,7 +367,7 @@ impl<'s> Resolver<'s> {
                 break;
             }
             let is_mixin = definition.kind == Kind::Module && self.scoping(file).has_namespaces();
-            if nature_of(definition) == Nature::Type || is_mixin {
+            if nature_of(definition) == DefinitionNature::Type || is_mixin {
                 return Value::instance(self.first_part(DefId { file, index }), Vec::new());
             }
             if definition.shape.owner != ExprId::UNKNOWN && !definition.names_its_receiver() {

@@ -2,7 +2,7 @@
 
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
-use super::site::Site;
+use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Outside, OutsideRole, Typed, definition_of};
 use super::verdict::Verdict;
@@ -14,7 +14,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         callee: &Outside<'s>,
-        site: Site<'s>,
+        site: UseSite<'s>,
     ) -> Verdict {
         // After `const Cron = require("croner")` a package goes by a name that its path lacks.
         let is_spelt_so = targets.outside.is_none() && site.if_unknown == Verdict::Possible;
@@ -65,7 +65,7 @@ impl<'s> Resolver<'s> {
 
 impl Targets<'_> {
     /// For a use of unknown meaning, of a name that the project does not define.
-    pub(super) fn verdict_on_unknown(&self, site: Site) -> Verdict {
+    pub(super) fn verdict_on_unknown(&self, site: UseSite) -> Verdict {
         match self.outside {
             None => Verdict::Possible,
             Some((qualifier, _)) if site.qualifier == Some(qualifier) => Verdict::Possible,

@@ -39,7 +39,7 @@ pub enum Value<'s> {
     Instance(Rc<Typed<'s>>),
     /// Such a type itself, whose static members can be used.
     Type(Rc<Typed<'s>>),
-    Module(Module<'s>),
+    Module(ModuleRef<'s>),
     Outside(Rc<Outside<'s>>),
     /// A function without a name, an object literal, or the type of either.
     Written(Rc<Written<'s>>),
@@ -53,7 +53,7 @@ pub enum Value<'s> {
 /// The definitions that one name stands for, such as a function's overloads.
 #[derive(Debug, Clone)]
 pub struct Named<'s> {
-    pub bounds: Vec<Bound<'s>>,
+    pub bounds: Vec<BoundDefinition<'s>>,
     /// The type in which they were looked up as members.
     pub receiver: Option<DefId>,
     /// They were looked up in the type itself, and not in a value of it.
@@ -63,7 +63,7 @@ pub struct Named<'s> {
 
 /// A definition, with what the type parameters around it stand for.
 #[derive(Debug, Clone)]
-pub struct Bound<'s> {
+pub struct BoundDefinition<'s> {
     pub definition: DefId,
     pub env: Env<'s>,
 }
@@ -94,18 +94,18 @@ pub struct Env<'s> {
 
 /// Something that an import can name, and in which other names are looked up.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Module<'s> {
+pub enum ModuleRef<'s> {
     File(FileId),
     /// One that is written out in a file.
     Inline(DefId),
     Folder(Arc<Path>),
     /// A path that may be a namespace of the project, or lead out of it.
-    Namespace(Rc<[&'s str]>, Origin),
+    Namespace(Rc<[&'s str]>, NamespaceOrigin),
 }
 
 /// How a path of namespaces came about.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum NamespaceOrigin {
     /// The project defines it.
     Project,
     Import,
@@ -168,12 +168,12 @@ impl<'s> Value<'s> {
     pub fn named(definitions: impl IntoIterator<Item = DefId>) -> Option<Self> {
         let bounds: Vec<_> = definitions
             .into_iter()
-            .map(|definition| Bound { definition, env: Env::default() })
+            .map(|definition| BoundDefinition { definition, env: Env::default() })
             .collect();
         if bounds.is_empty() { None } else { Some(Self::of_bounds(bounds)) }
     }
 
-    pub fn of_bounds(bounds: Vec<Bound<'s>>) -> Self {
+    pub fn of_bounds(bounds: Vec<BoundDefinition<'s>>) -> Self {
         Self::Named(Rc::new(Named {
             bounds,
             receiver: None,

@@ -12,7 +12,9 @@ use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Depth, Word};
 use crate::code::name::{Name, segments};
 use crate::code::request::Request;
-use crate::code::resolve::{Asked, Meaning, Origin, Resolver, in_order_of_rank, ranked, serving};
+use crate::code::resolve::{
+    Asked, Meaning, Resolver, UnresolvedUse, in_order_of_rank, ranked, serving,
+};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Certainty;
 use crate::code::{Gaps, Id, Place, Project, Symbol};
@@ -259,7 +261,7 @@ impl FindDefinition {
                 let symbols = ranked(
                     &snapshot,
                     &namesakes,
-                    Some(Origin { file: id, byte: word.place.byte, has_receiver }),
+                    Some(UnresolvedUse { file: id, byte: word.place.byte, has_receiver }),
                 );
                 remarks = Remarks::of(&gaps);
                 if !symbols.is_empty() {

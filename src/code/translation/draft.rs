@@ -11,14 +11,14 @@ use crate::code::{Language, Span};
 /// For `{{ total() }}`, `wrap("[", text, 2..11, "];")` writes `[ total() ];`. It notes that the
 /// middle stands for those bytes of the file, and that the brackets are glue.
 #[derive(Default)]
-pub struct Draft {
+pub struct TranslationDraft {
     code: String,
     pieces: Vec<Piece>,
     faults: Vec<MarkupFault>,
     comments: Vec<Span>,
 }
 
-impl Draft {
+impl TranslationDraft {
     /// Adds code that stands for nothing in the file.
     pub fn glue(&mut self, code: &str) {
         self.code += code;

@@ -13,7 +13,7 @@ mod draft;
 mod origins;
 
 pub use super::languages::Translation;
-pub use draft::Draft;
+pub use draft::TranslationDraft;
 pub use origins::{Component, Origins};
 
 /// The number of the cell that holds `byte`, among those that start at `starts`. The first is 1.

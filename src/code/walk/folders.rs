@@ -23,7 +23,7 @@ const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 /// Which files a walk lists.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Select {
+pub enum FileSelection {
     Source,
     All,
 }
@@ -35,13 +35,13 @@ pub struct Walk<'a> {
     pub start_view: FolderView,
     /// Made only if a link leads from under the start to another part of the project.
     pub root_view: OnceLock<Result<FolderView>>,
-    pub select: Select,
+    pub select: FileSelection,
     pub grammars: Arc<Grammars>,
     now: i128,
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct WalkFindings {
     pub files: Vec<SourceFile>,
     pub skipped: Vec<Skipped>,
     pub credentials: Vec<SourceFile>,
@@ -49,14 +49,14 @@ pub struct Findings {
     pub linked_credentials: Vec<PathBuf>,
 }
 
-type Entries = Vec<(OsString, DirEntry)>;
+type FolderEntries = Vec<(OsString, DirEntry)>;
 
 impl<'a> Walk<'a> {
     pub fn new(
         project: &'a Project,
         root: &'a Path,
         start: &'a Path,
-        select: Select,
+        select: FileSelection,
     ) -> Result<Self> {
         let start_view = FolderView::of(start, root)?.worked_in();
         Ok(Self {
@@ -72,13 +72,13 @@ impl<'a> Walk<'a> {
     }
 
     /// `shown` is the start as the user spelt it.
-    pub fn run(&self, shown: &Path) -> Result<Findings> {
+    pub fn run(&self, shown: &Path) -> Result<WalkFindings> {
         let entries = sorted_entries(self.start)
             .map_err(|cause| Error::io("read", shown.display(), &cause))?;
         let mut parts = Vec::new();
         self.folder(self.start, entries, &self.start_view, 0, &mut parts);
 
-        let mut all = Findings::default();
+        let mut all = WalkFindings::default();
         all.files.reserve(parts.iter().map(|part| part.files.len()).sum());
         for part in parts {
             all.files.extend(part.files);
@@ -101,13 +101,13 @@ impl<'a> Walk<'a> {
     fn folder(
         &self,
         folder: &Path,
-        entries: Entries,
+        entries: FolderEntries,
         view: &FolderView,
         depth: usize,
-        parts: &mut Vec<Findings>,
+        parts: &mut Vec<WalkFindings>,
     ) {
         let shown = LazyCell::new(|| self.project.display(folder));
-        let mut found = Findings::default();
+        let mut found = WalkFindings::default();
         let mut inner_folders = Vec::new();
         for path in view.not_checked_out(folder, |path| self.is_source_name(path)) {
             found.skipped.push(self.skipped(&path, Skip::NotCheckedOut));
@@ -137,9 +137,9 @@ impl<'a> Walk<'a> {
         let inner_parts: Vec<_> = (inner_folders.par_iter())
             .map(|(_, path)| {
                 self.inner_folder(path, view, depth + 1).unwrap_or_else(|cause| {
-                    vec![Findings {
+                    vec![WalkFindings {
                         skipped: vec![self.skipped(path, cause)],
-                        ..Findings::default()
+                        ..WalkFindings::default()
                     }]
                 })
             })
@@ -156,7 +156,7 @@ impl<'a> Walk<'a> {
         folder: &Path,
         outer: &FolderView,
         depth: usize,
-    ) -> Result<Vec<Findings>, Skip> {
+    ) -> Result<Vec<WalkFindings>, Skip> {
         if depth > MAX_DEPTH {
             return Err(Skip::TooDeep);
         }
@@ -182,13 +182,13 @@ impl<'a> Walk<'a> {
         name: &OsStr,
         shown: &LazyCell<String, impl FnOnce() -> String>,
         view: &FolderView,
-        found: &mut Findings,
+        found: &mut WalkFindings,
     ) {
         let text = name.to_string_lossy();
         let compiled_in = Language::of_name(&text);
         let is_source_name = compiled_in.is_some() || self.grammars.claims(&text);
         let may_be_source = is_source_name || !text.contains('.');
-        if (self.select == Select::Source && !may_be_source) || !view.lists(name, false) {
+        if (self.select == FileSelection::Source && !may_be_source) || !view.lists(name, false) {
             return;
         }
         let absolute = entry.path();
@@ -221,7 +221,11 @@ impl<'a> Walk<'a> {
     }
 
     /// A grammar that cannot be used is noted once, for all of its files.
-    pub fn project_language(&self, name: &str, found: &mut Findings) -> Option<&'static Language> {
+    pub fn project_language(
+        &self,
+        name: &str,
+        found: &mut WalkFindings,
+    ) -> Option<&'static Language> {
         self.grammars.language_of(name).unwrap_or_else(|(pattern, fault)| {
             found.skipped.push(Skipped { path: pattern, cause: Skip::UnusableGrammar(fault) });
             None
@@ -235,9 +239,9 @@ impl<'a> Walk<'a> {
         absolute: PathBuf,
         language: Option<&'static Language>,
         metadata: &Metadata,
-        found: &mut Findings,
+        found: &mut WalkFindings,
     ) {
-        if language.is_none() && self.select == Select::Source {
+        if language.is_none() && self.select == FileSelection::Source {
             return;
         }
         let stamp = stamp_in(language, metadata, self.now);
@@ -259,7 +263,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-impl Findings {
+impl WalkFindings {
     fn unless_empty(self) -> Option<Self> {
         let is_empty = self.files.is_empty()
             && self.skipped.is_empty()
@@ -286,7 +290,7 @@ pub fn enters(view: &FolderView, name: &OsStr) -> bool {
     !is_hidden && view.lists(name, true)
 }
 
-fn sorted_entries(folder: &Path) -> io::Result<Entries> {
+fn sorted_entries(folder: &Path) -> io::Result<FolderEntries> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

@@ -4,14 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::file::language_of_script;
-use super::folders::{Findings, Walk, enters};
+use super::folders::{Walk, WalkFindings, enters};
 use crate::code::credentials::holds_credentials;
 use crate::code::{Language, Skip};
 use crate::git::{self, FolderView};
 use crate::platform;
 
 impl Walk<'_> {
-    pub fn link(&self, link: PathBuf, is_listed_by_git: bool, found: &mut Findings) {
+    pub fn link(&self, link: PathBuf, is_listed_by_git: bool, found: &mut WalkFindings) {
         if holds_credentials(&link, Language::of_name(&name_of(&link))) {
             found.linked_credentials.extend(platform::real_path(&link));
         }
@@ -21,7 +21,7 @@ impl Walk<'_> {
     }
 
     /// Fails if the link may stand for code that the walk does not read.
-    fn follow(&self, link: &Path, found: &mut Findings) -> Result<(), Skip> {
+    fn follow(&self, link: &Path, found: &mut WalkFindings) -> Result<(), Skip> {
         let name = name_of(link);
         let is_source_name = self.is_source_name(&name);
         let resolved =

@@ -16,38 +16,38 @@ use super::{Language, Project, Skip};
 use crate::error::Result;
 pub use file::SourceFile;
 use file::is_misspelt;
-use folders::{Findings, Select, Walk};
+use folders::{FileSelection, Walk, WalkFindings};
 pub use listing::{Listing, Skipped};
 use tracing::debug;
 
 impl Project {
     /// The source files at or under `path`.
     pub fn walk(&self, path: &Path) -> Result<Listing> {
-        self.list(path, Select::Source)
+        self.list(path, FileSelection::Source)
     }
 
     /// The same walk, for files of every type.
     pub fn walk_all(&self, path: &Path) -> Result<Listing> {
-        self.list(path, Select::All)
+        self.list(path, FileSelection::All)
     }
 
     pub(in crate::code) fn walk_or_default(&self, dir: Option<&Path>) -> Result<Listing> {
         self.walk(self.folder_or_default(dir))
     }
 
-    fn list(&self, path: &Path, select: Select) -> Result<Listing> {
+    fn list(&self, path: &Path, select: FileSelection) -> Result<Listing> {
         let mut listing = list(self, path, select)?;
         listing.files.retain(|file| self.shows(&file.absolute));
         Ok(listing)
     }
 }
 
-fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
+fn list(project: &Project, path: &Path, select: FileSelection) -> Result<Listing> {
     let start = project.resolve(path)?;
     if !start.is_dir() {
         let root = project.root_for(start.parent().unwrap_or(&start));
         let file = project.file(path)?;
-        if select == Select::Source && file.language.is_none() {
+        if select == FileSelection::Source && file.language.is_none() {
             return Err(file.why_unparsed(project).error(&file.path));
         }
         let (mut skipped, credentials) = (Vec::new(), Vec::new());
@@ -63,7 +63,7 @@ fn list(project: &Project, path: &Path, select: Select) -> Result<Listing> {
         return Err(Skip::NameNotUtf8.error(&shown));
     }
     let (root, started) = (project.root_for(&start), Instant::now());
-    let Findings { mut files, skipped, mut credentials, linked_credentials } =
+    let WalkFindings { mut files, skipped, mut credentials, linked_credentials } =
         Walk::new(project, &root, &start, select)?.run(path)?;
     // What `.env` links to holds credentials, whatever its own name is.
     credentials.extend(files.extract_if(.., |file| {

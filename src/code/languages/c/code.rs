@@ -11,16 +11,16 @@ const DECLARATION_STARTS: &str =
 const NOT_CALLS: &str = "if for while switch return sizeof else do case alignof _Alignof";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
+pub enum CDialect {
     C,
     Cpp,
     /// Has conditionals, but no macros.
     CSharp,
 }
 
-pub struct Code<'a> {
+pub struct MacroRewriter<'a> {
     text: &'a str,
-    pub dialect: Dialect,
+    pub dialect: CDialect,
     /// The text as the parser will see it.
     pub simple: Vec<u8>,
     /// The last token that stayed, and the one before.
@@ -29,8 +29,8 @@ pub struct Code<'a> {
     pub depth: i32,
 }
 
-impl<'a> Code<'a> {
-    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+impl<'a> MacroRewriter<'a> {
+    pub fn new(text: &'a str, dialect: CDialect) -> Self {
         Self { text, dialect, simple: text.as_bytes().to_vec(), previous: ["", ""], depth: 0 }
     }
 
@@ -47,19 +47,19 @@ impl<'a> Code<'a> {
         match token {
             "(" | "{" | "[" => self.depth += 1,
             ")" | "}" | "]" => self.depth -= 1,
-            _ if self.dialect == Dialect::CSharp => {}
+            _ if self.dialect == CDialect::CSharp => {}
             // The grammars lack `a->*b`, `new T*[n]`, `case 1 ... 9` and `offsetof(T, a.b)`.
             "*" if self.text[..start].ends_with("->") => self.blank(start, end),
             "*" if after.starts_with('[') && self.previous[1] == "new" => self.blank(start, end),
             "." if self.text[end..].starts_with(".. ")
                 && matches!(self.previous[1], "case" | "[")
-                && self.dialect == Dialect::C =>
+                && self.dialect == CDialect::C =>
             {
                 self.simple[start..start + 3].copy_from_slice(b" - ");
             }
             // Nor do they take `{}` as a parameter's default.
             "=" if ["{})", "{},"].iter().any(|empty| after.starts_with(empty))
-                && self.dialect == Dialect::Cpp =>
+                && self.dialect == CDialect::Cpp =>
             {
                 self.simple[self.text.len() - after.len()..][..2].copy_from_slice(b"00");
             }
@@ -72,7 +72,7 @@ impl<'a> Code<'a> {
                 self.blank(start, end);
             }
             _ if !token.starts_with(is_word_char) => {}
-            _ if self.dialect == Dialect::Cpp && is_qt_word(token, self.previous[0], after) => {
+            _ if self.dialect == CDialect::Cpp && is_qt_word(token, self.previous[0], after) => {
                 let end = end + arguments_length(&self.text[end..]);
                 self.blank(start, end);
                 return end;
@@ -114,13 +114,13 @@ impl<'a> Code<'a> {
         let is_indented =
             || indentation(self.text, self.text.len() - rest.len()) > indentation(self.text, end);
         // In C++ the same shapes may be a constructor.
-        let has_shape = self.dialect == Dialect::C
+        let has_shape = self.dialect == CDialect::C
             && (rest.starts_with('{') || ends_line && is_indented())
             && !is_listed(NOT_CALLS, name);
         let is_loop = self.depth > 0 && has_body && (has_shape || is_loop(name));
         // Within braces it may be an element of an initializer.
         let is_statement =
-            self.depth == 0 || self.previous[0] == ";" || self.dialect == Dialect::Cpp;
+            self.depth == 0 || self.previous[0] == ";" || self.dialect == CDialect::Cpp;
         let is_complete = is_statement
             && is_in_capitals(name)
             && ends_line

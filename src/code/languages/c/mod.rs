@@ -11,7 +11,7 @@ use super::repair::{Patch, patched};
 use super::{Language, Modules, Scoping, prelude};
 
 use crate::code::semantics::Import;
-pub use code::Dialect;
+pub use code::CDialect;
 use preprocessor::simplify;
 
 pub static C: Language = Language {
@@ -19,7 +19,7 @@ pub static C: Language = Language {
     scoping: Scoping { modules: Modules::Headers, selves: &[], supers: &[], ..Scoping::PLAIN },
     imports_in_text: Some(includes),
     dialect: Some(|path, text| if is_cpp_header(path, text) { Some(&CPP) } else { None }),
-    simplify: Some(|text| Some(simplify(text, Dialect::C))),
+    simplify: Some(|text| Some(simplify(text, CDialect::C))),
     excuses: macros::may_be_macro,
     ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[common::RULES])
 };
@@ -37,7 +37,7 @@ pub static CPP: Language = Language {
         ..Scoping::CLASSES
     },
     imports_in_text: Some(includes),
-    simplify: Some(|text| Some(simplify(text, Dialect::Cpp))),
+    simplify: Some(|text| Some(simplify(text, CDialect::Cpp))),
     repair: Some(|text| patched(text, CPP_PATCHES)),
     excuses: macros::may_be_macro,
     ..Language::new(

@@ -4,7 +4,7 @@
 //! branches stay one after the other while each holds whole statements. After one that does not,
 //! such as one of two headers of a function, the rest are blanked too.
 
-use super::code::{Code, Dialect};
+use super::code::{CDialect, MacroRewriter};
 use crate::code::extract::lexical::{is_word_char, tokens};
 
 /// An `#if` whose `#endif` is still to come.
@@ -17,8 +17,8 @@ struct Conditional<'a> {
     is_settled: bool,
 }
 
-pub fn simplify(text: &str, dialect: Dialect) -> Vec<u8> {
-    let mut code = Code::new(text, dialect);
+pub fn simplify(text: &str, dialect: CDialect) -> Vec<u8> {
+    let mut code = MacroRewriter::new(text, dialect);
     let mut conditionals: Vec<Conditional> = Vec::new();
     let mut tokens = tokens(text).peekable();
     let mut resume = 0;
@@ -26,13 +26,13 @@ pub fn simplify(text: &str, dialect: Dialect) -> Vec<u8> {
         if token == "#" {
             let mut end = line_end(text, start);
             let directive = text[start + 1..end].trim();
-            let is_macro = directive.starts_with("define") && dialect != Dialect::CSharp;
+            let is_macro = directive.starts_with("define") && dialect != CDialect::CSharp;
             branch(directive, &code, &mut conditionals);
             let mut kept = start;
             let mut next = Some((start, token));
             while let Some((start, token)) = next {
                 let token_end = start + token.len();
-                if is_macro && !upsets_macro(text, start, token) {
+                if is_macro && !is_misread_in_macro(text, start, token) {
                     kept = token_end;
                 } else {
                     code.blank(start, token_end);
@@ -59,7 +59,7 @@ fn is_comment(token: &str) -> bool {
 }
 
 /// The grammars end a macro at a comment, and do not know `#define f(rest...)`.
-fn upsets_macro(text: &str, start: usize, token: &str) -> bool {
+fn is_misread_in_macro(text: &str, start: usize, token: &str) -> bool {
     let is_named_rest = || {
         let before = text[..start]
             .strip_suffix("..")
@@ -71,7 +71,7 @@ fn upsets_macro(text: &str, start: usize, token: &str) -> bool {
     is_comment(token) || (token == "." && is_named_rest())
 }
 
-fn branch<'a>(directive: &str, code: &Code<'a>, conditionals: &mut Vec<Conditional<'a>>) {
+fn branch<'a>(directive: &str, code: &MacroRewriter<'a>, conditionals: &mut Vec<Conditional<'a>>) {
     let (depth, last) = (code.depth, code.previous[0]);
     if directive.starts_with("if") {
         let is_settled = conditionals.last().is_some_and(|outer| outer.is_dropped);
@@ -86,7 +86,7 @@ fn branch<'a>(directive: &str, code: &Code<'a>, conditionals: &mut Vec<Condition
     {
         let is_empty = std::ptr::eq(last, open.before);
         let starts_within = matches!(open.before, "=" | ">")
-            || (open.before == ")" && code.dialect == Dialect::CSharp);
+            || (open.before == ")" && code.dialect == CDialect::CSharp);
         let is_whole = !starts_within && matches!(last, ";" | "}" | "," | "]");
         open.is_settled |= depth != open.depth || !(is_empty || is_whole);
         open.is_dropped = open.is_settled;

@@ -7,7 +7,7 @@ mod tokens;
 
 use super::scanned::{Scanned, ScannedWord};
 use super::{Language, Scoping};
-use tokens::{Sort, Token};
+use tokens::{SqlToken, SqlTokenSort};
 
 pub static SQL: Language = Language {
     scoping: Scoping { selves: &[], supers: &[], ignores_case: true, ..Scoping::PLAIN },
@@ -38,7 +38,7 @@ fn scan(text: &str) -> Scanned {
     scanned
 }
 
-fn check_brackets(tokens: &[Token], scanned: &mut Scanned) {
+fn check_brackets(tokens: &[SqlToken], scanned: &mut Scanned) {
     let mut open = Vec::new();
     for token in tokens.iter().filter(|token| !token.is_quoted_code) {
         if token.is("(") {
@@ -50,7 +50,7 @@ fn check_brackets(tokens: &[Token], scanned: &mut Scanned) {
     scanned.errors.extend(open.pop().map(|bracket| (bracket, "`(` is never closed")));
 }
 
-fn add_words(tokens: &[Token], scanned: &mut Scanned) {
+fn add_words(tokens: &[SqlToken], scanned: &mut Scanned) {
     // For each open bracket, whether `FROM` comes before a value there.
     let mut takes_values = Vec::new();
     let mut path_start = 0;
@@ -65,7 +65,7 @@ fn add_words(tokens: &[Token], scanned: &mut Scanned) {
             continue;
         }
         let is_qualified = before(1).is_some_and(|sign| sign.is("."));
-        if !is_qualified || !before(2).is_some_and(Token::is_name) {
+        if !is_qualified || !before(2).is_some_and(SqlToken::is_name) {
             path_start = at;
         }
         let next = tokens.get(at + 1);
@@ -73,7 +73,8 @@ fn add_words(tokens: &[Token], scanned: &mut Scanned) {
             && !matches!(&tokens[..path_start], [.., word, from] if word.is("distinct") && from.is("from"))
             && takes_values.last() != Some(&true)
             && !next.is_some_and(|next| next.is("."));
-        let has_arguments = token.sort == Sort::Word && next.is_some_and(|next| next.is("("));
+        let has_arguments =
+            token.sort == SqlTokenSort::Word && next.is_some_and(|next| next.is("("));
         let is_call = (is_used || has_arguments) && (is_qualified || !token.is_among(KEYWORDS));
         scanned.words.push(ScannedWord { name: token.range(), is_call, is_qualified });
     }

@@ -1,6 +1,6 @@
 //! What SQL's statements define.
 
-use super::tokens::{Sort, Token};
+use super::tokens::{SqlToken, SqlTokenSort};
 use crate::code::Kind;
 use crate::code::languages::scanned::{Scanned, ScannedDefinition};
 
@@ -17,9 +17,9 @@ const MAX_MODIFIERS: usize = 16;
 const MAX_HEADER: usize = 400;
 const CONSTRAINTS: &str = "check constraint exclude foreign fulltext like period primary unique";
 
-pub fn define(tokens: &[Token], scanned: &mut Scanned) {
+pub fn define(tokens: &[SqlToken], scanned: &mut Scanned) {
     let closers = closers(tokens);
-    let has_batches = tokens.iter().any(|token| token.sort == Sort::Terminator);
+    let has_batches = tokens.iter().any(|token| token.sort == SqlTokenSort::Terminator);
     let mut at = 0;
     while at < tokens.len() {
         let Some((kind, name)) = created(tokens, at) else {
@@ -31,9 +31,9 @@ pub fn define(tokens: &[Token], scanned: &mut Scanned) {
         let mut definition = ScannedDefinition::new(tokens[name].range(), kind, whole);
         definition.header_end = tokens[name].end();
         if matches!(kind, Kind::Function | Kind::Variable) {
-            let ends_header = |token: &&Token| !token.is_among("as begin is language");
+            let ends_header = |token: &&SqlToken| !token.is_among("as begin is language");
             let header = tokens[name..end].iter().take(MAX_HEADER).take_while(ends_header);
-            definition.header_end = header.last().map_or(definition.header_end, Token::end);
+            definition.header_end = header.last().map_or(definition.header_end, SqlToken::end);
         } else if name + 1 < end && tokens[name + 1].is("(") {
             define_columns(tokens, name + 1, &closers, scanned);
         }
@@ -46,7 +46,7 @@ pub fn define(tokens: &[Token], scanned: &mut Scanned) {
 }
 
 /// For each token, its own position, or that of its closer if it opens a bracket.
-fn closers(tokens: &[Token]) -> Vec<usize> {
+fn closers(tokens: &[SqlToken]) -> Vec<usize> {
     let (mut closers, mut open) = (Vec::from_iter(0..tokens.len()), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         if token.is("(") {
@@ -61,13 +61,13 @@ fn closers(tokens: &[Token]) -> Vec<usize> {
 }
 
 /// The kind that a `CREATE` at `at` makes, and the position of its name.
-fn created(tokens: &[Token], at: usize) -> Option<(Kind, usize)> {
+fn created(tokens: &[SqlToken], at: usize) -> Option<(Kind, usize)> {
     let is_privilege =
         matches!(&tokens[..at], [.., last] if last.is_among("grant revoke show") || last.is(","));
     if !tokens[at].is("create") || is_privilege {
         return None;
     }
-    let kind_of = |token: &Token| CREATED.iter().find(|(words, _)| token.is_among(words));
+    let kind_of = |token: &SqlToken| CREATED.iter().find(|(words, _)| token.is_among(words));
     let head = tokens[at..].iter().zip(at..).take(MAX_MODIFIERS);
     let mut head = head.take_while(|(token, _)| !token.is(";") && !token.is("("));
     let (kind, word) = head.find_map(|(token, word)| Some((kind_of(token)?.1, word)))?;
@@ -84,13 +84,13 @@ fn created(tokens: &[Token], at: usize) -> Option<(Kind, usize)> {
 }
 
 /// The position after the last token of the statement that defines the name at `name`.
-fn statement_end(tokens: &[Token], name: usize, is_routine: bool, has_batches: bool) -> usize {
+fn statement_end(tokens: &[SqlToken], name: usize, is_routine: bool, has_batches: bool) -> usize {
     let mut blocks = 0;
     for (token, at) in tokens[name + 1..].iter().zip(name + 1..) {
         let next_is = |words| tokens.get(at + 1).is_some_and(|next| next.is_among(words));
         if token.is_quoted_code {
             continue;
-        } else if token.sort == Sort::Terminator || blocks <= 0 && token.is("create") {
+        } else if token.sort == SqlTokenSort::Terminator || blocks <= 0 && token.is("create") {
             return at;
         } else if token.is(";") && blocks <= 0 && !(is_routine && has_batches) {
             return at + 1;
@@ -105,7 +105,7 @@ fn statement_end(tokens: &[Token], name: usize, is_routine: bool, has_batches: b
     tokens.len()
 }
 
-fn define_columns(tokens: &[Token], opener: usize, closers: &[usize], scanned: &mut Scanned) {
+fn define_columns(tokens: &[SqlToken], opener: usize, closers: &[usize], scanned: &mut Scanned) {
     let mut start = opener + 1;
     while start < closers[opener] {
         // The commas in `STRUCT<a INT, b INT>` part no columns.
@@ -119,7 +119,7 @@ fn define_columns(tokens: &[Token], opener: usize, closers: &[usize], scanned: &
             && !name.is_among(CONSTRAINTS)
             && !is_index(name, rest)
         {
-            let start = name.start - usize::from(name.sort == Sort::QuotedName);
+            let start = name.start - usize::from(name.sort == SqlTokenSort::QuotedName);
             let whole = start..rest.last().unwrap_or(name).end();
             let column = ScannedDefinition::new(name.range(), Kind::Field, whole.clone());
             scanned.definitions.push(ScannedDefinition { header_end: whole.end, ..column });
@@ -129,13 +129,13 @@ fn define_columns(tokens: &[Token], opener: usize, closers: &[usize], scanned: &
 }
 
 /// MySQL's `KEY by_name (name)`, as opposed to a column `key VARCHAR(9)`.
-fn is_index(first: &Token, rest: &[Token]) -> bool {
-    let lists_names = |pair: &[Token]| pair[0].is("(") && pair[1].is_name();
+fn is_index(first: &SqlToken, rest: &[SqlToken]) -> bool {
+    let lists_names = |pair: &[SqlToken]| pair[0].is("(") && pair[1].is_name();
     first.is_among("index key") && rest.windows(2).take(2).any(lists_names)
 }
 
 /// `name AS (…)` in a `WITH` clause, whose name is at `at`.
-fn named_query(tokens: &[Token], at: usize, closers: &[usize]) -> Option<ScannedDefinition> {
+fn named_query(tokens: &[SqlToken], at: usize, closers: &[usize]) -> Option<ScannedDefinition> {
     let (before, name) = (&tokens[at - 1], &tokens[at]);
     if !name.is_name() || !(before.is(",") || before.is_among("with recursive")) {
         return None;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::code::languages::scanned::Scanned;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum SqlTokenSort {
     Word,
     /// Its text is what stands between the quotes.
     QuotedName,
@@ -15,40 +15,41 @@ pub enum Sort {
     Terminator,
 }
 
-pub struct Token<'a> {
+pub struct SqlToken<'a> {
     pub text: &'a str,
     pub start: usize,
-    pub sort: Sort,
+    pub sort: SqlTokenSort,
     /// It lies between dollar quotes, which mostly hold a routine's body.
     pub is_quoted_code: bool,
 }
 
-impl Token<'_> {
+impl SqlToken<'_> {
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
 
     /// With a closing quote.
     pub fn end(&self) -> usize {
-        self.range().end + usize::from(self.sort == Sort::QuotedName)
+        self.range().end + usize::from(self.sort == SqlTokenSort::QuotedName)
     }
 
     pub fn is(&self, word: &str) -> bool {
-        matches!(self.sort, Sort::Word | Sort::Sign) && self.text.eq_ignore_ascii_case(word)
+        matches!(self.sort, SqlTokenSort::Word | SqlTokenSort::Sign)
+            && self.text.eq_ignore_ascii_case(word)
     }
 
     pub fn is_among(&self, words: &str) -> bool {
-        self.sort == Sort::Word && words.split(' ').any(|word| self.is(word))
+        self.sort == SqlTokenSort::Word && words.split(' ').any(|word| self.is(word))
     }
 
     pub fn is_name(&self) -> bool {
-        matches!(self.sort, Sort::Word | Sort::QuotedName)
+        matches!(self.sort, SqlTokenSort::Word | SqlTokenSort::QuotedName)
     }
 }
 
 #[derive(Default)]
 struct Lexer<'a> {
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<SqlToken<'a>>,
     found: Scanned,
     has_escapes: bool,
     /// How many strings run straight into a word or never end, which suggests that they were misread.
@@ -59,7 +60,7 @@ struct Lexer<'a> {
 }
 
 /// Dialects disagree on whether `\'` ends a string, so the reading that fits better is taken.
-pub fn read<'a>(text: &'a str, scanned: &mut Scanned) -> Vec<Token<'a>> {
+pub fn read<'a>(text: &'a str, scanned: &mut Scanned) -> Vec<SqlToken<'a>> {
     let reading = |has_escapes| {
         let mut lexer = Lexer { has_escapes, ..Lexer::default() };
         lexer.read(text, text.len() - text.trim_start_matches('\u{feff}').len());
@@ -102,7 +103,7 @@ impl<'a> Lexer<'a> {
         if let Some(delimiter) = self.delimiter
             && rest.starts_with(delimiter)
         {
-            return self.push(delimiter, at, Sort::Terminator);
+            return self.push(delimiter, at, SqlTokenSort::Terminator);
         }
         let starts_line = || {
             let before = text[..at].trim_end_matches([' ', '\t', '\u{feff}']);
@@ -119,11 +120,11 @@ impl<'a> Lexer<'a> {
             },
             '\'' | '"' | '`' => self.quoted(rest, at),
             '[' if let Some(name) = bracketed_name(text, at) => {
-                self.push(name, at + 1, Sort::QuotedName) + 2
+                self.push(name, at + 1, SqlTokenSort::QuotedName) + 2
             }
             '$' if let Some(length) = self.dollar_quoted(text, at) => length,
             _ if is_word_char(first) => self.word(rest, at, starts_line()),
-            _ => self.push(&rest[..first.len_utf8()], at, Sort::Sign),
+            _ => self.push(&rest[..first.len_utf8()], at, SqlTokenSort::Sign),
         }
     }
 
@@ -133,20 +134,20 @@ impl<'a> Lexer<'a> {
         let argument = line.get(word.len()..).unwrap_or_default().trim();
         if word.eq_ignore_ascii_case("delimiter") && (1..=2).contains(&argument.len()) {
             self.delimiter = if argument == ";" { None } else { Some(argument) };
-            return self.push(line, at, Sort::Terminator);
+            return self.push(line, at, SqlTokenSort::Terminator);
         }
         if starts_line && word.eq_ignore_ascii_case("go") && argument.is_empty() {
-            return self.push(word, at, Sort::Terminator);
+            return self.push(word, at, SqlTokenSort::Terminator);
         }
         // The rows that follow `COPY … FROM stdin;` are data.
         if word.eq_ignore_ascii_case("stdin") && rest[word.len()..].starts_with(';') {
-            self.push(";", at + word.len(), Sort::Sign);
+            self.push(";", at + word.len(), SqlTokenSort::Sign);
             let length = rest.find("\n\\.").map_or(rest.len(), |end| end + 3);
             self.found.strings.push(at..at + length);
             return length;
         }
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        self.push(word, at, if is_number { Sort::Literal } else { Sort::Word })
+        self.push(word, at, if is_number { SqlTokenSort::Literal } else { SqlTokenSort::Word })
     }
 
     fn quoted(&mut self, rest: &'a str, at: usize) -> usize {
@@ -167,9 +168,9 @@ impl<'a> Lexer<'a> {
         let name = inner.rsplit('.').next().unwrap_or(inner);
         if quote == b"'" || is_triple || name.is_empty() || name.contains('\n') {
             self.found.strings.push(at..at + length);
-            return self.push(&rest[..length], at, Sort::Literal);
+            return self.push(&rest[..length], at, SqlTokenSort::Literal);
         }
-        self.push(name, at + end - name.len(), Sort::QuotedName);
+        self.push(name, at + end - name.len(), SqlTokenSort::QuotedName);
         length
     }
 
@@ -183,15 +184,15 @@ impl<'a> Lexer<'a> {
             self.has_unclosed_dollars = true;
             return None;
         };
-        self.push(quote, at, Sort::Literal);
+        self.push(quote, at, SqlTokenSort::Literal);
         self.is_quoted_code = true;
         self.read(&text[..start + length], start);
         self.is_quoted_code = false;
-        Some(self.push(quote, start + length, Sort::Literal) * 2 + length)
+        Some(self.push(quote, start + length, SqlTokenSort::Literal) * 2 + length)
     }
 
-    fn push(&mut self, text: &'a str, start: usize, sort: Sort) -> usize {
-        self.tokens.push(Token { text, start, sort, is_quoted_code: self.is_quoted_code });
+    fn push(&mut self, text: &'a str, start: usize, sort: SqlTokenSort) -> usize {
+        self.tokens.push(SqlToken { text, start, sort, is_quoted_code: self.is_quoted_code });
         text.len()
     }
 

@@ -3,23 +3,23 @@
 use std::path::Path;
 
 use super::brackets::{find, literal_end, skip, skip_blanks, starts};
-use super::markup::{Braces, MAX_NESTING, TOO_DEEP, Tag, as_component, pass_over};
+use super::markup::{Braces, MAX_NESTING, MarkupTag, TOO_DEEP, as_component, pass_over};
 
 use crate::code::Span;
 use crate::code::languages::javascript::TYPESCRIPT;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 const FENCE: &str = "---";
 
-struct Reader<'t> {
+struct AstroReader<'t> {
     text: &'t str,
-    draft: Draft,
+    draft: TranslationDraft,
     /// How many expressions lie around the place that is read.
     nesting: usize,
 }
 
 pub fn translate(path: &Path, text: &str) -> Translation {
-    let mut reader = Reader { text, draft: Draft::default(), nesting: 0 };
+    let mut reader = AstroReader { text, draft: TranslationDraft::default(), nesting: 0 };
     let mut at = skip_blanks(text, text.len() - text.trim_start_matches('\u{feff}').len());
     while starts(text, at, "<!--") {
         at = skip_blanks(text, pass_over(&mut reader.draft, text, at));
@@ -36,7 +36,7 @@ pub fn translate(path: &Path, text: &str) -> Translation {
     as_component(reader.draft.finish(&TYPESCRIPT), path, Span::default())
 }
 
-impl Reader<'_> {
+impl AstroReader<'_> {
     /// Within an expression it stops after the last of the elements that follow each other.
     fn markup(&mut self, mut at: usize) -> usize {
         let (text, mut depth) = (self.text, 0usize);
@@ -44,7 +44,7 @@ impl Reader<'_> {
             at = skip(text, at, |byte| byte != b'<' && byte != b'{');
             if starts(text, at, "{") {
                 at = self.expression(at);
-            } else if let Some(tag) = Tag::at(text, at, Braces::OutsideQuotes) {
+            } else if let Some(tag) = MarkupTag::at(text, at, Braces::OutsideQuotes) {
                 at = self.element(&tag);
                 if tag.is_closing {
                     depth = depth.saturating_sub(1);
@@ -61,7 +61,7 @@ impl Reader<'_> {
         at.min(text.len())
     }
 
-    fn element(&mut self, tag: &Tag) -> usize {
+    fn element(&mut self, tag: &MarkupTag) -> usize {
         let text = self.text;
         if tag.is_component() {
             tag.call(&mut self.draft);

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::brackets::{find, skip, starts};
 use crate::code::languages::ruby::RUBY;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 pub fn translate(_: &Path, text: &str) -> Translation {
-    let (mut draft, mut at) = (Draft::default(), 0);
+    let (mut draft, mut at) = (TranslationDraft::default(), 0);
     while let Some(open) = find(text, at, "<%") {
         at = open + 2;
         if starts(text, at, "%") {

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::brackets::{find, line_end, skip, starts};
-use super::markup::{Braces, Tag, pass_over};
+use super::markup::{Braces, MarkupTag, pass_over};
 use crate::code::Span;
 use crate::code::languages::javascript::JAVASCRIPT;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 /// The marks of the languages in which servers fill in a page.
 const SERVER_MARKS: [(&str, &str); 5] =
@@ -18,10 +18,10 @@ const CONTROL_WORDS: [&str; 7] = ["if", "else", "end", "range", "with", "define"
 const MAX_MARKED_BYTES: usize = 400;
 
 pub fn translate(_: &Path, text: &str) -> Translation {
-    let (mut draft, mut at) = (Draft::default(), 0);
+    let (mut draft, mut at) = (TranslationDraft::default(), 0);
     let mut includes = Vec::new();
     while let Some(start) = find(text, at, "<") {
-        let Some(tag) = Tag::at(text, start, Braces::Nowhere) else {
+        let Some(tag) = MarkupTag::at(text, start, Braces::Nowhere) else {
             at = pass_over(&mut draft, text, start);
             continue;
         };
@@ -54,7 +54,7 @@ pub fn translate(_: &Path, text: &str) -> Translation {
 }
 
 /// The project's file that a script loads, unless that is a module, which keeps its names.
-fn included_by(script: &Tag, text: &str) -> Option<(Span, String)> {
+fn included_by(script: &MarkupTag, text: &str) -> Option<(Span, String)> {
     let place = script.attribute("src")?.value.clone();
     let path = &text[place.clone()];
     if path.contains("//")
@@ -68,7 +68,7 @@ fn included_by(script: &Tag, text: &str) -> Option<(Span, String)> {
 }
 
 /// Copies a script, with a name in place of each value that a server fills in.
-fn script(draft: &mut Draft, text: &str, range: Range<usize>) {
+fn script(draft: &mut TranslationDraft, text: &str, range: Range<usize>) {
     let text = &text[..range.end];
     let (mut copied, mut at) = (range.start, range.start);
     while at < text.len() {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::brackets::{closing, find, is_name_byte, past, skip, skip_blanks, starts, trimmed};
 use crate::code::languages::javascript::{JAVASCRIPT, TSX, TYPESCRIPT};
-use crate::code::translation::{Component, Draft, Translation};
+use crate::code::translation::{Component, Translation, TranslationDraft};
 use crate::code::{Language, Span};
 
 /// Markup and code may lie within each other this deep, which bounds the use of the stack.
@@ -24,7 +24,7 @@ pub enum Braces {
     Everywhere,
 }
 
-pub struct Tag<'t> {
+pub struct MarkupTag<'t> {
     pub name: &'t str,
     pub start: usize,
     pub end: usize,
@@ -51,7 +51,7 @@ pub fn is_tag_byte(byte: u8) -> bool {
     is_name_byte(byte) || b"-.:".contains(&byte)
 }
 
-impl<'t> Tag<'t> {
+impl<'t> MarkupTag<'t> {
     /// The tag whose `<` is at `start`. One that is never closed ends with the text.
     pub fn at(text: &'t str, start: usize, braces: Braces) -> Option<Self> {
         let is_closing = starts(text, start, "</");
@@ -91,7 +91,7 @@ impl<'t> Tag<'t> {
     }
 
     /// What lies between this tag and its closing one, for an element that holds no others.
-    pub fn raw_content(&self, text: &str, draft: &mut Draft) -> Range<usize> {
+    pub fn raw_content(&self, text: &str, draft: &mut TranslationDraft) -> Range<usize> {
         let closes = |at: &usize| {
             let name = text.as_bytes().get(at + 2..at + 2 + self.name.len());
             name.is_some_and(|name| name.eq_ignore_ascii_case(self.name.as_bytes()))
@@ -125,7 +125,7 @@ impl<'t> Tag<'t> {
     }
 
     /// Writes the tag as a call of the component that it names.
-    pub fn call(&self, draft: &mut Draft) {
+    pub fn call(&self, draft: &mut TranslationDraft) {
         let name =
             if self.name.contains('-') { pascal_case(self.name) } else { self.name.to_owned() };
         if !name.contains(':') && name.split('.').all(|part| part.starts_with(char::is_alphabetic))
@@ -175,12 +175,12 @@ impl<'t> Attribute<'t> {
 }
 
 /// Passes over the comment that starts at `at`, or else over one byte.
-pub fn pass_over(draft: &mut Draft, text: &str, at: usize) -> usize {
+pub fn pass_over(draft: &mut TranslationDraft, text: &str, at: usize) -> usize {
     if starts(text, at, "<!--") { draft.comment(at..past(text, at + 2, "-->")) } else { at + 1 }
 }
 
 /// Writes an expression as a statement. In square brackets, a spread is valid too.
-pub fn expression(draft: &mut Draft, text: &str, range: Range<usize>) {
+pub fn expression(draft: &mut TranslationDraft, text: &str, range: Range<usize>) {
     if !trimmed(text, range.clone()).is_empty() {
         draft.wrap("[", text, range, "\n];\n");
     }
@@ -188,7 +188,7 @@ pub fn expression(draft: &mut Draft, text: &str, range: Range<usize>) {
 
 /// Opens the scope of a loop's variables, and returns the glue that closes it.
 pub fn open_loop(
-    draft: &mut Draft,
+    draft: &mut TranslationDraft,
     text: &str,
     item: Range<usize>,
     counters: Range<usize>,

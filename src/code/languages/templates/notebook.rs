@@ -9,7 +9,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::brackets::{is_name_byte, line_end, skip};
 use crate::code::languages::python::PYTHON;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 /// The magics that run the Python after them.
 const RUNNING_MAGICS: [&str; 5] = ["time", "timeit", "prun", "capture", "debug"];
@@ -25,7 +25,7 @@ struct Cell {
 /// The cells as Python, and byte for byte beside that, as they were written.
 #[derive(Default)]
 struct Program {
-    draft: Draft,
+    draft: TranslationDraft,
     written: String,
 }
 

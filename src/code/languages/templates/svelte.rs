@@ -6,24 +6,24 @@ use std::path::Path;
 use super::brackets::{
     closing, find, find_outside, is_name_byte, skip, skip_blanks, starts, trimmed,
 };
-use super::markup::{self, Attribute, Braces, Tag, as_component, pass_over};
+use super::markup::{self, Attribute, Braces, MarkupTag, as_component, pass_over};
 use crate::code::Span;
 use crate::code::languages::javascript::JAVASCRIPT;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 /// The directives that call the function which they name.
 const CALLING: [&str; 5] = ["use", "transition", "in", "out", "animate"];
 /// Ends the function that stands for a branch.
 const END_OF_BRANCH: &str = "});\n";
 
-struct Reader<'t> {
+struct SvelteReader<'t> {
     text: &'t str,
-    draft: Draft,
-    open: Vec<Open<'t>>,
+    draft: TranslationDraft,
+    open: Vec<OpenScope<'t>>,
 }
 
 /// A block such as `{#if}`, or an element that has variables from `let:`.
-struct Open<'t> {
+struct OpenScope<'t> {
     name: &'t str,
     start: usize,
     is_block: bool,
@@ -31,13 +31,13 @@ struct Open<'t> {
 }
 
 pub fn translate(path: &Path, text: &str) -> Translation {
-    let mut reader = Reader { text, draft: Draft::default(), open: Vec::new() };
+    let mut reader = SvelteReader { text, draft: TranslationDraft::default(), open: Vec::new() };
     let (mut language, mut at) = (&JAVASCRIPT, 0);
     while at < text.len() {
         at = skip(text, at, |byte| byte != b'<' && byte != b'{');
         if starts(text, at, "{") {
             at = reader.braces(at);
-        } else if let Some(tag) = Tag::at(text, at, Braces::Everywhere) {
+        } else if let Some(tag) = MarkupTag::at(text, at, Braces::Everywhere) {
             at = tag.end;
             if tag.opens("script") || tag.opens("style") {
                 let content = tag.raw_content(text, &mut reader.draft);
@@ -59,14 +59,14 @@ pub fn translate(path: &Path, text: &str) -> Translation {
     as_component(reader.draft.finish(language), path, Span::default())
 }
 
-impl<'t> Reader<'t> {
-    fn close(&mut self) -> Option<Open<'t>> {
+impl<'t> SvelteReader<'t> {
+    fn close(&mut self) -> Option<OpenScope<'t>> {
         let open = self.open.pop()?;
         self.draft.glue(open.closer);
         Some(open)
     }
 
-    fn element(&mut self, tag: &Tag<'t>) {
+    fn element(&mut self, tag: &MarkupTag<'t>) {
         let is_in_namesake =
             self.open.last().is_some_and(|open| !open.is_block && open.name == tag.name);
         if tag.is_closing {
@@ -96,7 +96,7 @@ impl<'t> Reader<'t> {
             self.draft.wrap("", self.text, pattern, ",");
         }
         self.draft.glue(") => {\n");
-        self.open.push(Open {
+        self.open.push(OpenScope {
             name: tag.name,
             start: tag.start,
             is_block: false,
@@ -134,7 +134,7 @@ impl<'t> Reader<'t> {
             _ if is_end => self.end_block(&word[1..], open, end),
             _ if word.starts_with('#') => {
                 let closer = self.start_block(word, rest);
-                self.open.push(Open { name: word, start: open, is_block: true, closer });
+                self.open.push(OpenScope { name: word, start: open, is_block: true, closer });
             }
             ":else" | ":then" | ":catch" => self.next_branch(word, open, rest),
             "@const" => self.draft.wrap("const ", text, rest, "\n;\n"),
@@ -204,7 +204,7 @@ impl<'t> Reader<'t> {
         } else {
             self.draft.wrap("((", text, rest, ") => {\n");
         }
-        self.open.push(Open { closer: END_OF_BRANCH, ..block });
+        self.open.push(OpenScope { closer: END_OF_BRANCH, ..block });
     }
 
     fn end_block(&mut self, name: &str, open: usize, end: usize) {

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::brackets::{find, find_outside, is_name_byte, skip, starts, trimmed};
-use super::markup::{self, Attribute, Braces, Tag, as_component, pascal_case, pass_over};
+use super::markup::{self, Attribute, Braces, MarkupTag, as_component, pascal_case, pass_over};
 use crate::code::Span;
 use crate::code::languages::javascript::JAVASCRIPT;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 /// The elements of HTML and SVG, and Vue's own. Any other name in lower case is a component's.
 const ELEMENTS: &str = "a abbr address animate area article aside audio b base bdi bdo blockquote body br button \
@@ -24,10 +24,10 @@ const ENTITIES: [(&str, &str); 5] =
     [("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'")];
 
 pub fn translate(path: &Path, text: &str) -> Translation {
-    let (mut draft, mut language, mut at) = (Draft::default(), &JAVASCRIPT, 0);
+    let (mut draft, mut language, mut at) = (TranslationDraft::default(), &JAVASCRIPT, 0);
     let mut template = Span::default();
     while let Some(start) = find(text, at, "<") {
-        let Some(tag) = Tag::at(text, start, Braces::Nowhere) else {
+        let Some(tag) = MarkupTag::at(text, start, Braces::Nowhere) else {
             at = pass_over(&mut draft, text, start);
             continue;
         };
@@ -49,14 +49,14 @@ pub fn translate(path: &Path, text: &str) -> Translation {
 
 struct Template<'t> {
     text: &'t str,
-    draft: &'t mut Draft,
+    draft: &'t mut TranslationDraft,
     /// Each open element, with the glue that ends the scope of its variables.
     open: Vec<(&'t str, String)>,
 }
 
 impl<'t> Template<'t> {
     /// Returns where the template ends.
-    fn read(mut self, root: &Tag<'t>) -> usize {
+    fn read(mut self, root: &MarkupTag<'t>) -> usize {
         let (text, mut at) = (self.text, root.end);
         self.open.push((root.name, String::new()));
         // Within an element that has `v-pre`, nothing is code.
@@ -73,7 +73,7 @@ impl<'t> Template<'t> {
                 };
                 self.decoded("[", at + 2..end, "\n];\n");
                 at = end + 2;
-            } else if let Some(tag) = Tag::at(text, at, Braces::Nowhere) {
+            } else if let Some(tag) = MarkupTag::at(text, at, Braces::Nowhere) {
                 at = tag.end;
                 if tag.is_closing {
                     self.close(tag.name);
@@ -130,7 +130,7 @@ impl<'t> Template<'t> {
     }
 
     /// Returns the glue that must follow the element.
-    fn element(&mut self, tag: &Tag) -> String {
+    fn element(&mut self, tag: &MarkupTag) -> String {
         let mut closer = String::new();
         // The condition does not see the loop's variables, and only the content sees the slot's.
         let mut attributes = Vec::from_iter(&tag.attributes);
@@ -143,7 +143,8 @@ impl<'t> Template<'t> {
         if tag.is_component() || tag.name.contains('-') {
             tag.call(self.draft);
         } else if !ELEMENTS.split_ascii_whitespace().any(|element| element == tag.name) {
-            Tag { name: &pascal_case(tag.name), attributes: Vec::new(), ..*tag }.call(self.draft);
+            MarkupTag { name: &pascal_case(tag.name), attributes: Vec::new(), ..*tag }
+                .call(self.draft);
         }
         for attribute in attributes {
             closer.insert_str(0, self.directive(attribute));

@@ -15,8 +15,8 @@ use crate::code::layout::{FileId, Layout, nearest};
 use crate::code::memo::Memo;
 use endings::{file_at, index_in, module_at};
 use notation::split_package_name;
-use package::Package;
-use tsconfig::Aliases;
+use package::NodePackage;
+use tsconfig::PathAliases;
 
 /// Vite and Angular keep the aliases beside a `tsconfig.json` that only refers to other files.
 const CONFIG_NAMES: [&str; 4] =
@@ -24,9 +24,9 @@ const CONFIG_NAMES: [&str; 4] =
 
 #[derive(Default)]
 pub struct NodeProjects {
-    packages: Memo<PathBuf, Option<Arc<Package>>>,
-    all_packages: OnceLock<Vec<Arc<Package>>>,
-    aliases: Memo<PathBuf, Arc<[Aliases]>>,
+    packages: Memo<PathBuf, Option<Arc<NodePackage>>>,
+    all_packages: OnceLock<Vec<Arc<NodePackage>>>,
+    aliases: Memo<PathBuf, Arc<[PathAliases]>>,
 }
 
 impl NodeProjects {
@@ -84,12 +84,12 @@ impl NodeProjects {
         }
     }
 
-    fn package(&self, layout: &Layout, folder: &Path) -> Option<Arc<Package>> {
+    fn package(&self, layout: &Layout, folder: &Path) -> Option<Arc<NodePackage>> {
         self.packages
-            .get_or_compute(folder.to_owned(), || Package::read(layout, folder).map(Arc::new))
+            .get_or_compute(folder.to_owned(), || NodePackage::read(layout, folder).map(Arc::new))
     }
 
-    fn package_named(&self, layout: &Layout, origin: &Path, name: &str) -> Option<&Package> {
+    fn package_named(&self, layout: &Layout, origin: &Path, name: &str) -> Option<&NodePackage> {
         let all = self.all_packages.get_or_init(|| {
             let folders =
                 layout.others_named("package.json").filter_map(|file| file.absolute.parent());
@@ -99,13 +99,13 @@ impl NodeProjects {
         nearest(origin, named, |package| &package.folder)
     }
 
-    fn aliases_in(&self, layout: &Layout, folder: &Path) -> Arc<[Aliases]> {
+    fn aliases_in(&self, layout: &Layout, folder: &Path) -> Arc<[PathAliases]> {
         let package_folder =
             |name: &str| Some(self.package_named(layout, folder, name)?.folder.clone());
         self.aliases.get_or_compute(folder.to_owned(), || {
             CONFIG_NAMES
                 .iter()
-                .filter_map(|name| Aliases::read(layout, &folder.join(name), &package_folder))
+                .filter_map(|name| PathAliases::read(layout, &folder.join(name), &package_folder))
                 .collect()
         })
     }

@@ -14,13 +14,13 @@ const ENTRY_FIELDS: [&str; 5] = ["source", "module", "main", "types", "typings"]
 /// A manifest points at what the build makes, which lies in such folders and is rarely committed.
 const OUTPUT_FOLDERS: [&str; 9] = [".", "dist", "build", "lib", "out", "esm", "cjs", "es", "types"];
 
-pub struct Package {
+pub struct NodePackage {
     pub folder: PathBuf,
     manifest: Value,
     has_workspaces: bool,
 }
 
-impl Package {
+impl NodePackage {
     pub fn read(layout: &Layout, folder: &Path) -> Option<Self> {
         let manifest = read_json(layout, &folder.join("package.json"))?;
         let is_beside = |name: &&str| layout.other_at(&folder.join(name)).is_some();

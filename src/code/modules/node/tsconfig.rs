@@ -14,14 +14,14 @@ const MAX_FILES: usize = 16;
 /// It stands for the folder of the file that is in use, even in one that this extends.
 const CONFIG_DIR: &str = "${configDir}";
 
-pub struct Aliases {
+pub struct PathAliases {
     folder: PathBuf,
     base_url: Option<PathBuf>,
     /// With the folder of the file that declares them.
     paths: Option<(Value, PathBuf)>,
 }
 
-impl Aliases {
+impl PathAliases {
     /// `package_folder` finds a package of the project by its name.
     pub fn read(
         layout: &Layout,

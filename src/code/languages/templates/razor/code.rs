@@ -6,9 +6,9 @@ use super::super::brackets::{
     closing, is_name_byte, literal_end, past, skip, skip_blanks, starts, trimmed,
 };
 use super::super::markup::{MAX_NESTING, TOO_DEEP};
-use super::{Reader, Until, tag_name};
+use super::{MarkupEnd, RazorReader, tag_name};
 
-impl Reader<'_> {
+impl RazorReader<'_> {
     pub(super) fn expression(&mut self, range: Range<usize>) {
         if !trimmed(self.text, range.clone()).is_empty() {
             self.draft.wrap("_ = ", self.text, range, ";\n");
@@ -143,12 +143,12 @@ impl Reader<'_> {
     fn markup_in_code(&mut self, at: usize) -> usize {
         match &self.text.as_bytes()[at..] {
             [b'<', b'!', ..] => past(self.text, at, "-->"),
-            [b'<', ..] => self.markup(at, Until::EndOfElement),
+            [b'<', ..] => self.markup(at, MarkupEnd::Element),
             [_, b':', ..] => self.line_of_markup(at + 2),
             // Markup as a value is a lambda.
             [_, b'<', ..] => {
                 self.draft.glue("item => {\n");
-                let end = self.markup(at + 1, Until::EndOfElement);
+                let end = self.markup(at + 1, MarkupEnd::Element);
                 self.draft.glue("}");
                 end
             }

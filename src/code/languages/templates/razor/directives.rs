@@ -1,14 +1,14 @@
 //! Razor's directives, which say something about the file's class.
 
 use super::super::brackets::{is_name_byte, line_end, skip, skip_blanks, starts, trimmed};
-use super::{Reader, Until};
-use crate::code::translation::Draft;
+use super::{MarkupEnd, RazorReader};
+use crate::code::translation::TranslationDraft;
 
 /// These take the rest of their line, which is no code.
 const WITHOUT_CODE: [&str; 5] =
     ["page", "addTagHelper", "removeTagHelper", "tagHelperPrefix", "preservewhitespace"];
 
-impl Reader<'_> {
+impl RazorReader<'_> {
     /// Reads the directive whose `@` is at `start`, if `word` names one.
     pub(super) fn directive(&mut self, start: usize, word: &str) -> Option<usize> {
         let (text, word_end) = (self.text, start + 1 + word.len());
@@ -22,7 +22,9 @@ impl Reader<'_> {
         if word == "section" {
             let open = skip_blanks(text, skip(text, next, is_name_byte));
             if starts(text, open, "{") {
-                return Some(self.nested(open, |this| this.markup(open + 1, Until::ClosingBrace)));
+                return Some(
+                    self.nested(open, |this| this.markup(open + 1, MarkupEnd::ClosingBrace)),
+                );
             }
         }
         let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}']);
@@ -34,7 +36,7 @@ impl Reader<'_> {
         let end = line_end(text, start);
         let length = text[word_end..end].split("@*").next()?.trim_end().trim_end_matches(';').len();
         let value = trimmed(text, word_end..word_end + length);
-        let mut part = Draft::default();
+        let mut part = TranslationDraft::default();
         match word {
             _ if WITHOUT_CODE.contains(&word) => return Some(end),
             _ if value.is_empty() => return None,

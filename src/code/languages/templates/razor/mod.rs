@@ -9,48 +9,48 @@ use std::path::Path;
 use super::brackets::{closing, is_name_byte, line_end, past, skip, skip_blanks, starts};
 use super::markup::{is_tag_byte, is_void};
 use crate::code::languages::csharp::CSHARP;
-use crate::code::translation::{Draft, Translation};
+use crate::code::translation::{Translation, TranslationDraft};
 
 /// After an `@`, these words start a statement and no expression.
 const STATEMENTS: [&str; 9] =
     ["if", "for", "foreach", "while", "do", "switch", "try", "lock", "using"];
 
 #[derive(Default)]
-struct Reader<'t> {
+struct RazorReader<'t> {
     text: &'t str,
     /// Only in a component does a tag name a class.
     is_component: bool,
     /// The file's `@using` lines hold for its whole folder.
     is_shared: bool,
-    usings: Draft,
-    namespace: Option<Draft>,
-    attributes: Draft,
-    type_parameters: Vec<Draft>,
-    bases: Vec<Draft>,
-    members: Draft,
+    usings: TranslationDraft,
+    namespace: Option<TranslationDraft>,
+    attributes: TranslationDraft,
+    type_parameters: Vec<TranslationDraft>,
+    bases: Vec<TranslationDraft>,
+    members: TranslationDraft,
     /// What is being written: the markup's method, or the members.
-    draft: Draft,
+    draft: TranslationDraft,
     nesting: usize,
 }
 
 /// Where some markup ends.
 #[derive(Clone, Copy, PartialEq)]
-enum Until {
-    EndOfFile,
-    EndOfElement,
-    EndOfLine,
+enum MarkupEnd {
+    File,
+    Element,
+    Line,
     ClosingBrace,
 }
 
 pub fn translate(path: &Path, text: &str) -> Translation {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut reader = Reader {
+    let mut reader = RazorReader {
         text,
         is_component: path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("razor")),
         is_shared: ["_Imports", "_ViewImports"].contains(&&*stem),
-        ..Reader::default()
+        ..RazorReader::default()
     };
-    reader.markup(0, Until::EndOfFile);
+    reader.markup(0, MarkupEnd::File);
 
     let mut name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
     // A view's class has a name that no code uses, and must not hide a model of the file's name.
@@ -77,7 +77,12 @@ pub fn translate(path: &Path, text: &str) -> Translation {
     whole.finish(&CSHARP)
 }
 
-fn append_list(whole: &mut Draft, before: &str, items: Vec<Draft>, after: &str) {
+fn append_list(
+    whole: &mut TranslationDraft,
+    before: &str,
+    items: Vec<TranslationDraft>,
+    after: &str,
+) {
     let count = items.len();
     for (position, item) in items.into_iter().enumerate() {
         whole.glue(if position == 0 { before } else { ", " });
@@ -86,23 +91,23 @@ fn append_list(whole: &mut Draft, before: &str, items: Vec<Draft>, after: &str) 
     }
 }
 
-impl Reader<'_> {
+impl RazorReader<'_> {
     /// Returns where the markup ends.
-    fn markup(&mut self, mut at: usize, until: Until) -> usize {
+    fn markup(&mut self, mut at: usize, until: MarkupEnd) -> usize {
         let text = self.text;
         let outermost = tag_name(text, at);
         let mut depth = 0usize;
         while let Some(byte) = text.as_bytes().get(at) {
             match (byte, until) {
                 (b'@', _) => at = self.transition(at),
-                (b'\n', Until::EndOfLine) => break,
-                (b'}', Until::ClosingBrace) if depth == 0 => return at + 1,
-                (b'{', Until::ClosingBrace) => (at, depth) = (at + 1, depth + 1),
-                (b'}', Until::ClosingBrace) => (at, depth) = (at + 1, depth - 1),
+                (b'\n', MarkupEnd::Line) => break,
+                (b'}', MarkupEnd::ClosingBrace) if depth == 0 => return at + 1,
+                (b'{', MarkupEnd::ClosingBrace) => (at, depth) = (at + 1, depth + 1),
+                (b'}', MarkupEnd::ClosingBrace) => (at, depth) = (at + 1, depth - 1),
                 (b'<', _) if let Some(name) = tag_name(text, at) => {
                     let is_closing = starts(text, at, "</");
                     at = self.tag(at, name, is_closing);
-                    if until != Until::EndOfElement || Some(name) != outermost {
+                    if until != MarkupEnd::Element || Some(name) != outermost {
                         continue;
                     }
                     if is_closing {
@@ -221,7 +226,7 @@ impl Reader<'_> {
 
     /// The markup after `@:`, which stands in code.
     fn line_of_markup(&mut self, at: usize) -> usize {
-        self.markup(at, Until::EndOfLine).max(line_end(self.text, at))
+        self.markup(at, MarkupEnd::Line).max(line_end(self.text, at))
     }
 }
 
