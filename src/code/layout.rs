@@ -27,7 +27,7 @@ impl FileId {
 /// To follow `import "./cart"` in `src/shop.ts`, `folder` gives `src`, and `source_with_ending`
 /// tries `src/cart` with `.ts`, `.js` and so on. Each try is a binary search. A file that the walk
 /// did not list is never found, so no import leads to one that is ignored or outside the project.
-pub struct Layout {
+pub struct FileLayout {
     /// The files in a language that grove parses. A [`FileId`] is a position among them.
     pub sources: Listing,
     /// The files in no language that grove parses: manifests, templates, prose and data.
@@ -37,7 +37,7 @@ pub struct Layout {
     manifest_folders: Memo<&'static str, Arc<FxHashSet<PathBuf>>>,
 }
 
-impl Layout {
+impl FileLayout {
     /// The listing may have files twice, and out of order.
     pub(super) fn of(mut listing: Listing) -> Self {
         // The sort is stable, and takes one pass over a listing that is in order.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::layout::FileId;
-use super::name::Name;
+use super::name::AskedName;
 use super::resolve::Targets;
 use super::semantics::Expr;
 use super::snapshot::{DefId, Snapshot};
@@ -51,7 +51,7 @@ pub fn callers_of_each(
 
 /// The uses of one definition.
 pub fn callers_of(snapshot: &Snapshot, id: DefId, extent: Extent) -> Result<(Vec<Caller>, Gaps)> {
-    let name = Name::plain(snapshot.definition(id).simple_name());
+    let name = AskedName::plain(snapshot.definition(id).simple_name());
     callers(snapshot, &Targets::new(snapshot, &name, &[id]), extent)
 }
 

@@ -8,7 +8,7 @@ use super::select::{At, Selector};
 use super::table::{FoundName, Rule};
 use super::text_of;
 use super::walker::Walker;
-use crate::code::languages::rules::{Action, Flag, Pattern, Role};
+use crate::code::languages::rules::{Flag, NodeAction, Pattern, RuleRole};
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Shape, Space};
 use crate::code::source::line_at;
 use crate::code::{Definition, Kind, Span};
@@ -98,9 +98,12 @@ impl<'a> Walker<'a> {
     ) {
         let parent = [from.node];
         let at = At { node, ancestors: &parent, text: from.text };
-        let rule =
-            if depth < MAX_PATTERN_DEPTH { self.table.rule(Role::Destructuring, at) } else { None };
-        let Some((rule, Action::Destructure(pattern))) = rule.map(|rule| (rule, rule.action))
+        let rule = if depth < MAX_PATTERN_DEPTH {
+            self.table.rule(RuleRole::Destructuring, at)
+        } else {
+            None
+        };
+        let Some((rule, NodeAction::Destructure(pattern))) = rule.map(|rule| (rule, rule.action))
         else {
             // Without a rule for it, only a pattern with one name is known to take the whole value.
             let names = self.table.names_from(node, from);
@@ -225,7 +228,7 @@ impl<'a> Walker<'a> {
             for node in generics.all(at) {
                 let parent = [at.node];
                 let at = At { node, ancestors: &parent, text: at.text };
-                if let Some(rule) = self.table.rule(Role::Declaring, at) {
+                if let Some(rule) = self.table.rule(RuleRole::Declaring, at) {
                     parameters.extend(self.bind_type_parameter(rule, at));
                 }
             }
@@ -263,7 +266,7 @@ impl<'a> Walker<'a> {
         for (position, node) in parameters.all(at).into_iter().enumerate() {
             let parent = [at.node];
             let inner = At { node, ancestors: &parent, text: at.text };
-            let rule = self.table.rule(Role::Declaring, inner);
+            let rule = self.table.rule(RuleRole::Declaring, inner);
             let is = |flag| rule.is_some_and(|rule| rule.is(flag));
             let written = rule.and_then(|rule| self.lower_any(&rule.types, inner, Mode::Type));
             let value = match (written, passed_by, rule) {
@@ -281,7 +284,7 @@ impl<'a> Walker<'a> {
             }
             if rule.is_none()
                 && bound.is_empty()
-                && self.table.rule(Role::Destructuring, inner).is_none()
+                && self.table.rule(RuleRole::Destructuring, inner).is_none()
             {
                 continue;
             }
@@ -339,7 +342,7 @@ impl<'a> Walker<'a> {
         for node in parameters.all(at) {
             let parent = [at.node];
             let inner = At { node, ancestors: &parent, text: at.text };
-            match self.table.rule(Role::Declaring, inner) {
+            match self.table.rule(RuleRole::Declaring, inner) {
                 Some(rule) if rule.is(Flag::Receiver) => {}
                 Some(rule) => {
                     let written =
@@ -361,7 +364,7 @@ impl<'a> Walker<'a> {
                 ..closure
             };
             let Some(rule) = self.lowering_rule(at, Mode::Value) else { continue };
-            if matches!(rule.action, Action::Call) {
+            if matches!(rule.action, NodeAction::Call) {
                 // An argument's own node may wrap the closure, but then it ends where that does.
                 let is_it = |argument: &Node| argument.end_byte() == closure.node.end_byte();
                 let position = rule.items.at_most(u8::MAX.into(), at)?.iter().position(is_it)?;

@@ -10,7 +10,7 @@ use super::overlay::Unnamed;
 use super::select::At;
 use super::text_of;
 use super::walker::Walker;
-use crate::code::languages::rules::Part;
+use crate::code::languages::rules::CallPart;
 use crate::code::semantics::Mark;
 use crate::code::{Kind, Span};
 
@@ -50,16 +50,16 @@ impl<'a> Walker<'a> {
             let Some(outer) = inner.parent() else { return };
             let is_entry = || {
                 let around = outer.parent().and_then(|around| self.part(around.node));
-                matches!(around, Some(Part::List | Part::Record))
+                matches!(around, Some(CallPart::List | CallPart::Record))
             };
             match self.part(outer.node) {
-                Some(Part::Holder) => {
+                Some(CallPart::Holder) => {
                     return self.name_by_holder(lambda.node, outer, wrapper, block);
                 }
-                Some(Part::Keyword) if is_entry() => {
+                Some(CallPart::Keyword) if is_entry() => {
                     return self.name_by_holder(lambda.node, outer, wrapper, Span::default());
                 }
-                Some(Part::Carrier | Part::Keyword) => {}
+                Some(CallPart::Carrier | CallPart::Keyword) => {}
                 _ => {
                     let Some(call) = self.invocation(outer.node) else { return };
                     if lambda.node.start_byte() < call.name_start
@@ -108,7 +108,7 @@ impl<'a> Walker<'a> {
         };
         let start = self.own_start(call);
         let is_held = at.parent().is_some_and(|outer| {
-            matches!(self.part(outer.node), Some(Part::Holder | Part::Keyword))
+            matches!(self.part(outer.node), Some(CallPart::Holder | CallPart::Keyword))
                 && self.is_defining(outer.node)
         });
         if is_held && start == call.node.start_byte() || self.is_defining(call.node) {
@@ -150,7 +150,7 @@ impl<'a> Walker<'a> {
             return;
         }
         // As in an object of JavaScript, an entry is a method.
-        let is_entry = self.part(holder.node) == Some(Part::Keyword);
+        let is_entry = self.part(holder.node) == Some(CallPart::Keyword);
         let kind = if is_entry { Kind::Method } else { Kind::Function };
         let function = Unnamed::new(name, kind, byte, holder.node.byte_range().into());
         let function = Unnamed { detail: self.lambda_header(lambda), ..function };

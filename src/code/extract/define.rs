@@ -12,7 +12,7 @@ use super::table::{FoundName, Rule};
 use super::text_of;
 use super::walker::{Context, Header, Inferring, OpenExtension, Scope, Walker};
 use crate::code::languages::Scoping;
-use crate::code::languages::rules::{Action, Flag, Role};
+use crate::code::languages::rules::{Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, Extension, Mark, Shape};
 use crate::code::{Definition, Kind, Span};
 
@@ -288,8 +288,8 @@ impl<'a> Walker<'a> {
         for depth in (0..at.ancestors.len()).rev().take(MAX_WRAPPERS) {
             let node = at.ancestors[depth];
             let around = At { node, ancestors: &at.ancestors[..depth], ..at };
-            match self.table.rule(Role::Wrapping, around).map(|rule| rule.action) {
-                Some(Action::Wrapper) => outer = node,
+            match self.table.rule(RuleRole::Wrapping, around).map(|rule| rule.action) {
+                Some(NodeAction::Wrapper) => outer = node,
                 Some(_) if line(node) == line(outer) => outer = node,
                 _ => break,
             }

@@ -5,7 +5,7 @@ use super::select::{At, Selector};
 use super::table::Rule;
 use super::walker::{Walker, key_of};
 use super::{lexical, text_of};
-use crate::code::languages::rules::{Flag, Form};
+use crate::code::languages::rules::{ExprForm, Flag};
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
 use tree_sitter::{Node, Point, Range};
@@ -15,22 +15,22 @@ const MAX_ITEMS: usize = 16;
 const MAX_ENTRIES: usize = 512;
 
 impl<'a> Walker<'a> {
-    pub(super) fn lower_form(&mut self, form: Form, rule: &Rule, at: At, mode: Mode) -> ExprId {
+    pub(super) fn lower_form(&mut self, form: ExprForm, rule: &Rule, at: At, mode: Mode) -> ExprId {
         // The parts of a type are types, even where the type itself is meant.
         let part = if mode == Mode::Head { Mode::Type } else { mode };
         let mut inner = |mode| self.lower_any(&rule.name, at, mode).unwrap_or_default();
         let expr = match form {
-            Form::Same => return inner(mode),
-            Form::Cast => return inner(Mode::Type),
-            Form::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
-            Form::AsValue => return inner(Mode::Value),
-            Form::TypeOf => Expr::TypeOf(inner(part)),
-            Form::Implied => Expr::Implied {
+            ExprForm::Same => return inner(mode),
+            ExprForm::Cast => return inner(Mode::Type),
+            ExprForm::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
+            ExprForm::AsValue => return inner(Mode::Value),
+            ExprForm::TypeOf => Expr::TypeOf(inner(part)),
+            ExprForm::Implied => Expr::Implied {
                 of: inner(part),
                 methods: rule.text,
                 arguments: self.lower_list(&rule.items, at, Mode::Value),
             },
-            Form::Item => {
+            ExprForm::Item => {
                 let of = inner(part);
                 let index =
                     rule.value.first(at).and_then(|number| text_of(number, at.text).parse().ok());
@@ -40,9 +40,9 @@ impl<'a> Walker<'a> {
                     (Some(index), methods) => Expr::Indexed { of, index, methods },
                 }
             }
-            Form::Applied | Form::Collected => {
+            ExprForm::Applied | ExprForm::Collected => {
                 let head = inner(Mode::Head);
-                let arguments = if form == Form::Collected {
+                let arguments = if form == ExprForm::Collected {
                     let (item, _) = self.given_value(rule, at);
                     self.facts.semantics.add_list(&[item])
                 } else {
@@ -51,55 +51,57 @@ impl<'a> Walker<'a> {
                 let applied = self.add(Expr::Applied { head, arguments });
                 return self.in_mode(applied, mode);
             }
-            Form::All => Expr::All(self.lower_list(&rule.name, at, part)),
-            Form::Tuple if !rule.items.is_empty() => match self.parameter_types(&rule.items, at) {
-                items if items.len() == 1 => return self.facts.semantics.list(items)[0],
-                items => Expr::Tuple(items),
-            },
-            Form::Tuple => match self.lower_few(&rule.name, at, part).as_deref() {
+            ExprForm::All => Expr::All(self.lower_list(&rule.name, at, part)),
+            ExprForm::Tuple if !rule.items.is_empty() => {
+                match self.parameter_types(&rule.items, at) {
+                    items if items.len() == 1 => return self.facts.semantics.list(items)[0],
+                    items => Expr::Tuple(items),
+                }
+            }
+            ExprForm::Tuple => match self.lower_few(&rule.name, at, part).as_deref() {
                 Some([only]) => return *only,
                 Some(items) => Expr::Tuple(self.facts.semantics.add_list(items)),
                 None => Expr::Unknown,
             },
-            Form::Builtin => return self.lower_builtin(rule, at, part),
-            Form::Listed => {
+            ExprForm::Builtin => return self.lower_builtin(rule, at, part),
+            ExprForm::Listed => {
                 let array = rule.name.first(at).and_then(|tokens| self.lower_as_array(tokens));
                 return array.unwrap_or_else(|| self.lower_builtin(rule, at, part));
             }
-            Form::Suffixed => {
+            ExprForm::Suffixed => {
                 let number = text_of(at.node, self.text);
                 let letters: &[char] =
                     if number.starts_with("0x") { &['i', 'u'] } else { &['i', 'u', 'f'] };
                 let name = number.find(letters).map_or("", |start| &number[start..]);
                 Expr::Builtin { name, arguments: ExprList::default() }
             }
-            Form::Function => {
+            ExprForm::Function => {
                 let parameters = self.parameter_types(&rule.items, at);
                 let (result, _) = self.type_or_value(rule, at).unwrap_or_default();
                 Expr::Function { parameters, result }
             }
-            Form::Record => self.lower_record(rule, at, part),
-            Form::Entry => return self.lower_entry(rule, at),
-            Form::Defined => return self.defined_at(rule.name.first(at), ExprId::UNKNOWN),
-            Form::Module => rule
+            ExprForm::Record => self.lower_record(rule, at, part),
+            ExprForm::Entry => return self.lower_entry(rule, at),
+            ExprForm::Defined => return self.defined_at(rule.name.first(at), ExprId::UNKNOWN),
+            ExprForm::Module => rule
                 .name
                 .first(at)
                 .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
-            Form::Spelled => {
+            ExprForm::Spelled => {
                 let space = if rule.is(Flag::Callable) { Space::Callee } else { mode.space() };
                 let path = self.lower_spelled(at.node, space);
                 return self.in_mode(path, mode);
             }
-            Form::Embedded => {
+            ExprForm::Embedded => {
                 let code = rule.name.first(at);
                 return code
                     .and_then(|code| self.lower_code(code.range(), mode))
                     .unwrap_or_default();
             }
-            Form::Super => Expr::Super { byte: at.node.start_byte() as u32 },
-            Form::Unplaced => Expr::Unplaced,
-            Form::Nothing => Expr::Nothing,
-            Form::Opaque => Expr::Unknown,
+            ExprForm::Super => Expr::Super { byte: at.node.start_byte() as u32 },
+            ExprForm::Unplaced => Expr::Unplaced,
+            ExprForm::Nothing => Expr::Nothing,
+            ExprForm::Opaque => Expr::Unknown,
         };
         self.add(expr)
     }

@@ -6,7 +6,7 @@ use super::select::At;
 use super::table::Rule;
 use super::text_of;
 use super::walker::Walker;
-use crate::code::languages::rules::{Action, Flag, Part, Role};
+use crate::code::languages::rules::{CallPart, Flag, NodeAction, RuleRole};
 
 /// How many nodes may carry an argument to its call.
 const MAX_CARRIERS: usize = 4;
@@ -36,13 +36,13 @@ impl<'h, 'tree> At<'h, 'tree> {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn part_rule(&self, at: At) -> Option<(Part, &'static Rule)> {
-        let rule = self.table.rule(Role::Reading, at)?;
-        let Action::Part(part) = rule.action else { return None };
+    pub(super) fn part_rule(&self, at: At) -> Option<(CallPart, &'static Rule)> {
+        let rule = self.table.rule(RuleRole::Reading, at)?;
+        let NodeAction::Part(part) = rule.action else { return None };
         Some((part, rule))
     }
 
-    pub(super) fn part(&self, node: Node) -> Option<Part> {
+    pub(super) fn part(&self, node: Node) -> Option<CallPart> {
         Some(self.part_rule(At { node, ancestors: &[], text: self.text })?.0)
     }
 
@@ -50,8 +50,10 @@ impl<'a> Walker<'a> {
         let mut at = At { node, ancestors: &[], text: self.text };
         // In `test("a")(f)` the name is that of the inner call.
         for _ in 0..2 {
-            let rule = self.table.rule(Role::Acting, at)?;
-            if !matches!(rule.action, Action::Call) || rule.is(Flag::Bare) || rule.is(Flag::Unbound)
+            let rule = self.table.rule(RuleRole::Acting, at)?;
+            if !matches!(rule.action, NodeAction::Call)
+                || rule.is(Flag::Bare)
+                || rule.is(Flag::Unbound)
             {
                 return None;
             }
@@ -104,7 +106,7 @@ impl<'a> Walker<'a> {
         for child in call.named_children(&mut call.walk()).filter(|child| child.end_byte() > end) {
             if child.start_byte() < end && child.kind_id() == call.kind_id() {
                 self.gather_after_name(child, end, into);
-            } else if matches!(self.part(child), Some(Part::Carrier | Part::Lambda)) {
+            } else if matches!(self.part(child), Some(CallPart::Carrier | CallPart::Lambda)) {
                 self.gather(child, 0, into);
             }
         }
@@ -114,7 +116,7 @@ impl<'a> Walker<'a> {
     pub(super) fn items<'tree>(&self, node: Node<'tree>) -> Arguments<'tree> {
         let mut items = Arguments::default();
         match self.part(node) {
-            Some(Part::List | Part::Record) => self.gather_children(node, 0, &mut items),
+            Some(CallPart::List | CallPart::Record) => self.gather_children(node, 0, &mut items),
             _ => self.gather(node, 0, &mut items),
         }
         items
@@ -131,10 +133,10 @@ impl<'a> Walker<'a> {
     fn gather<'tree>(&self, node: Node<'tree>, depth: usize, into: &mut Arguments<'tree>) {
         let at = At { node, ancestors: &[], text: self.text };
         match self.part_rule(at) {
-            Some((Part::Carrier, _)) if depth < MAX_CARRIERS => {
+            Some((CallPart::Carrier, _)) if depth < MAX_CARRIERS => {
                 self.gather_children(node, depth, into)
             }
-            Some((Part::Keyword, rule)) => {
+            Some((CallPart::Keyword, rule)) => {
                 into.keyed.extend(rule.name.first(at).zip(rule.value.first(at)))
             }
             _ => into.positional.push(node),
@@ -143,7 +145,7 @@ impl<'a> Walker<'a> {
 
     /// What a string or a symbol says.
     pub(super) fn literal(&self, node: Node) -> Option<&'a str> {
-        if self.part(node) == Some(Part::Literal) { Some(self.unquoted(node)) } else { None }
+        if self.part(node) == Some(CallPart::Literal) { Some(self.unquoted(node)) } else { None }
     }
 
     /// A literal or a key without its quotes, its colon, or a prefix such as Python's `r`.

@@ -7,7 +7,7 @@ use super::table::{FoundName, Rule};
 use super::walker::{Walker, key_of};
 use super::{lexical, text_of};
 use crate::code::languages::Modules;
-use crate::code::languages::rules::{Action, Flag, Role};
+use crate::code::languages::rules::{Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
 
 /// What lies deeper in an expression is unknown. Lowering recurses, so this bounds its stack.
@@ -59,15 +59,15 @@ impl<'a> Walker<'a> {
         let rule = self.lowering_rule(at, mode);
         // Each call of a chain is lowered with the one around it, and again when the walk gets there.
         let key = key_of(at.node);
-        let is_call =
-            rule.is_some_and(|rule| matches!(rule.action, Action::Call) && !rule.is(Flag::Unbound));
+        let is_call = rule
+            .is_some_and(|rule| matches!(rule.action, NodeAction::Call) && !rule.is(Flag::Unbound));
         if is_call && let Some(known) = self.lowered_calls.get(&key) {
             return *known;
         }
         self.lowering_depth += 1;
         let id = match rule {
             Some(rule) => match rule.action {
-                Action::Lower(form) => self.lower_form(form, rule, at, mode),
+                NodeAction::Lower(form) => self.lower_form(form, rule, at, mode),
                 _ if rule.is(Flag::Unbound) => self.lower_bare_name(at.node),
                 _ => self.lower_call(rule, at),
             },
@@ -81,7 +81,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn lowering_rule(&self, at: At, mode: Mode) -> Option<&'static Rule> {
-        self.table.rules(Role::Lowering, at.node.kind_id()).find(|rule| {
+        self.table.rules(RuleRole::Lowering, at.node.kind_id()).find(|rule| {
             let is_for_values = rule.is(Flag::InValues) || rule.is(Flag::Unbound);
             let fits = if mode == Mode::Value { !rule.is(Flag::InTypes) } else { !is_for_values };
             fits && !rule.is(Flag::Bare) && rule.applies(at)
@@ -117,8 +117,8 @@ impl<'a> Walker<'a> {
 
     /// A word or a path, or a type that the rules for names see through.
     fn lower_name(&mut self, at: At, mode: Mode) -> ExprId {
-        let named = match self.table.rule(Role::Naming, at) {
-            Some(rule) if matches!(rule.action, Action::Through) => {
+        let named = match self.table.rule(RuleRole::Naming, at) {
+            Some(rule) if matches!(rule.action, NodeAction::Through) => {
                 if rule.owner.first(at).is_none() {
                     let is_seen_through = mode != Mode::Value || !rule.owner.is_empty();
                     let inner =
@@ -231,7 +231,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
-        if matches!(rule.action, Action::Call)
+        if matches!(rule.action, NodeAction::Call)
             && !rule.is(Flag::Piped)
             && let Some(value) = self.lower_any(&rule.value, at, Mode::Value)
         {

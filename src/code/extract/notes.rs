@@ -7,7 +7,7 @@ use super::select::At;
 use super::table::Rule;
 use super::text_of;
 use super::walker::Walker;
-use crate::code::languages::rules::{Action, Note, ReadImports, Role};
+use crate::code::languages::rules::{NodeAction, Note, ReadImports, RuleRole};
 use crate::code::semantics::{
     Expectation, Export, Expr, ExprId, ImplicitReceiver, Mark, Package, TypeTest,
 };
@@ -17,10 +17,10 @@ impl<'a> Walker<'a> {
     /// `first_defined` is the index of the first definition that the node has made, if any.
     pub(super) fn take_notes(&mut self, at: At, first_defined: usize) {
         let mut taken = Vec::new();
-        for rule in self.table.rules(Role::Noting, at.node.kind_id()) {
+        for rule in self.table.rules(RuleRole::Noting, at.node.kind_id()) {
             match rule.action {
-                Action::Import(read) if rule.applies(at) => self.read_imports(read, at),
-                Action::Note(note) if !taken.contains(&note) && rule.applies(at) => {
+                NodeAction::Import(read) if rule.applies(at) => self.read_imports(read, at),
+                NodeAction::Note(note) if !taken.contains(&note) && rule.applies(at) => {
                     self.take_note(note, rule, at, first_defined);
                     if !matches!(note, Note::Quoted) {
                         taken.push(note);
@@ -125,12 +125,12 @@ impl<'a> Walker<'a> {
     /// Notes something about a name that is declared elsewhere.
     fn amend(&mut self, rule: &Rule, at: At, binder: Binder) {
         let value = match rule.action {
-            Action::Note(Note::Bound) => {
+            NodeAction::Note(Note::Bound) => {
                 let bounds = self.lower_list(&rule.types, at, Mode::Type);
                 self.add(Expr::All(bounds))
             }
-            Action::Note(Note::Fill) => self.lower_at(at, Mode::Value),
-            Action::Note(Note::Test) => {
+            NodeAction::Note(Note::Fill) => self.lower_at(at, Mode::Value),
+            NodeAction::Note(Note::Test) => {
                 let of = self.lower_any(&rule.name, at, Mode::Value).unwrap_or_default();
                 let (shown, _) = self.given_value(rule, at);
                 self.add(Expr::Tested { of, shown })

@@ -6,17 +6,17 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::select::{At, Selector};
-use crate::code::languages::rules::{self, Action, Flag, Role};
+use crate::code::languages::rules::{self, Flag, NodeAction, RuleRole};
 
 /// How deep a name may lie in declarators, patterns and paths.
 const MAX_NAME_DEPTH: usize = 24;
 
-pub type Rule = rules::Rule<Selector>;
+pub type Rule = rules::NodeRule<Selector>;
 
 pub struct Table {
     pub grammar: tree_sitter::Language,
     /// A rule is compiled when a node first needs it, since a short file needs few.
-    rules: Vec<(&'static rules::Rule, OnceLock<Rule>)>,
+    rules: Vec<(&'static rules::NodeRule, OnceLock<Rule>)>,
     /// For each node kind, the position of its rules in `groups`.
     kinds: Vec<u16>,
     groups: Vec<KindRules>,
@@ -27,7 +27,7 @@ pub struct Table {
 #[derive(Default)]
 struct KindRules {
     /// For each role, the positions of the rules.
-    by_role: [Vec<u16>; Role::COUNT],
+    by_role: [Vec<u16>; RuleRole::COUNT],
     is_word: bool,
     is_watched: bool,
 }
@@ -44,7 +44,7 @@ pub struct FoundName<'tree> {
 }
 
 impl Table {
-    pub fn compile(grammar: tree_sitter::Language, rules: &[&'static [rules::Rule]]) -> Self {
+    pub fn compile(grammar: tree_sitter::Language, rules: &[&'static [rules::NodeRule]]) -> Self {
         let rules: Vec<_> =
             rules.iter().copied().flatten().map(|rule| (rule, OnceLock::new())).collect();
         let mut groups = vec![KindRules::default()];
@@ -58,8 +58,9 @@ impl Table {
                         groups.len() as u16 - 1
                     });
                 let group = &mut groups[usize::from(group)];
-                group.is_word |= matches!(rule.action, Action::Word) && rule.when.is_empty();
-                group.is_watched |= matches!(rule.action, Action::Part(part) if part.is_watched());
+                group.is_word |= matches!(rule.action, NodeAction::Word) && rule.when.is_empty();
+                group.is_watched |=
+                    matches!(rule.action, NodeAction::Part(part) if part.is_watched());
                 for role in rule.action.roles() {
                     group.by_role[*role as usize].push(position);
                 }
@@ -80,7 +81,7 @@ impl Table {
     }
 
     /// The rules that answer one question about nodes of a kind, whatever their conditions.
-    pub fn rules(&self, role: Role, kind: u16) -> impl Iterator<Item = &Rule> {
+    pub fn rules(&self, role: RuleRole, kind: u16) -> impl Iterator<Item = &Rule> {
         self.group(kind).by_role[role as usize].iter().map(|position| {
             let (rule, compiled) = &self.rules[usize::from(*position)];
             compiled.get_or_init(|| rule.map(|selector| Selector::compile(selector, &self.grammar)))
@@ -88,12 +89,12 @@ impl Table {
     }
 
     /// The first rule that applies.
-    pub fn rule(&self, role: Role, at: At) -> Option<&Rule> {
+    pub fn rule(&self, role: RuleRole, at: At) -> Option<&Rule> {
         self.rules(role, at.node.kind_id()).find(|rule| rule.applies(at))
     }
 
     pub fn has_notes(&self, kind: u16) -> bool {
-        !self.group(kind).by_role[Role::Noting as usize].is_empty()
+        !self.group(kind).by_role[RuleRole::Noting as usize].is_empty()
     }
 
     pub fn is_watched(&self, kind: u16) -> bool {
@@ -137,9 +138,9 @@ impl Table {
         let parent = [at.node];
         let ancestors = if found.node == at.node { at.ancestors } else { &parent };
         let at = At { node: found.node, ancestors, ..at };
-        match self.rule(Role::Naming, at) {
+        match self.rule(RuleRole::Naming, at) {
             _ if depth > MAX_NAME_DEPTH => {}
-            Some(rule) if matches!(rule.action, Action::Through) => {
+            Some(rule) if matches!(rule.action, NodeAction::Through) => {
                 let mut inner = FoundName {
                     is_callable: found.is_callable || rule.is(Flag::Callable),
                     ..found

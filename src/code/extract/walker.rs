@@ -12,7 +12,7 @@ use super::select::At;
 use super::table::{Rule, Table};
 use super::{Depth, LineIndex, Token, Word, text_of};
 use crate::code::facts::Spelling;
-use crate::code::languages::rules::{Action, Flag, Part, Role};
+use crate::code::languages::rules::{CallPart, Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, Shape};
 use crate::code::source::ComposedNames;
 use crate::code::{Call, Cancellation, Definition, Facts, Language, Source, Span};
@@ -217,15 +217,15 @@ impl<'a> Walker<'a> {
         }
         let (table, first_defined) = (self.table, self.facts.definitions.len());
         let (block, first_call) = (self.scope.block, self.facts.calls.len());
-        let should_enter = table.rules(Role::Acting, kind).find_map(|rule| self.act(rule, at));
+        let should_enter = table.rules(RuleRole::Acting, kind).find_map(|rule| self.act(rule, at));
         if let Some(call) = self.facts.calls.get(first_call) {
             self.route_call(call.name, at);
         }
         if table.is_watched(kind) {
             match self.part_rule(at) {
-                Some((Part::Lambda, _)) => self.name_lambda(at, block),
-                Some((Part::Record, _)) => self.route_record(at),
-                Some((Part::Attribute, rule)) => self.route_attribute(rule, at),
+                Some((CallPart::Lambda, _)) => self.name_lambda(at, block),
+                Some((CallPart::Record, _)) => self.route_record(at),
+                Some((CallPart::Attribute, rule)) => self.route_attribute(rule, at),
                 _ => {}
             }
         }
@@ -244,7 +244,7 @@ impl<'a> Walker<'a> {
         let is_unclosed = || at.node.is_missing() && matches!(at.node.kind(), "}" | "end");
         if self.facts.first_error.is_none()
             && (is_error || is_unclosed())
-            && !(self.language.excuses)(at.node, self.text)
+            && !(self.language.is_false_error)(at.node, self.text)
         {
             let open = if is_error { None } else { at.ancestors.last() };
             self.facts.first_error = Some(self.lines.place(open.unwrap_or(&at.node).start_byte()));
@@ -261,27 +261,27 @@ impl<'a> Walker<'a> {
         }
         let span = at.node.byte_range().into();
         match rule.action {
-            Action::Define(kind) => self.define(rule, kind, at)?,
-            Action::Extend => self.extend(rule, at)?,
-            Action::Closure => self.enter_closure(rule, at),
-            Action::Block => self.scope.open_block(span),
-            Action::Call => self.call(rule, at)?,
-            Action::Comment => {
+            NodeAction::Define(kind) => self.define(rule, kind, at)?,
+            NodeAction::Extend => self.extend(rule, at)?,
+            NodeAction::Closure => self.enter_closure(rule, at),
+            NodeAction::Block => self.scope.open_block(span),
+            NodeAction::Call => self.call(rule, at)?,
+            NodeAction::Comment => {
                 self.trivia.push(Trivia { span, is_comment: true });
                 self.add_prose(span);
                 return Some(false);
             }
-            Action::Annotation => {
+            NodeAction::Annotation => {
                 self.trivia.push(Trivia { span, is_comment: false });
                 self.call(rule, at);
             }
-            Action::Tokens => return Some(!self.macro_body(rule, at)),
-            Action::Template => {
+            NodeAction::Tokens => return Some(!self.macro_body(rule, at)),
+            NodeAction::Template => {
                 self.describe_macro(rule, at);
                 self.scope.syntax = Syntax::Unparsed;
             }
-            Action::Skip => return Some(false),
-            Action::Text => self.unparsed_text(at.node),
+            NodeAction::Skip => return Some(false),
+            NodeAction::Text => self.unparsed_text(at.node),
             _ => {}
         }
         Some(true)

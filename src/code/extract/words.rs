@@ -9,7 +9,7 @@ use super::walker::{Syntax, Walker};
 use super::{Depth, Word, lexical, parse, text_of};
 use crate::code::Call;
 use crate::code::facts::Spelling;
-use crate::code::languages::rules::{Action, Role};
+use crate::code::languages::rules::{NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, Space};
 
 /// Each level of macros within macros parses its text once more.
@@ -70,8 +70,8 @@ impl<'a> Walker<'a> {
             let at =
                 At { node: word.ancestors[depth], ancestors: &word.ancestors[..depth], ..word };
             let is_path =
-                |rule: &Rule| matches!(rule.action, Action::Through) && !rule.owner.is_empty();
-            if self.table.rule(Role::Naming, at).is_some_and(is_path)
+                |rule: &Rule| matches!(rule.action, NodeAction::Through) && !rule.owner.is_empty();
+            if self.table.rule(RuleRole::Naming, at).is_some_and(is_path)
                 && self.table.names_in(at).last().is_some_and(|last| last.node == word.node)
             {
                 return self.lower_at(at, mode);

@@ -25,7 +25,7 @@ pub static BASH: Language = Language {
         )
     }),
     lint: Some(lint),
-    excuses: is_beyond_the_grammar,
+    is_false_error: is_beyond_the_grammar,
     ..Language::new("bash", &["sh", "bash", "ksh"], || tree_sitter_bash::LANGUAGE.into(), &[RULES])
 };
 
@@ -48,7 +48,7 @@ fn is_beyond_the_grammar(fault: Node, text: &str) -> bool {
     is_within("${", "}") || is_within("((", "))") || after.starts_with("<<<")
 }
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     define("function_definition", Function),
     define("variable_assignment", Constant).when("..:declaration_command/*=readonly,-r"),
     // In `A=1 command` the variable is the command's.

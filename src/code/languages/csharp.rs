@@ -43,11 +43,11 @@ const PARAMETERS: &str =
 const VARIABLES: &str = "*:variable_declaration/*:variable_declarator/name";
 const THEIR_TYPE: &str = "*:variable_declaration/type";
 
-const fn with_signature(nodes: &'static str, kind: crate::code::Kind) -> Rule {
+const fn with_signature(nodes: &'static str, kind: crate::code::Kind) -> NodeRule {
     define(nodes, kind).generics(GENERICS).parameters(PARAMETERS)
 }
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda_expression"),
     lambda("anonymous_method_expression").body("*:block"),
     literal("string_literal verbatim_string_literal interpolated_string_expression"),
@@ -58,7 +58,7 @@ const PARTS: &[Rule] = &[
     attribute("attribute", "name"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("namespace_declaration file_scoped_namespace_declaration", Module),
     with_signature("class_declaration record_declaration", Class).types(BASES),
     with_signature("struct_declaration", Struct).types(BASES),
@@ -110,7 +110,7 @@ const STRUCTURE: &[Rule] = &[
     through("parenthesized_variable_designation", "*"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("parameter", "name").when("*:modifier=this").types("type").extending(),
     parameter("parameter", "name").when("*==").types("type").optional(),
     parameter("parameter", "name").types("type"),
@@ -144,7 +144,7 @@ const TARGET_TYPE: &str = "..:variable_declarator/../type|..:property_declaratio
     |..:arrow_expression_clause/../type|..:arrow_expression_clause/../returns\
     |..:return_statement/../../returns|..:return_statement/../..:if_statement/../../returns";
 
-const CALLS: &[Rule] = &[
+const CALLS: &[NodeRule] = &[
     cast("invocation_expression", "function/name/$/^")
         .when("function/name:generic_name/^=GetService,GetRequiredService"),
     same("invocation_expression", "function/expression").when("function/name=ConfigureAwait"),
@@ -170,14 +170,14 @@ const CALLS: &[Rule] = &[
     call("attribute", "name").piped().constructs(),
 ];
 
-const fn unnamed_construction() -> Rule {
+const fn unnamed_construction() -> NodeRule {
     call("implicit_object_creation_expression", "*:new")
         .arguments("*:argument_list/*")
         .implicit()
         .constructs()
 }
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     unplaced("argument").when("name"),
     same("argument parenthesized_expression postfix_unary_expression with_expression", "^"),
     same("nullable_type ref_type scoped_type tuple_element", "type"),

@@ -51,7 +51,7 @@ macro_rules! in_signature {
 
 const IS_NAMED_CONSTRUCTOR: &str = in_signature!("name/>=.");
 
-const fn routine(kind: Kind) -> Rule {
+const fn routine(kind: Kind) -> NodeRule {
     define(FUNCTIONS, kind)
         .name("signature:method_signature/^|signature|*:!annotation,type,initializers,redirection,function_body,external,initialized_identifier_list,static_final_declaration_list")
         .body("*:function_body,initializers,redirection")
@@ -60,7 +60,7 @@ const fn routine(kind: Kind) -> Rule {
         .types(in_signature!("return_type"))
 }
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("class_declaration", Class).when("name").types(BASES),
     define("class_declaration", Class)
         .name("*:mixin_application_class/^")
@@ -108,7 +108,7 @@ const STRUCTURE: &[Rule] = &[
     through("type", "^:type_identifier"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("formal_parameter", "name|*:identifier")
         .types("*:type")
         .when("..:optional_formal_parameters")
@@ -124,7 +124,7 @@ const LOCALS: &[Rule] = &[
         .body("consequence"),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     call("call_expression", "function").generics("function/type_arguments/*"),
     call("cascade_call_expression", "property")
         .owner("..:cascade_section/../^|../..:cascade_section/../^|../../..:cascade_section/../^")

@@ -42,17 +42,17 @@ const SYNTAX: &str = "target=def,defp,defmodule,defimpl,defstruct,defexception,i
 const IS_PIPED: &str = "@right/..:binary_operator/operator=¦>";
 const IS_DELEGATE: &str = "../target=defdelegate";
 
-const fn with_head(kind: Kind) -> Rule {
+const fn with_head(kind: Kind) -> NodeRule {
     define("call", kind)
         .name(HEAD)
         .header(HEAD)
         .parameters("*:arguments/^/*:arguments/*|*:arguments/^/left/*:arguments/*")
 }
 
-const PARTS: &[Rule] =
+const PARTS: &[NodeRule] =
     &[lambda("anonymous_function do_block").body("."), literal("string"), carrier("arguments")];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("call", Module).name(HEAD).header(HEAD).when("target=defmodule").doc("*:do_block/^:unary_operator/operand/*:arguments/^:string,sigil"),
     define("call", Module).name(HEAD).header("*:arguments").when("target=defimpl").types(HEAD),
     define("call", Interface).name(HEAD).header(HEAD).when("target=defprotocol"),
@@ -93,7 +93,7 @@ const STRUCTURE: &[Rule] = &[
     parameter("call dot block", ""),
 ];
 
-const CALLS: &[Rule] = &[
+const CALLS: &[NodeRule] = &[
     call("call", "target")
         .when(IS_PIPED)
         .unless(SYNTAX)

@@ -29,7 +29,7 @@ pub static GO: Language = Language {
     )
 };
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("func_literal"),
     literal("interpreted_string_literal raw_string_literal"),
     joined("binary_expression").when("operator=+"),
@@ -40,7 +40,7 @@ const PARTS: &[Rule] = &[
     holder("var_spec", "name"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("function_declaration", Function).types("result"),
     define("method_declaration", Method).owner("receiver/^/type").types("result"),
     define("method_elem", Method).types("result"),
@@ -79,7 +79,7 @@ const STRUCTURE: &[Rule] = &[
     through("unary_expression index_expression", "operand"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("parameter_declaration", "name*").types("type"),
     parameter("variadic_parameter_declaration", "name").types("type").rest("slice"),
     type_parameter("type_parameter_declaration", "name*").types("type"),
@@ -98,7 +98,7 @@ const LOCALS: &[Rule] = &[
     positions("expression_list", "*"),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     made("call_expression", "arguments/^").when("function=new"),
     cast("call_expression", "arguments/^").when("function=make"),
     same("call_expression", "arguments/^").when("function=append"),

@@ -16,11 +16,11 @@ pub static HCL: Language = Language {
 const LAST_LABEL: &str = "*:block_start/<";
 
 /// A block is named by its last label.
-const fn labelled(kind: Kind) -> Rule {
+const fn labelled(kind: Kind) -> NodeRule {
     define("block", kind).name(LAST_LABEL).body("*:block_start").unless("^^:block_start|^=dynamic")
 }
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     labelled(Variable).when("^=variable"),
     labelled(Constant).when("^=output"),
     // `resource "aws_s3_bucket" "logs"` is `aws_s3_bucket.logs`, as Terraform spells it.

@@ -42,7 +42,7 @@ const PATCHES: &[Patch] = &[
 
 const BASES: &str = "*:superclass,super_interfaces,extends_interfaces/^";
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda_expression"),
     literal("string_literal"),
     joined("binary_expression").when("operator=+"),
@@ -53,7 +53,7 @@ const PARTS: &[Rule] = &[
     attribute("annotation marker_annotation", "name"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("class_declaration record_declaration", Class).parameters("").types(BASES),
     define("interface_declaration annotation_type_declaration", Interface).types(BASES),
     define("enum_declaration", Enum).types(BASES),
@@ -92,7 +92,7 @@ const STRUCTURE: &[Rule] = &[
     through("generic_type", "^"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("formal_parameter", "name").when("type=var"),
     parameter("formal_parameter", "name").types("type"),
     parameter("spread_parameter", "$").types("*:!modifiers,variable_declarator").rest("array"),
@@ -119,7 +119,7 @@ const LOCALS: &[Rule] = &[
     own_self("class_body").when("..:enum_constant").types("../../../name"),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     call("method_invocation", "name").owner("object").generics("type_arguments/*"),
     call("object_creation_expression", "type").constructs(),
     call("explicit_constructor_invocation", "constructor").implicit(),

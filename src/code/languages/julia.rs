@@ -34,7 +34,7 @@ const PARAMETERS: &str = "^/*:argument_list/*|^/^/*:argument_list/*|^/^/^/*:argu
 const IS_SHORT_FUNCTION: &str =
     "^:call_expression|^:where_expression|^:typed_expression/^:call_expression";
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("module_definition", Module).header("name"),
     define("struct_definition", Struct).name("*:type_head").header("*:type_head"),
     define("abstract_definition primitive_definition", Type).name("*:type_head"),
@@ -86,7 +86,7 @@ const STRUCTURE: &[Rule] = &[
     through("open_tuple tuple_expression", "*"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     block("function_definition catch_clause comprehension_expression"),
     block("argument_list parenthesized_expression tuple_expression").when("*:for_clause"),
     bind("signature", "^:argument_list/*").when("^:argument_list"),
@@ -106,7 +106,7 @@ const LOCALS: &[Rule] = &[
 ];
 
 /// The types of the arguments choose among a function's methods, so their number is left open.
-const VALUES: &[Rule] = &[
+const VALUES: &[NodeRule] = &[
     call("call_expression broadcast_call_expression", "^").arguments("").piped(),
     call("macrocall_expression", "^").arguments("").piped().of_macro(),
     call("binary_expression", "$:identifier,field_expression")

@@ -5,7 +5,7 @@ use std::path::Path;
 use tree_sitter::{Node, Tree};
 
 use super::lint::Faults;
-use super::rules::Rule;
+use super::rules::NodeRule;
 use super::scanned::Scanner;
 use super::scoping::Scoping;
 use crate::code::grammars::LoadedGrammar;
@@ -36,7 +36,7 @@ pub struct Language {
     pub(crate) file_names: &'static [&'static str],
     pub(crate) interpreters: &'static [&'static str],
     pub(super) grammar: Grammar,
-    pub(crate) rules: &'static [&'static [Rule]],
+    pub(crate) rules: &'static [&'static [NodeRule]],
     /// What may stand between a receiver and its member.
     pub(crate) accessors: &'static [&'static str],
     pub(crate) scoping: Scoping,
@@ -59,7 +59,7 @@ pub struct Language {
     /// Its values may be secrets, so a search quotes none of its lines.
     pub(crate) is_data: bool,
     /// Tells the errors that the grammar reports in valid code.
-    pub(crate) excuses: fn(Node, &str) -> bool,
+    pub(crate) is_false_error: fn(Node, &str) -> bool,
 }
 
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Language {
         name: &'static str,
         extensions: &'static [&'static str],
         grammar: fn() -> tree_sitter::Language,
-        rules: &'static [&'static [Rule]],
+        rules: &'static [&'static [NodeRule]],
     ) -> Self {
         Self::with_grammar(name, extensions, Grammar::CompiledIn(grammar), rules)
     }
@@ -114,7 +114,7 @@ impl Language {
         name: &'static str,
         extensions: &'static [&'static str],
         grammar: Grammar,
-        rules: &'static [&'static [Rule]],
+        rules: &'static [&'static [NodeRule]],
     ) -> Self {
         Self {
             name,
@@ -134,7 +134,7 @@ impl Language {
             scanner: None,
             check_caveat: None,
             is_data: false,
-            excuses: |_, _| false,
+            is_false_error: |_, _| false,
         }
     }
 

@@ -25,15 +25,16 @@ const IS_LOCAL: &str = "..:variable_declaration";
 const SETS_METATABLE: &str = "name=setmetatable";
 
 /// Of several values, none is matched with its name.
-const ASSIGNMENT: Rule = define("assignment_statement", Variable)
+const ASSIGNMENT: NodeRule = define("assignment_statement", Variable)
     .name("^/name*")
     .value(".")
     .dotted()
     .constant_if_upper();
 
-const PARTS: &[Rule] = &[lambda("function_definition"), literal("string"), carrier("arguments")];
+const PARTS: &[NodeRule] =
+    &[lambda("function_definition"), literal("string"), carrier("arguments")];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("function_declaration", Function).header("parameters"),
     define("assignment_statement", Function)
         .name("^/^")
@@ -61,7 +62,7 @@ const STRUCTURE: &[Rule] = &[
     path("method_index_expression", "table", "method"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     closure("function_definition").parameters("parameters/name*"),
     closure("for_statement"),
     // The condition of a `repeat` sees the variables of its body.
@@ -82,7 +83,7 @@ const LOCALS: &[Rule] = &[
         .also("..:block"),
 ];
 
-const VALUES: &[Rule] = &[
+const VALUES: &[NodeRule] = &[
     module("function_call", "arguments/^:string/content").when("name=require"),
     // A metatable is taken to be its own `__index`. If it is not, it lacks the methods anyway.
     all_of("function_call", "arguments/*")

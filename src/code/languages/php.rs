@@ -32,7 +32,7 @@ pub static PHP: Language = Language {
 
 const BASES: &str = "*:base_clause,class_interface_clause/*";
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("anonymous_function arrow_function"),
     literal("string encapsed_string"),
     joined("binary_expression").when("operator=."),
@@ -43,7 +43,7 @@ const PARTS: &[Rule] = &[
     holder("assignment_expression", "left:variable_name"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("namespace_definition", Module),
     define("class_declaration", Class).types(BASES),
     define("interface_declaration trait_declaration", Interface).types(BASES),
@@ -96,7 +96,7 @@ const STRUCTURE: &[Rule] = &[
 
 const IS_INSTANCE: &str = "condition/^/operator=instanceof";
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("simple_parameter property_promotion_parameter", "name").types("type"),
     parameter("variadic_parameter", "name").rest("array"),
     bind("assignment_expression", "left:member_access_expression,list_literal").value("right"),
@@ -130,7 +130,7 @@ const LOCALS: &[Rule] = &[
         .types("../*:base_clause/^|../*:class_interface_clause/^"),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     call("function_call_expression", "function").when("function:qualified_name").types("function"),
     call("function_call_expression", "function:name,relative_name"),
     call("member_call_expression nullsafe_member_call_expression", "name:name").owner("object"),

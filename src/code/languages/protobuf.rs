@@ -7,7 +7,7 @@ pub static PROTOBUF: Language = Language {
     ..Language::new("protobuf", &["proto"], || tree_sitter_proto::LANGUAGE.into(), &[RULES])
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     define("message group", Struct).name("*:message_name/^").body("*:message_body"),
     define("enum", Enum).name("*:enum_name/^").body("*:enum_body"),
     define("enum_field", Constant).name("^"),

@@ -70,7 +70,7 @@ const ITERATION: &str = "__aiter__?.__iter__?.__next__";
 const IS_ALIAS: &str = "right:subscript/value=Union,Optional,Callable,List,Dict,Set,Tuple,Type,Iterable,Iterator,Sequence,\
     Mapping,list,dict,set,tuple,type|right:subscript/value/object=typing,t";
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda"),
     literal("string"),
     joined("binary_operator").when("operator=+"),
@@ -82,7 +82,7 @@ const PARTS: &[Rule] = &[
     attribute("call", "function").when("..:decorator"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("function_definition", Function).doc(DOCSTRING).types("return_type"),
     define("class_definition", Class).doc(DOCSTRING).types("superclasses/*:!keyword_argument"),
     define("type_alias_statement", Type)
@@ -116,7 +116,7 @@ const STRUCTURE: &[Rule] = &[
     through("type generic_type list_splat parenthesized_expression constrained_type", "^"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("identifier", ".").when(".=self,cls").receiver(),
     parameter("typed_parameter", "^").when("^=self,cls").receiver(),
     parameter("list_splat_pattern", "^").rest("tuple"),
@@ -189,7 +189,7 @@ const LOCALS: &[Rule] = &[
     ignored("pattern_list tuple_pattern list_pattern list_splat_pattern").name("*"),
 ];
 
-const TYPES: &[Rule] = &[
+const TYPES: &[NodeRule] = &[
     same("type parenthesized_expression", "^"),
     same("union_type", "*"),
     same("attribute member_type", "$").when("$=Self").in_types(),
@@ -218,7 +218,7 @@ const TYPES: &[Rule] = &[
     applied("subscript", "value", "subscript*").in_types(),
 ];
 
-const VALUES: &[Rule] = &[
+const VALUES: &[NodeRule] = &[
     bases("call").when("function=super"),
     cast("call", "arguments/^").when("function=cast,typing.cast,t.cast"),
     class_of("call", "arguments/^").when("function=type").unless("arguments/^^"),

@@ -56,7 +56,7 @@ const IS_MACRO: &str = "../..:class|../../..:call/method=included,with_options";
 const MIXINS: &str = "arguments/*:constant,scope_resolution";
 const IS_IN_SINGLETON: &str = "../..:singleton_class";
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda"),
     lambda("block do_block").unless("..:lambda"),
     literal("string simple_symbol bare_symbol bare_string"),
@@ -66,7 +66,7 @@ const PARTS: &[Rule] = &[
     holder("assignment", "left:identifier"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("class", Class).header("superclass|name").types("superclass/^"),
     define("module", Module).header("name"),
     method("method", Method).when("../..:module,singleton_class"),
@@ -131,14 +131,14 @@ const STRUCTURE: &[Rule] = &[
     through(PATTERNS, "*"),
 ];
 
-const fn method(nodes: &'static str, kind: Kind) -> Rule {
+const fn method(nodes: &'static str, kind: Kind) -> NodeRule {
     define(nodes, kind).header("parameters|name").value("body:!body_statement")
 }
 
 const PATTERNS: &str =
     "left_assignment_list destructured_left_assignment rest_assignment destructured_parameter";
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     block("block do_block lambda"),
     bind("block_parameters lambda_parameters", "*"),
     assign("assignment", "left:identifier,left_assignment_list", "right"),
@@ -165,7 +165,7 @@ const LOCALS: &[Rule] = &[
     any_self("block do_block"),
 ];
 
-const VALUES: &[Rule] = &[
+const VALUES: &[NodeRule] = &[
     class_of("call", "receiver").when("method=class").also("receiver"),
     same("call", "receiver").when("method=dup,clone,freeze,tap").also("receiver"),
     call("call", "method:super").when("method:super").implicit(),

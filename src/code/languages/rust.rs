@@ -32,7 +32,7 @@ pub static RUST: Language = Language {
     },
     repair: Some(|text| patched(text, PATCHES)),
     // The grammar allows attributes in fewer places than Rust, and fewer tokens in macros.
-    excuses: |fault, text| {
+    is_false_error: |fault, text| {
         text_of(fault, text).starts_with("#[") || matches!(text_of(fault, text), "$" | "~")
     },
     ..Language::new(
@@ -67,14 +67,14 @@ const COLLECTED: &str =
 const IS_COLLECTED: &str = "..:let_declaration/value/function/field=collect\
     |..:call_expression/function/function/field=collect";
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("closure_expression"),
     literal("string_literal"),
     carrier("arguments"),
     holder("let_declaration", "pattern:identifier"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     define("function_item function_signature_item", Function).types("return_type"),
     define("struct_item union_item", Struct)
         .body("body:field_declaration_list")
@@ -121,7 +121,7 @@ const STRUCTURE: &[Rule] = &[
     through("bounded_type", "*"),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("self_parameter", "").receiver(),
     parameter("parameter", "").when("pattern:self").receiver(),
     parameter("parameter", "pattern").types("type"),
@@ -152,7 +152,7 @@ const LOCALS: &[Rule] = &[
     whole("mut_pattern ref_pattern reference_pattern", "$"),
 ];
 
-const TYPES: &[Rule] = &[
+const TYPES: &[NodeRule] = &[
     builtin("pointer_type", "pointer").when("..:impl_item"),
     same("reference_type pointer_type type_binding higher_ranked_trait_bound", "type"),
     same("dynamic_type abstract_type", "trait"),
@@ -171,7 +171,7 @@ const TYPES: &[Rule] = &[
     builtin("array_type", "Vec").arguments("element"),
 ];
 
-const VALUES: &[Rule] = &[
+const VALUES: &[NodeRule] = &[
     // The place that takes a default value says of which type it is.
     call("call_expression", "function")
         .when("function=Default::default")

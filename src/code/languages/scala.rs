@@ -34,13 +34,13 @@ const GENERICS: &str =
     "*:type_parameters/*:identifier,covariant_type_parameter,contravariant_type_parameter";
 
 /// Only the first list of parameters counts for a call.
-const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
+const fn declare(nodes: &'static str, kind: crate::code::Kind) -> NodeRule {
     define(nodes, kind).generics(GENERICS).parameters(
         "class_parameters/*|parameters:parameters/*|parameters:type_parameters/>:parameters/*",
     )
 }
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda_expression").body("$"),
     lambda("block case_block colon_argument").when("..:call_expression"),
     literal("string"),
@@ -48,7 +48,7 @@ const PARTS: &[Rule] = &[
     holder("val_definition", "pattern"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     declare("class_definition object_definition", Class).types(BASES),
     declare("trait_definition", Interface).types(BASES),
     declare("enum_definition", Enum).types(BASES),
@@ -95,7 +95,7 @@ const STRUCTURE: &[Rule] = &[
 
 const IS_IN_IMPLICIT_CLASS: &str = "../..:class_definition/*:modifiers/*:implicit";
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("parameter class_parameter", "name").types("type/type").when("type:repeated_parameter_type").rest("Seq"),
     parameter("parameter class_parameter binding", "name").types("type").value("default_value"),
     type_parameter("identifier", ".").when("..:class_definition,trait_definition,enum_definition,type_definition,function_definition,function_declaration").types(">:upper_bound/type"),
@@ -117,7 +117,7 @@ const LOCALS: &[Rule] = &[
     own_self("template_body").when("..:instance_expression").types("../^"),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     cast("generic_function", "type_arguments/^").when("function/field=asInstanceOf"),
     call("call_expression", "function")
         .arguments("arguments:arguments/*|arguments:block/^:lambda_expression|arguments:!arguments")

@@ -6,7 +6,7 @@ use crate::code::extract::text_of;
 
 pub static SWIFT: Language = Language {
     // The grammar rejects the empty tuple in `.success(())`, and `#error` among members.
-    excuses: |fault, text| {
+    is_false_error: |fault, text| {
         (fault.is_missing() && fault.kind() == "!")
             || ["#error", "#warning"].iter().any(|start| text_of(fault, text).starts_with(start))
     },
@@ -40,22 +40,22 @@ const WRITTEN_TYPE: &str = "*:type_annotation/name";
 /// What follows the colon. The grammar gives it the same field as the name.
 const TYPE: &str = "name*:!simple_identifier";
 
-const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
+const fn declare(nodes: &'static str, kind: crate::code::Kind) -> NodeRule {
     define(nodes, kind).generics("*:type_parameters/*:type_parameter").parameters("*:parameter")
 }
 
-const fn property(kind: crate::code::Kind) -> Rule {
+const fn property(kind: crate::code::Kind) -> NodeRule {
     define("property_declaration protocol_property_declaration", kind).name("name*")
 }
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda_literal").body("*:statements"),
     literal("line_string_literal"),
     carrier("call_suffix value_arguments value_argument"),
     holder("property_declaration", "name"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     extend("class_declaration", "name").when("declaration_kind=extension").types(BASES),
     declare("class_declaration", Struct).when("declaration_kind=struct").types(BASES),
     declare("class_declaration", Enum).when("declaration_kind=enum").types(BASES),
@@ -112,7 +112,7 @@ const STRUCTURE: &[Rule] = &[
     ),
 ];
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("parameter", "name").types(TYPE).when("*=...").rest("Array"),
     parameter("parameter", "name").types(TYPE).when(">==").optional(),
     parameter("parameter lambda_parameter", "name").types(TYPE),
@@ -144,7 +144,7 @@ const IS_IN_CASE: &str = "*:value_binding_pattern|..:pattern/*:value_binding_pat
 
 const ARGUMENTS: &str = "$/*:value_arguments/*&$/*:lambda_literal";
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     // A subscript reads as a call.
     implied("call_expression", "^", "subscript").when("*:call_suffix/^/*:["),
     opaque("call_expression").when("^:additive_expression,multiplicative_expression,range_expression,infix_expression,ternary_expression,nil_coalescing_expression"),

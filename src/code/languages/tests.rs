@@ -1,19 +1,19 @@
 //! A rule that names a node or a field which its grammar lacks would match nothing, in silence.
 
-use super::rules::Rule;
+use super::rules::NodeRule;
 use super::{LANGUAGES, Language};
 use crate::code::extract::names_in_selector;
 
 /// Dialects share rules, so a name only has to be in one of the grammars that use the rule.
-fn grammars_using(rules: &'static [Rule]) -> Vec<tree_sitter::Language> {
-    let is_same = |other: &&[Rule]| {
+fn grammars_using(rules: &'static [NodeRule]) -> Vec<tree_sitter::Language> {
+    let is_same = |other: &&[NodeRule]| {
         other.len() == rules.len() && other.iter().zip(rules).all(|(a, b)| a.nodes == b.nodes)
     };
     let uses = |language: &&Language| language.rules.iter().any(is_same);
     LANGUAGES.into_iter().filter(uses).map(|language| language.table().grammar.clone()).collect()
 }
 
-fn unknown_names(rule: &Rule, grammars: &[tree_sitter::Language]) -> Vec<String> {
+fn unknown_names(rule: &NodeRule, grammars: &[tree_sitter::Language]) -> Vec<String> {
     let has_node = |kind: &str, is_named| {
         grammars.iter().any(|grammar| grammar.id_for_node_kind(kind, is_named) != 0)
     };

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::destination::{Destination, perhaps_nearest};
+use super::destination::{ImportDestination, perhaps_nearest};
 use super::files::{log_invalid_manifest, manifest_text, normalized};
-use crate::code::layout::{FileId, Layout};
+use crate::code::layout::{FileId, FileLayout};
 use crate::code::memo::Memo;
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
@@ -31,14 +31,16 @@ struct Dependency {
 }
 
 impl Crates {
-    pub fn find(&self, layout: &Layout, from: FileId, name: &str) -> Destination {
+    pub fn find(&self, layout: &FileLayout, from: FileId, name: &str) -> ImportDestination {
         let manifests: Vec<_> = layout
             .folders_around(from)
             .filter_map(|folder| self.manifest(layout, folder))
             .collect();
         let Some(own) = manifests.first() else { return self.find_by_name(layout, from, name) };
         if let Some((_, root)) = own.library.as_ref().filter(|(own_name, _)| own_name == name) {
-            return layout.source_at(root).map_or(Destination::Unknown, Destination::File);
+            return layout
+                .source_at(root)
+                .map_or(ImportDestination::Unknown, ImportDestination::File);
         }
         let Some(dependency) = own.dependencies.iter().find(|dependency| dependency.name == name)
         else {
@@ -51,20 +53,21 @@ impl Crates {
         let Some(folder) =
             std::iter::once(dependency).chain(shared).find_map(|found| found.folder.as_ref())
         else {
-            return Destination::Package;
+            return ImportDestination::Package;
         };
-        self.library_root(layout, folder).map_or(Destination::Package, Destination::File)
+        self.library_root(layout, folder)
+            .map_or(ImportDestination::Package, ImportDestination::File)
     }
 
     /// A library may have another name than the package that is depended on.
-    fn find_by_name(&self, layout: &Layout, from: FileId, name: &str) -> Destination {
+    fn find_by_name(&self, layout: &FileLayout, from: FileId, name: &str) -> ImportDestination {
         match self.named(layout, name) {
-            roots if roots.len() == 1 => Destination::File(roots[0]),
+            roots if roots.len() == 1 => ImportDestination::File(roots[0]),
             roots => perhaps_nearest(layout, from, roots),
         }
     }
 
-    pub fn named(&self, layout: &Layout, name: &str) -> Vec<FileId> {
+    pub fn named(&self, layout: &FileLayout, name: &str) -> Vec<FileId> {
         let mut roots = Vec::new();
         for root in layout.sources_ending_in(Path::new("src/lib.rs")) {
             let Some(folder) = layout.folder(root).parent() else { continue };
@@ -79,11 +82,11 @@ impl Crates {
         roots
     }
 
-    fn library_root(&self, layout: &Layout, folder: &Path) -> Option<FileId> {
+    fn library_root(&self, layout: &FileLayout, folder: &Path) -> Option<FileId> {
         layout.source_at(&self.manifest(layout, folder)?.library.as_ref()?.1)
     }
 
-    fn manifest(&self, layout: &Layout, folder: &Path) -> Option<Arc<CargoManifest>> {
+    fn manifest(&self, layout: &FileLayout, folder: &Path) -> Option<Arc<CargoManifest>> {
         self.0.get_or_compute(folder.to_owned(), || {
             let path = folder.join("Cargo.toml");
             let Ok(document) = manifest_text(layout, &path)?.parse() else {

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use tracing::info;
 
-use crate::code::layout::Layout;
+use crate::code::layout::FileLayout;
 
 /// A path without `.` and `..`.
 pub fn normalized(path: &Path) -> PathBuf {
@@ -20,7 +20,7 @@ pub fn normalized(path: &Path) -> PathBuf {
 }
 
 /// The text of a listed file that is in no parsed language.
-pub fn manifest_text(layout: &Layout, path: &Path) -> Option<String> {
+pub fn manifest_text(layout: &FileLayout, path: &Path) -> Option<String> {
     let text = layout.other_at(path)?.text();
     let text = text.inspect_err(|cause| info!(?path, ?cause, "skipped a manifest")).ok()?;
     Some(text.trim_start_matches('\u{feff}').to_owned())

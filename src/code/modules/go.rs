@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::destination::Destination;
+use super::destination::ImportDestination;
 use super::files::{manifest_text, normalized};
-use crate::code::layout::{FileId, Layout, shared_folders};
+use crate::code::layout::{FileId, FileLayout, shared_folders};
 
 /// The path of each module, with the folder that holds it.
 #[derive(Default)]
 pub struct GoModules(OnceLock<Vec<(String, PathBuf)>>);
 
 impl GoModules {
-    pub fn find(&self, layout: &Layout, from: FileId, import: &str) -> Destination {
+    pub fn find(&self, layout: &FileLayout, from: FileId, import: &str) -> ImportDestination {
         let modules = self.0.get_or_init(|| read_all(layout));
         let within = |(module, folder): &(String, PathBuf)| {
             let rest = import.strip_prefix(module)?;
@@ -29,22 +29,22 @@ impl GoModules {
         };
         if let Some((.., package)) = modules.iter().filter_map(within).min() {
             return if layout.sources_in(&package).is_empty() {
-                Destination::Unknown
+                ImportDestination::Unknown
             } else {
-                Destination::Folder(package.into())
+                ImportDestination::Folder(package.into())
             };
         }
         let is_standard = !import.split('/').next().unwrap_or(import).contains('.');
         if !modules.iter().any(|(_, folder)| layout.path(from).starts_with(folder))
             && let Some(package) = by_folder_names(layout, import, is_standard)
         {
-            return Destination::Folder(package.into());
+            return ImportDestination::Folder(package.into());
         }
-        if is_standard { Destination::Standard } else { Destination::Package }
+        if is_standard { ImportDestination::Standard } else { ImportDestination::Package }
     }
 }
 
-fn read_all(layout: &Layout) -> Vec<(String, PathBuf)> {
+fn read_all(layout: &FileLayout) -> Vec<(String, PathBuf)> {
     let mut modules = Vec::new();
     for file in layout.others_named("go.mod").chain(layout.others_named("go.work")) {
         let (Some(text), Some(folder)) =
@@ -69,7 +69,7 @@ fn read_all(layout: &Layout) -> Vec<(String, PathBuf)> {
 }
 
 /// Without a `go.mod`, an import path ends in the folders below the project's root.
-fn by_folder_names(layout: &Layout, import: &str, looks_standard: bool) -> Option<PathBuf> {
+fn by_folder_names(layout: &FileLayout, import: &str, looks_standard: bool) -> Option<PathBuf> {
     let segments: Vec<_> = import.split('/').collect();
     for start in 0..=segments.len() {
         let follows_root =

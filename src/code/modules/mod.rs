@@ -15,16 +15,16 @@ mod python;
 use std::path::PathBuf;
 
 use super::languages::{Modules, Scoping};
-use super::layout::{FileId, Layout};
+use super::layout::{FileId, FileLayout};
 use super::memo::Memo;
 use by_path::{find_by_file_name, find_included, find_required};
-pub use destination::Destination;
+pub use destination::ImportDestination;
 pub use python::submodule as python_submodule;
 
 /// The manifests that one question has read, and the imports that it has followed.
 #[derive(Default)]
 pub struct ModuleFinder {
-    followed: Memo<(PathBuf, Modules, String), Destination>,
+    followed: Memo<(PathBuf, Modules, String), ImportDestination>,
     crates: cargo::Crates,
     go_modules: go::GoModules,
     node: node::NodeProjects,
@@ -34,11 +34,11 @@ impl ModuleFinder {
     /// For Rust, `module` is the name of a crate.
     pub fn find(
         &self,
-        layout: &Layout,
+        layout: &FileLayout,
         scoping: &Scoping,
         from: FileId,
         module: &str,
-    ) -> Destination {
+    ) -> ImportDestination {
         // The answer depends on the file's extension, so the files of a folder cannot share it.
         if scoping.modules == Modules::FileNames {
             return find_by_file_name(layout, from, module);
@@ -48,23 +48,23 @@ impl ModuleFinder {
             Modules::Python => python::find(layout, scoping, from, module),
             Modules::Node => self.node.find(layout, scoping, from, module),
             Modules::Go => self.go_modules.find(layout, from, module),
-            Modules::Rust if scoping.is_standard(module) => Destination::Standard,
+            Modules::Rust if scoping.is_standard(module) => ImportDestination::Standard,
             Modules::Rust => self.crates.find(layout, from, module),
             Modules::Libraries => dart::find(layout, from, module),
             Modules::Lua => find_required(layout, from, module),
             Modules::Headers | Modules::Shell => find_included(layout, from, module),
             Modules::Namespaces if scoping.includes_files => find_included(layout, from, module),
-            Modules::Namespaces | Modules::FileNames => Destination::Unknown,
+            Modules::Namespaces | Modules::FileNames => ImportDestination::Unknown,
         })
     }
 
     /// Whether a JavaScript file can be imported by a path that lacks the file's own name.
-    pub fn has_other_names(&self, layout: &Layout, file: FileId) -> bool {
+    pub fn has_other_names(&self, layout: &FileLayout, file: FileId) -> bool {
         node::has_other_names(layout, file)
     }
 
     /// The root files of the library crates with this name.
-    pub fn crates_named(&self, layout: &Layout, name: &str) -> Vec<FileId> {
+    pub fn crates_named(&self, layout: &FileLayout, name: &str) -> Vec<FileId> {
         self.crates.named(layout, name)
     }
 }
@@ -85,7 +85,7 @@ mod tests {
             stamp: None,
         };
         let files = ["cart.ml", "cart.mli", "main.ml", "main.mli"].map(file).into();
-        let layout = Layout::of(Listing {
+        let layout = FileLayout::of(Listing {
             files,
             skipped: Vec::new(),
             credentials: Vec::new(),
@@ -97,7 +97,7 @@ mod tests {
         let finder = ModuleFinder::default();
         for (from, expected) in [("main.ml", "cart.ml"), ("main.mli", "cart.mli")] {
             let found = finder.find(&layout, &Scoping::TAGGED, id(from), "Cart");
-            assert_eq!(found, Destination::File(id(expected)));
+            assert_eq!(found, ImportDestination::File(id(expected)));
         }
     }
 }

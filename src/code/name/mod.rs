@@ -14,7 +14,7 @@ pub use segments::{is_composed, segments};
 /// `shop.Cart.total` and `shop::Cart::total()` both have the qualifiers `shop` and `Cart`, and
 /// `total` as their last part. A qualifier may name a definition around it, its file or a folder.
 #[derive(Debug)]
-pub struct Name<'a> {
+pub struct AskedName<'a> {
     pub last: &'a str,
     /// Outermost first.
     pub qualifiers: Vec<&'a str>,
@@ -22,7 +22,7 @@ pub struct Name<'a> {
     pub id: Option<Id<'a>>,
 }
 
-impl<'a> Name<'a> {
+impl<'a> AskedName<'a> {
     /// A name that nothing qualifies.
     pub fn plain(last: &'a str) -> Self {
         Self { last, qualifiers: Vec::new(), id: None }

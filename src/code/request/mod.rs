@@ -13,7 +13,7 @@ const ANY: &str = "ANY";
 ///
 /// `POST /orders/7` fits a route `POST /orders/:id`. It also fits `ANY /orders/*`, but less well.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub verb: Option<&'static str>,
     pub path: &'a str,
 }
@@ -30,7 +30,7 @@ pub struct RouteFit {
     is_spelt_alike: bool,
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     /// Reads `POST /orders` or `/orders`.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (verb, path) = text.trim().split_once(' ').unwrap_or(("", text.trim()));

@@ -4,7 +4,7 @@ use super::resolver::Resolver;
 use super::value::{ModuleRef, Value, definitions_in};
 use crate::code::Gaps;
 use crate::code::layout::FileId;
-use crate::code::name::{Name, qualifiers_of};
+use crate::code::name::{AskedName, qualifiers_of};
 use crate::code::semantics::Space;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ const MAX_SUGGESTIONS: usize = 5;
 ///
 /// For `Cart.total`, the definitions are the `total` that `Cart` has or inherits. `Order.total` is
 /// only a namesake, which an error can suggest.
-pub struct Asked {
+pub struct AskedDefinitions {
     /// In path order.
     pub definitions: Vec<DefId>,
     /// All that have the name, whatever qualifies them.
@@ -23,8 +23,8 @@ pub struct Asked {
     pub gaps: Gaps,
 }
 
-impl Asked {
-    pub fn find(snapshot: &Snapshot, name: &Name) -> Result<Self> {
+impl AskedDefinitions {
+    pub fn find(snapshot: &Snapshot, name: &AskedName) -> Result<Self> {
         let (namesakes, gaps) = snapshot.all_definitions(name.last)?;
         let qualifies = |id: &DefId| {
             let (facts, file) = (snapshot.facts(id.file), snapshot.layout.file(id.file));
@@ -100,7 +100,7 @@ fn is_in_go_package(snapshot: &Snapshot, id: DefId, package: &str) -> bool {
 }
 
 /// Follows the name from its last qualifier that leads somewhere.
-fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &Name<'s>) -> Result<Vec<DefId>> {
+fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &AskedName<'s>) -> Result<Vec<DefId>> {
     for start in (0..name.qualifiers.len()).rev() {
         let found = through_qualifier(snapshot, name, start)?;
         if !found.is_empty() {
@@ -114,12 +114,13 @@ fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &Name<'s>) -> Result
 /// modules with it hand on.
 fn through_qualifier<'s>(
     snapshot: &'s Snapshot<'s>,
-    name: &Name<'s>,
+    name: &AskedName<'s>,
     start: usize,
 ) -> Result<Vec<DefId>> {
     let qualifier = name.qualifiers[start];
     let layout = &snapshot.layout;
-    let outer = Name { last: qualifier, qualifiers: name.qualifiers[..start].to_vec(), id: None };
+    let outer =
+        AskedName { last: qualifier, qualifiers: name.qualifiers[..start].to_vec(), id: None };
     let mut holders: Vec<(FileId, Value)> = Vec::new();
     for id in snapshot.all_definitions(qualifier)?.0.iter() {
         if outer.qualifies(layout.file(id.file), snapshot.facts(id.file), snapshot.definition(*id))

@@ -7,7 +7,7 @@ use super::value::{ModuleRef, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::semantics::{Mark, Space};
 use crate::code::snapshot::DefId;
 
@@ -73,7 +73,7 @@ impl<'s> Resolver<'s> {
 
     pub(super) fn extern_crate(&mut self, file: FileId, name: &'s str) -> Option<Value<'s>> {
         match self.destination(file, name) {
-            Destination::Unknown => None,
+            ImportDestination::Unknown => None,
             destination => Some(self.module_at(file, destination, vec![name])),
         }
     }

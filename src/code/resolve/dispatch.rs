@@ -5,7 +5,7 @@ use super::resolver::Resolver;
 use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Outside, OutsideRole, Typed, definition_of};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -20,31 +20,31 @@ impl<'s> Resolver<'s> {
         bound: DefId,
         receiver: Option<DefId>,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         let language = self.snapshot.language(self.home);
-        let Some(holder) = self.type_around(bound) else { return Verdict::Elsewhere };
+        let Some(holder) = self.type_around(bound) else { return UseVerdict::Elsewhere };
         if targets.members.is_empty() {
-            return Verdict::Elsewhere;
+            return UseVerdict::Elsewhere;
         }
-        let mut verdict = Verdict::Elsewhere;
+        let mut verdict = UseVerdict::Elsewhere;
         for (target, hierarchy) in targets.hierarchies(self.snapshot, language) {
             match self.may_run(bound, holder, receiver, hierarchy, site) {
-                Verdict::Resolved(_) => {
-                    return Verdict::Resolved(Some(if bound.file.is_prelude() {
+                UseVerdict::Resolved(_) => {
+                    return UseVerdict::Resolved(Some(if bound.file.is_prelude() {
                         target
                     } else {
                         bound
                     }));
                 }
-                Verdict::Possible => verdict = Verdict::Possible,
+                UseVerdict::Possible => verdict = UseVerdict::Possible,
                 _ => {}
             }
         }
-        if verdict == Verdict::Elsewhere
+        if verdict == UseVerdict::Elsewhere
             && !bound.file.is_prelude()
             && self.overrides_a_target(targets, bound, holder)
         {
-            return Verdict::Overriding;
+            return UseVerdict::Overriding;
         }
         verdict
     }
@@ -57,7 +57,7 @@ impl<'s> Resolver<'s> {
         receiver: Option<DefId>,
         target: &Hierarchy,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         let scoping = self.scoping(self.home);
         let is_interface = |id: DefId| self.definition(id).kind == Kind::Interface;
         let is_root =
@@ -74,9 +74,9 @@ impl<'s> Resolver<'s> {
                     && scoping.has_only_traits()
                     && receiver.is_some_and(is_interface) =>
                 {
-                    Verdict::Possible
+                    UseVerdict::Possible
                 }
-                _ if site.is_direct => Verdict::Elsewhere,
+                _ if site.is_direct => UseVerdict::Elsewhere,
                 Some(receiver)
                     if !may_be_target(receiver)
                         && (target.is_open
@@ -84,14 +84,14 @@ impl<'s> Resolver<'s> {
                                 && self.definition(receiver).shape.is(Mark::Delegating)
                             || is_interface(receiver) && !target.outside.is_empty()) =>
                 {
-                    Verdict::Possible
+                    UseVerdict::Possible
                 }
-                Some(receiver) if !may_be_target(receiver) => Verdict::Elsewhere,
-                _ => Verdict::Resolved(None),
+                Some(receiver) if !may_be_target(receiver) => UseVerdict::Elsewhere,
+                _ => UseVerdict::Resolved(None),
             };
         }
         if site.is_direct || target.owner == Some(holder) {
-            return Verdict::Elsewhere;
+            return UseVerdict::Elsewhere;
         }
         if self.definition(holder).shape.is(Mark::Structural) {
             return self.may_implement(target.owner, holder);
@@ -109,30 +109,30 @@ impl<'s> Resolver<'s> {
             || may_be_outside_ancestor
             || self.is_mixed_in_before(target, bound, holder, receiver)
         {
-            Verdict::Possible
+            UseVerdict::Possible
         } else {
-            Verdict::Elsewhere
+            UseVerdict::Elsewhere
         }
     }
 
     /// For an interface that a type implements by having its methods.
-    fn may_implement(&mut self, owner: Option<DefId>, interface: DefId) -> Verdict {
+    fn may_implement(&mut self, owner: Option<DefId>, interface: DefId) -> UseVerdict {
         let scoping = self.scoping(self.home);
         // A function or an object literal's method may be put into any object.
         let Some(owner) = owner else {
-            return if scoping.is_dynamic { Verdict::Possible } else { Verdict::Elsewhere };
+            return if scoping.is_dynamic { UseVerdict::Possible } else { UseVerdict::Elsewhere };
         };
         // What an interface declares never runs, so only the calls that bind to it are its own.
         if self.definition(owner).shape.is(Mark::Structural)
             || self.inherits_from(interface, Some(owner))
         {
-            return Verdict::Elsewhere;
+            return UseVerdict::Elsewhere;
         }
         if let Some(is_certain) = self.conformance(owner, interface) {
             return if is_certain && scoping.embeds_bases {
-                Verdict::Resolved(None)
+                UseVerdict::Resolved(None)
             } else {
-                Verdict::Possible
+                UseVerdict::Possible
             };
         }
         // A type that builds on the owner may add the methods that this lacks.
@@ -140,9 +140,9 @@ impl<'s> Resolver<'s> {
             Some(subtypes)
                 if !subtypes.iter().any(|subtype| self.has_methods_of(*subtype, interface)) =>
             {
-                Verdict::Elsewhere
+                UseVerdict::Elsewhere
             }
-            _ => Verdict::Possible,
+            _ => UseVerdict::Possible,
         }
     }
 
@@ -174,12 +174,12 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         callee: &Outside<'s>,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         if targets.is_empty() {
             return self.judge_undefined(targets, callee, site);
         }
-        if site.if_unknown != Verdict::Possible {
-            return Verdict::Elsewhere;
+        if site.if_unknown != UseVerdict::Possible {
+            return UseVerdict::Elsewhere;
         }
         let language = self.snapshot.language(self.home);
         // A bare name was only taken for an inherited member because nothing else was found.
@@ -188,13 +188,13 @@ impl<'s> Resolver<'s> {
             && !site.is_direct
             && targets.has_any(language, false)
         {
-            return Verdict::Possible;
+            return UseVerdict::Possible;
         }
-        let mut verdict = Verdict::Elsewhere;
+        let mut verdict = UseVerdict::Elsewhere;
         for (target, hierarchy) in targets.hierarchies(self.snapshot, language) {
             match self.may_run_from_outside(callee, target, hierarchy, site) {
-                Verdict::Resolved(_) => return Verdict::Resolved(Some(target)),
-                Verdict::Possible => verdict = Verdict::Possible,
+                UseVerdict::Resolved(_) => return UseVerdict::Resolved(Some(target)),
+                UseVerdict::Possible => verdict = UseVerdict::Possible,
                 _ => {}
             }
         }
@@ -207,7 +207,7 @@ impl<'s> Resolver<'s> {
         target: DefId,
         hierarchy: &Hierarchy,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         let scoping = self.scoping(self.home);
         let receiver = callee.path.iter().rev().nth(1);
         let is_named_ancestor =
@@ -221,7 +221,7 @@ impl<'s> Resolver<'s> {
                 true
             }
             (Some(class), _) if hierarchy.ancestors.contains(&class) && is_named_ancestor => {
-                return Verdict::Resolved(None);
+                return UseVerdict::Resolved(None);
             }
             (Some(class), _) => {
                 hierarchy.ancestors.contains(&class)
@@ -238,7 +238,7 @@ impl<'s> Resolver<'s> {
                 ancestor.file.is_prelude()
                     && self.definition(*ancestor).name.rsplit('_').next() == receiver.copied()
             }),
-            _ if is_named_ancestor => return Verdict::Resolved(None),
+            _ if is_named_ancestor => return UseVerdict::Resolved(None),
             _ if scoping.embeds_bases => {
                 !callee.is_standard
                     || receiver.is_none() && self.implements_a_standard_interface(target, hierarchy)
@@ -251,7 +251,7 @@ impl<'s> Resolver<'s> {
                     || hierarchy.is_open
             }
         };
-        if is_possible { Verdict::Possible } else { Verdict::Elsewhere }
+        if is_possible { UseVerdict::Possible } else { UseVerdict::Elsewhere }
     }
 
     fn implements_a_standard_interface(&mut self, method: DefId, hierarchy: &Hierarchy) -> bool {

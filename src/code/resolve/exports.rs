@@ -4,7 +4,7 @@ use super::resolver::{Lookup, Resolver};
 use super::value::{Env, ModuleRef, Value};
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::modules::{Destination, python_submodule};
+use crate::code::modules::{ImportDestination, python_submodule};
 use crate::code::semantics::{Import, Space};
 use std::path::Path;
 
@@ -152,7 +152,7 @@ impl<'s> Resolver<'s> {
     /// A package's name need not be the end of its path.
     fn go_package_named(&mut self, file: FileId, name: &str) -> Option<Value<'s>> {
         self.semantics(file).imports.iter().find_map(|import| {
-            let Destination::Folder(folder) = self.destination(file, &import.module) else {
+            let ImportDestination::Folder(folder) = self.destination(file, &import.module) else {
                 return None;
             };
             let files = self.snapshot.layout.sources_in(&folder);

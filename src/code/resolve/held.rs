@@ -3,7 +3,7 @@
 
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::semantics::{Expr, ExprId};
 
 impl Resolver<'_> {
@@ -12,10 +12,10 @@ impl Resolver<'_> {
         &self,
         targets: &Targets,
         callee: ExprId,
-        verdict: Verdict,
-    ) -> Verdict {
+        verdict: UseVerdict,
+    ) -> UseVerdict {
         match self.semantics(self.home).expr(callee) {
-            _ if matches!(verdict, Verdict::Resolved(_)) => verdict,
+            _ if matches!(verdict, UseVerdict::Resolved(_)) => verdict,
             Expr::Local { declared_at, value } => {
                 // The variable may be declared first and given the function later, so that it can recur.
                 let facts = self.facts(self.home);
@@ -24,15 +24,15 @@ impl Resolver<'_> {
                 let mut held = held.filter(|id| self.definition(**id).enclosing == around);
                 match held.clone().find(|id| self.definition(**id).place.byte == declared_at) {
                     Some(id) if !matches!(facts.semantics.expr(value), Expr::Either(_)) => {
-                        Verdict::Resolved(Some(*id))
+                        UseVerdict::Resolved(Some(*id))
                     }
                     _ if held.any(|id| self.definition(*id).place.byte >= declared_at) => {
-                        Verdict::Possible
+                        UseVerdict::Possible
                     }
                     _ => verdict,
                 }
             }
-            Expr::Member { .. } if targets.has_held_entry => Verdict::Possible,
+            Expr::Member { .. } if targets.has_held_entry => UseVerdict::Possible,
             _ => verdict,
         }
     }

@@ -1,7 +1,7 @@
 //! The subtypes of a type, and the methods that override or implement one.
 
 use super::resolver::Resolver;
-use super::subtypes::{Base, Implementation, subtypes};
+use super::subtypes::{Implementation, WantedBase, subtypes};
 use super::targets::Targets;
 use super::types::{DefinitionNature, nature_of};
 use crate::code::layout::FileId;
@@ -26,7 +26,7 @@ impl Implementations {
     pub fn of(
         snapshot: &Snapshot,
         targets: &Targets,
-        base: &Base,
+        base: &WantedBase,
         namesakes: &[DefId],
         gaps: &mut Gaps,
     ) -> Result<Self> {
@@ -42,7 +42,8 @@ impl Implementations {
             types.iter().any(|id| snapshot.language(id.file).scoping.embeds_bases);
         let mut found = Self { may_be_implicit, ..Self::default() };
         if !types.is_empty() || members.is_empty() {
-            let base = Base { definitions: &types, arguments: base.arguments.clone(), ..*base };
+            let base =
+                WantedBase { definitions: &types, arguments: base.arguments.clone(), ..*base };
             (found.certain, found.possible) = subtypes(snapshot, &base, gaps)?;
         }
         found.may_be_implicit |= found.certain.iter().any(|found| {

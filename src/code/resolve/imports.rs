@@ -6,7 +6,7 @@ use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::semantics::{Import, Space};
 use crate::code::snapshot::DefId;
 
@@ -19,8 +19,7 @@ impl<'s> Resolver<'s> {
             Modules::Namespaces | Modules::Headers => self.imported_path(file, path, byte),
             _ => {
                 let destination = self.destination(file, path);
-                let is_listed =
-                    matches!(destination, Destination::File(file) if !self.only_declares(file));
+                let is_listed = matches!(destination, ImportDestination::File(file) if !self.only_declares(file));
                 if scoping.modules == Modules::Node
                     && !is_listed
                     && let Some(ambient) = self.ambient_module(file, path)
@@ -61,9 +60,9 @@ impl<'s> Resolver<'s> {
         })
     }
 
-    pub fn destination(&self, file: FileId, path: &str) -> Destination {
+    pub fn destination(&self, file: FileId, path: &str) -> ImportDestination {
         if file.is_prelude() {
-            return Destination::Standard;
+            return ImportDestination::Standard;
         }
         self.snapshot.modules.find(&self.snapshot.layout, self.scoping(file), file, path)
     }
@@ -72,24 +71,24 @@ impl<'s> Resolver<'s> {
     pub(super) fn module_at(
         &mut self,
         from: FileId,
-        destination: Destination,
+        destination: ImportDestination,
         path: Vec<&'s str>,
     ) -> Value<'s> {
         match destination {
-            Destination::File(file) => Value::Module(ModuleRef::File(file)),
-            Destination::Folder(folder) => Value::Module(ModuleRef::Folder(folder)),
-            Destination::Perhaps(file) => {
+            ImportDestination::File(file) => Value::Module(ModuleRef::File(file)),
+            ImportDestination::Folder(folder) => Value::Module(ModuleRef::Folder(folder)),
+            ImportDestination::Perhaps(file) => {
                 Value::either([Value::Module(ModuleRef::File(file)), Value::Unknown])
             }
-            Destination::Standard => self.outside_path(path, true),
+            ImportDestination::Standard => self.outside_path(path, true),
             // A package that others take for the standard library's is treated as such.
-            Destination::Package
+            ImportDestination::Package
                 if path.first().is_some_and(|name| self.scoping(from).is_standard(name)) =>
             {
                 self.outside_path(path, true)
             }
-            Destination::Package => self.outside_path(path, false),
-            Destination::Unknown => Value::Unknown,
+            ImportDestination::Package => self.outside_path(path, false),
+            ImportDestination::Unknown => Value::Unknown,
         }
     }
 

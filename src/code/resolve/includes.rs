@@ -3,11 +3,11 @@
 use super::resolver::{Lookup, Resolver};
 use super::targets::Targets;
 use super::value::Value;
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::Call;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::name::segments;
 use crate::code::semantics::{Import, Space};
 use crate::code::snapshot::DefId;
@@ -26,7 +26,7 @@ impl<'s> Resolver<'s> {
         let imports = self.semantics(file).imports.iter();
         imports.filter(|import| import.name == Import::INCLUDE).filter_map(
             move |include| match self.destination(file, &include.module) {
-                Destination::File(included) if included != file => Some((included, include)),
+                ImportDestination::File(included) if included != file => Some((included, include)),
                 _ => None,
             },
         )
@@ -100,14 +100,14 @@ impl<'s> Resolver<'s> {
         &self,
         targets: &Targets,
         call: &Call,
-        verdict: Verdict,
-    ) -> Verdict {
+        verdict: UseVerdict,
+    ) -> UseVerdict {
         if !self.scoping(self.home).includes_files || call.name != targets.name {
             return verdict;
         }
         match verdict {
-            Verdict::Resolved(Some(id)) if !self.adds_a_method(id) => verdict,
-            _ if targets.definitions().any(|id| self.adds_a_method(id)) => Verdict::Possible,
+            UseVerdict::Resolved(Some(id)) if !self.adds_a_method(id) => verdict,
+            _ if targets.definitions().any(|id| self.adds_a_method(id)) => UseVerdict::Possible,
             _ => verdict,
         }
     }

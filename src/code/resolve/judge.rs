@@ -6,7 +6,7 @@ use super::site::UseSite;
 use super::targets::Targets;
 use super::types::{DefinitionNature, nature_of};
 use super::value::{BoundDefinition, Env, ModuleRef, Named, NamespaceOrigin, Value};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -16,13 +16,13 @@ use crate::code::{Call, Kind};
 const MAX_ALIASES: u32 = 24;
 
 impl<'s> Resolver<'s> {
-    pub fn judge_call(&mut self, targets: &Targets, call: &Call) -> Verdict {
-        let Some((callee, arguments)) = self.callee_of(call) else { return Verdict::Elsewhere };
+    pub fn judge_call(&mut self, targets: &Targets, call: &Call) -> UseVerdict {
+        let Some((callee, arguments)) = self.callee_of(call) else { return UseVerdict::Elsewhere };
         let mut site =
             UseSite { arguments: Some(arguments), ..self.site(targets, self.home, callee) };
         // Without a definition, every call that is spelt so counts, even one of a parameter.
         if targets.is_empty() && targets.outside.is_none() && call.name == targets.name {
-            site.if_unknown = Verdict::Possible;
+            site.if_unknown = UseVerdict::Possible;
         }
         // C#'s `new(…)` and Swift's `.init(…)` leave the type to their context.
         let semantics = self.semantics(self.home);
@@ -34,7 +34,7 @@ impl<'s> Resolver<'s> {
             _ => false,
         };
         if lacks_type && !targets.constructed.is_empty() {
-            site.if_unknown = Verdict::Possible;
+            site.if_unknown = UseVerdict::Possible;
         }
         if let Some(verdict) = self.judge_spelling(targets, call, site) {
             return verdict;
@@ -42,8 +42,8 @@ impl<'s> Resolver<'s> {
         let meaning = self.callee_meaning(callee);
         let meaning = self.implementation_called(call.expr, &meaning).unwrap_or(meaning);
         let verdict = match self.judge(targets, &meaning, site) {
-            Verdict::Elsewhere if self.may_reach_after_test(targets, call, site) => {
-                Verdict::Possible
+            UseVerdict::Elsewhere if self.may_reach_after_test(targets, call, site) => {
+                UseVerdict::Possible
             }
             verdict => verdict,
         };
@@ -66,16 +66,16 @@ impl<'s> Resolver<'s> {
     }
 
     /// For a use that is no call.
-    pub fn judge_expression(&mut self, targets: &Targets, expr: ExprId) -> Verdict {
+    pub fn judge_expression(&mut self, targets: &Targets, expr: ExprId) -> UseVerdict {
         let (site, meaning) = (self.site(targets, self.home, expr), self.meaning_of_word(expr));
         self.judge(targets, &meaning, site)
     }
 
     /// For what a variable, an export or a type alias is given.
-    pub fn judge_alias(&mut self, targets: &Targets, value: ExprId) -> Verdict {
+    pub fn judge_alias(&mut self, targets: &Targets, value: ExprId) -> UseVerdict {
         let named = self.semantics(self.home).seen_through(value);
         match self.judge_expression(targets, named) {
-            Verdict::Elsewhere if !targets.constructed.is_empty() => {
+            UseVerdict::Elsewhere if !targets.constructed.is_empty() => {
                 self.judge_construction(targets, named)
             }
             verdict => verdict,
@@ -83,7 +83,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// For making a value of a type that is written somewhere, with any arguments.
-    pub fn judge_construction(&mut self, targets: &Targets, class: ExprId) -> Verdict {
+    pub fn judge_construction(&mut self, targets: &Targets, class: ExprId) -> UseVerdict {
         let named = self.semantics(self.home).seen_through(class);
         let site = UseSite {
             arguments: Some(ExprList::default()),
@@ -94,20 +94,20 @@ impl<'s> Resolver<'s> {
     }
 
     /// For the import at a position in the file's list.
-    pub fn judge_import(&mut self, targets: &Targets, position: usize) -> Verdict {
+    pub fn judge_import(&mut self, targets: &Targets, position: usize) -> UseVerdict {
         let arguments = if targets.counts_subtypes { Some(ExprList::default()) } else { None };
         let site = UseSite {
             arguments,
-            if_unknown: Verdict::Possible,
+            if_unknown: UseVerdict::Possible,
             ..self.site(targets, self.home, ExprId::UNKNOWN)
         };
-        let mut verdict = Verdict::Elsewhere;
+        let mut verdict = UseVerdict::Elsewhere;
         for space in [Space::Callee, Space::Type, Space::Macro] {
             match self
                 .import_value(self.home, position, space)
                 .map(|meaning| self.judge(targets, &meaning, site))
             {
-                Some(resolved @ Verdict::Resolved(_)) => return resolved,
+                Some(resolved @ UseVerdict::Resolved(_)) => return resolved,
                 Some(other) if space != Space::Macro => verdict = verdict.or(other),
                 _ => {}
             }
@@ -121,13 +121,13 @@ impl<'s> Resolver<'s> {
         let site = self.site(targets, self.home, ExprId::UNKNOWN);
         match self.judge_dispatch(targets, id, None, site) {
             _ if targets.contains(id) => Some(true),
-            Verdict::Possible => Some(false),
-            Verdict::Elsewhere
+            UseVerdict::Possible => Some(false),
+            UseVerdict::Elsewhere
                 if targets.members.is_empty() || self.definition(id).kind != Kind::Method =>
             {
                 None
             }
-            Verdict::Elsewhere => {
+            UseVerdict::Elsewhere => {
                 self.overrides(targets, &Vec::from_iter(targets.definitions()), id)
             }
             _ => Some(true),
@@ -139,9 +139,9 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         meaning: &Value<'s>,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         if site.aliases > MAX_ALIASES {
-            return Verdict::Possible;
+            return UseVerdict::Possible;
         }
         let behind = UseSite { aliases: site.aliases + 1, ..site };
         match meaning {
@@ -154,8 +154,8 @@ impl<'s> Resolver<'s> {
                     .filter(|alternative| !matches!(alternative, Value::Overridable));
                 let verdicts: Vec<_> =
                     others.map(|alternative| self.judge(targets, alternative, behind)).collect();
-                match verdicts.into_iter().reduce(Verdict::or).unwrap_or(site.if_unknown) {
-                    Verdict::Elsewhere if is_overridable => site.if_unknown,
+                match verdicts.into_iter().reduce(UseVerdict::or).unwrap_or(site.if_unknown) {
+                    UseVerdict::Elsewhere if is_overridable => site.if_unknown,
                     verdict => verdict,
                 }
             }
@@ -163,7 +163,7 @@ impl<'s> Resolver<'s> {
             Value::Type(typed)
                 if targets.contains(typed.definition) && site.arguments.is_none() =>
             {
-                Verdict::Resolved(Some(typed.definition))
+                UseVerdict::Resolved(Some(typed.definition))
             }
             Value::Type(typed) if site.arguments.is_some() => {
                 let is_object = self.definition(typed.definition).shape.is(Mark::Static);
@@ -176,13 +176,13 @@ impl<'s> Resolver<'s> {
                     Some(constructors) if !targets.constructed.is_empty() => {
                         self.judge(targets, &constructors, UseSite { is_direct: true, ..behind })
                     }
-                    _ => Verdict::Elsewhere,
+                    _ => UseVerdict::Elsewhere,
                 };
                 let is_wanted =
                     self.parts(typed.definition).into_iter().any(|part| targets.contains(part));
                 match by_constructor {
-                    Verdict::Resolved(_) => by_constructor,
-                    _ if is_wanted => Verdict::Resolved(Some(typed.definition)),
+                    UseVerdict::Resolved(_) => by_constructor,
+                    _ if is_wanted => UseVerdict::Resolved(Some(typed.definition)),
                     _ => by_constructor,
                 }
             }
@@ -193,16 +193,21 @@ impl<'s> Resolver<'s> {
             Value::Module(ModuleRef::Namespace(..)) => site.if_unknown,
             Value::Module(module) => self
                 .whole_export(module)
-                .map_or(Verdict::Elsewhere, |whole| self.judge(targets, &whole, behind)),
+                .map_or(UseVerdict::Elsewhere, |whole| self.judge(targets, &whole, behind)),
             // A member of an object type may be any function.
             Value::Written(_) if site.has_receiver => site.if_unknown,
             Value::Unknown | Value::Nothing | Value::Overridable => site.if_unknown,
             _ if targets.is_empty() => site.if_unknown,
-            _ => Verdict::Elsewhere,
+            _ => UseVerdict::Elsewhere,
         }
     }
 
-    fn judge_named(&mut self, targets: &Targets, named: &Named<'s>, site: UseSite<'s>) -> Verdict {
+    fn judge_named(
+        &mut self,
+        targets: &Targets,
+        named: &Named<'s>,
+        site: UseSite<'s>,
+    ) -> UseVerdict {
         let has_overloads = self.scoping(self.home).has_overloads;
         let is_function = |bound: &BoundDefinition| {
             nature_of(self.definition(bound.definition)) == DefinitionNature::Function
@@ -224,13 +229,14 @@ impl<'s> Resolver<'s> {
             .map(|bound| (bound.definition, self.judge_definition(targets, named, bound, site)))
             .collect();
         let is_body = |id: DefId| !self.definition(id).shape.is(Mark::Declaration);
-        let hits = verdicts.iter().filter(|(_, verdict)| matches!(verdict, Verdict::Resolved(_)));
+        let hits =
+            verdicts.iter().filter(|(_, verdict)| matches!(verdict, UseVerdict::Resolved(_)));
         let Some(&(hit, resolved)) = hits.min_by_key(|(id, _)| !is_body(*id)) else {
             let verdict = verdicts
                 .iter()
                 .map(|(_, verdict)| *verdict)
-                .reduce(Verdict::or)
-                .unwrap_or(Verdict::Elsewhere);
+                .reduce(UseVerdict::or)
+                .unwrap_or(UseVerdict::Elsewhere);
             // The call must be of something that was not found.
             return if is_misfit { verdict.or(site.if_unknown) } else { verdict };
         };
@@ -243,8 +249,8 @@ impl<'s> Resolver<'s> {
         };
         let has_rival = verdicts
             .iter()
-            .any(|(id, verdict)| !matches!(verdict, Verdict::Resolved(_)) && is_rival(*id));
-        if has_rival || is_misfit { Verdict::Possible } else { resolved }
+            .any(|(id, verdict)| !matches!(verdict, UseVerdict::Resolved(_)) && is_rival(*id));
+        if has_rival || is_misfit { UseVerdict::Possible } else { resolved }
     }
 
     fn judge_definition(
@@ -253,7 +259,7 @@ impl<'s> Resolver<'s> {
         named: &Named<'s>,
         bound: &BoundDefinition<'s>,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         let (id, definition) = (bound.definition, self.definition(bound.definition));
         let nature = nature_of(definition);
         if matches!(nature, DefinitionNature::Type | DefinitionNature::Alias)
@@ -263,7 +269,7 @@ impl<'s> Resolver<'s> {
             let verdict =
                 self.judge(targets, &class, UseSite { aliases: site.aliases + 1, ..site });
             return if targets.contains(id) && !verdict.may_reach() {
-                Verdict::Resolved(Some(id))
+                UseVerdict::Resolved(Some(id))
             } else {
                 verdict
             };
@@ -276,15 +282,15 @@ impl<'s> Resolver<'s> {
                     .receiver
                     .is_some_and(|holder| self.definition(holder).kind == Kind::Interface);
             return if names_trait && site.arguments.is_some() {
-                Verdict::Possible
+                UseVerdict::Possible
             } else {
-                Verdict::Resolved(Some(id))
+                UseVerdict::Resolved(Some(id))
             };
         }
         if targets.is_empty() && id.file.is_prelude() {
             return self.judge_prelude(targets, id, named.receiver);
         }
-        let mut verdict = Verdict::Elsewhere;
+        let mut verdict = UseVerdict::Elsewhere;
         if definition.name == targets.name {
             verdict = self.judge_dispatch(targets, id, named.receiver, site);
         }
@@ -293,7 +299,7 @@ impl<'s> Resolver<'s> {
             || nature == DefinitionNature::Holder
                 && !definition.shape.is(Mark::Typed)
                 && !definition.kind.is_callable();
-        if verdict == Verdict::Elsewhere && is_alias {
+        if verdict == UseVerdict::Elsewhere && is_alias {
             let written = definition.shape.value;
             let held =
                 self.meaning(id.file, self.semantics(id.file).seen_through(written), &bound.env);

@@ -3,7 +3,7 @@
 use super::resolver::Resolver;
 use super::value::{ModuleRef, Value};
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::semantics::{Import, Space};
 
 impl<'s> Resolver<'s> {
@@ -43,7 +43,7 @@ impl<'s> Resolver<'s> {
             return file;
         };
         match self.destination(file, &part_of.module) {
-            Destination::File(library) => library,
+            ImportDestination::File(library) => library,
             // `part of a.b;` names no file.
             _ => self.includers(file).first().map_or(file, |(library, _)| *library),
         }
@@ -76,10 +76,11 @@ impl<'s> Resolver<'s> {
                 continue;
             }
             let destination = self.destination(file, &import.module);
-            if let Destination::File(library) | Destination::Perhaps(library) = destination
+            if let ImportDestination::File(library) | ImportDestination::Perhaps(library) =
+                destination
                 && let Some(found) = self.export(&ModuleRef::File(library), name, space)
             {
-                let is_sure = destination == Destination::File(library);
+                let is_sure = destination == ImportDestination::File(library);
                 return Some(if is_sure { found } else { Value::either([found, Value::Unknown]) });
             }
         }

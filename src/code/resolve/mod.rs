@@ -78,13 +78,13 @@ mod value;
 mod verdict;
 mod views;
 
-pub use asked::Asked;
+pub use asked::AskedDefinitions;
 pub use implementations::Implementations;
 pub use messages::senders_to;
 pub use position::{Callee, Meaning};
 pub use rank::{UnresolvedUse, in_order_of_rank, ranked};
 pub use resolver::Resolver;
-pub use routes::{Serving, serving};
-pub use subtypes::{Base, Implementation};
+pub use routes::{ServingRoute, serving};
+pub use subtypes::{Implementation, WantedBase};
 pub use targets::Targets;
-pub use verdict::Verdict;
+pub use verdict::UseVerdict;

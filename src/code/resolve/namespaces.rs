@@ -10,7 +10,7 @@ use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::name::segments;
 use crate::code::semantics::{Import, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -218,7 +218,7 @@ impl<'s> Resolver<'s> {
             for include in
                 self.semantics(next).imports.iter().filter(|import| import.name == Import::INCLUDE)
             {
-                if let Destination::File(header) = self.destination(next, &include.module)
+                if let ImportDestination::File(header) = self.destination(next, &include.module)
                     && seen.insert(header)
                 {
                     pending.push_back(header);

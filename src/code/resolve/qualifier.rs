@@ -5,7 +5,7 @@ use crate::code::Wanted;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::snapshot::Snapshot;
 
 /// What a qualifier is that leads to no definition.
@@ -62,6 +62,6 @@ fn is_module_in(snapshot: &Snapshot, file: FileId, qualifier: &str) -> bool {
     snapshot.language(file).scoping.modules == Modules::Rust
         && matches!(
             Resolver::new(snapshot, file).destination(file, qualifier),
-            Destination::Package | Destination::Standard
+            ImportDestination::Package | ImportDestination::Standard
         )
 }

@@ -9,7 +9,7 @@ use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;
-use crate::code::request::{Request, RouteFit, under_mounts};
+use crate::code::request::{HttpRequest, RouteFit, under_mounts};
 use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
@@ -17,7 +17,7 @@ use crate::code::{Gaps, Language, Span, Symbol, Wanted};
 use crate::error::Result;
 
 /// A route that serves a request, with the definitions that handle it.
-pub struct Serving {
+pub struct ServingRoute {
     /// Its signature has the whole path.
     pub route: Symbol,
     pub definition: DefId,
@@ -26,7 +26,7 @@ pub struct Serving {
     pub is_certain: bool,
 }
 
-impl Serving {
+impl ServingRoute {
     /// The last handler, since those before it are middleware. One without a name is the route's own text.
     pub fn code(&self) -> DefId {
         self.handlers.last().copied().unwrap_or(self.definition)
@@ -50,7 +50,7 @@ impl ResolvedMount<'_> {
 }
 
 /// The routes in the snapshot's scope that suit the request best.
-pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, Gaps)> {
+pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<ServingRoute>, Gaps)> {
     let has_frameworks = |id: &FileId| {
         FRAMEWORKS.iter().any(|framework| framework.family == snapshot.language(*id).family())
     };
@@ -106,7 +106,7 @@ struct RouteCandidate<'s> {
 impl<'s> RouteCandidate<'s> {
     fn of(
         snapshot: &'s Snapshot,
-        request: &Request,
+        request: &HttpRequest,
         file: FileId,
         site: &'s RouteSite<'s>,
         mounts: &[ResolvedMount],
@@ -129,7 +129,7 @@ impl<'s> RouteCandidate<'s> {
         Some(Self { file, site, verb, path, is_mounted_path, fit })
     }
 
-    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> Serving {
+    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> ServingRoute {
         let definition = DefId { file: self.file, index: self.site.index };
         let mut route = snapshot.symbol(definition);
         let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
@@ -138,7 +138,7 @@ impl<'s> RouteCandidate<'s> {
         if handlers.is_empty() {
             handlers = implementations(snapshot, self.file, self.site, mounts);
         }
-        Serving { route, definition, handlers, is_certain: self.fit.is_whole }
+        ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole }
     }
 }
 

@@ -4,7 +4,7 @@ use super::resolver::Resolver;
 use super::targets::Targets;
 use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Value};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
@@ -19,7 +19,7 @@ pub(super) struct UseSite<'s> {
     /// It is `None` unless the use is a call.
     pub arguments: Option<ExprList>,
     /// The verdict if nothing is known of what it means.
-    pub if_unknown: Verdict,
+    pub if_unknown: UseVerdict,
     /// It names the type to look in, as `super.f()` does, so no override can take the call.
     pub is_direct: bool,
     /// The name before the last dot.
@@ -79,7 +79,7 @@ impl<'s> Resolver<'s> {
         let scoping = &language.scoping;
         let mut site = UseSite {
             arguments: None,
-            if_unknown: Verdict::Elsewhere,
+            if_unknown: UseVerdict::Elsewhere,
             is_direct: false,
             qualifier: None,
             has_receiver: false,
@@ -122,7 +122,7 @@ impl<'s> Resolver<'s> {
             _ => false,
         };
         if may_be_meant {
-            site.if_unknown = Verdict::Possible;
+            site.if_unknown = UseVerdict::Possible;
         }
         if targets.is_empty() && semantics.final_name(expr) == Some(targets.name) {
             site.if_unknown = targets.verdict_on_unknown(site);

@@ -6,7 +6,7 @@ use super::resolver::Resolver;
 use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Env, Value, definitions_in};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, Space};
 use crate::code::{Call, Kind, LANGUAGES};
@@ -39,11 +39,14 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         call: &Call,
         site: UseSite<'s>,
-    ) -> Option<Verdict> {
+    ) -> Option<UseVerdict> {
         if targets.queueing_names().contains(&call.name) {
             let job = self.queued_job(call).unwrap_or(Value::Nothing);
-            let if_unknown =
-                if matches!(job, Value::Nothing) { Verdict::Elsewhere } else { Verdict::Possible };
+            let if_unknown = if matches!(job, Value::Nothing) {
+                UseVerdict::Elsewhere
+            } else {
+                UseVerdict::Possible
+            };
             return Some(self.judge(targets, &job, UseSite { if_unknown, ..site }));
         }
         let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
@@ -59,7 +62,7 @@ impl<'s> Resolver<'s> {
         let is_not_read = call.spelling == Spelling::Assigned
             && !targets.is_empty()
             && targets.definitions().all(is_only_method);
-        if is_not_read { Some(Verdict::Elsewhere) } else { None }
+        if is_not_read { Some(UseVerdict::Elsewhere) } else { None }
     }
 
     /// `Job.perform_later` runs the `perform` of a new `Job`, and so does `Job.set(…).perform_later`.
@@ -94,7 +97,7 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         call: &Call,
         mut site: UseSite<'s>,
-    ) -> Option<Verdict> {
+    ) -> Option<UseVerdict> {
         let (file, semantics) = (self.home, self.semantics(self.home));
         let is_construction = matches!(semantics.expr(call.expr), Expr::New { .. });
         let mut definitions = targets.definitions().map(|id| self.definition(id));
@@ -111,7 +114,8 @@ impl<'s> Resolver<'s> {
             }
             _ => Value::Unknown,
         };
-        site.if_unknown = if is_construction { Verdict::Elsewhere } else { Verdict::Possible };
+        site.if_unknown =
+            if is_construction { UseVerdict::Elsewhere } else { UseVerdict::Possible };
         Some(self.judge(targets, &meaning, site))
     }
 }

@@ -22,7 +22,7 @@ pub enum Implementation {
 }
 
 /// What is to be implemented.
-pub struct Base<'a> {
+pub struct WantedBase<'a> {
     pub name: &'a str,
     /// The module that a type from outside the project must lie in.
     pub qualifier: Option<&'a str>,
@@ -43,7 +43,7 @@ struct Inheritance {
 /// of the language is looked at.
 pub(super) fn subtypes(
     snapshot: &Snapshot,
-    wanted: &Base,
+    wanted: &WantedBase,
     gaps: &mut Gaps,
 ) -> Result<(Vec<Implementation>, Vec<DefId>)> {
     let homes = match wanted.definitions {
@@ -97,7 +97,7 @@ pub(super) fn subtypes(
 
 impl<'s> Resolver<'s> {
     /// Each base that the file gives to a type. One that needs no naming counts only if it is wanted.
-    fn inheritances(&mut self, wanted: &Base) -> Vec<Inheritance> {
+    fn inheritances(&mut self, wanted: &WantedBase) -> Vec<Inheritance> {
         let (file, facts) = (self.home, self.facts(self.home));
         let mut edges = Vec::new();
         for (definition, index) in facts.definitions.iter().zip(0..) {
@@ -140,7 +140,12 @@ impl<'s> Resolver<'s> {
     }
 
     /// In Go a type implements an interface by having its methods. In other languages it then may.
-    fn add_conformances(&mut self, wanted: &Base, class: DefId, edges: &mut Vec<Inheritance>) {
+    fn add_conformances(
+        &mut self,
+        wanted: &WantedBase,
+        class: DefId,
+        edges: &mut Vec<Inheritance>,
+    ) {
         let is_certain = self.scoping(class.file).embeds_bases;
         let standard = self.standard_interface(wanted);
         for &interface in wanted.definitions.iter().chain(&standard) {
@@ -162,7 +167,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// Go's `fmt.Stringer` or `error`, if that is what is wanted.
-    fn standard_interface(&self, wanted: &Base) -> Option<DefId> {
+    fn standard_interface(&self, wanted: &WantedBase) -> Option<DefId> {
         let scoping = self.scoping(self.home);
         if !scoping.embeds_bases || !wanted.definitions.is_empty() {
             return None;
@@ -180,7 +185,7 @@ impl<'s> Resolver<'s> {
 
     fn add_bases(
         &mut self,
-        wanted: &Base,
+        wanted: &WantedBase,
         written: &[ExprId],
         subtype: Implementation,
         edges: &mut Vec<Inheritance>,
@@ -231,7 +236,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn is_wanted(&self, value: &Value<'s>, wanted: &Base) -> bool {
+    fn is_wanted(&self, value: &Value<'s>, wanted: &WantedBase) -> bool {
         match value {
             Value::Instance(typed) if typed.definition.file.is_prelude() => {
                 wanted.definitions.is_empty() && self.type_name(value) == Some(wanted.name)
@@ -260,7 +265,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// Whether a subtype gives the base its wanted type arguments. It is `None` if that cannot be told.
-    fn gives_arguments(&mut self, subtype: DefId, wanted: &Base) -> Option<bool> {
+    fn gives_arguments(&mut self, subtype: DefId, wanted: &WantedBase) -> Option<bool> {
         let typed = Typed::bare(subtype);
         let mut ancestors = Vec::new();
         self.add_lineage(&Value::Instance(Rc::clone(&typed)), &mut Vec::new(), &mut ancestors);

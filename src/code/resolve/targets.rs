@@ -8,7 +8,7 @@ use super::hierarchy::Hierarchy;
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
 use super::types::{DefinitionNature, nature_of};
-use crate::code::name::{Name, segments};
+use crate::code::name::{AskedName, segments};
 use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Kind, Language, SourceFile};
@@ -44,7 +44,7 @@ pub struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(snapshot: &Snapshot, name: &Name<'a>, asked: &[DefId]) -> Self {
+    pub fn new(snapshot: &Snapshot, name: &AskedName<'a>, asked: &[DefId]) -> Self {
         let mut targets = Self {
             name: name.last,
             definitions: asked.iter().copied().collect(),

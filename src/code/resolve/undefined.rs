@@ -5,7 +5,7 @@ use super::resolver::Resolver;
 use super::site::UseSite;
 use super::targets::Targets;
 use super::value::{Outside, OutsideRole, Typed, definition_of};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::snapshot::DefId;
 
 impl<'s> Resolver<'s> {
@@ -15,25 +15,25 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         callee: &Outside<'s>,
         site: UseSite<'s>,
-    ) -> Verdict {
+    ) -> UseVerdict {
         // After `const Cron = require("croner")` a package goes by a name that its path lacks.
-        let is_spelt_so = targets.outside.is_none() && site.if_unknown == Verdict::Possible;
+        let is_spelt_so = targets.outside.is_none() && site.if_unknown == UseVerdict::Possible;
         if callee.path.last() != Some(&targets.name)
             && !(is_spelt_so && targets.removed_from.is_empty())
         {
-            return Verdict::Elsewhere;
+            return UseVerdict::Elsewhere;
         }
-        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+        let Some((qualifier, _)) = targets.outside else { return UseVerdict::Resolved(None) };
         if callee.path[..callee.path.len() - 1].contains(&qualifier)
             || site.qualifier == Some(qualifier)
             || self.has_ancestor_named(callee.inherited_by, qualifier)
         {
-            return Verdict::Resolved(None);
+            return UseVerdict::Resolved(None);
         }
         if callee.path.len() == 1 && callee.role != OutsideRole::Path {
             site.if_unknown
         } else {
-            Verdict::Elsewhere
+            UseVerdict::Elsewhere
         }
     }
 
@@ -42,14 +42,14 @@ impl<'s> Resolver<'s> {
         targets: &Targets,
         bound: DefId,
         receiver: Option<DefId>,
-    ) -> Verdict {
-        let Some((qualifier, _)) = targets.outside else { return Verdict::Resolved(None) };
+    ) -> UseVerdict {
+        let Some((qualifier, _)) = targets.outside else { return UseVerdict::Resolved(None) };
         let definition = self.definition(bound);
         let mut names = definition.name.split('_').chain(self.facts(bound.file).parent(definition));
         if names.any(|name| name == qualifier) || self.has_ancestor_named(receiver, qualifier) {
-            Verdict::Resolved(None)
+            UseVerdict::Resolved(None)
         } else {
-            Verdict::Elsewhere
+            UseVerdict::Elsewhere
         }
     }
 
@@ -65,15 +65,15 @@ impl<'s> Resolver<'s> {
 
 impl Targets<'_> {
     /// For a use of unknown meaning, of a name that the project does not define.
-    pub(super) fn verdict_on_unknown(&self, site: UseSite) -> Verdict {
+    pub(super) fn verdict_on_unknown(&self, site: UseSite) -> UseVerdict {
         match self.outside {
-            None => Verdict::Possible,
-            Some((qualifier, _)) if site.qualifier == Some(qualifier) => Verdict::Possible,
-            Some((_, OutsideQualifier::Other)) if site.has_receiver => Verdict::Possible,
+            None => UseVerdict::Possible,
+            Some((qualifier, _)) if site.qualifier == Some(qualifier) => UseVerdict::Possible,
+            Some((_, OutsideQualifier::Other)) if site.has_receiver => UseVerdict::Possible,
             Some((_, OutsideQualifier::Other | OutsideQualifier::Module)) if !site.has_receiver => {
-                Verdict::Possible
+                UseVerdict::Possible
             }
-            Some(_) => Verdict::Elsewhere,
+            Some(_) => UseVerdict::Elsewhere,
         }
     }
 }

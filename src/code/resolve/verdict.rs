@@ -13,7 +13,7 @@ use crate::code::snapshot::DefId;
 /// | `GiftCart().total()`, where that subclass has its own `total` | `Overriding` |
 /// | `Invoice().total()` | `Elsewhere` |
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum UseVerdict {
     /// It reaches a target. This has the definition that it binds to, if that is the project's.
     Resolved(Option<DefId>),
     /// It may reach a target, since something on the way is unknown or is chosen at run time.
@@ -26,7 +26,7 @@ pub enum Verdict {
     Elsewhere,
 }
 
-impl Verdict {
+impl UseVerdict {
     /// The verdict on a use that may be either of two things.
     pub(super) fn or(self, other: Self) -> Self {
         match (self, other) {

@@ -17,7 +17,7 @@ use self_cell::self_cell;
 use super::cache::{FACTS, OpenStore, Probe, TEXTS};
 use super::credentials::holds_credentials;
 use super::languages::{PRELUDES, Prelude};
-use super::layout::{FileId, Layout};
+use super::layout::{FileId, FileLayout};
 use super::memo::Memo;
 use super::modules::ModuleFinder;
 use super::{Definition, Facts, Gaps, Language, Project, Skip, SourceFile, Symbol, Wanted};
@@ -44,7 +44,7 @@ self_cell!(
 
 pub struct Snapshot<'p> {
     pub project: &'p Project,
-    pub layout: Layout,
+    pub layout: FileLayout,
     pub modules: ModuleFinder,
     /// The file or folder that the question is about.
     pub scope: PathBuf,
@@ -77,7 +77,7 @@ impl<'p> Snapshot<'p> {
             listing.is_whole = whole.is_whole;
         }
         listing.files.extend(extra.cloned());
-        let layout = Layout::of(listing);
+        let layout = FileLayout::of(listing);
         Ok(Self {
             project,
             scope: real_scope,
@@ -116,7 +116,7 @@ impl<'p> Snapshot<'p> {
         Gaps::of_walk(&self.layout.sources.skipped)
     }
 
-    /// The store that has the words of the files in [`Layout::others`].
+    /// The store that has the words of the files in [`FileLayout::others`].
     pub(in crate::code) fn open_texts(&self) -> OpenStore<'p> {
         TEXTS.open(self.project, &self.layout.others)
     }

@@ -14,7 +14,7 @@ pub fn errors(source: &Source) -> Result<Vec<SyntaxError>, Skip> {
     let (tree, text) = (source.tree()?, source.text.as_str());
     let mut errors = Vec::new();
     visit_nodes(&tree, |node| {
-        if (node.is_missing() || node.is_error()) && (source.language.excuses)(node, text) {
+        if (node.is_missing() || node.is_error()) && (source.language.is_false_error)(node, text) {
             return false;
         }
         if node.is_missing() {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::code::Gaps;
 use crate::code::callees::Callees;
-use crate::code::name::Name;
-use crate::code::resolve::{Base, Implementation, Implementations, Targets};
+use crate::code::name::AskedName;
+use crate::code::resolve::{Implementation, Implementations, Targets, WantedBase};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
@@ -109,8 +109,8 @@ fn implementations(snapshot: &Snapshot, method: DefId, gaps: &mut Gaps) -> Resul
     let name = snapshot.definition(method).simple_name();
     let (namesakes, unread) = snapshot.all_definitions(name)?;
     gaps.merge(unread);
-    let targets = Targets::new(snapshot, &Name::plain(name), &[method]);
-    let base = Base { name, qualifier: None, definitions: &[method], arguments: Vec::new() };
+    let targets = Targets::new(snapshot, &AskedName::plain(name), &[method]);
+    let base = WantedBase { name, qualifier: None, definitions: &[method], arguments: Vec::new() };
     let mut bodies = Vec::new();
     for found in Implementations::of(snapshot, &targets, &base, &namesakes, gaps)?.certain {
         if let Implementation::Defined(id) = found

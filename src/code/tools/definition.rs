@@ -10,10 +10,10 @@ use super::called::Called;
 use super::implementations::{self, Implementer};
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Depth, Word};
-use crate::code::name::{Name, segments};
-use crate::code::request::Request;
+use crate::code::name::{AskedName, segments};
+use crate::code::request::HttpRequest;
 use crate::code::resolve::{
-    Asked, Meaning, Resolver, UnresolvedUse, in_order_of_rank, ranked, serving,
+    AskedDefinitions, Meaning, Resolver, UnresolvedUse, in_order_of_rank, ranked, serving,
 };
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Certainty;
@@ -139,11 +139,11 @@ impl FindDefinition {
         gaps: &mut Gaps,
         summary: &mut Vec<String>,
     ) -> Result<Vec<Candidate>> {
-        let name = Name::parse(text)?;
-        if let Some(request) = Request::parse(text) {
+        let name = AskedName::parse(text)?;
+        if let Some(request) = HttpRequest::parse(text) {
             return self.by_request(snapshot, &request, gaps, summary);
         }
-        let mut asked = Asked::find(snapshot, &name)?;
+        let mut asked = AskedDefinitions::find(snapshot, &name)?;
         if asked.definitions.is_empty() {
             summary.extend(asked.nearest_names(snapshot, text));
         }
@@ -162,7 +162,7 @@ impl FindDefinition {
     fn by_request(
         &self,
         snapshot: &Snapshot,
-        request: &Request,
+        request: &HttpRequest,
         gaps: &mut Gaps,
         summary: &mut Vec<String>,
     ) -> Result<Vec<Candidate>> {

@@ -1,12 +1,12 @@
 //! The `kind` and `name` arguments that several tools share.
 
-use crate::code::name::{Name, segments};
+use crate::code::name::{AskedName, segments};
 use crate::code::{Definition, Facts, Kind, SourceFile, Wanted};
 use crate::error::Result;
 
 pub struct Filter<'a> {
     kind: Option<Kind>,
-    name: Option<Name<'a>>,
+    name: Option<AskedName<'a>>,
     lower: String,
     is_partial: bool,
 }
@@ -14,7 +14,7 @@ pub struct Filter<'a> {
 impl<'a> Filter<'a> {
     pub fn new(kind: Option<&str>, name: Option<&'a str>, is_partial: bool) -> Result<Self> {
         let kind = kind.filter(|kind| !kind.is_empty()).map(Kind::parse).transpose()?;
-        let name = name.filter(|name| !name.is_empty()).map(Name::parse).transpose()?;
+        let name = name.filter(|name| !name.is_empty()).map(AskedName::parse).transpose()?;
         let lower = name.as_ref().map(|name| name.last.to_lowercase()).unwrap_or_default();
         Ok(Self { kind, name, lower, is_partial })
     }

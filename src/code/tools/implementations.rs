@@ -5,8 +5,10 @@ use rustc_hash::FxHashSet;
 use super::typed_values::objects_of_type;
 use crate::code::extract::{LineIndex, lexical};
 use crate::code::layout::FileId;
-use crate::code::name::Name;
-use crate::code::resolve::{Asked, Base, Implementation, Implementations, Resolver, Targets};
+use crate::code::name::AskedName;
+use crate::code::resolve::{
+    AskedDefinitions, Implementation, Implementations, Resolver, Targets, WantedBase,
+};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Kind, Span, Symbol, line_at};
@@ -31,10 +33,10 @@ pub struct Implementer {
 
 pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implementing> {
     let (plain, arguments) = split_type_arguments(text);
-    let name = Name::parse(plain)?;
-    let mut asked = Asked::find(snapshot, &name)?;
+    let name = AskedName::parse(plain)?;
+    let mut asked = AskedDefinitions::find(snapshot, &name)?;
     let targets = Targets::new(snapshot, &name, &asked.definitions);
-    let base = Base {
+    let base = WantedBase {
         name: name.last,
         qualifier: name.qualifiers.last().copied(),
         definitions: &asked.definitions,
@@ -107,7 +109,12 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
 
 /// Its id, or its place where the file's name tells the rest. The type arguments follow that it,
 /// or its class, gives to the base, or else the one of the other `subtypes` that it builds on.
-fn describe(snapshot: &Snapshot, id: DefId, asked: &Name, subtypes: &FxHashSet<&str>) -> String {
+fn describe(
+    snapshot: &Snapshot,
+    id: DefId,
+    asked: &AskedName,
+    subtypes: &FxHashSet<&str>,
+) -> String {
     let (file, facts) = (snapshot.layout.file(id.file), snapshot.facts(id.file));
     let definition = snapshot.definition(id);
     let (class, base) = match definition.kind.is_type() {
@@ -175,12 +182,13 @@ fn in_subtypes(
     methods: &[DefId],
     gaps: &mut Gaps,
 ) -> Result<Implementations> {
-    let name = Name::parse(class)?;
-    let mut types = Asked::find(snapshot, &name)?.definitions;
+    let name = AskedName::parse(class)?;
+    let mut types = AskedDefinitions::find(snapshot, &name)?.definitions;
     types.retain(|id| {
         snapshot.definition(*id).kind.is_type() || snapshot.definition(*id).kind == Kind::Module
     });
-    let base = Base { name: class, qualifier: None, definitions: &types, arguments: Vec::new() };
+    let base =
+        WantedBase { name: class, qualifier: None, definitions: &types, arguments: Vec::new() };
     let mut found =
         Implementations::of(snapshot, &Targets::new(snapshot, &name, &types), &base, &[], gaps)?;
     let is_in_subtype = |method: &&DefId| {

@@ -7,7 +7,7 @@ use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::languages::frameworks::calls_implying;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::resolve::{Resolver, Targets};
 use crate::code::semantics::{Expr, ExprId, Import, Mark};
 use crate::code::snapshot::Snapshot;
@@ -204,7 +204,7 @@ impl Aliases {
         for (position, import) in facts.semantics.imports.iter().enumerate() {
             if self.has_exporters()
                 && import.item.is_none_or(|item| item == Import::DEFAULT)
-                && let Destination::File(module) | Destination::Perhaps(module) =
+                && let ImportDestination::File(module) | ImportDestination::Perhaps(module) =
                     resolver.destination(file, &import.module)
                 && self.exporters.contains(&module)
             {

@@ -5,7 +5,7 @@ use crate::code::extract::{LineIndex, Word};
 use crate::code::facts::Spelling;
 use crate::code::layout::FileId;
 use crate::code::name::segments;
-use crate::code::resolve::{Resolver, Verdict};
+use crate::code::resolve::{Resolver, UseVerdict};
 use crate::code::semantics::Expr;
 use crate::code::snapshot::DefId;
 use crate::code::translation::Origins;
@@ -55,7 +55,7 @@ impl Reading<'_, '_> {
                 if is_spelt_so && !targets.is_misspelt() {
                     self.add(call.place, Role::Call, Some(Certainty::Textual), None);
                 } else if is_spelt_so {
-                    self.add_elsewhere(call.place, Verdict::Elsewhere);
+                    self.add_elsewhere(call.place, UseVerdict::Elsewhere);
                 }
                 continue;
             }
@@ -64,10 +64,10 @@ impl Reading<'_, '_> {
                 continue;
             }
             match self.resolver.judge_call(targets, call) {
-                Verdict::Resolved(target) => {
+                UseVerdict::Resolved(target) => {
                     self.add(call.place, Role::Call, Some(Certainty::Resolved), target)
                 }
-                Verdict::Possible => {
+                UseVerdict::Possible => {
                     self.add(call.place, Role::Call, Some(Certainty::Possible), None);
                     if self.search.extent == Extent::All {
                         let receiver = self.origin_of_receiver(call);
@@ -158,14 +158,14 @@ impl Reading<'_, '_> {
         }
     }
 
-    fn add_elsewhere(&mut self, place: Place, verdict: Verdict) {
+    fn add_elsewhere(&mut self, place: Place, verdict: UseVerdict) {
         match verdict {
             // A rename takes the overriding methods along, and so their calls.
-            Verdict::Overriding if self.search.extent == Extent::All => {
+            UseVerdict::Overriding if self.search.extent == Extent::All => {
                 self.add(place, Role::Call, None, None)
             }
             _ if self.search.extent == Extent::All => self.add(place, Role::Other, None, None),
-            Verdict::Overriding => self.found.tally.overriding_calls += 1,
+            UseVerdict::Overriding => self.found.tally.overriding_calls += 1,
             _ => self.found.tally.other_calls += 1,
         }
     }
@@ -220,19 +220,21 @@ impl Reading<'_, '_> {
                     .relation(self.search.targets, DefId { file: self.id, index })
                 {
                     Some(true) => (Role::Definition, None),
-                    Some(false) => (Role::Definition, Some(Verdict::Possible)),
+                    Some(false) => (Role::Definition, Some(UseVerdict::Possible)),
                     None => (Role::Other, None),
                 },
                 None => self.role_of_word(byte),
             };
             match verdict {
-                Some(Verdict::Resolved(target)) => {
+                Some(UseVerdict::Resolved(target)) => {
                     self.add(place, role, Some(Certainty::Resolved), target)
                 }
-                Some(Verdict::Possible) => self.add(place, role, Some(Certainty::Possible), None),
-                Some(Verdict::Removed) => self.add_stale(place, role),
-                Some(Verdict::Elsewhere) => self.add(place, Role::Other, None, None),
-                Some(Verdict::Overriding) | None => self.add(place, role, None, None),
+                Some(UseVerdict::Possible) => {
+                    self.add(place, role, Some(Certainty::Possible), None)
+                }
+                Some(UseVerdict::Removed) => self.add_stale(place, role),
+                Some(UseVerdict::Elsewhere) => self.add(place, Role::Other, None, None),
+                Some(UseVerdict::Overriding) | None => self.add(place, role, None, None),
             }
         }
     }
@@ -267,7 +269,7 @@ impl Reading<'_, '_> {
     }
 
     /// The role of an occurrence that is neither a call nor a definition, unless it binds elsewhere.
-    fn role_of_word(&mut self, byte: u32) -> (Role, Option<Verdict>) {
+    fn role_of_word(&mut self, byte: u32) -> (Role, Option<UseVerdict>) {
         let (targets, semantics) = (self.search.targets, &self.facts.semantics);
         let mut around = semantics
             .imports
@@ -284,7 +286,7 @@ impl Reading<'_, '_> {
             });
             let verdict = naming.map(|(position, _)| {
                 match self.resolver.imports_removed(targets, position) {
-                    true => Verdict::Removed,
+                    true => UseVerdict::Removed,
                     false => self.resolver.judge_import(targets, position),
                 }
             });
@@ -300,11 +302,11 @@ impl Reading<'_, '_> {
                 let may_mean_it = !targets.are_members();
                 (
                     Role::Reference,
-                    Some(if may_mean_it { Verdict::Possible } else { Verdict::Elsewhere }),
+                    Some(if may_mean_it { UseVerdict::Possible } else { UseVerdict::Elsewhere }),
                 )
             }
             Some(word) if self.resolver.mentions_removed(targets, word.expr) => {
-                (Role::Reference, Some(Verdict::Removed))
+                (Role::Reference, Some(UseVerdict::Removed))
             }
             Some(word) => {
                 (Role::Reference, Some(self.resolver.judge_expression(targets, word.expr)))
@@ -314,7 +316,7 @@ impl Reading<'_, '_> {
             None if targets.are_members() && self.text[..byte as usize].ends_with(".$") => {
                 (Role::Other, None)
             }
-            None => (Role::Reference, Some(Verdict::Possible)),
+            None => (Role::Reference, Some(UseVerdict::Possible)),
         }
     }
 

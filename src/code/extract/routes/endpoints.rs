@@ -10,7 +10,7 @@ use super::spelling::verbs_in;
 use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::overlay::Unnamed;
 use crate::code::extract::walker::Walker;
-use crate::code::languages::rules::Part;
+use crate::code::languages::rules::CallPart;
 use crate::code::{Kind, Span};
 
 impl WrittenPath<'_> {
@@ -116,7 +116,7 @@ impl<'a> Walker<'a> {
             .iter()
             .rev()
             .take(3)
-            .any(|outer| self.part(*outer) == Some(Part::Carrier));
+            .any(|outer| self.part(*outer) == Some(CallPart::Carrier));
         if written.is_none() && is_argument && !reading.rule.names.is_empty() {
             return self.describe_enclosing(verbs, path, reading);
         }

@@ -10,7 +10,7 @@ use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::text_of;
 use crate::code::extract::walker::Walker;
 use crate::code::facts::Spelling;
-use crate::code::languages::rules::Part;
+use crate::code::languages::rules::CallPart;
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, Space};
 
@@ -37,11 +37,11 @@ impl<'a> Walker<'a> {
         let (mut node, mut text) = (written, "");
         for _ in 0..MAX_WRAPPERS {
             match self.part(node) {
-                Some(Part::Lambda) => return Some(Handler::default()),
-                Some(Part::Literal) if text.is_empty() => {
+                Some(CallPart::Lambda) => return Some(Handler::default()),
+                Some(CallPart::Literal) if text.is_empty() => {
                     return self.spelt_handler(node, router, reading);
                 }
-                Some(Part::List) if text.is_empty() => {
+                Some(CallPart::List) if text.is_empty() => {
                     let items = self.items(node);
                     if let [class, method] = items.positional[..]
                         && let Some(name) = self.literal(method)
@@ -67,7 +67,7 @@ impl<'a> Walker<'a> {
             let arguments = self.arguments(&call).positional;
             node = match (call.receiver, &arguments[..]) {
                 (Some(receiver), _) if ADAPTERS.contains(&call.name) => receiver,
-                (_, [.., last]) if self.part(*last) == Some(Part::Lambda) => *last,
+                (_, [.., last]) if self.part(*last) == Some(CallPart::Lambda) => *last,
                 (_, [only]) => *only,
                 _ => break,
             };

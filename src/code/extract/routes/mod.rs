@@ -21,8 +21,8 @@ use super::text_of;
 use super::walker::Walker;
 use crate::code::Language;
 use crate::code::languages::frameworks::FRAMEWORKS;
-use crate::code::languages::frameworks::rules::{Effect, Framework, RouteRule, Site};
-use crate::code::languages::rules::Part;
+use crate::code::languages::frameworks::rules::{Effect, Framework, RouteRule, RouteSyntax};
+use crate::code::languages::rules::CallPart;
 use reading::Reading;
 
 /// What the walk of one file has learnt about its routes.
@@ -55,19 +55,24 @@ impl Routing<'_> {
         let frameworks: Vec<_> = FRAMEWORKS.into_iter().filter(is_used).collect();
         let rules = || frameworks.iter().flat_map(|framework| framework.rules);
         Self {
-            has_records: rules().any(|rule| rule.site == Site::Record),
+            has_records: rules().any(|rule| rule.site == RouteSyntax::Record),
             has_handovers: rules().any(|rule| matches!(rule.effect, Effect::Handover)),
             frameworks,
             ..Self::default()
         }
     }
 
-    fn rules_for(&self, site: Site, name: &str) -> Vec<(&'static Framework, &'static RouteRule)> {
+    fn rules_for(
+        &self,
+        site: RouteSyntax,
+        name: &str,
+    ) -> Vec<(&'static Framework, &'static RouteRule)> {
         let mut found = Vec::new();
         for framework in &self.frameworks {
             let is_for = |rule: &&RouteRule| {
                 rule.site == site
-                    && (rule.names.contains(&name) || site == Site::Record && rule.names.is_empty())
+                    && (rule.names.contains(&name)
+                        || site == RouteSyntax::Record && rule.names.is_empty())
             };
             found.extend(framework.rules.iter().filter(is_for).map(|rule| (*framework, rule)));
         }
@@ -78,7 +83,7 @@ impl Routing<'_> {
 impl<'a> Walker<'a> {
     /// For a node that calls `name`.
     pub fn route_call(&mut self, name: &str, at: At) {
-        let rules = self.routing.rules_for(Site::Call, name);
+        let rules = self.routing.rules_for(RouteSyntax::Call, name);
         if rules.is_empty() && !self.routing.has_handovers {
             return;
         }
@@ -121,7 +126,7 @@ impl<'a> Walker<'a> {
     fn route_hidden_attribute(&mut self, at: At) -> Option<()> {
         let code = text_of(at.node, self.text).strip_prefix('@')?;
         let name = code.split('(').next()?;
-        self.routing.rules_for(Site::Annotation, name).first()?;
+        self.routing.rules_for(RouteSyntax::Annotation, name).first()?;
         let mut range = at.node.range();
         (range.start_byte, range.start_point.column) =
             (range.start_byte + 1, range.start_point.column + 1);
@@ -133,7 +138,7 @@ impl<'a> Walker<'a> {
     }
 
     fn route_annotation<'tree>(&mut self, call: Invocation<'a, 'tree>, at: At<'_, 'tree>) {
-        for (framework, rule) in self.routing.rules_for(Site::Annotation, call.name) {
+        for (framework, rule) in self.routing.rules_for(RouteSyntax::Annotation, call.name) {
             let arguments = &self.arguments(&call);
             self.add_annotation(&Reading { framework, rule, call, arguments, at });
         }
@@ -145,12 +150,12 @@ impl<'a> Walker<'a> {
         }
         let arguments = &self.items(at.node);
         let entry = at.parent().and_then(|entry| match self.part_rule(entry)? {
-            (Part::Keyword, rule) => Some((entry.node, rule.name.first(entry)?)),
+            (CallPart::Keyword, rule) => Some((entry.node, rule.name.first(entry)?)),
             _ => None,
         });
         let (node, name) = entry.map_or((at.node, ""), |(entry, key)| (entry, self.unquoted(key)));
         let call = Invocation { node, name, name_start: node.start_byte(), receiver: None };
-        for (framework, rule) in self.routing.rules_for(Site::Record, name) {
+        for (framework, rule) in self.routing.rules_for(RouteSyntax::Record, name) {
             let reading = Reading { framework, rule, call, arguments, at };
             if self.has_what_it_needs(&reading) && self.add_described(&reading).is_some() {
                 return;

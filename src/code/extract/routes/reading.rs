@@ -8,8 +8,8 @@ use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::select::At;
 use crate::code::extract::text_of;
 use crate::code::extract::walker::Walker;
-use crate::code::languages::frameworks::rules::{Framework, RouteRule, Site};
-use crate::code::languages::rules::Part;
+use crate::code::languages::frameworks::rules::{Framework, RouteRule, RouteSyntax};
+use crate::code::languages::rules::CallPart;
 
 /// How far along a chain an option is looked for, and how many pieces a path may be joined of.
 const MAX_STEPS: usize = 8;
@@ -55,8 +55,8 @@ impl<'a> Walker<'a> {
             _ if term.starts_with('.') => self.chained_arguments(reading.at, &term[1..]),
             _ => self.value_of(reading.arguments, term).or_else(|| {
                 let mut options = positional.iter().filter(|node| {
-                    reading.rule.site != Site::Record
-                        && matches!(self.part(**node), Some(Part::List | Part::Record))
+                    reading.rule.site != RouteSyntax::Record
+                        && matches!(self.part(**node), Some(CallPart::List | CallPart::Record))
                 });
                 options.find_map(|options| self.value_of(&self.items(*options), term))
             }),
@@ -88,7 +88,7 @@ impl<'a> Walker<'a> {
 
     /// `None` if the rule has them at a position, and there are none.
     pub(super) fn verbs(&self, reading: &Reading) -> Option<Vec<&'static str>> {
-        let (rule, is_record) = (reading.rule, reading.rule.site == Site::Record);
+        let (rule, is_record) = (reading.rule, reading.rule.site == RouteSyntax::Record);
         let listed = self.argument(reading, rule.verbs).map(|node| text_of(node, self.text));
         match verbs_in(listed.unwrap_or_default()) {
             verbs if !verbs.is_empty() => Some(verbs),
@@ -114,7 +114,7 @@ impl<'a> Walker<'a> {
         let (mut text, mut is_spelt, mut pending) = (String::new(), false, vec![node]);
         for _ in 0..MAX_STEPS * 2 {
             let Some(piece) = pending.pop() else { break };
-            if self.part(piece) == Some(Part::Joined) {
+            if self.part(piece) == Some(CallPart::Joined) {
                 let pieces = Vec::from_iter(piece.named_children(&mut piece.walk()));
                 pending.extend(pieces.into_iter().rev());
             } else if let Some(spelt) =

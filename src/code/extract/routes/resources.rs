@@ -7,7 +7,7 @@ use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::text_of;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::Resources;
-use crate::code::languages::rules::Part;
+use crate::code::languages::rules::CallPart;
 
 impl<'a> Router<'a> {
     /// The prefix of the routes that are declared for one item of the resource around, or for all.
@@ -90,7 +90,7 @@ impl<'a> Walker<'a> {
         let except = self.options(reading, "except|.except").unwrap_or_default();
         let block = reading.arguments.positional.last();
         let end = match block {
-            Some(block) if self.part(*block) == Some(Part::Lambda) => block.start_byte(),
+            Some(block) if self.part(*block) == Some(CallPart::Lambda) => block.start_byte(),
             _ => reading.call.node.end_byte(),
         };
         let span = (self.own_start(&reading.call)..self.text[..end].trim_end().len()).into();

@@ -10,8 +10,8 @@ use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::select::At;
 use crate::code::extract::text_of;
 use crate::code::extract::walker::{Context, Walker};
-use crate::code::languages::frameworks::rules::{Effect, Framework, Site};
-use crate::code::languages::rules::Part;
+use crate::code::languages::frameworks::rules::{Effect, Framework, RouteSyntax};
+use crate::code::languages::rules::CallPart;
 use crate::code::request::join_paths;
 
 /// Bounds the search among the groups around a route, and among a variable's namesakes.
@@ -167,7 +167,7 @@ impl<'a> Walker<'a> {
         };
         for call in chain.into_iter().rev() {
             let at = At { node: call.node, ancestors: &[], text: self.text };
-            let mut rules = self.routing.rules_for(Site::Call, call.name).into_iter();
+            let mut rules = self.routing.rules_for(RouteSyntax::Call, call.name).into_iter();
             // The first rule that applies decides, and a mount gives back the router that it is on.
             let arguments = &self.arguments(&call);
             let deciding = rules.find_map(|(framework, rule)| {
@@ -227,7 +227,7 @@ impl<'a> Walker<'a> {
     /// Makes `router` that of the routes in the call's arguments and block.
     pub(super) fn enter_group(&mut self, reading: &Reading, router: Router<'a>) {
         let mut arguments = reading.arguments.positional.iter();
-        let lambda = arguments.find(|node| self.part(**node) == Some(Part::Lambda));
+        let lambda = arguments.find(|node| self.part(**node) == Some(CallPart::Lambda));
         let parameters = lambda.map_or("", |lambda| self.lambda_header(*lambda));
         let span: Span = (reading.call.name_start + 1..reading.call.node.end_byte()).into();
         let groups = &mut self.routing.routers.groups;
@@ -240,8 +240,8 @@ impl<'a> Walker<'a> {
         let chain = std::iter::successors(Some(at), |at| Some(self.next_in_chain(*at)?.0));
         let top = chain.take(MAX_CHAIN).last()?;
         let mut outward = std::iter::successors(top.parent(), |outer| outer.parent()).take(3);
-        let holder = outward.find(|outer| self.part(outer.node) != Some(Part::Carrier))?;
-        let (Part::Holder, rule) = self.part_rule(holder)? else { return None };
+        let holder = outward.find(|outer| self.part(outer.node) != Some(CallPart::Carrier))?;
+        let (CallPart::Holder, rule) = self.part_rule(holder)? else { return None };
         let name = self.reference(rule.name.first(holder)?)?;
         let value: Span = top.node.byte_range().into();
         // A field outlives the method that sets it, and a top-level variable its own definition.

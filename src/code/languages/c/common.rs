@@ -11,7 +11,7 @@ pub const TYPE: &str = "type:!placeholder_type_specifier";
 
 const PARAMETERS: &str = "declarator/parameters/*|declarator/declarator/parameters/*|declarator/declarator/declarator/parameters/*";
 
-pub const RULES: &[Rule] = &[
+pub const RULES: &[NodeRule] = &[
     // A prototype in a function is no variable that could hide the function.
     pass("declaration").when("..:compound_statement").also(PROTOTYPE),
     // A loop macro with one argument, `for_each(x) {}`, reads as a definition of `x`.

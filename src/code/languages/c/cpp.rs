@@ -13,11 +13,11 @@ const PARAMETERS: &str = "declarator/parameters/*&declarator/parameters/*:...\
     |declarator/$/parameters/*&declarator/$/parameters/*:...|declarator/$/$/parameters/*";
 const RESULT: &str = "type:!placeholder_type_specifier|declarator/*:trailing_return_type/^";
 
-const fn declare(nodes: &'static str, kind: Kind) -> Rule {
+const fn declare(nodes: &'static str, kind: Kind) -> NodeRule {
     define(nodes, kind).generics("..:template_declaration/parameters/*").parameters(PARAMETERS)
 }
 
-pub const STRUCTURE: &[Rule] = &[
+pub const STRUCTURE: &[NodeRule] = &[
     pass("declaration").when("..:compound_statement").also(PROTOTYPE),
     declare("class_specifier", Class).when("body").types(BASES),
     declare("struct_specifier union_specifier", Struct).when("body").types(BASES),
@@ -71,7 +71,7 @@ pub const STRUCTURE: &[Rule] = &[
 /// The type of the declaration around, if that may be a class.
 const CLASS: &str = "../type:type_identifier,qualified_identifier,template_type";
 
-pub const LOCALS: &[Rule] = &[
+pub const LOCALS: &[NodeRule] = &[
     parameter("optional_parameter_declaration", "declarator").types(TYPE).optional(),
     parameter("variadic_parameter_declaration '...'", "declarator").rest(""),
     type_parameter("type_parameter_declaration variadic_type_parameter_declaration", "^"),
@@ -87,7 +87,7 @@ pub const LOCALS: &[Rule] = &[
         .types(CLASS),
 ];
 
-pub const EXPRESSIONS: &[Rule] = &[
+pub const EXPRESSIONS: &[NodeRule] = &[
     cast("call_expression", "function/arguments/^").when("function/name=static_cast,dynamic_cast,reinterpret_cast,const_cast"),
     same("call_expression", "arguments/^").when("function=std::move"),
     call("call_expression", "function").generics("function/arguments/*|function/name/arguments/*|function/field/arguments/*")
@@ -130,7 +130,7 @@ fn imports<'a>(node: Node, text: &'a str, imports: &mut Vec<Import<'a>>) {
     });
 }
 
-pub const PARTS: &[Rule] = &[
+pub const PARTS: &[NodeRule] = &[
     lambda("lambda_expression"),
     literal("string_literal"),
     carrier("argument_list"),

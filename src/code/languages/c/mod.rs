@@ -20,7 +20,7 @@ pub static C: Language = Language {
     imports_in_text: Some(includes),
     dialect: Some(|path, text| if is_cpp_header(path, text) { Some(&CPP) } else { None }),
     simplify: Some(|text| Some(simplify(text, CDialect::C))),
-    excuses: macros::may_be_macro,
+    is_false_error: macros::may_be_macro,
     ..Language::new("c", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[common::RULES])
 };
 
@@ -39,7 +39,7 @@ pub static CPP: Language = Language {
     imports_in_text: Some(includes),
     simplify: Some(|text| Some(simplify(text, CDialect::Cpp))),
     repair: Some(|text| patched(text, CPP_PATCHES)),
-    excuses: macros::may_be_macro,
+    is_false_error: macros::may_be_macro,
     ..Language::new(
         "cpp",
         &[

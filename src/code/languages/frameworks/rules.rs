@@ -60,7 +60,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Site {
+pub enum RouteSyntax {
     Call,
     Annotation,
     Record,
@@ -97,7 +97,7 @@ pub const fn action(
 pub struct RouteRule {
     pub names: &'static [&'static str],
     pub effect: Effect,
-    pub site: Site,
+    pub site: RouteSyntax,
     pub path: &'static str,
     pub verbs: &'static str,
     pub default_verb: &'static str,
@@ -117,7 +117,7 @@ const fn rule(names: &'static [&'static str], effect: Effect) -> RouteRule {
     RouteRule {
         names,
         effect,
-        site: Site::Call,
+        site: RouteSyntax::Call,
         path: "0",
         verbs: "",
         default_verb: "ANY",
@@ -183,12 +183,12 @@ pub const fn handover() -> RouteRule {
 impl RouteRule {
     /// It is an annotation of the handler or its class.
     pub const fn annotation(self) -> Self {
-        Self { site: Site::Annotation, handler: "", ..self }
+        Self { site: RouteSyntax::Annotation, handler: "", ..self }
     }
 
     /// It is an object whose entries count as arguments. The names, if any, are those of its key.
     pub const fn record(self) -> Self {
-        Self { site: Site::Record, handler: "handler", ..self }
+        Self { site: RouteSyntax::Record, handler: "handler", ..self }
     }
 
     pub const fn path(self, path: &'static str) -> Self {

@@ -5,7 +5,7 @@ mod script;
 mod types;
 
 use super::repair::{Patch, patched};
-use super::rules::Rule;
+use super::rules::NodeRule;
 use super::{Language, Modules, Scoping, prelude};
 
 const SCOPING: Scoping = Scoping {
@@ -32,8 +32,8 @@ const STANDARD_NAMES: &str = "ArrayBuffer BigInt Boolean Buffer DataView Date Er
     localStorage navigator parseFloat parseInt performance process setInterval setTimeout \
     assert buffer child_process crypto dns events fs http https net os path readline stream tls url util zlib";
 
-const RULES: &[&[Rule]] = &[script::STRUCTURE, script::LOCALS, script::VALUES, script::PARTS];
-const TYPED_RULES: &[&[Rule]] = &[
+const RULES: &[&[NodeRule]] = &[script::STRUCTURE, script::LOCALS, script::VALUES, script::PARTS];
+const TYPED_RULES: &[&[NodeRule]] = &[
     types::STRUCTURE,
     types::TYPES,
     script::STRUCTURE,

@@ -25,7 +25,7 @@ const NO_GUARD_OF_ONE: &str = "..:!statement_block,program|condition/^/operator=
 const BASES: &str = "*:class_heritage/*";
 
 /// A definition whose function is the node in its field `value`.
-const fn holding_function(rule: Rule) -> Rule {
+const fn holding_function(rule: NodeRule) -> NodeRule {
     rule.when(IS_FUNCTION)
         .body("value/body")
         .generics("value/type_parameters/*")
@@ -34,14 +34,14 @@ const fn holding_function(rule: Rule) -> Rule {
         .value("value/body:!statement_block")
 }
 
-const fn assigning_function(rule: Rule) -> Rule {
+const fn assigning_function(rule: NodeRule) -> NodeRule {
     rule.when(ASSIGNS_FUNCTION)
         .body("right/body")
         .parameters("right/parameter|right/parameters/*")
         .types("right/return_type")
 }
 
-pub const STRUCTURE: &[Rule] = &[
+pub const STRUCTURE: &[NodeRule] = &[
     import("import_statement export_statement", imports_and_exports),
     import("variable_declarator", requires).when(IS_REQUIRE),
     export("export_statement", ".")
@@ -144,7 +144,7 @@ pub const STRUCTURE: &[Rule] = &[
     through("assignment_pattern object_assignment_pattern", "left"),
 ];
 
-pub const LOCALS: &[Rule] = &[
+pub const LOCALS: &[NodeRule] = &[
     parameter("assignment_pattern", "left").optional(),
     parameter("rest_pattern", "^").rest("Array"),
     bind("for_in_statement", "left").when("operator=of").value("right").implying("__item"),
@@ -200,7 +200,7 @@ pub const LOCALS: &[Rule] = &[
     ignored("rest_pattern").name("^"),
 ];
 
-pub const VALUES: &[Rule] = &[
+pub const VALUES: &[NodeRule] = &[
     module("call_expression", "arguments/^:string/^").when("function=require,import"),
     same("call_expression", "function/object").when("function/property=bind"),
     call("member_expression", "object").when("@function/property=call,apply").bare(),
@@ -238,7 +238,7 @@ pub const VALUES: &[Rule] = &[
     builtin("array", "Array").value("*"),
 ];
 
-pub const PARTS: &[Rule] = &[
+pub const PARTS: &[NodeRule] = &[
     lambda("arrow_function function_expression generator_function"),
     literal("string template_string"),
     joined("binary_expression").when("operator=+"),

@@ -5,7 +5,7 @@ use crate::code::languages::rules::*;
 
 const INLINE_TYPE: &str = "../..:type_annotation,type_arguments,constraint,as_expression";
 
-pub const STRUCTURE: &[Rule] = &[
+pub const STRUCTURE: &[NodeRule] = &[
     define("function_signature", Function).types("return_type"),
     define("interface_declaration", Interface).types("*:extends_type_clause/type*"),
     define("type_alias_declaration", Type).types("value"),
@@ -49,7 +49,7 @@ pub const STRUCTURE: &[Rule] = &[
     type_parameter("type_parameter", "name").types("constraint/^"),
 ];
 
-pub const TYPES: &[Rule] = &[
+pub const TYPES: &[NodeRule] = &[
     // The grammar hangs a `!` on the whole of `a && !b.c`.
     same(
         "non_null_expression",

@@ -51,11 +51,11 @@ const PARAMETERS: &str =
     "*:function_value_parameters/*:parameter|*:primary_constructor/*:class_parameters/*";
 const RECEIVER: &str = "*=./<";
 
-const fn declare(nodes: &'static str, kind: crate::code::Kind) -> Rule {
+const fn declare(nodes: &'static str, kind: crate::code::Kind) -> NodeRule {
     define(nodes, kind).generics("*:type_parameters/*").parameters(PARAMETERS)
 }
 
-const PARTS: &[Rule] = &[
+const PARTS: &[NodeRule] = &[
     lambda("lambda_literal").body("*:->"),
     lambda("anonymous_function").body("*:function_body"),
     literal("string_literal"),
@@ -66,7 +66,7 @@ const PARTS: &[Rule] = &[
     hidden_attribute("block_comment line_comment"),
 ];
 
-const STRUCTURE: &[Rule] = &[
+const STRUCTURE: &[NodeRule] = &[
     declare("class_declaration", Interface).when("*:interface").body(MEMBERS).types(BASES),
     declare("class_declaration", Enum).when("*:modifiers/*=enum").body(MEMBERS).types(BASES),
     declare("class_declaration object_declaration companion_object", Class).body(MEMBERS).types(BASES),
@@ -106,7 +106,7 @@ const HAS_NO_RECEIVER: &str = "../../^/$=let,also,use,takeIf,takeUnless,forEach,
     filter,filterNot,any,all,none,first,firstOrNull,find,count,sumOf,sortedBy,groupBy,associateBy\
     |../../^=run,lazy,runCatching|../../^/^=repeat,synchronized,require,check";
 
-const LOCALS: &[Rule] = &[
+const LOCALS: &[NodeRule] = &[
     parameter("parameter", "^").types(TYPE).when("<:parameter_modifiers=vararg").rest("Array"),
     parameter("class_parameter", "*:identifier")
         .types(TYPE)
@@ -137,7 +137,7 @@ const LOCALS: &[Rule] = &[
     own_self("lambda_literal").unless(HAS_NO_RECEIVER),
 ];
 
-const EXPRESSIONS: &[Rule] = &[
+const EXPRESSIONS: &[NodeRule] = &[
     opaque("call_expression").when("^:unary_expression|^:call_expression/^:unary_expression"),
     same("call_expression", "^/^").when("^:navigation_expression/$=apply,also,takeIf,takeUnless"),
     // The grammar reads `f(a) { b }` as a call of what `f(a)` gives.

@@ -10,7 +10,7 @@ pub type ReadImports = for<'a> fn(Node, &'a str, &mut Vec<Import<'a>>);
 
 /// What a rule does with a node that it applies to.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum NodeAction {
     Define(Kind),
     Extend,
     Closure,
@@ -29,16 +29,16 @@ pub enum Action {
     Statement,
     Word,
     Through,
-    Lower(Form),
+    Lower(ExprForm),
     Parameter,
     TypeParameter,
     Destructure(Pattern),
-    Part(Part),
+    Part(CallPart),
 }
 
 /// The questions that rules answer about a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum RuleRole {
     /// What it defines, calls or encloses.
     Acting,
     /// What else it says. The first rule of each sort applies.
@@ -57,22 +57,22 @@ pub enum Role {
     Reading,
 }
 
-impl Role {
+impl RuleRole {
     pub const COUNT: usize = 8;
 }
 
-impl Action {
-    pub fn roles(self) -> &'static [Role] {
+impl NodeAction {
+    pub fn roles(self) -> &'static [RuleRole] {
         match self {
-            Self::Call => &[Role::Acting, Role::Lowering],
-            Self::Note(_) | Self::Import(_) => &[Role::Noting],
-            Self::Word | Self::Through => &[Role::Naming],
-            Self::Wrapper | Self::Statement => &[Role::Wrapping],
-            Self::Lower(_) => &[Role::Lowering],
-            Self::Parameter | Self::TypeParameter => &[Role::Declaring],
-            Self::Destructure(_) => &[Role::Destructuring],
-            Self::Part(_) => &[Role::Reading],
-            _ => &[Role::Acting],
+            Self::Call => &[RuleRole::Acting, RuleRole::Lowering],
+            Self::Note(_) | Self::Import(_) => &[RuleRole::Noting],
+            Self::Word | Self::Through => &[RuleRole::Naming],
+            Self::Wrapper | Self::Statement => &[RuleRole::Wrapping],
+            Self::Lower(_) => &[RuleRole::Lowering],
+            Self::Parameter | Self::TypeParameter => &[RuleRole::Declaring],
+            Self::Destructure(_) => &[RuleRole::Destructuring],
+            Self::Part(_) => &[RuleRole::Reading],
+            _ => &[RuleRole::Acting],
         }
     }
 }
@@ -120,7 +120,7 @@ pub enum Pattern {
 /// Which sort of value or type a node stands for.
 /// The functions in `expressions` say what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum ExprForm {
     Same,
     All,
     Tuple,
@@ -151,7 +151,7 @@ pub enum Form {
 /// Which part of a written call a node is.
 /// The functions in `parts` say what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum CallPart {
     Lambda,
     Literal,
     Joined,
@@ -163,7 +163,7 @@ pub enum Part {
     Attribute,
 }
 
-impl Part {
+impl CallPart {
     /// Whether the walk stops at it. The other parts are only read from there.
     pub fn is_watched(self) -> bool {
         matches!(self, Self::Lambda | Self::Record | Self::Attribute)

@@ -2,7 +2,7 @@
 //!
 //! A rule applies to the node kinds that it lists, separated by spaces, with keywords in quotes.
 //! It points at other nodes with selectors, which `extract/select.rs` describes. Each rule answers
-//! one question about a node, its [`Role`], and among those for one question the first that
+//! one question about a node, its [`RuleRole`], and among those for one question the first that
 //! applies wins. [`structure`] has the rules for definitions and calls, [`bindings`] those for
 //! local names, [`expressions`] those for values and types, and [`parts`] those for arguments.
 
@@ -31,9 +31,9 @@ pub use structure::*;
 ///
 /// `S` is the form of the selectors: text here, and compiled in the extractor. Each field has a
 /// method of its name, which says what it is for.
-pub struct Rule<S = &'static str> {
+pub struct NodeRule<S = &'static str> {
     pub nodes: &'static str,
-    pub action: Action,
+    pub action: NodeAction,
     pub name: S,
     pub when: S,
     pub also: S,
@@ -81,8 +81,8 @@ pub enum Flag {
     Keyed,
 }
 
-const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {
-    Rule {
+const fn rule(nodes: &'static str, action: NodeAction, name: &'static str) -> NodeRule {
+    NodeRule {
         nodes,
         action,
         name,
@@ -102,7 +102,7 @@ const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {
     }
 }
 
-impl Rule {
+impl NodeRule {
     pub const fn name(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
@@ -150,13 +150,13 @@ impl Rule {
     }
 }
 
-impl<S> Rule<S> {
+impl<S> NodeRule<S> {
     pub fn is(&self, flag: Flag) -> bool {
         self.flags & 1 << flag as u32 != 0
     }
 
-    pub fn map<T>(&self, convert: impl Fn(&S) -> T) -> Rule<T> {
-        Rule {
+    pub fn map<T>(&self, convert: impl Fn(&S) -> T) -> NodeRule<T> {
+        NodeRule {
             nodes: self.nodes,
             action: self.action,
             name: convert(&self.name),

@@ -1,13 +1,13 @@
 //! Rules for what a node defines, calls or encloses, and for where the name in it is.
 
-use super::{Action, Flag, ReadImports, Rule, rule};
+use super::{Flag, NodeAction, NodeRule, ReadImports, rule};
 use crate::code::Kind;
 
 /// A definition, by default with the fields `name`, `body`, `parameters` and `type_parameters`.
 /// In a type, a function is a method and a variable is a field. In a function, a value is a local
 /// variable.
-pub const fn define(nodes: &'static str, kind: Kind) -> Rule {
-    rule(nodes, Action::Define(kind), "name")
+pub const fn define(nodes: &'static str, kind: Kind) -> NodeRule {
+    rule(nodes, NodeAction::Define(kind), "name")
         .body("body")
         .parameters("parameters/*")
         .generics("type_parameters/*")
@@ -15,96 +15,96 @@ pub const fn define(nodes: &'static str, kind: Kind) -> Rule {
 
 /// Adds members to a type that is defined elsewhere, as Rust's `impl` does. `types` selects the
 /// bases that it adds.
-pub const fn extend(nodes: &'static str, name: &'static str) -> Rule {
-    rule(nodes, Action::Extend, name).body("body").generics("type_parameters/*")
+pub const fn extend(nodes: &'static str, name: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Extend, name).body("body").generics("type_parameters/*")
 }
 
 /// Code without a name, in which variables are local. Its `parameters` get their types from the
 /// call that it is passed to.
-pub const fn closure(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Closure, "")
+pub const fn closure(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Closure, "")
 }
 
 /// Ends the life of the local variables in it.
-pub const fn block(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Block, "")
+pub const fn block(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Block, "")
 }
 
 /// Names something that is defined elsewhere, so no later rule defines it.
-pub const fn pass(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Pass, "")
+pub const fn pass(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Pass, "")
 }
 
 /// A call, by default with the field `arguments`. Its receiver is the qualifier of the name, or
 /// what `owner` selects. With `types`, that is called in place of the name.
-pub const fn call(nodes: &'static str, name: &'static str) -> Rule {
-    rule(nodes, Action::Call, name).arguments("arguments/*")
+pub const fn call(nodes: &'static str, name: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Call, name).arguments("arguments/*")
 }
 
-pub const fn import(nodes: &'static str, read: ReadImports) -> Rule {
-    rule(nodes, Action::Import(read), "")
+pub const fn import(nodes: &'static str, read: ReadImports) -> NodeRule {
+    rule(nodes, NodeAction::Import(read), "")
 }
 
-pub const fn comment(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Comment, "")
+pub const fn comment(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Comment, "")
 }
 
 /// A decorator or attribute: part of a definition's text, but not of its signature. The name
 /// that `name` selects, if any, is called.
-pub const fn annotation(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Annotation, "")
+pub const fn annotation(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Annotation, "")
 }
 
 /// The tokens of a macro call. They are parsed as items if they hold one of the nodes that `name`
 /// selects, and else as a list of expressions. Failing that they are searched for calls.
-pub const fn tokens(nodes: &'static str, name: &'static str) -> Rule {
-    rule(nodes, Action::Tokens, name)
+pub const fn tokens(nodes: &'static str, name: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Tokens, name)
 }
 
 /// Code that the grammar leaves as text, to be searched for calls.
-pub const fn text(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Text, "")
+pub const fn text(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Text, "")
 }
 
 /// Tokens that become code only once they are filled in, to be searched for calls. If the rule
 /// has a `body` and `parameters`, those tell what the macro around gives.
-pub const fn template(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Template, "")
+pub const fn template(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Template, "")
 }
 
 /// Holds neither definitions nor calls, whatever it looks like.
-pub const fn skip(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Skip, "")
+pub const fn skip(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Skip, "")
 }
 
 /// Belongs to the text of the definition that it holds.
-pub const fn wrapper(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Wrapper, "")
+pub const fn wrapper(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Wrapper, "")
 }
 
 /// Belongs to the text of a definition that starts on its first line.
-pub const fn statement(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Statement, "")
+pub const fn statement(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Statement, "")
 }
 
 /// The node's text is a name.
-pub const fn word(nodes: &'static str) -> Rule {
-    rule(nodes, Action::Word, "")
+pub const fn word(nodes: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Word, "")
 }
 
 /// The names in this node are those in the nodes that `name` selects. A type that no other rule
 /// lowers is also seen through in this way.
-pub const fn through(nodes: &'static str, name: &'static str) -> Rule {
-    rule(nodes, Action::Through, name)
+pub const fn through(nodes: &'static str, name: &'static str) -> NodeRule {
+    rule(nodes, NodeAction::Through, name)
 }
 
 /// A name with a qualifier, which as a value or a type is a member of that. With
 /// `implying`, the qualifier first passes through those methods.
-pub const fn path(nodes: &'static str, qualifier: &'static str, name: &'static str) -> Rule {
+pub const fn path(nodes: &'static str, qualifier: &'static str, name: &'static str) -> NodeRule {
     through(nodes, name).owner(qualifier)
 }
 
-impl Rule {
+impl NodeRule {
     /// The signature ends where this starts.
     pub const fn body(self, body: &'static str) -> Self {
         Self { body, ..self }

@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use crate::code::layout::{FileId, Layout};
+use crate::code::layout::{FileId, FileLayout};
 use crate::code::modules::files::normalized;
 
 const EXTENSIONS: [&str; 10] =
     [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue"];
 
-pub fn module_at(layout: &Layout, base: &Path) -> Option<FileId> {
+pub fn module_at(layout: &FileLayout, base: &Path) -> Option<FileId> {
     let base = normalized(base);
     file_at(layout, &base).or_else(|| index_in(layout, &base))
 }
 
 /// TypeScript imports `a.ts` as `a.js`.
-pub fn file_at(layout: &Layout, base: &Path) -> Option<FileId> {
+pub fn file_at(layout: &FileLayout, base: &Path) -> Option<FileId> {
     let compiled_from = || {
         let name = base.file_name()?.to_str()?;
         let endings = [".d.ts", ".d.mts", ".d.cts", ".js", ".jsx", ".mjs", ".cjs"];
@@ -27,6 +27,6 @@ pub fn file_at(layout: &Layout, base: &Path) -> Option<FileId> {
         .or_else(compiled_from)
 }
 
-pub fn index_in(layout: &Layout, folder: &Path) -> Option<FileId> {
+pub fn index_in(layout: &FileLayout, folder: &Path) -> Option<FileId> {
     layout.source_with_ending(&folder.join("index"), &EXTENSIONS)
 }

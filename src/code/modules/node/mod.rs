@@ -8,10 +8,10 @@ mod tsconfig;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::destination::Destination;
+use super::destination::ImportDestination;
 use super::files::normalized;
 use crate::code::languages::Scoping;
-use crate::code::layout::{FileId, Layout, nearest};
+use crate::code::layout::{FileId, FileLayout, nearest};
 use crate::code::memo::Memo;
 use endings::{file_at, index_in, module_at};
 use notation::split_package_name;
@@ -32,11 +32,11 @@ pub struct NodeProjects {
 impl NodeProjects {
     pub fn find(
         &self,
-        layout: &Layout,
+        layout: &FileLayout,
         scoping: &Scoping,
         from: FileId,
         specifier: &str,
-    ) -> Destination {
+    ) -> ImportDestination {
         let specifier = specifier.split('?').next().unwrap_or(specifier);
         if matches!(specifier.split('/').next(), Some("." | "..")) {
             let base = normalized(&layout.folder(from).join(specifier));
@@ -46,50 +46,55 @@ impl NodeProjects {
             return file
                 .or_else(entry)
                 .or_else(|| index_in(layout, &base))
-                .map_or(Destination::Unknown, Destination::File);
+                .map_or(ImportDestination::Unknown, ImportDestination::File);
         }
         for folder in layout.folders_around(from) {
             let aliases = self.aliases_in(layout, folder);
             if let Some(file) = aliases.iter().find_map(|aliases| aliases.find(layout, specifier)) {
-                return Destination::File(file);
+                return ImportDestination::File(file);
             }
         }
         let around: Vec<_> =
             layout.folders_around(from).filter_map(|folder| self.package(layout, folder)).collect();
         if let Some(file) = around.first().and_then(|own| own.imported(layout, specifier)) {
-            return Destination::File(file);
+            return ImportDestination::File(file);
         }
         let (name, subpath) = split_package_name(specifier);
         if specifier.starts_with("node:") || scoping.is_standard(name) {
-            return Destination::Standard;
+            return ImportDestination::Standard;
         }
         if let Some(package) = self.package_named(layout, layout.path(from), name) {
             let is_linked = layout.path(from).starts_with(&package.folder)
                 || around.iter().any(|outer| outer.links(name));
             return match package.entry(layout, subpath) {
-                Some(file) if is_linked => Destination::File(file),
-                Some(file) => Destination::Perhaps(file),
-                None => Destination::Unknown,
+                Some(file) if is_linked => ImportDestination::File(file),
+                Some(file) => ImportDestination::Perhaps(file),
+                None => ImportDestination::Unknown,
             };
         }
         if around.iter().any(|package| package.depends_on(name)) {
-            return Destination::Package;
+            return ImportDestination::Package;
         }
         match by_bundler_alias(layout, from, specifier) {
-            Some(file) if specifier.contains('/') => Destination::File(file),
-            Some(file) => Destination::Perhaps(file),
+            Some(file) if specifier.contains('/') => ImportDestination::File(file),
+            Some(file) => ImportDestination::Perhaps(file),
             // Without a manifest, nothing declares any package.
-            None if around.is_empty() && !is_alias(specifier) => Destination::Package,
-            None => Destination::Unknown,
+            None if around.is_empty() && !is_alias(specifier) => ImportDestination::Package,
+            None => ImportDestination::Unknown,
         }
     }
 
-    fn package(&self, layout: &Layout, folder: &Path) -> Option<Arc<NodePackage>> {
+    fn package(&self, layout: &FileLayout, folder: &Path) -> Option<Arc<NodePackage>> {
         self.packages
             .get_or_compute(folder.to_owned(), || NodePackage::read(layout, folder).map(Arc::new))
     }
 
-    fn package_named(&self, layout: &Layout, origin: &Path, name: &str) -> Option<&NodePackage> {
+    fn package_named(
+        &self,
+        layout: &FileLayout,
+        origin: &Path,
+        name: &str,
+    ) -> Option<&NodePackage> {
         let all = self.all_packages.get_or_init(|| {
             let folders =
                 layout.others_named("package.json").filter_map(|file| file.absolute.parent());
@@ -99,7 +104,7 @@ impl NodeProjects {
         nearest(origin, named, |package| &package.folder)
     }
 
-    fn aliases_in(&self, layout: &Layout, folder: &Path) -> Arc<[PathAliases]> {
+    fn aliases_in(&self, layout: &FileLayout, folder: &Path) -> Arc<[PathAliases]> {
         let package_folder =
             |name: &str| Some(self.package_named(layout, folder, name)?.folder.clone());
         self.aliases.get_or_compute(folder.to_owned(), || {
@@ -112,7 +117,7 @@ impl NodeProjects {
 }
 
 /// An index file is imported by its folder's name, and a manifest can give any file a name.
-pub fn has_other_names(layout: &Layout, file: FileId) -> bool {
+pub fn has_other_names(layout: &FileLayout, file: FileId) -> bool {
     let stem = layout.path(file).file_prefix().unwrap_or_default().to_string_lossy();
     let manifests =
         CONFIG_NAMES.iter().chain(&["package.json"]).flat_map(|name| layout.others_named(name));
@@ -129,7 +134,7 @@ fn is_alias(specifier: &str) -> bool {
 
 /// A bundler's configuration is a program, so its aliases cannot be read. A specifier that names
 /// no declared package is looked for below the folders around the file, outermost first.
-fn by_bundler_alias(layout: &Layout, from: FileId, specifier: &str) -> Option<FileId> {
+fn by_bundler_alias(layout: &FileLayout, from: FileId, specifier: &str) -> Option<FileId> {
     let path = specifier.trim_start_matches(['@', '~', '#', '$', '/']);
     let mut folders = Vec::new();
     for folder in layout.folders_around(from) {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::code::layout::Layout;
+use crate::code::layout::FileLayout;
 use crate::code::modules::files::{log_invalid_manifest, manifest_text};
 
 /// Comments and trailing commas are allowed.
-pub fn read_json(layout: &Layout, path: &Path) -> Option<Value> {
+pub fn read_json(layout: &FileLayout, path: &Path) -> Option<Value> {
     let text = manifest_text(layout, path)?;
     let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default());
     parsed.inspect_err(|_| log_invalid_manifest(path)).ok()?.value.map(Value::from)

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::endings::module_at;
 use super::notation::{best_match, read_json};
-use crate::code::layout::{FileId, Layout};
+use crate::code::layout::{FileId, FileLayout};
 
 const DEPENDENCY_FIELDS: [&str; 4] =
     ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -21,7 +21,7 @@ pub struct NodePackage {
 }
 
 impl NodePackage {
-    pub fn read(layout: &Layout, folder: &Path) -> Option<Self> {
+    pub fn read(layout: &FileLayout, folder: &Path) -> Option<Self> {
         let manifest = read_json(layout, &folder.join("package.json"))?;
         let is_beside = |name: &&str| layout.other_at(&folder.join(name)).is_some();
         let has_workspaces = manifest.get("workspaces").is_some()
@@ -50,7 +50,7 @@ impl NodePackage {
     }
 
     /// The file behind `name/subpath`, or behind `name` if the subpath is empty.
-    pub fn entry(&self, layout: &Layout, subpath: &str) -> Option<FileId> {
+    pub fn entry(&self, layout: &FileLayout, subpath: &str) -> Option<FileId> {
         let exports = &self.manifest["exports"];
         let key = if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") };
         let exported = match best_match(exports, &key) {
@@ -70,13 +70,13 @@ impl NodePackage {
     }
 
     /// The file behind a specifier such as `#internal/x`.
-    pub fn imported(&self, layout: &Layout, specifier: &str) -> Option<FileId> {
+    pub fn imported(&self, layout: &FileLayout, specifier: &str) -> Option<FileId> {
         let (star, targets) = best_match(&self.manifest["imports"], specifier)?;
         self.first_target(layout, targets, star)
     }
 
     /// Any condition will do, since they all lead to forms of the same code.
-    fn first_target(&self, layout: &Layout, targets: &Value, star: &str) -> Option<FileId> {
+    fn first_target(&self, layout: &FileLayout, targets: &Value, star: &str) -> Option<FileId> {
         match targets {
             Value::String(path) => self.source_of(layout, &path.replace('*', star)),
             Value::Array(targets) => {
@@ -91,7 +91,7 @@ impl NodePackage {
     }
 
     /// The file at `path`, or else the one that it is built from.
-    fn source_of(&self, layout: &Layout, path: &str) -> Option<FileId> {
+    fn source_of(&self, layout: &FileLayout, path: &str) -> Option<FileId> {
         let within_output =
             PathBuf::from_iter(path.split('/').skip_while(|name| OUTPUT_FOLDERS.contains(name)));
         let places = [

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::endings::module_at;
 use super::notation::{best_match, read_json, split_package_name};
-use crate::code::layout::{FileId, Layout};
+use crate::code::layout::{FileId, FileLayout};
 use crate::code::modules::files::normalized;
 
 /// Bounds a chain of `extends`, which may be a cycle.
@@ -24,7 +24,7 @@ pub struct PathAliases {
 impl PathAliases {
     /// `package_folder` finds a package of the project by its name.
     pub fn read(
-        layout: &Layout,
+        layout: &FileLayout,
         path: &Path,
         package_folder: &dyn Fn(&str) -> Option<PathBuf>,
     ) -> Option<Self> {
@@ -56,7 +56,7 @@ impl PathAliases {
         Some(aliases)
     }
 
-    pub fn find(&self, layout: &Layout, specifier: &str) -> Option<FileId> {
+    pub fn find(&self, layout: &FileLayout, specifier: &str) -> Option<FileId> {
         let by_paths = || {
             let (paths, declared_in) = self.paths.as_ref()?;
             let (star, targets) = best_match(paths, specifier)?;
@@ -77,7 +77,7 @@ impl PathAliases {
 }
 
 fn extended(
-    layout: &Layout,
+    layout: &FileLayout,
     folder: &Path,
     base: &str,
     package_folder: &dyn Fn(&str) -> Option<PathBuf>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::site::Site;
 use super::{Callers, CallersRow, hand_offs};
 use crate::code::layout::FileId;
-use crate::code::name::Name;
+use crate::code::name::AskedName;
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::{Callee, Resolver, Targets, senders_to};
 use crate::code::semantics::Mark;
@@ -121,7 +121,7 @@ pub fn answer(
 
 /// The calls of what the project does not define. A bare name may mean that and a definition too.
 fn library_calls(snapshot: &Snapshot, text: &str, is_defined: bool) -> Result<Vec<Caller>> {
-    let name = Name::parse(text)?;
+    let name = AskedName::parse(text)?;
     if is_defined && (!name.qualifiers.is_empty() || name.id.is_some() || is_composed(text)) {
         return Ok(Vec::new());
     }

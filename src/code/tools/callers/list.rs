@@ -4,8 +4,8 @@ use super::rename::{Checklist, Renamed};
 use super::site::{Site, joined_by_file};
 use super::{Callers, CallersRow};
 use crate::code::Gaps;
-use crate::code::name::Name;
-use crate::code::resolve::{Asked, Targets};
+use crate::code::name::AskedName;
+use crate::code::resolve::{AskedDefinitions, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
@@ -33,8 +33,8 @@ pub fn search<'s>(
     extent: Extent,
     gaps: &mut Gaps,
 ) -> Result<Listed<'s>> {
-    let name = Name::parse(text)?;
-    let mut asked = Asked::find(snapshot, &name)?;
+    let name = AskedName::parse(text)?;
+    let mut asked = AskedDefinitions::find(snapshot, &name)?;
     if name.id.is_some() {
         asked.require_some(snapshot, text)?;
     }
@@ -83,7 +83,7 @@ pub fn search<'s>(
 }
 
 /// The error for a name whose qualifier is one of the project's types.
-fn missing_member(snapshot: &Snapshot, name: &Name) -> Result<Option<Error>> {
+fn missing_member(snapshot: &Snapshot, name: &AskedName) -> Result<Option<Error>> {
     let Some(qualifier) = name.qualifiers.last() else { return Ok(None) };
     let (namesakes, _) = snapshot.all_definitions(qualifier)?;
     let Some(class) = namesakes.iter().find(|id| snapshot.definition(**id).kind.is_type()) else {
@@ -122,7 +122,7 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
             };
         let groups = if question.rename {
             let renamed =
-                Renamed::new(snapshot, Name::parse(text)?.last, &definitions, &uses.files)?;
+                Renamed::new(snapshot, AskedName::parse(text)?.last, &definitions, &uses.files)?;
             let checklist = Checklist::of(&renamed, uses.files);
             summary.extend(checklist.rest());
             checklist_groups(question, checklist, sections)

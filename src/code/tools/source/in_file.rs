@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Found, MAX_CANDIDATES};
 use crate::code::extract::Depth;
 use crate::code::id::{Anchor, Id};
-use crate::code::name::Name;
+use crate::code::name::AskedName;
 use crate::code::semantics::Mark;
 use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
     let is_exact = is_id && anchor.line.is_some() || anchor.mark.is_some();
     let mut candidates = titled(&facts, anchor.name);
     if candidates.is_empty() {
-        candidates = named(&facts, &Name::parse(anchor.name)?, &file);
+        candidates = named(&facts, &AskedName::parse(anchor.name)?, &file);
     }
     let chosen = if is_exact {
         identify(&facts, &candidates, anchor)
@@ -86,7 +86,11 @@ fn titled<'f, 'a>(facts: &'f Facts<'a>, title: &str) -> Vec<&'f Definition<'a>> 
     facts.definitions.iter().filter(has_title).collect()
 }
 
-fn named<'f, 'a>(facts: &'f Facts<'a>, name: &Name, file: &SourceFile) -> Vec<&'f Definition<'a>> {
+fn named<'f, 'a>(
+    facts: &'f Facts<'a>,
+    name: &AskedName,
+    file: &SourceFile,
+) -> Vec<&'f Definition<'a>> {
     facts.definitions.iter().filter(|found| name.means(file, facts, found)).collect()
 }
 

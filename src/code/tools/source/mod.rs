@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Emit, Group, Question, Remarks, Row};
 use crate::code::id::{Anchor, Id};
-use crate::code::name::Name;
-use crate::code::request::Request;
+use crate::code::name::AskedName;
+use crate::code::request::HttpRequest;
 use crate::code::resolve::ranked;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Language, Project};
@@ -99,7 +99,7 @@ impl ShowSource {
 
 impl<'p> Search<'p> {
     fn find(&mut self, text: &str, is_id: bool) -> Result<Found> {
-        let name = Name::parse(text)?;
+        let name = AskedName::parse(text)?;
         let mut found = match (name.id, &self.question.file) {
             (Some(id), _) => in_file::find(self.project, Path::new(id.path), id.anchor, true)?,
             // A script without an extension has an id that only its `#` tells from a name.
@@ -149,7 +149,7 @@ impl<'p> Search<'p> {
         let (meant, mut gaps) = super::routes::meant_by(snapshot, text)?;
         snapshot.drop_unrelated(&mut gaps, &meant);
         // Routes are in order already.
-        let symbols = match Request::parse(text) {
+        let symbols = match HttpRequest::parse(text) {
             Some(_) => meant.into_iter().map(|id| snapshot.symbol(id)).collect(),
             None => ranked(snapshot, &meant, None),
         };

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::code::Gaps;
 use crate::code::callees::Callees;
-use crate::code::name::Name;
+use crate::code::name::AskedName;
 use crate::code::reach::{self, Caller};
-use crate::code::resolve::{Asked, Targets};
+use crate::code::resolve::{AskedDefinitions, Targets};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::{Certainty, Extent};
 use crate::error::Result;
@@ -36,8 +36,8 @@ struct Neighbour {
 
 impl Related {
     pub fn of(snapshot: &Snapshot, id: &str) -> Result<(Self, Gaps)> {
-        let name = Name::parse(id)?;
-        let mut asked = Asked::find(snapshot, &name)?;
+        let name = AskedName::parse(id)?;
+        let mut asked = AskedDefinitions::find(snapshot, &name)?;
         let mut related = Self::default();
         // A local variable has an id, but is no definition that anything calls.
         let Some(&definition) = asked.definitions.first() else { return Ok((related, asked.gaps)) };

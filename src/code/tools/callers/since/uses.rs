@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::code::changes::{Change, ChangeKind, Changes, Version};
 use crate::code::extract::lexical;
 use crate::code::layout::FileId;
-use crate::code::name::{Name, segments};
+use crate::code::name::{AskedName, segments};
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
@@ -31,7 +31,7 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
         (None, Some(old)) => (&old.fingerprint, Vec::new()),
         (None, None) => return Ok(Default::default()),
     };
-    let name = Name::plain(&fingerprint.name);
+    let name = AskedName::plain(&fingerprint.name);
     let mut targets = Targets::new(snapshot, &name, &present);
     let mut has_left = false;
     if let Some(Version { file, fingerprint }) = &change.old
@@ -95,7 +95,7 @@ pub fn class_run_by_framework(
 
 /// The places in other files that name a class, those of tests last.
 pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Gaps)> {
-    let name = Name::plain(snapshot.definition(class).simple_name());
+    let name = AskedName::plain(snapshot.definition(class).simple_name());
     let targets = Targets::new(snapshot, &name, &[class]);
     // A string names a job or a task, and a plain word may be anything.
     let may_be_in_text = lexical::is_distinctive(name.last);
