@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
+use tracing::{debug, warn};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::contents::Contents;
+use super::contents::GrammarContents;
 use super::includes;
 use super::manifest::{self, DeclaredGrammar};
 use crate::code::excerpt;
@@ -21,7 +23,7 @@ const FAILURES: &str = "failures";
 
 /// A compiled grammar, with all else that comes from its folder.
 #[derive(Serialize, Deserialize)]
-pub struct Build {
+pub struct CompiledGrammar {
     pub library: PathBuf,
     checksum: u64,
     /// The path and the text of each file of the tags query.
@@ -29,7 +31,7 @@ pub struct Build {
 }
 
 /// The build from the cache, or else a new one. The contents must be trusted.
-pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
+pub fn build(contents: &GrammarContents, grammar: &DeclaredGrammar) -> Result<CompiledGrammar> {
     let folder = cache_of(&contents.hash).ok_or_else(|| {
         Error::new("there is no cache folder to compile a grammar into").hint("set HOME")
     })?;
@@ -68,6 +70,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     includes::files_compiled(&copy, &contents.shown, grammar)?;
     let queries = read_queries(&copy, &contents.shown, grammar)?;
     let units = includes::units(&copy, &contents.shown, grammar)?;
+    let started = Instant::now();
     let output = Command::new(&compiler.program)
         .args(&compiler.arguments)
         .args(FLAGS)
@@ -79,6 +82,7 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
         .stdin(Stdio::null())
         .output()
         .map_err(|cause| Error::io("run", compiler.program.display(), &cause))?;
+    debug!(folder = contents.shown, took = ?started.elapsed(), "compiled a grammar");
     if !output.status.success() || !built.is_file() {
         let said = String::from_utf8_lossy(&output.stderr);
         let line = said.lines().find(|line| line.contains("error")).or(said.lines().next());
@@ -93,8 +97,10 @@ pub fn build(contents: &Contents, grammar: &DeclaredGrammar) -> Result<Build> {
     let library = folder.join(format!("{stem}{}", env::consts::DLL_SUFFIX));
     let checksum = xxh3_64(&fs::read(&built).map_err(unwritable)?);
     fs::rename(&built, &library).map_err(unwritable)?;
-    let build = Build { library, checksum, queries };
-    let _ = fs::write(record, serde_json::to_vec(&build).unwrap_or_default());
+    let build = CompiledGrammar { library, checksum, queries };
+    if let Err(cause) = fs::write(&record, serde_json::to_vec(&build).unwrap_or_default()) {
+        warn!(?record, %cause, "cannot write the cache, so the grammar will be compiled again");
+    }
     Ok(build)
 }
 
@@ -109,8 +115,8 @@ fn cache_of(hash: &str) -> Option<PathBuf> {
 }
 
 /// Loading a damaged library would end the process, so it counts as missing.
-fn cached(record: &Path) -> Option<Build> {
-    let build: Build = serde_json::from_slice(&fs::read(record).ok()?).ok()?;
+fn cached(record: &Path) -> Option<CompiledGrammar> {
+    let build: CompiledGrammar = serde_json::from_slice(&fs::read(record).ok()?).ok()?;
     if xxh3_64(&fs::read(&build.library).ok()?) == build.checksum { Some(build) } else { None }
 }
 

@@ -1,20 +1,21 @@
 //! The definitions that a question means by a name.
 
 use super::resolver::Resolver;
-use super::value::{Module, Value};
-use crate::code::cache::Probe;
-use crate::code::languages::Modules;
+use super::value::{ModuleRef, Value, definitions_in};
+use crate::code::Gaps;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
-use crate::code::name::{Name, qualifiers_of};
+use crate::code::name::{AskedName, qualifiers_of};
 use crate::code::semantics::Space;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::{Gaps, Wanted};
 use crate::error::{Error, Result};
 
 const MAX_SUGGESTIONS: usize = 5;
 
-pub struct Asked {
+/// The definitions that a user means by a name.
+///
+/// For `Cart.total`, the definitions are the `total` that `Cart` has or inherits. `Order.total` is
+/// only a namesake, which an error can suggest.
+pub struct AskedDefinitions {
     /// In path order.
     pub definitions: Vec<DefId>,
     /// All that have the name, whatever qualifies them.
@@ -22,8 +23,8 @@ pub struct Asked {
     pub gaps: Gaps,
 }
 
-impl Asked {
-    pub fn find(snapshot: &Snapshot, name: &Name) -> Result<Self> {
+impl AskedDefinitions {
+    pub fn find(snapshot: &Snapshot, name: &AskedName) -> Result<Self> {
         let (namesakes, gaps) = snapshot.all_definitions(name.last)?;
         let qualifies = |id: &DefId| {
             let (facts, file) = (snapshot.facts(id.file), snapshot.layout.file(id.file));
@@ -84,7 +85,9 @@ impl Asked {
         names.sort_by_cached_key(|name| (strsim::levenshtein(name, asked), name.clone()));
         names.dedup();
         names.truncate(MAX_SUGGESTIONS);
-        names.first()?;
+        if names.is_empty() {
+            return None;
+        }
         Some(format!("the nearest names are {}", names.join(", ")))
     }
 }
@@ -97,7 +100,7 @@ fn is_in_go_package(snapshot: &Snapshot, id: DefId, package: &str) -> bool {
 }
 
 /// Follows the name from its last qualifier that leads somewhere.
-fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &Name<'s>) -> Result<Vec<DefId>> {
+fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &AskedName<'s>) -> Result<Vec<DefId>> {
     for start in (0..name.qualifiers.len()).rev() {
         let found = through_qualifier(snapshot, name, start)?;
         if !found.is_empty() {
@@ -111,12 +114,13 @@ fn through_qualifiers<'s>(snapshot: &'s Snapshot<'s>, name: &Name<'s>) -> Result
 /// modules with it hand on.
 fn through_qualifier<'s>(
     snapshot: &'s Snapshot<'s>,
-    name: &Name<'s>,
+    name: &AskedName<'s>,
     start: usize,
 ) -> Result<Vec<DefId>> {
     let qualifier = name.qualifiers[start];
     let layout = &snapshot.layout;
-    let outer = Name { last: qualifier, qualifiers: name.qualifiers[..start].to_vec(), id: None };
+    let outer =
+        AskedName { last: qualifier, qualifiers: name.qualifiers[..start].to_vec(), id: None };
     let mut holders: Vec<(FileId, Value)> = Vec::new();
     for id in snapshot.all_definitions(qualifier)?.0.iter() {
         if outer.qualifies(layout.file(id.file), snapshot.facts(id.file), snapshot.definition(*id))
@@ -129,7 +133,7 @@ fn through_qualifier<'s>(
     };
     let modules =
         layout.ids().filter(is_module).chain(snapshot.modules.crates_named(layout, qualifier));
-    holders.extend(modules.map(|file| (file, Value::Module(Module::File(file)))));
+    holders.extend(modules.map(|file| (file, Value::Module(ModuleRef::File(file)))));
 
     let mut found = Vec::new();
     for (file, holder) in holders {
@@ -149,72 +153,4 @@ fn through_qualifier<'s>(
     found.sort();
     found.dedup();
     Ok(found)
-}
-
-pub(super) fn definitions_in(meaning: &Value) -> Vec<DefId> {
-    let mut definitions = Vec::new();
-    for alternative in meaning.alternatives() {
-        if let Value::Named(named) = alternative {
-            definitions.extend(named.bounds.iter().map(|bound| bound.definition));
-        }
-    }
-    definitions
-}
-
-/// What a qualifier is that leads to no definition.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum OutsideQualifier {
-    /// The code imports it as a module, so no value is of it.
-    Module,
-    /// Any value may be of it.
-    Other,
-    /// It occurs nowhere in the code.
-    Absent,
-}
-
-impl OutsideQualifier {
-    pub fn of(snapshot: &Snapshot, qualifier: &str, name: &str) -> Self {
-        let holds = |id: &FileId| {
-            snapshot
-                .layout
-                .file(*id)
-                .text()
-                .is_ok_and(|text| Wanted::Name(qualifier).occurs_in(&text))
-        };
-        let holders = snapshot.files_holding(&[Probe::default().with(qualifier)]);
-        let is_builtin = || {
-            let mut languages = snapshot
-                .files_holding(&[Wanted::Name(name).probe()])
-                .into_iter()
-                .map(|id| snapshot.language(id));
-            languages.any(|language| {
-                language.scoping.prelude.is_some_and(|prelude| {
-                    !snapshot.facts(FileId::of_prelude(prelude)).named(qualifier).is_empty()
-                })
-            })
-        };
-        if !holders.iter().any(holds) && !is_builtin() {
-            return Self::Absent;
-        }
-        let imports_it = |id: &FileId| {
-            let mut modules = snapshot
-                .facts(*id)
-                .semantics
-                .imports
-                .iter()
-                .flat_map(|import| import.module.split(['.', ':', '/', '\\']));
-            let is_crate = || {
-                let destination = Resolver::new(snapshot, *id).destination(*id, qualifier);
-                snapshot.language(*id).scoping.modules == Modules::Rust
-                    && matches!(destination, Destination::Package | Destination::Standard)
-            };
-            modules.any(|module| module == qualifier) || is_crate()
-        };
-        let probe = Wanted::Name(name).probe();
-        if holders.iter().filter(|id| snapshot.may_hold(**id, &probe)).any(imports_it) {
-            Self::Module
-        } else {
-            Self::Other
-        }
-    }
 }

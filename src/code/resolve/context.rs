@@ -1,9 +1,7 @@
 //! Types that follow from the code around an expression.
 
-use super::asked::definitions_in;
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Bound, Env, Value};
+use super::value::{BoundDefinition, Env, Value, definition_of, definitions_in};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -12,7 +10,7 @@ use crate::code::snapshot::DefId;
 
 impl<'s> Resolver<'s> {
     /// A standard collection whose type arguments are open gets them from the call that fills it.
-    pub(super) fn filled(
+    pub(super) fn filled_collection(
         &mut self,
         file: FileId,
         collection: ExprId,
@@ -54,7 +52,7 @@ impl<'s> Resolver<'s> {
 
     /// Only a class says more than the declaration does, since any value may suit an interface. Any
     /// type says more than `any`.
-    pub(super) fn tested(
+    pub(super) fn tested_variable(
         &mut self,
         file: FileId,
         variable: ExprId,
@@ -138,7 +136,7 @@ impl<'s> Resolver<'s> {
     ) -> Option<Value<'s>> {
         let name = self.definition(function).name;
         let probe = Probe::default().with_introduced(name).with(self.definition(class).name);
-        let family = self.snapshot.language(class.file).family();
+        let family = self.family(class.file);
         let mut found = self.snapshot.definitions(name, family, probe)?;
         found.retain(|id| self.is_attached_to(*id, class));
         // The trait may have been imported under another name.
@@ -155,10 +153,10 @@ impl<'s> Resolver<'s> {
 
     /// Of the implementations that `u64::from(x)` may run, those that take its argument.
     fn chosen_by_argument(&mut self, call: ExprId, callee: &Value<'s>) -> Option<Value<'s>> {
-        let (Value::Either(candidates), true) = (callee, self.scoping(self.home).has_only_traits())
-        else {
+        let Value::Either(candidates) = callee else { return None };
+        if !self.scoping(self.home).has_only_traits() {
             return None;
-        };
+        }
         let semantics = self.semantics(self.home);
         let Expr::Call { arguments, .. } = semantics.expr(call) else { return None };
         let [argument] = semantics.list(arguments) else { return None };
@@ -183,7 +181,7 @@ impl<'s> Resolver<'s> {
     /// The struct or enum of the project's that a function without a receiver takes.
     fn sole_parameter_type(&mut self, function: &Value<'s>) -> Option<DefId> {
         let Value::Named(named) = function else { return None };
-        let [Bound { definition: id, .. }] = named.bounds[..] else { return None };
+        let [BoundDefinition { definition: id, .. }] = named.bounds[..] else { return None };
         let shape = self.definition(id).shape;
         let [written] = self.semantics(id.file).list(shape.parameters) else { return None };
         let wanted = definition_of(&self.without_type_arguments(id.file, *written))?;
@@ -223,9 +221,7 @@ impl<'s> Resolver<'s> {
 
     fn is_in_impl_of(&self, method: DefId, interface: &str) -> bool {
         let semantics = self.semantics(method.file);
-        semantics.extension_at(self.definition(method).place.byte).is_some_and(|extension| {
-            let mut bases = semantics.list(extension.bases).iter();
-            bases.any(|base| semantics.final_name(*base) == Some(interface))
-        })
+        let extension = semantics.extension_at(self.definition(method).place.byte);
+        extension.is_some_and(|extension| self.adds_base(method.file, extension, interface))
     }
 }

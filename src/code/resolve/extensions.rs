@@ -1,9 +1,8 @@
 //! The members that belong to a type without lying in it.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::types::{Nature, nature_of};
-use super::value::{Bound, Env, Named, Value};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{BoundDefinition, Env, Named, Value, definition_of};
 use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
@@ -71,7 +70,8 @@ impl<'s> Resolver<'s> {
         let is_named_so = owner == self.definition(holder).simple_name();
         // Most namesakes belong to another type of their own file, which needs no resolving.
         let facts = self.facts(member.file);
-        let is_other_type = |index: &u32| nature_of(facts.numbered(*index)) == Nature::Type;
+        let is_other_type =
+            |index: &u32| nature_of(facts.numbered(*index)) == DefinitionNature::Type;
         if !is_named_so
             && (member.file.is_prelude() || facts.named(owner).iter().any(is_other_type))
         {
@@ -124,7 +124,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn extension_member(
         &mut self,
         of: &Value<'s>,
-        name: &'s str,
+        mut name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
         let file = self.home;
@@ -135,16 +135,16 @@ impl<'s> Resolver<'s> {
             return None;
         }
         // An import may have renamed the extension, but never a trait's method.
-        let mut imports = self.semantics(file).imports.iter().filter(|_| !scoping.has_traits);
-        let name = imports
-            .find(|import| import.name == name)
-            .and_then(|import| import.item)
-            .unwrap_or(name);
+        if !scoping.has_traits
+            && let Some(import) = self.semantics(file).imports.iter().find(|it| it.name == name)
+        {
+            name = import.item.unwrap_or(name);
+        }
         let (candidates, has_hidden_rivals) = if scoping.has_only_traits() {
             self.trait_methods_for(of, name)?
         } else {
             let probe = self.probe_for_definition(file, name, space);
-            (self.snapshot.definitions(name, self.snapshot.language(file).family(), probe)?, false)
+            (self.snapshot.definitions(name, self.family(file), probe)?, false)
         };
         let (mut bounds, mut doubtful) = (Vec::new(), self.implemented_by_macros(of, &candidates));
         for candidate in self.extensions_in_view(candidates, space) {
@@ -153,7 +153,7 @@ impl<'s> Resolver<'s> {
                     Some(true) => {
                         let mut env = Env { receiver: Some(of.clone()), ..Env::default() };
                         self.unify(file, target, of, &mut env, 0);
-                        bounds.push(Bound { definition: candidate, env });
+                        bounds.push(BoundDefinition { definition: candidate, env });
                         break;
                     }
                     Some(false) => {}
@@ -162,7 +162,7 @@ impl<'s> Resolver<'s> {
             }
         }
         // An implementation for all types only counts where none for this one does.
-        let is_blanket = |bound: &Bound| {
+        let is_blanket = |bound: &BoundDefinition| {
             let semantics = self.semantics(bound.definition.file);
             matches!(
                 semantics
@@ -171,11 +171,8 @@ impl<'s> Resolver<'s> {
             )
         };
         if has_hidden_rivals {
-            let found = bounds
-                .into_iter()
-                .filter(|bound| !is_blanket(bound))
-                .map(|bound| Value::of_bounds(vec![bound]));
-            let found = Value::either(found);
+            bounds.retain(|bound| !is_blanket(bound));
+            let found = any_one_of(bounds);
             return if found.is_known() {
                 Some(Value::either([found, self.outside_path(vec![name], true)]))
             } else {
@@ -186,9 +183,7 @@ impl<'s> Resolver<'s> {
             bounds.retain(|bound| !is_blanket(bound));
             // Type arguments choose among such implementations, and those are not compared.
             if scoping.has_only_traits() {
-                return Some(Value::either(
-                    bounds.into_iter().map(|bound| Value::of_bounds(vec![bound])),
-                ));
+                return Some(any_one_of(bounds));
             }
             return Some(Value::of_bounds(bounds));
         }
@@ -197,6 +192,12 @@ impl<'s> Resolver<'s> {
         }
         doubtful.extend(bounds.iter().map(|bound| bound.definition));
         Some(self.perhaps_from_traits(of, doubtful, name, space).unwrap_or(Value::Unknown))
+    }
+
+    /// Whether an `impl` or an extension lists a base of this name.
+    pub(super) fn adds_base(&self, file: FileId, extension: &Extension, name: &str) -> bool {
+        let semantics = self.semantics(file);
+        semantics.list(extension.bases).iter().any(|base| semantics.final_name(*base) == Some(name))
     }
 
     /// The written types that a method is added to.
@@ -210,17 +211,13 @@ impl<'s> Resolver<'s> {
             return Vec::new();
         }
         // A trait's default method comes with each `impl` of the trait, which mostly stands beside it.
-        let semantics = self.semantics(method.file);
-        let name = Some(self.definition(holder).name);
-        let implements = |extension: &&Extension| {
-            semantics.list(extension.bases).iter().any(|base| semantics.final_name(*base) == name)
-        };
-        semantics
-            .extensions
-            .iter()
-            .filter(implements)
-            .map(|extension| (method.file, extension.target))
-            .collect()
+        let mut targets = Vec::new();
+        for extension in &self.semantics(method.file).extensions {
+            if self.adds_base(method.file, extension, self.definition(holder).name) {
+                targets.push((method.file, extension.target));
+            }
+        }
+        targets
     }
 
     /// Whether a value is of the written type. It is `None` if that cannot be told.
@@ -284,4 +281,9 @@ impl<'s> Resolver<'s> {
         };
         if is_certain { Some(false) } else { None }
     }
+}
+
+/// The methods as alternatives, and not as overloads among which a call's arguments choose.
+fn any_one_of(methods: Vec<BoundDefinition>) -> Value {
+    Value::either(methods.into_iter().map(|method| Value::of_bounds(vec![method])))
 }

@@ -1,9 +1,8 @@
 //! Finding what type parameters stand for.
 
-use super::calls::Arguments;
-use super::lineage::definition_of;
+use super::calls::CallArguments;
 use super::resolver::Resolver;
-use super::value::{Env, Named, Value};
+use super::value::{Env, Named, Value, definition_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark};
 use crate::code::snapshot::DefId;
@@ -76,13 +75,13 @@ impl<'s> Resolver<'s> {
         &mut self,
         named: &Named<'s>,
         function: DefId,
-        arguments: Arguments<'_, 's>,
+        arguments: CallArguments<'_, 's>,
         with_lambdas: bool,
         env: &mut Env<'s>,
     ) {
         let (semantics, shape) = (self.semantics(arguments.file), self.definition(function).shape);
         let parameters = self.semantics(function.file).list(shape.parameters);
-        let rest = parameters.last().filter(|_| shape.is(Mark::Variadic));
+        let rest = if shape.is(Mark::Variadic) { parameters.last() } else { None };
         let given =
             semantics.list(arguments.list).iter().skip(self.receiver_arguments(named, function));
         for (argument, written) in given.zip(parameters.iter().chain(rest)) {

@@ -1,16 +1,16 @@
 //! The subtypes of a type, and the methods that override or implement one.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::subtypes::{Base, Implementation, subtypes};
+use super::subtypes::{Implementation, WantedBase, subtypes};
 use super::targets::Targets;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::{Gaps, Kind};
 use crate::error::Result;
 
+/// The subtypes of a type, or the methods that override one.
 #[derive(Default)]
 pub struct Implementations {
     /// A type may implement it without naming it.
@@ -26,12 +26,15 @@ impl Implementations {
     pub fn of(
         snapshot: &Snapshot,
         targets: &Targets,
-        base: &Base,
+        base: &WantedBase,
         namesakes: &[DefId],
         gaps: &mut Gaps,
     ) -> Result<Self> {
         let is_type = |id: &DefId| {
-            matches!(nature_of(snapshot.definition(*id)), Nature::Type | Nature::Module)
+            matches!(
+                nature_of(snapshot.definition(*id)),
+                DefinitionNature::Type | DefinitionNature::Module
+            )
         };
         let (types, members): (Vec<DefId>, Vec<DefId>) =
             base.definitions.iter().partition(|id| is_type(id));
@@ -39,7 +42,8 @@ impl Implementations {
             types.iter().any(|id| snapshot.language(id.file).scoping.embeds_bases);
         let mut found = Self { may_be_implicit, ..Self::default() };
         if !types.is_empty() || members.is_empty() {
-            let base = Base { definitions: &types, arguments: base.arguments.clone(), ..*base };
+            let base =
+                WantedBase { definitions: &types, arguments: base.arguments.clone(), ..*base };
             (found.certain, found.possible) = subtypes(snapshot, &base, gaps)?;
         }
         found.may_be_implicit |= found.certain.iter().any(|found| {
@@ -112,13 +116,13 @@ impl Resolver<'_> {
                     && asked.iter().any(is_structural);
             return if may_implement && !asked.contains(&member) { Some(false) } else { None };
         };
-        let family = self.snapshot.language(member.file).family();
+        let family = self.family(member.file);
         let mut is_possible = false;
-        for base in asked
-            .iter()
-            .filter(|base| **base != member && self.snapshot.language(base.file).family() == family)
-        {
-            let Some(holder) = self.owner_of(*base).as_ref().and_then(definition_of) else {
+        for base in asked {
+            if *base == member || self.family(base.file) != family {
+                continue;
+            }
+            let Some(holder) = self.type_around(*base) else {
                 continue;
             };
             let is_structural = self.definition(holder).shape.is(Mark::Structural)

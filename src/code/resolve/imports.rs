@@ -1,12 +1,12 @@
 //! Following an import to what it binds.
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Module, Origin, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::semantics::{Import, Space};
 use crate::code::snapshot::DefId;
 
@@ -19,7 +19,7 @@ impl<'s> Resolver<'s> {
             Modules::Namespaces | Modules::Headers => self.imported_path(file, path, byte),
             _ => {
                 let destination = self.destination(file, path);
-                let is_listed = matches!(destination, Destination::File(file) if !self.snapshot.layout.file(file).path.ends_with(".d.ts"));
+                let is_listed = matches!(destination, ImportDestination::File(file) if !self.only_declares(file));
                 if scoping.modules == Modules::Node
                     && !is_listed
                     && let Some(ambient) = self.ambient_module(file, path)
@@ -33,14 +33,18 @@ impl<'s> Resolver<'s> {
         }
     }
 
+    /// Whether the file is one of TypeScript's that describe code which lies elsewhere.
+    pub(super) fn only_declares(&self, file: FileId) -> bool {
+        self.snapshot.layout.file(file).path.ends_with(".d.ts")
+    }
+
     /// The module that TypeScript's `declare module "path"` describes.
     fn ambient_module(&self, file: FileId, path: &str) -> Option<Value<'s>> {
         let first_word = path
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
             .find(|word| !word.is_empty())?;
         let probe = Probe::default().with("declare").with_introduced(first_word);
-        let files =
-            self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe)?;
+        let files = self.snapshot.few_files_holding(self.family(file), probe)?;
         files.iter().find_map(|file| {
             let mut definitions = self.facts(*file).definitions.iter().zip(0..);
             let (_, index) =
@@ -51,14 +55,14 @@ impl<'s> Resolver<'s> {
             if is_addition {
                 None
             } else {
-                Some(Value::Module(Module::Inline(DefId { file: *file, index })))
+                Some(Value::Module(ModuleRef::Inline(DefId { file: *file, index })))
             }
         })
     }
 
-    pub fn destination(&self, file: FileId, path: &str) -> Destination {
+    pub fn destination(&self, file: FileId, path: &str) -> ImportDestination {
         if file.is_prelude() {
-            return Destination::Standard;
+            return ImportDestination::Standard;
         }
         self.snapshot.modules.find(&self.snapshot.layout, self.scoping(file), file, path)
     }
@@ -67,24 +71,24 @@ impl<'s> Resolver<'s> {
     pub(super) fn module_at(
         &mut self,
         from: FileId,
-        destination: Destination,
+        destination: ImportDestination,
         path: Vec<&'s str>,
     ) -> Value<'s> {
         match destination {
-            Destination::File(file) => Value::Module(Module::File(file)),
-            Destination::Folder(folder) => Value::Module(Module::Folder(folder)),
-            Destination::Perhaps(file) => {
-                Value::either([Value::Module(Module::File(file)), Value::Unknown])
+            ImportDestination::File(file) => Value::Module(ModuleRef::File(file)),
+            ImportDestination::Folder(folder) => Value::Module(ModuleRef::Folder(folder)),
+            ImportDestination::Perhaps(file) => {
+                Value::either([Value::Module(ModuleRef::File(file)), Value::Unknown])
             }
-            Destination::Standard => self.outside_path(path, true),
+            ImportDestination::Standard => self.outside_path(path, true),
             // A package that others take for the standard library's is treated as such.
-            Destination::Package
+            ImportDestination::Package
                 if path.first().is_some_and(|name| self.scoping(from).is_standard(name)) =>
             {
                 self.outside_path(path, true)
             }
-            Destination::Package => self.outside_path(path, false),
-            Destination::Unknown => Value::Unknown,
+            ImportDestination::Package => self.outside_path(path, false),
+            ImportDestination::Unknown => Value::Unknown,
         }
     }
 
@@ -94,10 +98,11 @@ impl<'s> Resolver<'s> {
             _ if self.scoping(id.file).sends_to_self => {
                 Self::type_of(&Value::instance(self.first_part(id), Vec::new()))
             }
-            Modules::Namespaces | Modules::Headers => {
-                Value::Module(Module::Namespace(self.path_of(id).into(), Origin::Project))
-            }
-            _ => Value::Module(Module::Inline(id)),
+            Modules::Namespaces | Modules::Headers => Value::Module(ModuleRef::Namespace(
+                self.path_of(id).into(),
+                NamespaceOrigin::Project,
+            )),
+            _ => Value::Module(ModuleRef::Inline(id)),
         }
     }
 
@@ -136,12 +141,12 @@ impl<'s> Resolver<'s> {
             return Some(module.clone());
         }
         // In Rust the item may be one of another kind, and the name may be found elsewhere.
-        let may_go_on = self.scoping(file).modules == Modules::Rust;
-        self.undeclared_member(module, item, space).or(if may_go_on {
-            None
+        let member = self.undeclared_member(module, item, space);
+        if self.scoping(file).modules == Modules::Rust {
+            member
         } else {
-            Some(Value::Unknown)
-        })
+            member.or(Some(Value::Unknown))
+        }
     }
 
     pub(super) fn imported_by_name(

@@ -1,7 +1,7 @@
 //! Which namespaces a file has in view, and where the paths of its imports start.
 
 use super::resolver::Resolver;
-use super::value::{Module, Origin, Value};
+use super::value::{ModuleRef, NamespaceOrigin, Value};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -13,12 +13,13 @@ impl<'s> Resolver<'s> {
     /// A path in an import of a language with namespaces. It may start with a name in scope.
     pub(super) fn imported_path(&mut self, file: FileId, path: &'s str, byte: u32) -> Value<'s> {
         let mut names = segments(path).map(str::trim).peekable();
-        let mut value = Value::Module(Module::Namespace([].into(), Origin::Import));
+        let mut value = Value::Module(ModuleRef::Namespace([].into(), NamespaceOrigin::Import));
         if self.scoping(file).has_relative_imports
             && let Some(first) = names.peek()
             && let Some(found) = self.start_of_import(file, first, byte)
         {
-            (value, _) = (found, names.next());
+            value = found;
+            names.next();
         }
         for name in names {
             let settled = self.settle(&value);
@@ -32,10 +33,12 @@ impl<'s> Resolver<'s> {
         let facts = self.facts(file);
         if self.scoping(file).is_dynamic {
             // What is not found is a path of just that name.
-            return Some(self.look_up(file, name, Space::Type, byte)).filter(|found| match found {
-                Value::Module(Module::Namespace(path, _)) => path.len() > 1,
-                other => matches!(other, Value::Named(_)),
-            });
+            let found = self.look_up(file, name, Space::Type, byte);
+            return match &found {
+                Value::Module(ModuleRef::Namespace(path, _)) if path.len() > 1 => Some(found),
+                Value::Named(_) => Some(found),
+                _ => None,
+            };
         }
         let mut namespace = None;
         for index in facts.indexes_outward(facts.enclosing_at(byte)) {
@@ -66,7 +69,10 @@ impl<'s> Resolver<'s> {
         (1..=namespace.len()).rev().find_map(|length| {
             let path = [&namespace[..length], &[name]].concat();
             if self.has_namespace(file, &path) {
-                return Some(Value::Module(Module::Namespace(path.into(), Origin::Import)));
+                return Some(Value::Module(ModuleRef::Namespace(
+                    path.into(),
+                    NamespaceOrigin::Import,
+                )));
             }
             self.in_open_namespaces(file, &namespace[..length], length - 1, name, Space::Type)
         })
@@ -75,7 +81,7 @@ impl<'s> Resolver<'s> {
     /// Whether the project has anything in or below the namespace at `path`.
     fn has_namespace(&self, file: FileId, path: &[&'s str]) -> bool {
         let probe = path.iter().fold(Probe::default(), |probe, name| probe.with_introduced(name));
-        let files = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let files = self.snapshot.few_files_holding(self.family(file), probe);
         files.is_some_and(|files| {
             files
                 .iter()
@@ -101,17 +107,16 @@ impl<'s> Resolver<'s> {
     /// The imports that hold for all files of a file's project, by their files and positions.
     pub(super) fn global_imports(&self, file: FileId) -> Vec<(FileId, usize)> {
         let Some(words) = self.scoping(file).global_import else { return Vec::new() };
-        let family = self.snapshot.language(file).family();
+        let family = self.family(file);
         let holders = self.snapshot.few_files_holding(family, Probe::default().with(words));
         let mut found = Vec::new();
         for holder in holders.unwrap_or_default().iter() {
             if self.are_compiled_together(*holder, file) {
-                let imports = self.semantics(*holder).imports.iter().enumerate();
-                found.extend(
-                    imports
-                        .filter(|(_, import)| import.is_export)
-                        .map(|(position, _)| (*holder, position)),
-                );
+                for (position, import) in self.semantics(*holder).imports.iter().enumerate() {
+                    if import.is_export {
+                        found.push((*holder, position));
+                    }
+                }
             }
         }
         found
@@ -167,8 +172,7 @@ impl<'s> Resolver<'s> {
 
     /// Whether the project defines a conversion that may lend the type's methods to other values.
     pub(super) fn is_converted_to(&self, class: DefId) -> bool {
-        let (name, family) =
-            (self.definition(class).name, self.snapshot.language(class.file).family());
+        let (name, family) = (self.definition(class).name, self.family(class.file));
         self.scoping(self.home).conversion_words.iter().any(|words| {
             let files =
                 self.snapshot.few_files_holding(family, Probe::default().with(words).with(name));
@@ -188,11 +192,10 @@ impl<'s> Resolver<'s> {
         meaning: &Value<'s>,
     ) -> Option<Value<'s>> {
         let suffix = self.scoping(self.home).attribute_suffix?;
-        if !matches!(meaning, Value::Module(Module::Namespace(_, Origin::Unbound))) {
+        if !matches!(meaning, Value::Module(ModuleRef::Namespace(_, NamespaceOrigin::Unbound))) {
             return None;
         }
-        let (name, family) =
-            (format!("{name}{suffix}"), self.snapshot.language(self.home).family());
+        let (name, family) = (format!("{name}{suffix}"), self.family(self.home));
         let classes =
             self.snapshot.definitions(&name, family, Probe::default().with_introduced(&name))?;
         Some(self.look_up(self.home, self.definition(*classes.first()?).name, Space::Type, byte))

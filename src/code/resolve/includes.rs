@@ -3,11 +3,11 @@
 use super::resolver::{Lookup, Resolver};
 use super::targets::Targets;
 use super::value::Value;
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::Call;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
-use crate::code::modules::Destination;
+use crate::code::modules::ImportDestination;
 use crate::code::name::segments;
 use crate::code::semantics::{Import, Space};
 use crate::code::snapshot::DefId;
@@ -26,7 +26,7 @@ impl<'s> Resolver<'s> {
         let imports = self.semantics(file).imports.iter();
         imports.filter(|import| import.name == Import::INCLUDE).filter_map(
             move |include| match self.destination(file, &include.module) {
-                Destination::File(included) if included != file => Some((included, include)),
+                ImportDestination::File(included) if included != file => Some((included, include)),
                 _ => None,
             },
         )
@@ -36,7 +36,7 @@ impl<'s> Resolver<'s> {
     pub(super) fn includers(&self, file: FileId) -> Vec<(FileId, &'s Import<'s>)> {
         let name = self.snapshot.layout.path(file).file_name().unwrap_or_default();
         let probe = Probe::default().with(&name.to_string_lossy());
-        let holders = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let holders = self.snapshot.few_files_holding(self.family(file), probe);
         let including = |holder: &FileId| {
             let (_, include) = self.included_by(*holder).find(|(included, _)| *included == file)?;
             Some((*holder, include))
@@ -88,7 +88,7 @@ impl<'s> Resolver<'s> {
     /// Whether some module lists a name among those that `using` brings in.
     pub(super) fn is_exported(&self, file: FileId, name: &str) -> bool {
         let probe = Probe::default().with("export").with(name);
-        let holders = self.snapshot.few_files_holding(self.snapshot.language(file).family(), probe);
+        let holders = self.snapshot.few_files_holding(self.family(file), probe);
         let exports_it = |holder: &FileId| {
             self.semantics(*holder).exports.iter().any(|export| export.name == name)
         };
@@ -100,14 +100,14 @@ impl<'s> Resolver<'s> {
         &self,
         targets: &Targets,
         call: &Call,
-        verdict: Verdict,
-    ) -> Verdict {
+        verdict: UseVerdict,
+    ) -> UseVerdict {
         if !self.scoping(self.home).includes_files || call.name != targets.name {
             return verdict;
         }
         match verdict {
-            Verdict::Resolved(Some(id)) if !self.adds_a_method(id) => verdict,
-            _ if targets.definitions().any(|id| self.adds_a_method(id)) => Verdict::Possible,
+            UseVerdict::Resolved(Some(id)) if !self.adds_a_method(id) => verdict,
+            _ if targets.definitions().any(|id| self.adds_a_method(id)) => UseVerdict::Possible,
             _ => verdict,
         }
     }
@@ -132,7 +132,7 @@ impl<'s> Resolver<'s> {
         name: &'s str,
         space: Space,
     ) -> Option<Value<'s>> {
-        let (family, probe) = (self.snapshot.language(file).family(), Probe::default().with(name));
+        let (family, probe) = (self.family(file), Probe::default().with(name));
         let mut found = self.snapshot.definitions(segments(name).next_back()?, family, probe)?;
         found.retain(|id| self.definition(*id).name == name);
         let found = self.best_for(space, found);

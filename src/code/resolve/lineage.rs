@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::types::{Nature, nature_of};
-use super::value::{Env, Module, Typed, Value};
+use super::types::{DefinitionNature, nature_of};
+use super::value::{Env, ModuleRef, Typed, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
@@ -46,7 +46,8 @@ impl<'s> Resolver<'s> {
 
     fn is_reopenable(&self, id: DefId) -> bool {
         let definition = self.definition(id);
-        let is_type = matches!(nature_of(definition), Nature::Type | Nature::Module);
+        let is_type =
+            matches!(nature_of(definition), DefinitionNature::Type | DefinitionNature::Module);
         is_type
             && !definition.shape.is(Mark::Local)
             && (self.scoping(id.file).is_dynamic || definition.shape.is(Mark::Partial))
@@ -70,7 +71,8 @@ impl<'s> Resolver<'s> {
             let definition = self.definition(part);
             self.unfinished_types.push(part);
             // A variable that has members attached to it also has those of what it holds.
-            if nature_of(definition) == Nature::Holder && definition.kind != Kind::Constant
+            if nature_of(definition) == DefinitionNature::Holder
+                && definition.kind != Kind::Constant
                 || definition.kind.is_value() && self.scoping(part.file).is_dynamic
             {
                 bases.push(self.value(part.file, definition.shape.value, &env));
@@ -184,7 +186,9 @@ impl<'s> Resolver<'s> {
         let level = below.len();
         match value {
             Value::Either(items) | Value::All(items) => {
-                items.iter().for_each(|item| self.add_lineage(item, below, ancestors))
+                for item in items.iter() {
+                    self.add_lineage(item, below, ancestors);
+                }
             }
             Value::Instance(typed)
                 if ancestors.len() < MAX_ANCESTORS && !below.contains(&typed.definition) =>
@@ -210,10 +214,10 @@ impl<'s> Resolver<'s> {
     }
 
     /// The table that a Lua module returns, if it has methods.
-    pub(super) fn table_behind(&mut self, module: &Module<'s>) -> Option<Value<'s>> {
+    pub(super) fn table_behind(&mut self, module: &ModuleRef<'s>) -> Option<Value<'s>> {
         let whole = self.whole_export(module)?;
         let table = self.settle(&whole);
-        definition_of(&table).filter(|id| self.has_attached_members(*id)).map(|_| table)
+        if self.has_attached_members(definition_of(&table)?) { Some(table) } else { None }
     }
 
     /// The lineages of the interfaces that code elsewhere implements for a type.
@@ -225,8 +229,7 @@ impl<'s> Resolver<'s> {
         let mut files = vec![id.file];
         if !id.file.is_prelude() {
             let probe = Probe::default().with_introduced(self.definition(id).name);
-            let holders =
-                self.snapshot.few_files_holding(self.snapshot.language(id.file).family(), probe);
+            let holders = self.snapshot.few_files_holding(self.family(id.file), probe);
             let Some(holders) = holders else { return vec![Value::Unknown] };
             files.extend(holders.iter().filter(|file| **file != id.file));
         }
@@ -326,9 +329,7 @@ impl<'s> Resolver<'s> {
     /// The types that name `base` among their own bases, in the files that also pass the probe.
     pub(super) fn direct_subtypes(&mut self, base: DefId, probe: Probe) -> Option<Vec<DefId>> {
         let name = self.definition(base).simple_name();
-        let files = self
-            .snapshot
-            .few_files_holding(self.snapshot.language(base.file).family(), probe.with(name))?;
+        let files = self.snapshot.few_files_holding(self.family(base.file), probe.with(name))?;
         let mut subtypes = Vec::new();
         for file in files.iter().copied() {
             let facts = self.facts(file);
@@ -343,13 +344,5 @@ impl<'s> Resolver<'s> {
             }
         }
         Some(subtypes)
-    }
-}
-
-/// The type of an instance.
-pub(super) fn definition_of(value: &Value) -> Option<DefId> {
-    match value {
-        Value::Instance(typed) => Some(typed.definition),
-        _ => None,
     }
 }

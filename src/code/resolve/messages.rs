@@ -1,9 +1,8 @@
 //! Messages that a mediator or a bus hands to a method by their type, as in `bus.Send(new Pay())`.
 //! They are told by the name of their class, since each service may have its own copy of it.
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::Env;
+use super::value::{Env, definition_of};
 use crate::code::cache::Probe;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId};
@@ -79,6 +78,6 @@ impl<'s> Resolver<'s> {
 
     fn class_of_first(&mut self, file: FileId, list: &[ExprId]) -> Option<&'s str> {
         let class = definition_of(&self.value(file, *list.first()?, &Env::default()))?;
-        (!class.file.is_prelude()).then(|| self.definition(class).name)
+        if class.file.is_prelude() { None } else { Some(self.definition(class).name) }
     }
 }

@@ -6,8 +6,10 @@
 //!
 //! | file | finds |
 //! | --- | --- |
-//! | `value`, `resolver`, `types` | the value of an expression, and of a definition |
-//! | `scope` | what a bare name means where it stands |
+//! | `resolver` | nothing itself, but remembers results and ends cycles |
+//! | `value`, `evaluate`, `types` | the value of an expression, and of a definition |
+//! | `context`, `replaced` | what the code around an expression adds to its type, and what may replace it |
+//! | `scope`, `spaces` | what a bare name means where it stands, and which namesakes suit its use |
 //! | `imports`, `exports` | what an import binds, and what a module has under a name |
 //! | `namespaces`, `crates`, `includes` | the same by paths, by Rust's `mod`, and by included files |
 //! | `libraries` | the same by Dart's libraries and their parts |
@@ -17,22 +19,28 @@
 //! | `calls`, `overloads`, `generics` | what a call gives |
 //! | `operators`, `lambdas` | what an operator or a pattern gives, and what a lambda is given |
 //! | `outside`, `taint` | what can be said of things that the project does not define |
-//! | `unseen` | what macros, global declarations and conventions add |
-//! | `asked`, `targets` | which definitions a question means, and what they override |
-//! | `site`, `judge`, `verdict` | whether a use binds to them |
+//! | `unseen`, `views` | what macros, global declarations and conventions add |
+//! | `asked`, `targets` | which definitions a question means |
+//! | `hierarchy`, `conformance` | what a member overrides, and which interfaces a type fits |
+//! | `site`, `judge`, `verdict`, `held` | whether a use binds to the definitions of a question |
 //! | `dispatch`, `spellings` | whether it may reach them when it runs, or under another spelling |
 //! | `removed` | whether a use names a definition that is gone |
+//! | `undefined`, `qualifier` | whether it is one of a name that the project never defined |
+//! | `routes`, `messages` | the handlers of a request, and of a message on a bus |
 //! | `position`, `rank`, `implementations`, `subtypes` | the answers of `definition` |
 
 mod asked;
 mod calls;
+mod conformance;
 mod context;
 mod crates;
 mod dispatch;
+mod evaluate;
 mod exports;
 mod extensions;
 mod generics;
 mod held;
+mod hierarchy;
 mod implementations;
 mod imports;
 mod in_view;
@@ -49,6 +57,7 @@ mod operators;
 mod outside;
 mod overloads;
 mod position;
+mod qualifier;
 mod rank;
 mod removed;
 mod replaced;
@@ -56,24 +65,26 @@ mod resolver;
 mod routes;
 mod scope;
 mod site;
+mod spaces;
 mod spellings;
 mod subtypes;
 mod taint;
 mod targets;
 mod traits;
 mod types;
+mod undefined;
 mod unseen;
 mod value;
 mod verdict;
 mod views;
 
-pub use asked::Asked;
+pub use asked::AskedDefinitions;
 pub use implementations::Implementations;
 pub use messages::senders_to;
 pub use position::{Callee, Meaning};
-pub use rank::{Origin, in_order_of_rank, ranked};
+pub use rank::{UnresolvedUse, in_order_of_rank, ranked};
 pub use resolver::Resolver;
-pub use routes::{Serving, serving};
-pub use subtypes::{Base, Implementation};
+pub use routes::{ServingRoute, serving};
+pub use subtypes::{Implementation, WantedBase};
 pub use targets::Targets;
-pub use verdict::Verdict;
+pub use verdict::UseVerdict;

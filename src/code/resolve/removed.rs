@@ -1,9 +1,8 @@
 //! Uses that still name a definition where it no longer is.
 
-use super::asked::definitions_in;
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::value::{Env, Module, Value};
+use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::Call;
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, Space};
@@ -12,10 +11,10 @@ impl Resolver<'_> {
     /// Whether a call leads nowhere in the project, by way of the file or the type that a target
     /// was removed from. A module that is gone looks like a package from outside.
     pub fn names_removed(&mut self, targets: &Targets, call: &Call) -> bool {
-        let (Some((callee, _)), false) = (self.callee_of(call), targets.removed_from.is_empty())
-        else {
+        if targets.removed_from.is_empty() {
             return false;
-        };
+        }
+        let Some((callee, _)) = self.callee_of(call) else { return false };
         let meaning = self.callee_meaning(callee);
         self.leads_to_old_home(targets, callee, meaning)
     }
@@ -47,7 +46,7 @@ impl Resolver<'_> {
             Value::Outside(outside) => {
                 return !outside.is_standard && outside.path.iter().any(|name| is_old_home(name));
             }
-            Value::Module(Module::Namespace(path, _)) => {
+            Value::Module(ModuleRef::Namespace(path, _)) => {
                 return path.iter().any(|name| is_old_home(name));
             }
             meaning if meaning.is_known() => return false,

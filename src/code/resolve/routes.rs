@@ -3,19 +3,21 @@
 
 use std::cmp::Reverse;
 
-use super::asked::definitions_in;
+use super::position::Callee;
 use super::resolver::Resolver;
-use super::value::{Env, Module, Value};
+use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;
-use crate::code::request::{Fit, Request, under_mounts};
+use crate::code::request::{HttpRequest, RouteFit, under_mounts};
 use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::test_files::is_beside_the_product;
 use crate::code::{Gaps, Language, Span, Symbol, Wanted};
 use crate::error::Result;
 
-pub struct Serving {
+/// A route that serves a request, with the definitions that handle it.
+pub struct ServingRoute {
     /// Its signature has the whole path.
     pub route: Symbol,
     pub definition: DefId,
@@ -24,7 +26,7 @@ pub struct Serving {
     pub is_certain: bool,
 }
 
-impl Serving {
+impl ServingRoute {
     /// The last handler, since those before it are middleware. One without a name is the route's own text.
     pub fn code(&self) -> DefId {
         self.handlers.last().copied().unwrap_or(self.definition)
@@ -32,23 +34,23 @@ impl Serving {
 }
 
 /// A router, as the place where it is made.
-type Origin = (FileId, u32);
+type RouterPlace = (FileId, u32);
 
 /// A mount, with the text that it puts under its prefix.
-struct Mounted<'s> {
+struct ResolvedMount<'s> {
     file: FileId,
     site: MountSite<'s>,
     inner: (FileId, Span),
 }
 
-impl Mounted<'_> {
-    fn holds(&self, (file, byte): Origin) -> bool {
+impl ResolvedMount<'_> {
+    fn holds(&self, (file, byte): RouterPlace) -> bool {
         self.inner.0 == file && self.inner.1.contains(byte)
     }
 }
 
 /// The routes in the snapshot's scope that suit the request best.
-pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, Gaps)> {
+pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<ServingRoute>, Gaps)> {
     let has_frameworks = |id: &FileId| {
         FRAMEWORKS.iter().any(|framework| framework.family == snapshot.language(*id).family())
     };
@@ -59,50 +61,24 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
     let files = Vec::from_iter(files.into_iter().filter(|(_, count)| *count > 0).map(|(id, _)| id));
     let mounts: Vec<_> =
         files.iter().flat_map(|file| Resolver::new(snapshot, *file).mounts()).collect();
-    let outer = |origin: Origin| {
-        let around = mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
-        around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
-    };
 
-    let mut found = Vec::new();
-    for file in files.into_iter().filter(|id| snapshot.is_in_scope(snapshot.layout.file(*id))) {
-        for site in &snapshot.facts(file).semantics.routes {
-            let name = snapshot.facts(file).numbered(site.index).name;
-            let (verb, own) = name.split_once(' ').unwrap_or_default();
-            let whole = under_mounts(own, (file, site.origin), outer).into_iter();
-            // The route's own name finds it too, but after a route that has this as its whole path.
-            let paths = whole.map(|(path, _)| (path, true)).chain([(own.to_owned(), false)]);
-            let fits = paths
-                .filter_map(|(path, is_whole)| Some((request.fit(verb, &path)?, is_whole, path)));
-            found.extend(
-                fits.max().map(|(fit, is_whole, path)| (fit, is_whole, file, site, verb, path)),
-            );
+    let mut candidates = Vec::new();
+    for file in files {
+        if snapshot.is_in_scope(snapshot.layout.file(file)) {
+            for site in &snapshot.facts(file).semantics.routes {
+                candidates.extend(RouteCandidate::of(snapshot, request, file, site, &mounts));
+            }
         }
     }
-    let best = found.iter().map(|(fit, ..)| (fit.likeness, fit.is_whole)).max();
-    found.retain(|(fit, ..)| Some((fit.likeness, fit.is_whole)) == best);
-    found.sort_by_key(|(fit, is_whole, file, ..)| {
-        (
-            crate::code::test_files::is_beside_the_product(&snapshot.layout.file(*file).path),
-            Reverse((*fit, *is_whole)),
-        )
+    let closeness = |candidate: &RouteCandidate| (candidate.fit.likeness, candidate.fit.is_whole);
+    let best = candidates.iter().map(closeness).max();
+    candidates.retain(|candidate| Some(closeness(candidate)) == best);
+    candidates.sort_by_key(|candidate| {
+        let is_beside = is_beside_the_product(&snapshot.layout.file(candidate.file).path);
+        (is_beside, Reverse((candidate.fit, candidate.is_mounted_path)))
     });
-    let describe = |(fit, _, file, site, verb, path): (Fit, _, _, &RouteSite, _, String)| {
-        let mut route = snapshot.symbol(DefId { file, index: site.index });
-        let whole = format!("{verb} /{}", path.trim_start_matches('/'));
-        route.signature = route.signature.replacen(&route.name, &whole, 1);
-        let mut handlers = Resolver::new(snapshot, file).handlers(site.index);
-        if handlers.is_empty() {
-            handlers.extend(implementations(snapshot, file, site, &mounts));
-        }
-        Serving {
-            route,
-            definition: DefId { file, index: site.index },
-            handlers,
-            is_certain: fit.is_whole,
-        }
-    };
-    let found: Vec<_> = found.into_iter().map(describe).collect();
+    let found: Vec<_> =
+        candidates.iter().map(|candidate| candidate.describe(snapshot, &mounts)).collect();
     // A route that suits the request as well would spell the same last word.
     if let Some(best) = found.first() {
         let family = snapshot.language(best.definition.file).family();
@@ -115,16 +91,67 @@ pub fn serving(snapshot: &Snapshot, request: &Request) -> Result<(Vec<Serving>, 
     Ok((found, gaps))
 }
 
+/// A route that may serve a request.
+struct RouteCandidate<'s> {
+    file: FileId,
+    site: &'s RouteSite<'s>,
+    verb: &'s str,
+    /// Of the paths that the route has, the one that suits the request best.
+    path: String,
+    /// The path has the prefixes of the route's mounts, and is not just the route's own.
+    is_mounted_path: bool,
+    fit: RouteFit,
+}
+
+impl<'s> RouteCandidate<'s> {
+    fn of(
+        snapshot: &'s Snapshot,
+        request: &HttpRequest,
+        file: FileId,
+        site: &'s RouteSite<'s>,
+        mounts: &[ResolvedMount],
+    ) -> Option<Self> {
+        let outer = |origin: RouterPlace| {
+            let around =
+                mounts.iter().filter(|mount| !mount.site.is_handler && mount.holds(origin));
+            around.map(|mount| (mount.site.prefix, (mount.file, mount.site.origin))).collect()
+        };
+        let name = snapshot.facts(file).numbered(site.index).name;
+        let (verb, own) = name.split_once(' ').unwrap_or_default();
+        // The route's own name finds it too, but after a route that has this as its whole path.
+        let mut best = request.fit(verb, own).map(|fit| (fit, false, own.to_owned()));
+        for (path, _) in under_mounts(own, (file, site.origin), outer) {
+            if let Some(fit) = request.fit(verb, &path) {
+                best = best.max(Some((fit, true, path)));
+            }
+        }
+        let (fit, is_mounted_path, path) = best?;
+        Some(Self { file, site, verb, path, is_mounted_path, fit })
+    }
+
+    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> ServingRoute {
+        let definition = DefId { file: self.file, index: self.site.index };
+        let mut route = snapshot.symbol(definition);
+        let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
+        route.signature = route.signature.replacen(&route.name, &whole, 1);
+        let mut handlers = Resolver::new(snapshot, self.file).handlers(self.site.index);
+        if handlers.is_empty() {
+            handlers = implementations(snapshot, self.file, self.site, mounts);
+        }
+        ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole }
+    }
+}
+
 /// The definitions that take a description of the route, or their members with its key.
 fn implementations(
     snapshot: &Snapshot,
     file: FileId,
     route: &RouteSite,
-    mounts: &[Mounted],
+    mounts: &[ResolvedMount],
 ) -> Vec<DefId> {
     let taking =
         mounts.iter().filter(|mount| mount.site.is_handler && mount.holds((file, route.origin)));
-    let handler = |mount: &Mounted| {
+    let handler = |mount: &ResolvedMount| {
         let facts = snapshot.facts(mount.file);
         let outer = facts.enclosing_at(mount.site.origin)?;
         let index = facts.children_named(Some(outer), route.key).first().copied().unwrap_or(outer);
@@ -134,7 +161,7 @@ fn implementations(
 }
 
 impl<'s> Resolver<'s> {
-    fn mounts(&mut self) -> Vec<Mounted<'s>> {
+    fn mounts(&mut self) -> Vec<ResolvedMount<'s>> {
         let (file, semantics) = (self.home, self.semantics(self.home));
         let mut mounts = Vec::new();
         for site in &semantics.mounts {
@@ -146,22 +173,25 @@ impl<'s> Resolver<'s> {
             let meaning = self.meaning(file, named, &Env::default());
             let mut definitions = definitions_in(&meaning);
             // An extension method is not resolved on a value of a library's type.
-            if let (Expr::Member { name, .. }, true) =
-                (semantics.expr(named), definitions.is_empty())
+            if definitions.is_empty()
+                && let Expr::Member { name, .. } = semantics.expr(named)
             {
-                let (family, probe) =
-                    (self.snapshot.language(file).family(), Wanted::Name(name).probe());
+                let (family, probe) = (self.family(file), Wanted::Name(name).probe());
                 definitions = self.snapshot.definitions(name, family, probe).unwrap_or_default();
                 definitions.retain(|id| self.definition(*id).is_extension());
             }
             let definitions = definitions.into_iter();
             let mut inner =
                 Vec::from_iter(definitions.map(|id| (id.file, self.definition(id).span)));
-            if let Value::Module(Module::File(module)) = meaning {
+            if let Value::Module(ModuleRef::File(module)) = meaning {
                 inner.push((module, Span { start: 0, end: u32::MAX }));
             }
             inner.retain(|(inner, span)| *inner != file || !span.contains(site.origin));
-            mounts.extend(inner.into_iter().map(|inner| Mounted { file, site: *site, inner }));
+            mounts.extend(inner.into_iter().map(|inner| ResolvedMount {
+                file,
+                site: *site,
+                inner,
+            }));
         }
         mounts
     }
@@ -171,8 +201,8 @@ impl<'s> Resolver<'s> {
         let links =
             calls.filter(|call| call.spelling == Spelling::Routed && call.enclosing == Some(route));
         let defined = |link| match self.callee(link) {
-            super::Callee::Defined(id) => Some(id),
-            super::Callee::Outside | super::Callee::Unknown => None,
+            Callee::Defined(id) => Some(id),
+            Callee::Outside | Callee::Unknown => None,
         };
         let mut handlers: Vec<_> = links.filter_map(defined).collect();
         handlers.retain(|id| {

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::resolver::{Lookup, Resolver};
-use super::value::{Env, Module, Origin, Value};
+use super::value::{Env, ModuleRef, NamespaceOrigin, Value};
+use crate::code::Kind;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
-use crate::code::semantics::{ExprId, ImplicitReceiver, Import, Mark, Space};
+use crate::code::semantics::{ExprId, ImplicitReceiver, Import, Space};
 use crate::code::snapshot::DefId;
-use crate::code::{Definition, Kind};
 
 impl<'s> Resolver<'s> {
     pub(super) fn look_up(
@@ -28,8 +28,7 @@ impl<'s> Resolver<'s> {
             return self.sent_to_self(file, name, space, byte);
         }
         let innermost = facts.enclosing_at(byte);
-        let receivers = facts.semantics.receivers_at(byte);
-        let mut receivers = receivers.filter(|_| scoping.has_implicit_self).peekable();
+        let mut receivers = facts.semantics.receivers_at(byte).peekable();
         // What the name is if a base that cannot be read has it.
         let mut inherited = None;
         let mut is_in_function = false;
@@ -37,7 +36,9 @@ impl<'s> Resolver<'s> {
         let mut may_be_hidden = false;
         for index in facts.indexes_outward(innermost).map(Some).chain([None]) {
             let start = index.map_or(0, |index| facts.numbered(index).place.byte);
-            while let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start) {
+            while scoping.has_implicit_self
+                && let Some(receiver) = receivers.next_if(|receiver| receiver.span.start >= start)
+            {
                 if let Some(found) = self.in_receiver(file, receiver, name, space, &mut inherited) {
                     return found.overridable_if(may_be_hidden);
                 }
@@ -101,7 +102,7 @@ impl<'s> Resolver<'s> {
         // Ruby's variables never come here, so its values are constants.
         let may_be_variable = scoping.is_dynamic && space == Space::Value && !scoping.sends_to_self;
         if scoping.has_namespaces() && !may_be_variable {
-            return Value::Module(Module::Namespace(Rc::new([name]), Origin::Unbound));
+            return Value::Module(ModuleRef::Namespace(Rc::new([name]), NamespaceOrigin::Unbound));
         }
         Value::Unknown
     }
@@ -284,92 +285,4 @@ impl<'s> Resolver<'s> {
             .filter(move |(_, import)| binds(import))
             .map(|(position, _)| position)
     }
-
-    /// The definitions that lie directly in a file or in one of its definitions, and belong there.
-    pub(super) fn children(
-        &self,
-        file: FileId,
-        enclosing: Option<u32>,
-        name: &str,
-        space: Space,
-    ) -> Vec<DefId> {
-        let facts = self.facts(file);
-        let belongs = |index: &u32| {
-            let definition = facts.numbered(*index);
-            // A method at the top level is one of an object literal.
-            let is_stray = enclosing.is_none() && definition.kind == Kind::Method;
-            // The module `A.B` lies in `A`, wherever it is written.
-            let is_deeper = definition.kind == Kind::Module
-                && definition.name != name
-                && self.scoping(file).has_namespaces();
-            definition.owner.is_none()
-                && !definition.shape.is(Mark::Local)
-                && !is_stray
-                && !is_deeper
-        };
-        let indexes: Vec<_> =
-            facts.children_named(enclosing, name).iter().copied().filter(belongs).collect();
-        self.fitting(file, &indexes, space)
-    }
-
-    fn fitting(&self, file: FileId, indexes: &[u32], space: Space) -> Vec<DefId> {
-        self.best_for(space, indexes.iter().map(|index| DefId { file, index: *index }).collect())
-    }
-
-    /// Of definitions that share a name, those that it means when it is used in this way.
-    pub(super) fn best_for(&self, space: Space, mut definitions: Vec<DefId>) -> Vec<DefId> {
-        let fit = |id: &DefId| self.fit(id.file, self.definition(*id), space);
-        let best = definitions.iter().map(fit).max().unwrap_or(Fit::None);
-        definitions.retain(|id| best != Fit::None && fit(id) == best);
-        definitions
-    }
-
-    fn fit(&self, file: FileId, definition: &Definition, space: Space) -> Fit {
-        let scoping = self.scoping(file);
-        let (kind, apart) = (definition.kind, scoping.keeps_functions_apart);
-        match space {
-            Space::Macro if kind == Kind::Macro => Fit::Full,
-            Space::Constructor if definition.shape.is(Mark::Constructor) => Fit::Full,
-            Space::Macro | Space::Constructor => Fit::None,
-            // In Java the constructors have their type's name, but only `new` reaches them.
-            _ if definition.shape.is(Mark::Constructor)
-                && !scoping.constructors.contains(&definition.name) =>
-            {
-                Fit::None
-            }
-            Space::Type if kind.is_type() => Fit::Full,
-            Space::Type if kind == Kind::Module => Fit::Partial,
-            Space::Type if scoping.is_dynamic || kind == Kind::Constant => Fit::Poor,
-            Space::Type => Fit::None,
-            // C's `struct stat` has nothing to do with the function `stat`.
-            _ if kind.is_type()
-                && scoping.modules == Modules::Headers
-                && scoping.constructors.is_empty() =>
-            {
-                Fit::Poor
-            }
-            _ if apart && scoping.is_dynamic => {
-                let is_called = kind.is_callable() || definition.shape.is(Mark::Getter);
-                if is_called == (space == Space::Callee) { Fit::Full } else { Fit::None }
-            }
-            _ if kind == Kind::Macro && apart => Fit::None,
-            _ if kind == Kind::Module && apart => Fit::None,
-            _ if matches!(kind, Kind::Interface | Kind::Type | Kind::Module) => Fit::Poor,
-            Space::Callee if apart && kind == Kind::Field && !definition.shape.is(Mark::Getter) => {
-                Fit::None
-            }
-            Space::Callee if !scoping.is_dynamic && kind.is_value() => Fit::Partial,
-            Space::Value if !scoping.is_dynamic && kind.is_callable() => Fit::Partial,
-            Space::Callee | Space::Value => Fit::Full,
-        }
-    }
-}
-
-/// How well a definition suits the way in which its name is used.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    None,
-    Poor,
-    Partial,
-    Full,
 }

@@ -2,20 +2,24 @@
 
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::types::{Nature, nature_of};
+use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Value};
-use super::verdict::Verdict;
+use super::verdict::UseVerdict;
 use crate::code::languages::Modules;
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Space};
 use crate::code::{Call, Definition, Kind};
 
+/// How a use is written. This decides its verdict where its meaning is unknown.
+///
+/// `cart.total(1)` has arguments, a receiver and the qualifier `cart`. If nothing is known of
+/// `cart`, the call is possible for a method `total`, and elsewhere for a method `save`.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'s> {
+pub(super) struct UseSite<'s> {
     /// It is `None` unless the use is a call.
     pub arguments: Option<ExprList>,
     /// The verdict if nothing is known of what it means.
-    pub if_unknown: Verdict,
+    pub if_unknown: UseVerdict,
     /// It names the type to look in, as `super.f()` does, so no override can take the call.
     pub is_direct: bool,
     /// The name before the last dot.
@@ -70,12 +74,12 @@ impl<'s> Resolver<'s> {
         !method.shape.is(Mark::Constructor) || self.scoping(self.home).sends_to_self
     }
 
-    pub(super) fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> Site<'s> {
+    pub(super) fn site(&mut self, targets: &Targets, file: FileId, expr: ExprId) -> UseSite<'s> {
         let (semantics, language) = (self.semantics(file), self.snapshot.language(self.home));
         let scoping = &language.scoping;
-        let mut site = Site {
+        let mut site = UseSite {
             arguments: None,
-            if_unknown: Verdict::Elsewhere,
+            if_unknown: UseVerdict::Elsewhere,
             is_direct: false,
             qualifier: None,
             has_receiver: false,
@@ -118,7 +122,7 @@ impl<'s> Resolver<'s> {
             _ => false,
         };
         if may_be_meant {
-            site.if_unknown = Verdict::Possible;
+            site.if_unknown = UseVerdict::Possible;
         }
         if targets.is_empty() && semantics.final_name(expr) == Some(targets.name) {
             site.if_unknown = targets.verdict_on_unknown(site);
@@ -137,10 +141,9 @@ impl<'s> Resolver<'s> {
                     meaning if self.scoping(file).modules == Modules::Lua => {
                         self.is_table(&meaning)
                     }
-                    Value::Named(named) => named
-                        .bounds
-                        .iter()
-                        .all(|bound| nature_of(self.definition(bound.definition)) == Nature::Type),
+                    Value::Named(named) => named.bounds.iter().all(|bound| {
+                        nature_of(self.definition(bound.definition)) == DefinitionNature::Type
+                    }),
                     _ => false,
                 }
             }

@@ -1,13 +1,12 @@
 //! Calls that spell a name differently: in another letter case, as an assignment, or as the
 //! queueing of a job.
 
-use super::asked::definitions_in;
 use super::position::Callee;
 use super::resolver::Resolver;
-use super::site::Site;
+use super::site::UseSite;
 use super::targets::Targets;
-use super::value::{Env, Value};
-use super::verdict::Verdict;
+use super::value::{Env, Value, definitions_in};
+use super::verdict::UseVerdict;
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, Space};
 use crate::code::{Call, Kind, LANGUAGES};
@@ -39,13 +38,16 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         call: &Call,
-        site: Site<'s>,
-    ) -> Option<Verdict> {
+        site: UseSite<'s>,
+    ) -> Option<UseVerdict> {
         if targets.queueing_names().contains(&call.name) {
             let job = self.queued_job(call).unwrap_or(Value::Nothing);
-            let if_unknown =
-                if matches!(job, Value::Nothing) { Verdict::Elsewhere } else { Verdict::Possible };
-            return Some(self.judge(targets, &job, Site { if_unknown, ..site }));
+            let if_unknown = if matches!(job, Value::Nothing) {
+                UseVerdict::Elsewhere
+            } else {
+                UseVerdict::Possible
+            };
+            return Some(self.judge(targets, &job, UseSite { if_unknown, ..site }));
         }
         let is_setter = matches!(call.spelling, Spelling::Assigned | Spelling::Updated)
             && targets.assigned_name() == Some(call.name);
@@ -60,7 +62,7 @@ impl<'s> Resolver<'s> {
         let is_not_read = call.spelling == Spelling::Assigned
             && !targets.is_empty()
             && targets.definitions().all(is_only_method);
-        if is_not_read { Some(Verdict::Elsewhere) } else { None }
+        if is_not_read { Some(UseVerdict::Elsewhere) } else { None }
     }
 
     /// `Job.perform_later` runs the `perform` of a new `Job`, and so does `Job.set(…).perform_later`.
@@ -94,8 +96,8 @@ impl<'s> Resolver<'s> {
         &mut self,
         targets: &Targets,
         call: &Call,
-        mut site: Site<'s>,
-    ) -> Option<Verdict> {
+        mut site: UseSite<'s>,
+    ) -> Option<UseVerdict> {
         let (file, semantics) = (self.home, self.semantics(self.home));
         let is_construction = matches!(semantics.expr(call.expr), Expr::New { .. });
         let mut definitions = targets.definitions().map(|id| self.definition(id));
@@ -112,7 +114,8 @@ impl<'s> Resolver<'s> {
             }
             _ => Value::Unknown,
         };
-        site.if_unknown = if is_construction { Verdict::Elsewhere } else { Verdict::Possible };
+        site.if_unknown =
+            if is_construction { UseVerdict::Elsewhere } else { UseVerdict::Possible };
         Some(self.judge(targets, &meaning, site))
     }
 }

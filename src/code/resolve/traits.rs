@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::lineage::definition_of;
 use super::resolver::Resolver;
-use super::value::{Named, OutsideRole, Value};
+use super::value::{Named, OutsideRole, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;
 use crate::code::semantics::Space;
@@ -22,7 +21,7 @@ impl<'s> Resolver<'s> {
         of: &Value<'s>,
         name: &str,
     ) -> Option<(Vec<DefId>, bool)> {
-        let family = self.snapshot.language(self.home).family();
+        let family = self.family(self.home);
         let probe = Probe::default().with_introduced(name);
         let in_traits = self.snapshot.definitions(name, family, probe.clone().after_trait(name))?;
         let mut traits: Vec<_> = in_traits.iter().filter_map(|id| self.enclosing(*id)).collect();

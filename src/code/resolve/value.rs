@@ -13,32 +13,47 @@ const MAX_ALTERNATIVES: usize = 32;
 /// How deep two values are compared before they count as different.
 const MAX_COMPARED_DEPTH: u32 = 3;
 
-/// With `cart = Cart()`, the name `Cart` is [`Value::Named`], and settles to a [`Value::Type`].
-/// The name `cart` is `Named` too, and settles to an [`Value::Instance`].
+/// What is known of an expression without running it.
+///
+/// A name first evaluates to the definitions that it names, which is what a question about its uses
+/// needs. *Settling* replaces those by what they hold, which is what looking up a member needs.
+///
+/// | after `cart = Cart()` | evaluates to | settles to |
+/// | --- | --- | --- |
+/// | `Cart` | `Named`, with the class | `Type` |
+/// | `cart` | `Named`, with the variable | `Instance` |
+/// | `cart.total` | `Named`, with the method | the same, since a function holds nothing else |
+/// | `cart if paid else Order()` | `Either` | `Either` of two `Instance`s |
 #[derive(Debug, Clone)]
 pub enum Value<'s> {
+    /// It may be anything, so a call on it is possible.
     Unknown,
     /// `null`, or a value that only a cycle defines. It adds nothing to other alternatives.
     Nothing,
     /// One more alternative of a value that a subclass may replace. It keeps the others from
     /// ruling anything out, but not from being what the code says.
     Overridable,
+    /// The definitions that a name stands for.
     Named(Rc<Named<'s>>),
+    /// A value of a type that the project or a prelude defines.
     Instance(Rc<Typed<'s>>),
+    /// Such a type itself, whose static members can be used.
     Type(Rc<Typed<'s>>),
-    Module(Module<'s>),
+    Module(ModuleRef<'s>),
     Outside(Rc<Outside<'s>>),
     /// A function without a name, an object literal, or the type of either.
     Written(Rc<Written<'s>>),
     Tuple(Rc<[Value<'s>]>),
+    /// It is one of these. [`Value::either`] keeps the list flat and short.
     Either(Rc<[Value<'s>]>),
+    /// It is all of these at once, as a type parameter with several bounds is.
     All(Rc<[Value<'s>]>),
 }
 
 /// The definitions that one name stands for, such as a function's overloads.
 #[derive(Debug, Clone)]
 pub struct Named<'s> {
-    pub bounds: Vec<Bound<'s>>,
+    pub bounds: Vec<BoundDefinition<'s>>,
     /// The type in which they were looked up as members.
     pub receiver: Option<DefId>,
     /// They were looked up in the type itself, and not in a value of it.
@@ -48,11 +63,12 @@ pub struct Named<'s> {
 
 /// A definition, with what the type parameters around it stand for.
 #[derive(Debug, Clone)]
-pub struct Bound<'s> {
+pub struct BoundDefinition<'s> {
     pub definition: DefId,
     pub env: Env<'s>,
 }
 
+/// A type with its type arguments, as `list[Cart]` is the prelude's `list` with a value of `Cart`.
 #[derive(Debug, Clone)]
 pub struct Typed<'s> {
     pub definition: DefId,
@@ -60,6 +76,7 @@ pub struct Typed<'s> {
     pub arguments: Vec<Value<'s>>,
 }
 
+/// An expression that is kept as it is written, and is read when it is called or asked for a member.
 #[derive(Debug)]
 pub struct Written<'s> {
     pub file: FileId,
@@ -75,19 +92,20 @@ pub struct Env<'s> {
     pub bindings: Vec<(&'s str, Value<'s>)>,
 }
 
+/// Something that an import can name, and in which other names are looked up.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Module<'s> {
+pub enum ModuleRef<'s> {
     File(FileId),
     /// One that is written out in a file.
     Inline(DefId),
     Folder(Arc<Path>),
     /// A path that may be a namespace of the project, or lead out of it.
-    Namespace(Rc<[&'s str]>, Origin),
+    Namespace(Rc<[&'s str]>, NamespaceOrigin),
 }
 
 /// How a path of namespaces came about.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum NamespaceOrigin {
     /// The project defines it.
     Project,
     Import,
@@ -128,6 +146,13 @@ pub enum OutsideRole {
     Result,
 }
 
+impl Typed<'_> {
+    /// The type without any type arguments.
+    pub fn bare(definition: DefId) -> Rc<Self> {
+        Rc::new(Self { definition, arguments: Vec::new() })
+    }
+}
+
 impl<'s> Env<'s> {
     pub fn is_empty(&self) -> bool {
         self.receiver.is_none() && self.bindings.is_empty()
@@ -143,12 +168,12 @@ impl<'s> Value<'s> {
     pub fn named(definitions: impl IntoIterator<Item = DefId>) -> Option<Self> {
         let bounds: Vec<_> = definitions
             .into_iter()
-            .map(|definition| Bound { definition, env: Env::default() })
+            .map(|definition| BoundDefinition { definition, env: Env::default() })
             .collect();
         if bounds.is_empty() { None } else { Some(Self::of_bounds(bounds)) }
     }
 
-    pub fn of_bounds(bounds: Vec<Bound<'s>>) -> Self {
+    pub fn of_bounds(bounds: Vec<BoundDefinition<'s>>) -> Self {
         Self::Named(Rc::new(Named {
             bounds,
             receiver: None,
@@ -270,5 +295,24 @@ impl<'s> Value<'s> {
             (Self::Tuple(a), Self::Tuple(b)) | (Self::Either(a), Self::Either(b)) => are_same(a, b),
             _ => false,
         }
+    }
+}
+
+/// The definitions that a meaning names, in any of its alternatives.
+pub(super) fn definitions_in(meaning: &Value) -> Vec<DefId> {
+    let mut definitions = Vec::new();
+    for alternative in meaning.alternatives() {
+        if let Value::Named(named) = alternative {
+            definitions.extend(named.bounds.iter().map(|bound| bound.definition));
+        }
+    }
+    definitions
+}
+
+/// The type of an instance.
+pub(super) fn definition_of(value: &Value) -> Option<DefId> {
+    match value {
+        Value::Instance(typed) => Some(typed.definition),
+        _ => None,
     }
 }

@@ -2,101 +2,38 @@
 //!
 //! A rule applies to the node kinds that it lists, separated by spaces, with keywords in quotes.
 //! It points at other nodes with selectors, which `extract/select.rs` describes. Each rule answers
-//! one question about a node, its [`Role`], and among those for one question the first that
+//! one question about a node, its [`RuleRole`], and among those for one question the first that
 //! applies wins. [`structure`] has the rules for definitions and calls, [`bindings`] those for
 //! local names, [`expressions`] those for values and types, and [`parts`] those for arguments.
 
+mod actions;
 mod bindings;
 mod expressions;
 mod parts;
 mod structure;
 
-use tree_sitter::Node;
-
-use crate::code::Kind;
-use crate::code::semantics::Import;
 pub use crate::code::semantics::Mark;
+pub use actions::*;
 pub use bindings::*;
 pub use expressions::*;
 pub use parts::*;
 pub use structure::*;
 
-/// Reads the imports of one node.
-pub type ReadImports = for<'a> fn(Node, &'a str, &mut Vec<Import<'a>>);
-
-#[derive(Clone, Copy)]
-pub enum Action {
-    Define(Kind),
-    Extend,
-    Closure,
-    Block,
-    Pass,
-    Call,
-    Comment,
-    Annotation,
-    Tokens,
-    Text,
-    Template,
-    Skip,
-    Note(Note),
-    Import(ReadImports),
-    Wrapper,
-    Statement,
-    Word,
-    Through,
-    Lower(Form),
-    Parameter,
-    TypeParameter,
-    Destructure(Pattern),
-    Part(Part),
-}
-
-/// The questions that rules answer about a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// What it defines, calls or encloses.
-    Acting,
-    /// What else it says. The first rule of each sort applies.
-    Noting,
-    /// Where the name in it is.
-    Naming,
-    /// Whether it belongs to the text of a definition within.
-    Wrapping,
-    /// Which value or type it stands for.
-    Lowering,
-    /// Which parameter it declares.
-    Declaring,
-    /// Which parts of a value it takes, as a pattern.
-    Destructuring,
-    /// Which part of a written call it is.
-    Reading,
-}
-
-impl Role {
-    pub const COUNT: usize = 8;
-}
-
-impl Action {
-    pub fn roles(self) -> &'static [Role] {
-        match self {
-            Self::Call => &[Role::Acting, Role::Lowering],
-            Self::Note(_) | Self::Import(_) => &[Role::Noting],
-            Self::Word | Self::Through => &[Role::Naming],
-            Self::Wrapper | Self::Statement => &[Role::Wrapping],
-            Self::Lower(_) => &[Role::Lowering],
-            Self::Parameter | Self::TypeParameter => &[Role::Declaring],
-            Self::Destructure(_) => &[Role::Destructuring],
-            Self::Part(_) => &[Role::Reading],
-            _ => &[Role::Acting],
-        }
-    }
-}
-
-/// `S` is the form of the selectors: text here, and compiled in the extractor. The methods of the
-/// same names say what each is for.
-pub struct Rule<S = &'static str> {
+/// What one kind of syntax node means, under some conditions.
+///
+/// ```text
+/// define("type_spec", Struct).when("type:struct_type").body("type/^")
+/// ```
+///
+/// This rule of Go applies to a `type_spec` node whose field `type` holds a `struct_type`, as in
+/// `type Cart struct { … }`. It defines a struct. The name is in the field `name`, which is the
+/// default of [`define`], and the signature ends where the first child of `type` starts.
+///
+/// `S` is the form of the selectors: text here, and compiled in the extractor. Each field has a
+/// method of its name, which says what it is for.
+pub struct NodeRule<S = &'static str> {
     pub nodes: &'static str,
-    pub action: Action,
+    pub action: NodeAction,
     pub name: S,
     pub when: S,
     pub also: S,
@@ -144,8 +81,8 @@ pub enum Flag {
     Keyed,
 }
 
-const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {
-    Rule {
+const fn rule(nodes: &'static str, action: NodeAction, name: &'static str) -> NodeRule {
+    NodeRule {
         nodes,
         action,
         name,
@@ -165,7 +102,7 @@ const fn rule(nodes: &'static str, action: Action, name: &'static str) -> Rule {
     }
 }
 
-impl Rule {
+impl NodeRule {
     pub const fn name(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
@@ -213,13 +150,13 @@ impl Rule {
     }
 }
 
-impl<S> Rule<S> {
+impl<S> NodeRule<S> {
     pub fn is(&self, flag: Flag) -> bool {
         self.flags & 1 << flag as u32 != 0
     }
 
-    pub fn map<T>(&self, convert: impl Fn(&S) -> T) -> Rule<T> {
-        Rule {
+    pub fn map<T>(&self, convert: impl Fn(&S) -> T) -> NodeRule<T> {
+        NodeRule {
             nodes: self.nodes,
             action: self.action,
             name: convert(&self.name),

@@ -4,26 +4,27 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{best_match, module_at, read_json, split_package_name};
-use crate::code::layout::{FileId, Layout};
-use crate::code::modules::normalized;
+use super::endings::module_at;
+use super::notation::{best_match, read_json, split_package_name};
+use crate::code::layout::{FileId, FileLayout};
+use crate::code::modules::files::normalized;
 
 /// Bounds a chain of `extends`, which may be a cycle.
 const MAX_FILES: usize = 16;
 /// It stands for the folder of the file that is in use, even in one that this extends.
 const CONFIG_DIR: &str = "${configDir}";
 
-pub struct Aliases {
+pub struct PathAliases {
     folder: PathBuf,
     base_url: Option<PathBuf>,
     /// With the folder of the file that declares them.
     paths: Option<(Value, PathBuf)>,
 }
 
-impl Aliases {
+impl PathAliases {
     /// `package_folder` finds a package of the project by its name.
     pub fn read(
-        layout: &Layout,
+        layout: &FileLayout,
         path: &Path,
         package_folder: &dyn Fn(&str) -> Option<PathBuf>,
     ) -> Option<Self> {
@@ -55,7 +56,7 @@ impl Aliases {
         Some(aliases)
     }
 
-    pub fn find(&self, layout: &Layout, specifier: &str) -> Option<FileId> {
+    pub fn find(&self, layout: &FileLayout, specifier: &str) -> Option<FileId> {
         let by_paths = || {
             let (paths, declared_in) = self.paths.as_ref()?;
             let (star, targets) = best_match(paths, specifier)?;
@@ -76,7 +77,7 @@ impl Aliases {
 }
 
 fn extended(
-    layout: &Layout,
+    layout: &FileLayout,
     folder: &Path,
     base: &str,
     package_folder: &dyn Fn(&str) -> Option<PathBuf>,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::site::Site;
 use super::{Callers, CallersRow};
 use crate::code::layout::FileId;
-use crate::code::name::Name;
+use crate::code::name::AskedName;
 use crate::code::reach::{self, Caller};
 use crate::code::resolve::{Callee, Targets};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -79,7 +79,7 @@ impl Ends {
             }
             Err(undefined) => (Vec::new(), Some(undefined)),
         };
-        let (name, is_defined) = (Name::parse(text)?, undefined.is_none());
+        let (name, is_defined) = (AskedName::parse(text)?, undefined.is_none());
         // A bare name may mean a library's function beside the project's.
         let is_bare = name.qualifiers.is_empty() && name.id.is_none() && !is_composed(text);
         let mut library_calls = Vec::new();

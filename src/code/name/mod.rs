@@ -1,13 +1,20 @@
 //! Names as a user gives them: `save`, `User.save`, `tokio::spawn`, or an id.
 
+mod segments;
+
 use std::path::Path;
 
 use super::extract::lexical::trailing_word;
 use super::{Definition, Facts, Id, Language, SourceFile};
 use crate::error::{Error, Result};
+pub use segments::{is_composed, segments};
 
+/// A name that a question asks for.
+///
+/// `shop.Cart.total` and `shop::Cart::total()` both have the qualifiers `shop` and `Cart`, and
+/// `total` as their last part. A qualifier may name a definition around it, its file or a folder.
 #[derive(Debug)]
-pub struct Name<'a> {
+pub struct AskedName<'a> {
     pub last: &'a str,
     /// Outermost first.
     pub qualifiers: Vec<&'a str>,
@@ -15,26 +22,7 @@ pub struct Name<'a> {
     pub id: Option<Id<'a>>,
 }
 
-/// The parts of a path such as `a.b`, `a::b` or PHP's `a\b`.
-pub fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let (path, composed) = path.split_at(start_of_composed(path).unwrap_or(path.len()));
-    path.split(SEPARATORS).chain([composed]).filter(|segment| !segment.is_empty())
-}
-
-const SEPARATORS: [char; 3] = ['.', ':', '\\'];
-
-/// Whether it ends in a name such as `on "pause"` or `GET /a.json`, which no code spells.
-pub fn is_composed(name: &str) -> bool {
-    start_of_composed(name).is_some()
-}
-
-fn start_of_composed(path: &str) -> Option<usize> {
-    let (before, after) = path.split_once(' ')?;
-    let is_composed = after.starts_with(['"', '/']) && !before.ends_with("operator");
-    if is_composed { Some(before.rfind(SEPARATORS).map_or(0, |at| at + 1)) } else { None }
-}
-
-impl<'a> Name<'a> {
+impl<'a> AskedName<'a> {
     /// A name that nothing qualifies.
     pub fn plain(last: &'a str) -> Self {
         Self { last, qualifiers: Vec::new(), id: None }
@@ -64,9 +52,11 @@ impl<'a> Name<'a> {
         }
     }
 
-    /// Whether a definition has this name, qualifiers aside. Module `A.B` is also named `B`.
-    pub fn ends(&self, name: &str) -> bool {
-        name.ends_with(self.last) && segments(name).next_back() == Some(self.last)
+    /// Whether a definition has this name and these qualifiers. Module `A.B` is also named `B`.
+    pub fn means<'f>(&self, file: &SourceFile, facts: &Facts<'f>, found: &Definition<'f>) -> bool {
+        found.name.ends_with(self.last)
+            && segments(found.name).next_back() == Some(self.last)
+            && self.qualifies(file, facts, found)
     }
 
     /// Whether the qualifiers name what lies around a definition: first the definitions around
@@ -82,8 +72,7 @@ impl<'a> Name<'a> {
             let is_in_file = path == Path::new(&file.path) || path == file.absolute;
             let is_short_id = found.name == anchor.name && anchor.line == Some(found.place.line);
             return is_in_file
-                && (facts.qualified(found) == anchor.name || is_short_id)
-                && anchor.mark.is_none_or(|mark| found.mark == Some(mark));
+                && (anchor.names(facts, found) || is_short_id && anchor.admits_mark_of(found));
         }
         let mut wanted = self.qualifiers.iter().rev();
         for name in qualifiers_of(facts, found) {

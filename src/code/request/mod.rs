@@ -1,23 +1,26 @@
 //! A request such as `POST /orders/7`, and how well a route's path suits it.
 
+mod mounts;
+
+pub use mounts::{join_paths, under_mounts};
+
 pub const VERBS: [&str; 9] =
     ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT"];
 /// The verb of a route that takes them all.
 const ANY: &str = "ANY";
 
-/// Routers that are mounted on each other in a ring would give no end of paths.
-const MAX_MOUNT_DEPTH: usize = 8;
-const MAX_MOUNTED_PATHS: usize = 16;
-
+/// An HTTP request whose route is wanted.
+///
+/// `POST /orders/7` fits a route `POST /orders/:id`. It also fits `ANY /orders/*`, but less well.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub verb: Option<&'static str>,
     pub path: &'a str,
 }
 
 /// How well a route suits a request. The greater suits it better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fit {
+pub struct RouteFit {
     /// Two for each segment that is the same, and one for each that is the same around a parameter.
     pub likeness: usize,
     /// The request has no prefix that the route lacks.
@@ -27,7 +30,7 @@ pub struct Fit {
     is_spelt_alike: bool,
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     /// Reads `POST /orders` or `/orders`.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (verb, path) = text.trim().split_once(' ').unwrap_or(("", text.trim()));
@@ -76,7 +79,7 @@ impl<'a> Request<'a> {
     }
 
     /// `None` if a route with this verb and path cannot serve the request.
-    pub fn fit(&self, verb: &str, path: &str) -> Option<Fit> {
+    pub fn fit(&self, verb: &str, path: &str) -> Option<RouteFit> {
         let has_same_verb = self.verb.unwrap_or(ANY) == verb;
         if self.verb.is_some() && !has_same_verb && verb != ANY {
             return None;
@@ -96,7 +99,7 @@ impl<'a> Request<'a> {
             let pairs = fixed.iter().zip(asked.get(skipped..skipped + fixed.len())?);
             let likeness = pairs.map(|(own, asked)| likeness(own, asked)).sum::<Option<usize>>()?;
             let is_whole = skipped == 0;
-            let fit = Fit {
+            let fit = RouteFit {
                 likeness,
                 is_whole,
                 has_same_verb,
@@ -177,41 +180,4 @@ fn likeness(own: &str, asked: &str) -> Option<usize> {
         }
         _ => None,
     }
-}
-
-/// A path of `/` adds nothing to a prefix.
-pub fn join_paths(prefix: &str, path: &str) -> String {
-    match path {
-        _ if prefix.is_empty() => path.to_owned(),
-        "" | "/" => prefix.to_owned(),
-        _ if path.starts_with("(/") => [prefix.trim_end_matches('/'), path].concat(),
-        _ => format!("{}/{}", prefix.trim_end_matches('/'), path.trim_start_matches('/')),
-    }
-}
-
-/// A router's path under each chain of mounts, with the router at the end of that chain. `mounts`
-/// gives the prefixes under which a router is mounted, each with the router that it is mounted on.
-pub fn under_mounts<'m, R: Copy>(
-    path: &str,
-    router: R,
-    mounts: impl Fn(R) -> Vec<(&'m str, R)>,
-) -> Vec<(String, R)> {
-    let (mut paths, mut pending) = (Vec::new(), vec![(path.to_owned(), router, 0)]);
-    while let Some((path, router, depth)) = pending.pop()
-        && paths.len() < MAX_MOUNTED_PATHS
-    {
-        let outer = if depth < MAX_MOUNT_DEPTH { mounts(router) } else { Vec::new() };
-        let longer = outer.iter().take(MAX_MOUNTED_PATHS).rev();
-        pending
-            .extend(longer.map(|(prefix, outer)| (join_paths(prefix, &path), *outer, depth + 1)));
-        if outer.is_empty() && paths.iter().all(|(known, _)| *known != path) {
-            paths.push((path, router));
-        } else if depth == MAX_MOUNT_DEPTH {
-            break;
-        }
-    }
-    if paths.is_empty() {
-        paths.push((path.to_owned(), router));
-    }
-    paths
 }
