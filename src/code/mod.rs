@@ -27,6 +27,7 @@ mod memo;
 mod modules;
 mod name;
 mod new_errors;
+mod page_history;
 mod project;
 mod reach;
 mod request;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::grammars::Grammars;
-use super::tools::PageHistory;
+use super::page_history::PageHistory;
 use super::{Cancellation, Listing, SourceFile};
 use crate::error::{Error, Result};
 use crate::{platform, project};

@@ -53,7 +53,7 @@ pub fn is_test_module(definition: &Definition) -> bool {
 
 /// Whether a module of this name holds tests or helps them, as `test_support` does.
 pub fn is_module_beside_the_product(name: &str) -> bool {
-    name.starts_with("test")
+    matches!(name.split('_').next(), Some("test" | "tests" | "testing" | "testutil" | "testutils"))
 }
 
 /// Whether a test file is named after a module, as `test_cart.py` and `CartSpec.kt` are after `cart`.

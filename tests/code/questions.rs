@@ -518,13 +518,32 @@ fn a_chain_names_the_other_ways_and_gives_shared_steps_once() {
     let code = "def get(): pass\ndef put(): pass\ndef icon(): get()\n\
         def load():\n    get()\n    icon()\n    put()\ndef main(): load()\ndef idle(): get()\n";
     let run = Sandbox::new().with("a.py", code).ok("callers get put --from main");
-    run.says("other ways join at a.py:3 [icon > get]\n").says("as above:\n a.py:7 [load] put()");
+    run.says("also: load:6 > a.py#icon@3 calls get:3\n").says("as above:\n a.py:7 [load] put()");
 }
 
 #[test]
 fn a_checklist_says_how_to_rename_one_overload() {
     let code =
         "class A {\n void put(int a) {}\n void put(int a, int b) {}\n void f() { put(1); }\n}\n";
-    let run = Sandbox::new().with("A.java", code).ok("callers A.put --rename");
-    run.says("for one, give its id").says("@3 (int a, int b)");
+    let sandbox = Sandbox::new().with("A.java", code);
+    let text = sandbox.ok("callers A.put --rename").stdout;
+    let name = text.lines().find_map(|line| line.strip_suffix(" (int a)")).unwrap().trim();
+    assert_eq!(sandbox.column(&format!("callers {name} --rename"), "line"), ["2", "4"]);
+}
+
+#[test]
+fn each_method_of_a_class_that_is_as_near_has_its_chain() {
+    let code =
+        "def run(): pass\nclass Form:\n    def open(self): run()\n    def save(self): run()\n";
+    let sandbox = Sandbox::new().with("a.py", code);
+    sandbox.ok("callers run --from Form").says("way 2 to run:\n a.py:4");
+    assert_eq!(sandbox.column("callers run --from Form", "line"), ["3"]);
+}
+
+#[test]
+fn a_query_of_rails_ends_in_a_record_of_its_class() {
+    let code = "class User < ActiveRecord::Base\n  def ban; end\nend\n\
+        User.where(a: 1).order(:b).first.ban\nUser.first(3).ban\n";
+    let certainties = Sandbox::new().with("a.rb", code).column("callers User.ban", "certainty");
+    assert_eq!(certainties, ["resolved", "possible"]);
 }

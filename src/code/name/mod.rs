@@ -5,7 +5,7 @@ mod segments;
 use std::path::Path;
 
 use super::extract::lexical::trailing_word;
-use super::{Definition, Facts, Id, Language, SourceFile};
+use super::{Anchor, Definition, Facts, Id, Language, SourceFile};
 use crate::error::{Error, Result};
 pub use segments::{is_composed, segments};
 
@@ -36,7 +36,12 @@ impl<'a> AskedName<'a> {
                 || id.path.contains('/')
                 || Language::of_name(id.path).is_some()
         };
-        let id = Id::parse(text).into_iter().find(is_id);
+        let mut id = Id::parse(text).into_iter().find(is_id);
+        // `Cart.add~fe33` is an id without its file, which then may be any.
+        let anchor = Anchor::parse(text);
+        if id.is_none() && anchor.mark.is_some() {
+            id = Some(Id { language: None, path: "", anchor });
+        }
         let mut path = id.map_or(text.trim(), |id| id.anchor.name);
         if !path.ends_with("operator()") {
             path = path.strip_suffix("()").unwrap_or(path);
@@ -69,7 +74,9 @@ impl<'a> AskedName<'a> {
     ) -> bool {
         if let Some(Id { path, anchor, .. }) = self.id {
             let path = Path::new(path.trim_start_matches("./"));
-            let is_in_file = path == Path::new(&file.path) || path == file.absolute;
+            let is_in_file = path.as_os_str().is_empty()
+                || path == Path::new(&file.path)
+                || path == file.absolute;
             let is_short_id = found.name == anchor.name && anchor.line == Some(found.place.line);
             return is_in_file
                 && (anchor.names(facts, found) || is_short_id && anchor.admits_mark_of(found));

@@ -92,7 +92,7 @@ impl<'s> Resolver<'s> {
                 self.member(&of, name, space)
             }
             Expr::Call { callee, arguments } => {
-                if let Some(record) = self.found_record(file, callee, env) {
+                if let Some(record) = self.found_record(file, callee, !arguments.is_empty(), env) {
                     return record;
                 }
                 let callee = self.meaning(file, callee, env);

@@ -10,6 +10,10 @@ use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
 
+/// These narrow or order a search among the records of one class.
+const QUERY_METHODS: [&str; 8] =
+    ["where", "not", "order", "includes", "joins", "preload", "limit", "lock"];
+
 impl<'s> Resolver<'s> {
     /// What `self` may be. Outside any method it is the class, but a block there is mostly run
     /// for one of its values.
@@ -122,16 +126,25 @@ impl<'s> Resolver<'s> {
         None
     }
 
-    /// What `Order.find(…)` gives, where the class has that method from outside the project.
+    /// What `Order.find(…)` or `Order.where(…).first` gives, where the class has that method from outside the project.
     pub(super) fn found_record(
         &mut self,
         file: FileId,
         callee: ExprId,
+        has_arguments: bool,
         env: &Env<'s>,
     ) -> Option<Value<'s>> {
-        let Expr::Member { of, name, .. } = self.semantics(file).expr(callee) else { return None };
-        if !self.scoping(file).finders.contains(&name) {
+        let (semantics, finders) = (self.semantics(file), self.scoping(file).finders);
+        let Expr::Member { mut of, name, .. } = semantics.expr(callee) else { return None };
+        // With a number, `first` and `last` give a list.
+        if !finders.contains(&name) || has_arguments && ["first", "last"].contains(&name) {
             return None;
+        }
+        while let Expr::Call { callee: query, .. } = semantics.expr(of)
+            && let Expr::Member { of: queried, name, .. } = semantics.expr(query)
+            && QUERY_METHODS.contains(&name)
+        {
+            of = queried;
         }
         let Value::Type(class) = self.value(file, of, env) else { return None };
         let is_record = |ancestor: &Value| matches!(ancestor, Value::Outside(base) if base.path.first() == Some(&"ActiveRecord"));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::code::layout::{FileId, shared_folders};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::{Definition, Facts, Kind, SourceFile, Symbol, test_files};
+use crate::code::{Kind, Symbol, test_files};
 
 /// A use that could not be resolved.
 #[derive(Clone, Copy)]
@@ -69,18 +69,16 @@ pub fn in_order_of_rank(
         kept.retain(|id| !is_attribute(id));
     }
     kept.sort_by_cached_key(|id| {
-        let rank = Rank::of(
-            snapshot.layout.file(id.file),
-            snapshot.facts(id.file),
-            snapshot.definition(*id),
-        );
+        let rank = Rank::of(snapshot, *id);
         (origin.map(|origin| Nearness::of(snapshot, *id, origin)), rank)
     });
     kept
 }
 
 impl Rank {
-    fn of<'a>(file: &SourceFile, facts: &Facts<'a>, found: &Definition<'a>) -> Self {
+    fn of(snapshot: &Snapshot, id: DefId) -> Self {
+        let (facts, found) = (snapshot.facts(id.file), snapshot.definition(id));
+        let (file, path) = (snapshot.layout.file(id.file), snapshot.layout.path_from_root(id.file));
         let is_local = facts.outward(found.enclosing).any(|outer| outer.kind.is_callable());
         let is_in_test_module = facts
             .lineage(found)
@@ -88,8 +86,8 @@ impl Rank {
         let stem = file.absolute.file_stem().unwrap_or_default();
         Self {
             is_test: is_in_test_module
-                || test_files::is_beside_the_product(&file.path)
-                || file.path.split('/').any(|folder| folder == "vendor"),
+                || test_files::is_beside_the_product(&path)
+                || path.split('/').any(|folder| folder == "vendor"),
             is_declaration: found.shape.is(Mark::Declaration) && found.kind == Kind::Function,
             tier: match found.kind {
                 _ if is_local => 5,
@@ -104,7 +102,7 @@ impl Rank {
                 .iter()
                 .any(|word| found.signature.starts_with(word)),
             is_unlike_file: !stem.eq_ignore_ascii_case(found.name),
-            folders: file.path.matches('/').count(),
+            folders: path.matches('/').count(),
         }
     }
 }

@@ -74,7 +74,7 @@ pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<Servin
     let best = candidates.iter().map(closeness).max();
     candidates.retain(|candidate| Some(closeness(candidate)) == best);
     candidates.sort_by_key(|candidate| {
-        let is_beside = is_beside_the_product(&snapshot.layout.file(candidate.file).path);
+        let is_beside = is_beside_the_product(&snapshot.layout.path_from_root(candidate.file));
         (is_beside, Reverse((candidate.fit, candidate.is_mounted_path)))
     });
     let found: Vec<_> =

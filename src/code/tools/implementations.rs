@@ -57,7 +57,12 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
         }
     }
     if found.certain.is_empty() && found.possible.is_empty() {
-        asked.require_some(snapshot, plain)?;
+        let has_go =
+            || snapshot.layout.ids().any(|file| snapshot.language(file).scoping.embeds_bases);
+        asked.require_some(snapshot, plain).map_err(|undefined| match !name.qualifiers.is_empty() && has_go() {
+            true => undefined.hint("Go code does not name the interfaces that it implements, so ask `definition` for the methods of this one"),
+            false => undefined,
+        })?;
     }
 
     let is_in_scope = |file: FileId| snapshot.is_in_scope(snapshot.layout.file(file));

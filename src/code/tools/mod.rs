@@ -29,7 +29,6 @@ pub use definition::FindDefinition;
 pub use map::MapFolder;
 pub use outline::Outline;
 pub use page::Lines;
-pub(super) use page::PageHistory;
 use page::{Page, PageRequest};
 pub use routes::routes_mentioned;
 pub use source::ShowSource;

@@ -1,12 +1,10 @@
 //! Rows as compact text, whole or cut to a size.
 
-use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
-
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Group, Question, Remarks, Row};
 use crate::code::Project;
+use crate::code::page_history::{PageEnd, PageHistory};
 use crate::error::Result;
 use crate::text::{count, printable};
 
@@ -14,7 +12,6 @@ use crate::text::{count, printable};
 const ENDING_BYTES: usize = 400;
 /// The remarks may take up to this part of a result.
 const REMARKS_SHARE: usize = 4;
-const REMEMBERED_PAGES: usize = 64;
 
 /// Writes rows, each after the section and the heading that it starts.
 #[derive(Default)]
@@ -51,31 +48,6 @@ pub struct PageRequest<'a> {
     pub offset: Option<usize>,
     pub max_bytes: usize,
     pub history: &'a PageHistory,
-}
-
-/// Where the last cut results ended. An offset continues a result only while the rows before it
-/// are the same, and an edit in between can change them.
-#[derive(Default)]
-pub struct PageHistory(Mutex<VecDeque<PageEnd>>);
-
-struct PageEnd {
-    question: u64,
-    offset: usize,
-    /// A hash of all rows before the offset.
-    digest: u64,
-}
-
-impl PageHistory {
-    fn remember(&self, end: PageEnd) {
-        let mut ends = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        ends.push_front(end);
-        ends.truncate(REMEMBERED_PAGES);
-    }
-
-    fn digest_before(&self, question: u64, offset: usize) -> Option<u64> {
-        let ends = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Some(ends.iter().find(|end| end.question == question && end.offset == offset)?.digest)
-    }
 }
 
 /// Keeps the rows that fit, from an offset on, and counts the rest.

@@ -9,7 +9,7 @@ use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::uses::{self, Certainty, Extent, Role, Tally, Use, Uses};
-use crate::code::{Gaps, Kind};
+use crate::code::{Anchor, Gaps, Kind};
 use crate::error::{Error, Result};
 use crate::text::{count, distinct, some_of};
 
@@ -210,15 +210,17 @@ fn overloads(snapshot: &Snapshot, definitions: &[DefId]) -> Option<String> {
     let [first, _, ..] = definitions else { return None };
     let is_overload = |id: &DefId| id.file == first.file && snapshot.definition(*id).mark.is_some();
     let describe = |id: &DefId| {
-        let (symbol, definition) = (snapshot.symbol(*id), snapshot.definition(*id));
+        let definition = snapshot.definition(*id);
+        let name = &snapshot.facts(id.file).qualified(definition);
+        let anchor = Anchor { name, mark: definition.mark, line: None };
         let parameters = definition.signature.split_once(definition.name).unwrap_or_default().1;
-        format!("\n {} {parameters}", symbol.id)
+        format!("\n {anchor} {parameters}")
     };
     if !definitions.iter().all(is_overload) {
         return None;
     }
     let lines = String::from_iter(definitions.iter().take(MAX_MEMBERS).map(describe));
-    Some(format!("these are the places of all overloads; for one, give its id:{lines}"))
+    Some(format!("these are the places of all overloads; for one, ask for:{lines}"))
 }
 
 fn role_of(row: &CallersRow) -> Option<Role> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Found, MAX_CANDIDATES};
+use super::text::{DefinitionText, MAX_CANDIDATES};
 use crate::code::extract::Depth;
 use crate::code::id::{Anchor, Id};
 use crate::code::name::AskedName;
@@ -11,7 +11,7 @@ use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
 use crate::text::{nearest, some_of};
 
-pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Result<Found> {
+pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Result<DefinitionText> {
     let file = project.file_or_document(path)?;
     let source = file.read(project).map_err(|skip| skip.error(&file.path))?;
     let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
@@ -34,7 +34,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
     if let Some(chosen) = chosen {
         let is_certain = is_exact && chosen.mark == anchor.mark;
         let other_candidates = if is_certain { Vec::new() } else { ids(Some(chosen)) };
-        return Ok(Found { other_candidates, ..described(&source, &facts, chosen) });
+        return Ok(DefinitionText { other_candidates, ..described(&source, &facts, chosen) });
     }
     if is_exact && let Some(found) = unlisted(&source, anchor) {
         return Ok(found);
@@ -53,7 +53,7 @@ pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Resu
 }
 
 /// The innermost definition that takes up a line and is more than a variable's value.
-pub fn around(project: &Project, path: &Path, line: u32) -> Result<Found> {
+pub fn around(project: &Project, path: &Path, line: u32) -> Result<DefinitionText> {
     let source = project.read(path)?;
     let facts = source.facts().map_err(|skip| skip.error(&source.path))?;
     let holding =
@@ -65,9 +65,13 @@ pub fn around(project: &Project, path: &Path, line: u32) -> Result<Found> {
     }
 }
 
-fn described<'a>(source: &Source, facts: &Facts<'a>, definition: &Definition<'a>) -> Found {
+fn described<'a>(
+    source: &Source,
+    facts: &Facts<'a>,
+    definition: &Definition<'a>,
+) -> DefinitionText {
     let above_name = Span { end: definition.place.byte, ..definition.span }.of(&source.text);
-    Found {
+    DefinitionText {
         id: facts.id(&source.path, definition),
         source: text(source, definition),
         first_line: definition.place.line.saturating_sub(above_name.matches('\n').count() as u32),
@@ -124,7 +128,7 @@ fn prefer<'f, 'a>(
 }
 
 /// `definition --at` also gives ids of local variables and attributes.
-fn unlisted(source: &Source, anchor: Anchor) -> Option<Found> {
+fn unlisted(source: &Source, anchor: Anchor) -> Option<DefinitionText> {
     let details = source.extract(Depth::Uses(&|_, _| false)).ok()?;
     let facts = &details.facts;
     let found = (facts.attributes.iter().chain(&details.variables)).find(|found| {

@@ -2,6 +2,7 @@
 
 mod in_file;
 mod related;
+mod text;
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -19,10 +20,10 @@ use crate::code::{Gaps, Language, Project};
 use crate::error::{Error, Result};
 use crate::text::some_of;
 use related::Related;
+use text::{DefinitionText, MAX_CANDIDATES};
 
 /// A longer line is split, so that a page can hold each part.
 const MAX_LINE_BYTES: usize = 4000;
-const MAX_CANDIDATES: usize = 8;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,21 +45,8 @@ pub struct ShowSource {
     pub numbered: bool,
 }
 
-#[derive(Serialize)]
-pub struct Found {
-    pub id: String,
-    pub source: String,
-    /// The number of the text's first line.
-    #[serde(skip)]
-    first_line: u32,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub other_candidates: Vec<String>,
-    #[serde(flatten)]
-    related: Option<Related>,
-}
-
 /// One question's search, which looks at the whole project only if it has to.
-struct Search<'p> {
+struct SourceSearch<'p> {
     question: &'p ShowSource,
     project: &'p Project,
     snapshot: OnceCell<Snapshot<'p>>,
@@ -67,7 +55,7 @@ struct Search<'p> {
 
 impl ShowSource {
     /// It fails only if none of the names is found. The others' faults are among the notes.
-    pub fn find(&self, project: &Project) -> Result<(Vec<Found>, Remarks)> {
+    pub fn find(&self, project: &Project) -> Result<(Vec<DefinitionText>, Remarks)> {
         let id = self.id.as_deref().unwrap_or_default();
         let names = self
             .name
@@ -75,8 +63,12 @@ impl ShowSource {
             .take(usize::from(id.is_empty()))
             .chain(&self.names)
             .map(|name| (name.as_str(), false));
-        let mut search =
-            Search { question: self, project, snapshot: OnceCell::new(), gaps: Gaps::default() };
+        let mut search = SourceSearch {
+            question: self,
+            project,
+            snapshot: OnceCell::new(),
+            gaps: Gaps::default(),
+        };
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (text, is_id) in
             [(id, true)].into_iter().chain(names).filter(|(text, _)| !text.is_empty())
@@ -97,11 +89,13 @@ impl ShowSource {
     }
 }
 
-impl<'p> Search<'p> {
-    fn find(&mut self, text: &str, is_id: bool) -> Result<Found> {
+impl<'p> SourceSearch<'p> {
+    fn find(&mut self, text: &str, is_id: bool) -> Result<DefinitionText> {
         let name = AskedName::parse(text)?;
         let mut found = match (name.id, &self.question.file) {
-            (Some(id), _) => in_file::find(self.project, Path::new(id.path), id.anchor, true)?,
+            (Some(id), _) if !id.path.is_empty() => {
+                in_file::find(self.project, Path::new(id.path), id.anchor, true)?
+            }
             // A script without an extension has an id that only its `#` tells from a name.
             (None, _)
                 if let Ok(id) = Id::parse(text)
@@ -119,8 +113,8 @@ impl<'p> Search<'p> {
             {
                 in_file::around(self.project, Path::new(path), line)?
             }
-            (None, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
-            (None, None) => self.in_project(text)?,
+            (_, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
+            (_, None) => self.in_project(text)?,
         };
         if self.question.related {
             let (related, gaps) = Related::of(self.snapshot()?, &found.id)?;
@@ -138,7 +132,7 @@ impl<'p> Search<'p> {
         Ok(self.snapshot.get_or_init(|| snapshot))
     }
 
-    fn in_project(&mut self, text: &str) -> Result<Found> {
+    fn in_project(&mut self, text: &str) -> Result<DefinitionText> {
         if self.project.resolve(Path::new(text)).is_ok_and(|path| path.is_file())
             && Language::of_name(text).is_some()
         {
@@ -158,7 +152,7 @@ impl<'p> Search<'p> {
         let id = Id::parse(&best)?;
         let found = in_file::find(self.project, Path::new(id.path), id.anchor, true)?;
         self.gaps.merge(gaps);
-        Ok(Found { other_candidates: ids.collect(), ..found })
+        Ok(DefinitionText { other_candidates: ids.collect(), ..found })
     }
 }
 
@@ -180,7 +174,7 @@ impl Question for ShowSource {
 
     fn answer(&self, project: &Project, emit: Emit<Line>) -> Result<Remarks> {
         let (all, mut remarks) = self.find(project)?;
-        for Found { id, source, first_line, other_candidates, related } in all {
+        for DefinitionText { id, source, first_line, other_candidates, related } in all {
             let mut rows = Vec::new();
             for (line, number) in source.lines().zip(first_line..) {
                 let line = if self.numbered { format!("{number} {line}") } else { line.to_owned() };

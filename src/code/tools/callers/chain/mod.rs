@@ -50,7 +50,8 @@ pub fn answer(
         }
         let last_calls = FxHashSet::from_iter(ends.library_calls.iter().map(Caller::position));
         let mut search = ChainSearch::new(snapshot, &starts, question.depth);
-        let Some(mut steps) = search.run(ends.definitions, ends.library_calls, &mut gaps)? else {
+        let mut chains = search.run(ends.definitions, ends.library_calls, &mut gaps)?.into_iter();
+        let Some(mut steps) = chains.next() else {
             summary.push(search.failure(text));
             continue;
         };
@@ -65,6 +66,11 @@ pub fn answer(
             shown.extend(steps.iter().map(|step| step.call.position()));
         }
         emit(Group::new(heading + ":", rows(snapshot, steps)))?;
+        if !question.is_for_json {
+            for (steps, number) in chains.zip(2..) {
+                emit(Group::new(format!("way {number} to {text}:"), rows(snapshot, steps)))?;
+            }
+        }
     }
     snapshot.drop_unrelated(&mut gaps, &starts);
     Ok(Remarks::of(&gaps).ending_in(summary))

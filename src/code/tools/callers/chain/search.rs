@@ -78,14 +78,15 @@ impl<'s> ChainSearch<'s> {
         }
     }
 
-    /// Goes back from the ends to a function that lies in one of the starts, and returns the calls in
-    /// the order in which they run. A doubtful step is only taken when no surer one is left.
+    /// Goes back from the ends to the nearest functions that lie in the starts. It returns the calls from
+    /// each in the order in which they run, as far as no chain before has them.
+    /// A doubtful step is only taken when no surer one is left.
     pub fn run(
         &mut self,
         ends: Vec<DefId>,
         outside_calls: Vec<Caller>,
         gaps: &mut Gaps,
-    ) -> Result<Option<Vec<ChainStep>>> {
+    ) -> Result<Vec<Vec<ChainStep>>> {
         self.reached.extend(ends.iter().map(|id| (*id, None)));
         let (mut level, mut is_sure, mut callbacks) = (ends, true, 0);
         let mut steps = Vec::new();
@@ -112,9 +113,13 @@ impl<'s> ChainSearch<'s> {
             {
                 (level, is_sure) = (self.take(doubtful), false);
             }
-            let first = level.iter().copied().find(|function| self.is_in_a_start(*function));
-            if first.is_some() || level.is_empty() || self.reached.len() > MAX_FUNCTIONS {
-                return Ok(first.map(|first| self.steps_from(first)));
+            let firsts = Vec::from_iter(level.iter().copied().filter(|it| self.is_in_a_start(*it)));
+            if !firsts.is_empty() || level.is_empty() || self.reached.len() > MAX_FUNCTIONS {
+                return Ok(firsts
+                    .into_iter()
+                    .take(MAX_NAMED)
+                    .map(|first| self.steps_from(first))
+                    .collect());
             }
         }
     }

@@ -66,12 +66,13 @@ impl<'t> Around<'t> {
         if bare.len() < self.before.len() { lexical::trailing_word(bare) } else { "" }
     }
 
-    /// Whether it is written as code is, or is all of a string.
+    /// Whether it is written as code is, or is all of a string that is no key.
     fn is_like_code(self) -> bool {
         let is_quoted = |quote| self.before.ends_with(quote) && self.after.starts_with(quote);
+        let is_key = self.after.get(1..).is_some_and(|rest| rest.starts_with(':'));
         !self.qualifier().is_empty()
             || self.after.starts_with('(')
-            || ['"', '\'', '`'].into_iter().any(is_quoted)
+            || ['"', '\'', '`'].into_iter().any(is_quoted) && !is_key
     }
 }
 

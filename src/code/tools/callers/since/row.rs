@@ -36,7 +36,7 @@ pub struct ChangeRow {
     /// Its other uses, if the change may break them or if nothing calls it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     references: Vec<Site>,
-    /// For a method that only a framework calls, the places in other files that name its class.
+    /// For a method that only a framework calls, the places that name its class.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     class_uses: Vec<Site>,
 }
@@ -131,7 +131,8 @@ impl ChangeRow {
             rest.into_iter().partition(|site| site.certainty == Some(Certainty::Resolved));
         let label = if label.is_empty() { "" } else { "other uses: " };
         if !resolved.is_empty() {
-            text += &format!("\n  {label}{} more", resolved.len());
+            let files = some_of(&joined_by_file(resolved.iter().copied()), MAX_OTHERS);
+            text += &format!("\n  {label}{} more, at {files}", resolved.len());
         }
         if !possible.is_empty() {
             text += &format!("\n  {label}{} possible", possible.len());
@@ -226,7 +227,11 @@ impl Row for ChangeRow {
             text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
         }
         if self.callers.is_empty() && self.references.is_empty() && self.class_uses.is_empty() {
-            text += " (no known use)";
+            text += if self.change == ChangeKind::Removed {
+                " (no use is left)"
+            } else {
+                " (no known use)"
+            };
         }
         text += &self.uses_text("", &self.callers);
         text += &self.uses_text("used at ", &self.references);

@@ -93,23 +93,26 @@ pub fn class_run_by_framework(
     if is_called_by_name || is_in_tests(method.file) { None } else { Some(class) }
 }
 
-/// The places in other files that name a class, those of tests last.
+/// The places outside a class that name it, those of tests last.
 pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Gaps)> {
     let name = AskedName::plain(snapshot.definition(class).simple_name());
     let targets = Targets::new(snapshot, &name, &[class]);
     // A string names a job or a task, and a plain word may be anything.
     let may_be_in_text = lexical::is_distinctive(name.last);
     let is_use = |found: &Use| match found.role {
-        Role::Call | Role::Reference => true,
+        // C#'s `new()` may make anything, and names nothing.
+        Role::Call => found.text.as_ref().is_none_or(|line| line.contains(name.last)),
+        Role::Reference => true,
         Role::Text => may_be_in_text || found.is_unparsed && found.certainty.is_some(),
         _ => false,
     };
     let (mut sites, mut gaps) = (Vec::new(), Gaps::default());
     for file in uses::find(snapshot, &targets, Extent::All, &mut gaps)?.files {
-        if file.file.path != snapshot.layout.file(class.file).path {
-            let uses = file.uses.into_iter().filter(is_use);
-            sites.extend(uses.map(|found| Site::new(snapshot, &file.file.path, found)));
-        }
+        let is_home = file.file.path == snapshot.layout.file(class.file).path;
+        let own = if is_home { snapshot.definition(class).span } else { Span::default() };
+        let uses =
+            file.uses.into_iter().filter(|found| is_use(found) && !own.contains(found.place.byte));
+        sites.extend(uses.map(|found| Site::new(snapshot, &file.file.path, found)));
     }
     sites.sort_by_key(|site| holds_tests(&site.file));
     Ok((sites, gaps))
