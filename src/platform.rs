@@ -1,8 +1,14 @@
 //! Everything that differs between operating systems. No other module has a `cfg` for one.
 
+mod heap;
+
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+
+pub use heap::{
+    block_size, grow_heaps_in_large_steps, prefer_huge_pages_in_heap, release_free_memory,
+};
 
 /// The absolute path with every link resolved, spelt so that it starts with its folder's.
 ///

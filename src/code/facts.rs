@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Kind;
 use super::semantics::{ExprId, Mark, Semantics, Shape};
@@ -15,15 +15,12 @@ const MAX_QUALIFIERS: usize = 8;
 const MAX_NESTING: usize = 64;
 
 /// Each list is in file order.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Facts<'a> {
     pub language: &'a str,
-    #[serde(borrow)]
     pub definitions: Vec<Definition<'a>>,
-    #[serde(borrow)]
     pub calls: Vec<Call<'a>>,
     /// Attributes that only an assignment in a method creates, as in `self.x = 1`.
-    #[serde(borrow)]
     pub(super) attributes: Vec<Definition<'a>>,
     /// Where the first code starts that could not be parsed.
     pub(super) first_error: Option<Place>,
@@ -31,18 +28,20 @@ pub struct Facts<'a> {
     pub(super) is_surely_valid: bool,
     /// Where each cell of a notebook starts.
     pub(super) cells: Vec<u32>,
-    /// It follows the rest in a record, and is decoded only for the resolver.
-    #[serde(skip)]
     pub(super) semantics: Semantics<'a>,
-    /// The indexes of the definitions and attributes, by name and then by what encloses them.
-    #[serde(skip)]
-    by_name: OnceLock<Vec<u32>>,
+    by_name: OnceLock<NameIndex>,
     /// The indexes of the definitions that have an owner, by its name.
-    #[serde(skip)]
     by_owner: OnceLock<Vec<u32>>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The definitions and attributes, by the hash of their names and then by what encloses them.
+#[derive(Debug)]
+struct NameIndex {
+    hashes: Vec<u64>,
+    indexes: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Definition<'a> {
     pub name: &'a str,
     pub kind: Kind,
@@ -52,7 +51,6 @@ pub struct Definition<'a> {
     pub span: Span,
     /// The docstring, else the comments and attributes above. It may be empty.
     pub doc: Span,
-    #[serde(borrow)]
     pub signature: Cow<'a, str>,
     /// The index of the definition around this one.
     pub enclosing: Option<u32>,
@@ -63,7 +61,7 @@ pub struct Definition<'a> {
     pub(super) shape: Shape,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Call<'a> {
     pub name: &'a str,
     pub place: Place,
@@ -74,8 +72,9 @@ pub struct Call<'a> {
 }
 
 /// How a call shows in the text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Spelling {
+    #[default]
     Named,
     /// The name is that of a local variable, which holds something of another name.
     Renamed,
@@ -94,7 +93,7 @@ pub enum Spelling {
 }
 
 /// Where a name starts. Lines and columns start at 1, and columns count bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Place {
     pub byte: u32,
     pub line: u32,
@@ -102,7 +101,7 @@ pub struct Place {
 }
 
 /// A range of bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -130,21 +129,6 @@ impl<'a> Facts<'a> {
         Self { language, ..Self::default() }
     }
 
-    pub(super) fn to_record(&self) -> Vec<u8> {
-        postcard::to_stdvec(&(self, &self.semantics))
-            .expect("facts hold only strings, numbers and lists")
-    }
-
-    /// The facts without their semantics, which is all that listing definitions takes.
-    pub(super) fn outline_from(record: &'a [u8]) -> Self {
-        postcard::from_bytes(record).unwrap_or_default()
-    }
-
-    pub(super) fn from_record(record: &'a [u8]) -> Self {
-        let (facts, semantics) = postcard::from_bytes::<(Self, _)>(record).unwrap_or_default();
-        Self { semantics, ..facts }
-    }
-
     /// To be called when the definitions have been given other numbers.
     pub(super) fn forget_indexes(&mut self) {
         (self.by_name, self.by_owner) = Default::default();
@@ -168,20 +152,22 @@ impl<'a> Facts<'a> {
 
     /// The indexes of the definitions and attributes with a name. Module `A.B` is named `B`.
     pub(super) fn named(&self, name: &str) -> &[u32] {
-        let by_name = self.by_name.get_or_init(|| {
+        let NameIndex { hashes, indexes } = self.by_name.get_or_init(|| {
             let all = self.definitions.iter().chain(&self.attributes);
             let mut keys: Vec<_> = all
                 .zip(0..)
                 .filter(|(found, _)| !found.is_overlaid())
-                .map(|(found, index)| (found.simple_name(), found.enclosing, index))
+                .map(|(found, index)| {
+                    (xxh3_64(found.simple_name().as_bytes()), found.enclosing, index)
+                })
                 .collect();
             keys.sort_unstable();
-            keys.into_iter().map(|(.., index)| index).collect()
+            let (hashes, indexes) = keys.into_iter().map(|(hash, _, index)| (hash, index)).unzip();
+            NameIndex { hashes, indexes }
         });
-        let start = by_name.partition_point(|index| self.numbered(*index).simple_name() < name);
-        let length =
-            by_name[start..].partition_point(|index| self.numbered(*index).simple_name() == name);
-        &by_name[start..][..length]
+        let wanted = xxh3_64(name.as_bytes());
+        let start = hashes.partition_point(|hash| *hash < wanted);
+        &indexes[start..][..hashes[start..].partition_point(|hash| *hash == wanted)]
     }
 
     /// Those of [`Facts::named`] that lie directly in the definition at `enclosing`.

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[default]
     Function,
     Method,
     Class,
@@ -31,12 +32,12 @@ pub enum Kind {
 
 use Kind::*;
 
-const ALL: [Kind; 16] = [
-    Function, Method, Class, Struct, Enum, Interface, Type, Module, Macro, Constant, Variable,
-    Field, Section, Route, Call, Reference,
-];
-
 impl Kind {
+    pub(super) const ALL: [Kind; 16] = [
+        Function, Method, Class, Struct, Enum, Interface, Type, Module, Macro, Constant, Variable,
+        Field, Section, Route, Call, Reference,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Function => "function",
@@ -61,8 +62,8 @@ impl Kind {
     /// Reads a kind as a user gives it for a filter.
     pub fn parse(word: &str) -> Result<Self> {
         let name = if word.eq_ignore_ascii_case("trait") { "interface" } else { word };
-        ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let kinds = ALL.map(Self::name).join(", ");
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let kinds = Self::ALL.map(Self::name).join(", ");
             Error::new(format!("unknown kind `{word}`")).hint(format!("the kinds are {kinds}"))
         })
     }

@@ -41,8 +41,9 @@ pub mod tools;
 mod translation;
 mod uses;
 mod walk;
+mod workers;
 
-pub use cache::{Store, Wanted};
+pub use cache::{Digests, Outlined, Wanted, bits, is_word_byte};
 pub use cancellation::Cancellation;
 pub use facts::{Call, Definition, Facts, Place, Span};
 pub use gaps::Gaps;

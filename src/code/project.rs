@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::grammars::Grammars;
 use super::tools::PageHistory;
-use super::{Cancellation, Listing, Source, SourceFile, walk};
+use super::{Cancellation, Listing, Source, SourceFile, walk, workers};
 use crate::error::{Error, Result};
 use crate::{platform, project};
 
@@ -111,6 +111,7 @@ impl Project {
     }
 
     fn list(&self, path: &Path, select: walk::Select) -> Result<Listing> {
+        workers::prepare();
         let mut listing = walk::list(self, path, select)?;
         listing.files.retain(|file| self.shows(&file.absolute));
         Ok(listing)

@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
+use super::extract::memory::Workspace;
 use super::translation::{Origins, Translation};
 use super::{Cancellation, Language, Project, SourceFile, Span};
 use crate::error::Error;
@@ -94,6 +95,8 @@ pub enum Refusal {
     Minified,
     /// The parser used up its processor time.
     TooHard,
+    /// Its tree or its facts would take too much memory.
+    TooDense,
 }
 
 impl SourceFile {
@@ -114,10 +117,14 @@ impl SourceFile {
     }
 
     pub(super) fn content(&self) -> Result<FileContent, Skip> {
+        Ok(self.translated(self.untranslated()?))
+    }
+
+    pub(super) fn untranslated(&self) -> Result<FileContent, Skip> {
         let mut file = File::open(&self.absolute).map_err(Skip::Unreadable)?;
-        let mut bytes = Vec::with_capacity(self.size.min(MAX_PARSED_BYTES) as usize + 1);
+        let mut bytes = Vec::new();
         let mut read_up_to = |limit: u64, bytes: &mut Vec<u8>| {
-            (&mut file).take(limit).read_to_end(bytes).map_err(Skip::Unreadable)
+            read_start(&mut file, bytes, self.size, limit).map_err(Skip::Unreadable)
         };
         // Most large files are images and archives, which are not worth reading to the end.
         if self.language.is_none() {
@@ -130,24 +137,43 @@ impl SourceFile {
             return Err(Skip::Refused(Refusal::TooLarge));
         }
         read_up_to(MAX_SEARCHED_BYTES, &mut bytes)?;
-        Ok(self.content_of(bytes))
+        Ok(FileContent::of(bytes))
     }
 
     /// What the file would be with these bytes.
     pub(super) fn content_of(&self, bytes: Vec<u8>) -> FileContent {
-        let text = decode(bytes);
-        if starts_as_binary(text.as_bytes()) {
-            return FileContent {
-                text: text.replace('\0', ""),
-                is_binary: true,
-                translation: None,
-            };
-        }
-        let text = with_line_feeds(text);
-        let embedding = self.language.and_then(|language| language.embedding);
-        let translation = embedding.map(|embedding| (embedding.translate)(&self.absolute, &text));
-        FileContent { text, is_binary: false, translation }
+        self.translated(FileContent::of(bytes))
     }
+
+    fn translated(&self, mut content: FileContent) -> FileContent {
+        if let Some(embedding) = self.language.and_then(|language| language.embedding)
+            && !content.is_binary
+        {
+            let _workspace = Workspace::for_bytes(content.text.len());
+            content.translation = Some((embedding.translate)(&self.absolute, &content.text));
+        }
+        content
+    }
+}
+
+/// Reads on until `bytes` has the file's first `limit` bytes. A file that is still of the `size`
+/// that the walk saw takes one system call.
+fn read_start(file: &mut File, bytes: &mut Vec<u8>, size: u64, limit: u64) -> io::Result<()> {
+    let known = bytes.len();
+    if known > 0 && known as u64 == size {
+        return Ok(());
+    }
+    // Asking for a byte too many tells whether the file has grown.
+    bytes.resize(limit.min(size + 1).max(known as u64) as usize, 0);
+    let count = match file.read(&mut bytes[known..]) {
+        Err(cause) if cause.kind() == io::ErrorKind::Interrupted => 0,
+        count => count?,
+    };
+    bytes.truncate(known + count);
+    if bytes.len() as u64 != size || size == 0 {
+        file.take(limit - bytes.len() as u64).read_to_end(bytes)?;
+    }
+    Ok(())
 }
 
 fn starts_as_binary(bytes: &[u8]) -> bool {
@@ -160,14 +186,17 @@ fn decode(bytes: Vec<u8>) -> String {
     {
         return encoding.decode_without_bom_handling(&bytes).0.into_owned();
     }
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        let mut text = String::new();
-        for chunk in error.as_bytes().utf8_chunks() {
-            text += chunk.valid();
-            text.extend(chunk.invalid().iter().copied().map(char::from));
-        }
-        text
-    })
+    // The standard library's check is ten times slower on text that is not ASCII.
+    if simdutf8::basic::from_utf8(&bytes).is_ok() {
+        // SAFETY: The bytes have just been checked.
+        return unsafe { String::from_utf8_unchecked(bytes) };
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().copied().map(char::from));
+    }
+    text
 }
 
 /// Where most lines end in a lone CR, as on the classic Mac, each becomes a line feed.
@@ -185,6 +214,13 @@ fn with_line_feeds(text: String) -> String {
 }
 
 impl FileContent {
+    fn of(bytes: Vec<u8>) -> Self {
+        let text = decode(bytes);
+        let is_binary = starts_as_binary(text.as_bytes());
+        let text = if is_binary { text.replace('\0', "") } else { with_line_feeds(text) };
+        Self { text, is_binary, translation: None }
+    }
+
     /// A text with every name of the file. A translation has some that the file spells otherwise.
     pub fn names(&self) -> Cow<'_, str> {
         match &self.translation {
@@ -210,6 +246,9 @@ impl FileContent {
             || file.path.ends_with(".min.js")
         {
             return Err(Skip::Refused(Refusal::Minified));
+        }
+        if translation.is_some() && code.len() as u64 > MAX_PARSED_BYTES {
+            return Err(Skip::Refused(Refusal::TooDense));
         }
         let mut embedded = None;
         if let Some(Translation { language, code, origins }) = translation {
@@ -301,6 +340,9 @@ impl Skip {
                 ("is minified", "use the source that it was built from")
             }
             Self::Refused(Refusal::TooHard) => ("takes too long to parse", "search it as text"),
+            Self::Refused(Refusal::TooDense) => {
+                ("takes too much memory to parse", "search it as text")
+            }
         };
         let path = if path.is_empty() { "." } else { path };
         Error::new(format!("{path} {cause}")).hint(hint)

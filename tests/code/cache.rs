@@ -219,3 +219,35 @@ fn a_segment_that_is_truncated_during_a_question_is_a_miss() {
     });
     answers.iter().for_each(|answer| assert_eq!(answer, &expected));
 }
+
+#[test]
+fn the_locator_and_the_tools_share_one_parse_in_either_order() {
+    let (ask, symbols) = (["grove-explore", "ask", "--no-model", "total"], ["symbols", "."]);
+    for commands in [[&ask[..], &symbols], [&symbols, &ask]] {
+        let sandbox =
+            Sandbox::new().with("a.py", "def total(): pass\n").with("b.rs", "fn other() {}\n");
+        settle();
+        let parses = commands.map(|words| {
+            let run = Run::of(sandbox.command(GROVE).args(words).env("GROVE_LOG", "debug"));
+            run.exits(0).says("total@1").all().matches("parsed").count()
+        });
+        assert_eq!(parses, [2, 0]);
+    }
+}
+
+#[test]
+fn the_cache_takes_less_than_half_of_the_source() {
+    let (sandbox, mut source) = (Sandbox::new(), 0);
+    for (name, text) in
+        files_in(Path::new("src/reconcile")).into_iter().filter(|(name, _)| name.ends_with(".rs"))
+    {
+        source += text.len() as u64;
+        sandbox.write(&name, text);
+    }
+    settle();
+    for command in ["callers new", "symbols .", "grove-explore ask --no-model plan"] {
+        sandbox.ok(command);
+    }
+    let cache: u64 = segments(&sandbox).iter().map(|path| path.metadata().unwrap().len()).sum();
+    assert!(cache > 0 && cache * 2 < source, "{cache} bytes for {source}");
+}

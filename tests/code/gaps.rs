@@ -88,3 +88,22 @@ fn a_long_run_of_comments_is_read(
     let shown = sandbox.ok(&format!("source {name} h --json")).json();
     assert_eq!(shown["source"], end.trim());
 }
+
+#[rstest]
+#[case::tree("a.js", "(".repeat(99) + "\n", 60_000)]
+#[case::facts("a.c", "#define A ".to_owned() + &"f(".repeat(100) + "\n", 12_000)]
+fn a_file_that_takes_too_much_memory_is_named(
+    #[case] name: &str,
+    #[case] line: String,
+    #[case] lines: usize,
+) {
+    let sandbox = Sandbox::new().with(name, line.repeat(lines) + "later();\n");
+    sandbox.ok("definition later").says(&format!("{name} takes too much memory to parse"));
+}
+
+#[test]
+fn the_code_around_a_huge_table_of_numbers_is_read() {
+    let table = ("1,".repeat(99) + "\n").repeat(30_000);
+    let sandbox = Sandbox::new().with("a.py", format!("T = [{table}first()]\ndef later(): pass\n"));
+    sandbox.ok("map .").says("later").says("first").says("30002").never_says("skipped");
+}

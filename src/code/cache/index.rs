@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use self_cell::self_cell;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::FILES_PER_TASK;
 use super::segment::{Entry, Segment};
 use crate::code::SourceFile;
+
+/// For a step that takes nanoseconds a file, fewer files than this are not worth another thread.
+pub const FILES_PER_TASK: usize = 2048;
 
 /// For each file of a listing, its entry and the position of that entry's segment.
 type Entries<'a> = Vec<Option<(usize, Entry<'a>)>>;

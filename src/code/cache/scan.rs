@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{FACTS, Store, Wanted};
+use super::packing::Part;
+use super::store::FACTS;
+use super::words::Wanted;
 use crate::code::extract::{Depth, Details};
 use crate::code::gaps::Unparsed;
 use crate::code::{Facts, Gaps, Listing, Project, Skip, Source, SourceFile};
@@ -13,10 +15,10 @@ use crate::error::Result;
 const BATCH_BYTES: u64 = 16 << 20;
 
 /// What a scan made of one file.
-struct Visited<T> {
-    result: Option<T>,
+pub(super) struct Visited<T> {
+    pub result: Option<T>,
     /// The line of a syntax error that may hide something wanted.
-    broken_line: Option<Unparsed>,
+    pub broken_line: Option<Unparsed>,
 }
 
 impl<T> Visited<T> {
@@ -24,11 +26,24 @@ impl<T> Visited<T> {
 }
 
 impl Project {
-    /// [`Store::scan`] for the files' facts.
+    /// Calls `visit` with each file's definitions, in parallel, and `sink` with its results, in
+    /// path order.
     pub fn scan<T: Send>(
         &self,
         listing: &Listing,
         wanted: Wanted,
+        visit: impl Fn(&SourceFile, &Facts) -> Option<T> + Sync,
+        sink: impl FnMut(T) -> Result<()>,
+    ) -> Result<Gaps> {
+        self.scan_facts(listing, wanted, Part::Outline, visit, sink)
+    }
+
+    /// The same for any part of the files' facts.
+    pub(in crate::code) fn scan_facts<T: Send>(
+        &self,
+        listing: &Listing,
+        wanted: Wanted,
+        part: Part,
         visit: impl Fn(&SourceFile, &Facts) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
@@ -37,12 +52,12 @@ impl Project {
             if !store.may_hold(position, file, &probe) {
                 return Ok(Visited::NOTHING);
             }
-            let Some(bytes) = store.record(position, file, wanted)? else {
+            let Some(loaded) = store.facts(position, file, wanted, part)? else {
                 return Ok(Visited::NOTHING);
             };
-            let facts = Facts::outline_from(&bytes);
+            let facts = loaded.facts();
             Ok(Visited {
-                result: visit(file, &facts),
+                result: visit(file, facts),
                 broken_line: facts.error_that_may_hide(file, wanted),
             })
         };
@@ -70,7 +85,7 @@ impl Project {
         self.in_batches(listing, step, sink)
     }
 
-    fn in_batches<T: Send>(
+    pub(super) fn in_batches<T: Send>(
         &self,
         listing: &Listing,
         step: impl Fn(usize, &SourceFile) -> Result<Visited<T>, Skip> + Sync,
@@ -105,25 +120,6 @@ impl Project {
             }
         }
         Ok(gaps)
-    }
-}
-
-impl Store {
-    /// Calls `visit` with each file's record, in parallel, and `sink` with its results, in path
-    /// order.
-    pub fn scan<T: Send>(
-        &self,
-        project: &Project,
-        listing: &Listing,
-        visit: impl Fn(&SourceFile, &[u8]) -> Option<T> + Sync,
-        sink: impl FnMut(T) -> Result<()>,
-    ) -> Result<Gaps> {
-        let store = self.open(project, listing);
-        let step = |position: usize, file: &SourceFile| {
-            let record = store.record(position, file, Wanted::All)?;
-            Ok(Visited { result: record.and_then(|bytes| visit(file, &bytes)), broken_line: None })
-        };
-        project.in_batches(listing, step, sink)
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Location {
     offset: u64,
     pub length: u32,
     #[serde(with = "postcard::fixint::le")]
-    checksum: u64,
+    checksum: u32,
 }
 
 /// Nothing is mapped into memory, since another program may truncate the file at any time.
@@ -86,18 +86,22 @@ impl Segment {
 }
 
 fn read_index(file: &File, size: u64) -> Option<Vec<u8>> {
-    let mut trailer = [0; 12];
+    let mut trailer = [0; 8];
     let end = size.checked_sub(trailer.len() as u64)?;
     platform::read_at(file, &mut trailer, end).ok()?;
     let length = u32::from_le_bytes(*trailer.first_chunk()?);
-    let checksum = u64::from_le_bytes(*trailer.last_chunk()?);
+    let checksum = u32::from_le_bytes(*trailer.last_chunk()?);
     read_checked(file, Location { offset: end.checked_sub(length.into())?, length, checksum })
 }
 
 fn read_checked(file: &File, location: Location) -> Option<Vec<u8>> {
     let mut bytes = vec![0; location.length as usize];
     platform::read_at(file, &mut bytes, location.offset).ok()?;
-    if xxh3_64(&bytes) == location.checksum { Some(bytes) } else { None }
+    if checksum(&bytes) == location.checksum { Some(bytes) } else { None }
+}
+
+pub fn checksum(bytes: &[u8]) -> u32 {
+    xxh3_64(bytes) as u32
 }
 
 pub struct Writer<'a> {
@@ -122,7 +126,7 @@ impl<'a> Writer<'a> {
                 self.file.write_all(bytes)?;
                 let (offset, length) = (self.written, bytes.len() as u32);
                 self.written += u64::from(length);
-                Content::Record(Location { offset, length, checksum: xxh3_64(bytes) })
+                Content::Record(Location { offset, length, checksum: checksum(bytes) })
             }
         };
         self.entries.push(Entry {
@@ -139,7 +143,7 @@ impl<'a> Writer<'a> {
         let index = postcard::to_stdvec(&self.entries).map_err(io::Error::other)?;
         self.file.write_all(&index)?;
         self.file.write_all(&(index.len() as u32).to_le_bytes())?;
-        self.file.write_all(&xxh3_64(&index).to_le_bytes())?;
+        self.file.write_all(&checksum(&index).to_le_bytes())?;
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
         let name = format!("{now:020}-{}.{EXTENSION}", std::process::id());
         self.file.into_inner()?.persist(self.folder.join(name))?;

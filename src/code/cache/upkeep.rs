@@ -12,11 +12,14 @@ const MAX_BYTES: u64 = 2 << 30;
 const MAX_STORES: usize = 200;
 
 /// Segments below this size are merged once there are more than [`MAX_SMALL`] of them.
-const SMALL_BYTES: u64 = 8 << 20;
+const SMALL_BYTES: u64 = 2 << 20;
 const MAX_SMALL: usize = 12;
-const MERGED_BYTES: u64 = 32 << 20;
+const MERGED_BYTES: u64 = 8 << 20;
 
-/// Rewrites the segments that are small or mostly out of date. `is_live` tells by its key whether
+/// A segment is rewritten once more than one part in so many is out of date.
+const MAX_STALE_SHARE: u64 = 8;
+
+/// Rewrites the segments that are small or out of date. `is_live` tells by its key whether
 /// a file still exists.
 pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
     let segments = Segment::open_all(folder);
@@ -30,7 +33,8 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
     let old: Vec<_> = (segments.iter().zip(kept))
         .filter(|(segment, kept)| {
             let live: u64 = kept.iter().map(|entry| stored_size(entry)).sum();
-            (is_crowded && is_small(segment)) || live * 2 < segment.size
+            (is_crowded && is_small(segment))
+                || live < segment.size - segment.size / MAX_STALE_SHARE
         })
         .collect();
 
@@ -65,8 +69,13 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
 }
 
 fn stored_size(entry: &Entry) -> u64 {
-    let record = if let Content::Record(location) = entry.content { location.length } else { 0 };
-    (size_of::<Entry>() + entry.words.len()) as u64 + u64::from(record)
+    // These are the most that the index takes for an entry, and for the place of its record.
+    let (in_index, for_record) = (24, 12);
+    let record = match entry.content {
+        Content::Record(location) => for_record + u64::from(location.length),
+        _ => 0,
+    };
+    in_index + entry.words.len() as u64 + record
 }
 
 /// Drops the stores that were written longest ago, until the rest fit the limits.

@@ -3,23 +3,36 @@
 //! The filter is always made from the text, whether or not the file has been parsed. The files
 //! that a question looks at are therefore the same whatever the cache holds.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::code::is_composed;
 
-/// Each word sets this many bits, all in one 64-bit block.
-const BITS_PER_WORD: u32 = 5;
-/// With this share of its bits set, about 1 absent word in 100 seems present.
-const MAX_PERCENT_SET: u32 = 36;
+/// In each layer of a filter, a word sets this many bits, all in one 64-bit block.
+const BITS_PER_WORD: u32 = 4;
+/// With so many words to a block, about 1 absent word in 17 passes a layer.
+const WORDS_PER_BLOCK: usize = 10;
 /// Every question reads every filter, so a huge file gets a coarser one.
-const MAX_BLOCKS: usize = 1 << 17;
+const MAX_BLOCKS: usize = 1 << 16;
+
+/// An odd number with well-spread bits. Multiplying by it scrambles a hash.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Sets apart the hash of a word that follows a keyword such as `class`.
 const INTRODUCED: u64 = 1;
 /// The same for the name of a function that stands anywhere below the start of a Rust trait.
 const AFTER_TRAIT: u64 = 2;
 
-/// The default filter may hold any word.
+/// How seldom a filter lets an absent word pass. The number is that of its layers.
+#[derive(Clone, Copy)]
+pub enum Precision {
+    /// About 1 in 17.
+    Coarse = 1,
+    /// About 1 in 300.
+    Fine = 2,
+}
+
+/// The number of layers, and then the blocks of each. The default filter may hold any word.
 #[derive(Clone, Default)]
 pub struct WordFilter(pub(super) Vec<u8>);
 
@@ -57,23 +70,22 @@ impl Wanted<'_> {
 
 impl WordFilter {
     /// Letter case is ignored.
-    pub fn of(text: &str) -> Self {
-        // Counting distinct words would cost more than starting too large and folding.
-        let mut blocks = vec![0u64; (text.len() / 16).next_power_of_two().min(MAX_BLOCKS)];
+    pub fn of(text: &str, precision: Precision) -> Self {
+        let mut hashes = FxHashSet::with_capacity_and_hasher(text.len() / 48, Default::default());
         hash_words(text, |hash| {
-            let (block, bits) = position(hash, blocks.len());
-            blocks[block] |= bits;
+            hashes.insert(hash);
         });
-        while blocks.len() > 1 {
-            let (low, high) = blocks.split_at(blocks.len() / 2);
-            let folded: Vec<_> = low.iter().zip(high).map(|(low, high)| low | high).collect();
-            let set: u64 = folded.iter().map(|block| u64::from(block.count_ones())).sum();
-            if set * 100 > folded.len() as u64 * 64 * u64::from(MAX_PERCENT_SET) {
-                break;
+        let (layers, size) = (precision as usize, hashes.len().div_ceil(WORDS_PER_BLOCK));
+        let size = size.min(MAX_BLOCKS);
+        let mut blocks = vec![0u64; layers * size];
+        for hash in hashes {
+            for layer in 0..layers {
+                let (block, bits) = position(hash, layer, size);
+                blocks[block] |= bits;
             }
-            blocks = folded;
         }
-        Self(blocks.into_iter().flat_map(u64::to_le_bytes).collect())
+        let bytes = blocks.into_iter().flat_map(u64::to_le_bytes);
+        Self([layers as u8].into_iter().chain(bytes).collect())
     }
 }
 
@@ -109,25 +121,37 @@ impl Probe {
     }
 
     pub fn passes(&self, filter: &[u8]) -> bool {
-        let (blocks, _) = filter.as_chunks();
-        blocks.is_empty()
-            || self.0.iter().all(|hash| {
-                let (block, bits) = position(*hash, blocks.len());
-                u64::from_le_bytes(blocks[block]) & bits == bits
-            })
+        let Some((&layers, blocks)) = filter.split_first() else { return true };
+        let (layers, (blocks, _)) = (usize::from(layers), blocks.as_chunks());
+        let size = blocks.len() >> layers.ilog2();
+        let is_in_layer = |hash: u64, layer: usize| {
+            let (block, bits) = position(hash, layer, size);
+            blocks.get(block).is_some_and(|block| u64::from_le_bytes(*block) & bits == bits)
+        };
+        self.0.iter().all(|hash| (0..layers).all(|layer| is_in_layer(*hash, layer)))
     }
 }
 
-/// The number of blocks is a power of two, so a folded filter keeps each word's bits.
-fn position(hash: u64, blocks: usize) -> (usize, u64) {
+/// A word's block and its bits there, in a filter with `size` blocks to a layer.
+fn position(hash: u64, layer: usize, size: usize) -> (usize, u64) {
+    let hash = if layer == 0 { hash } else { hash.rotate_left(32).wrapping_mul(MIXER) };
     let bits = (0..BITS_PER_WORD).fold(0, |bits, index| bits | 1 << (hash >> (6 * index) & 63));
-    ((hash >> 32) as usize & (blocks - 1), bits)
+    (layer * size + (((hash >> 32) * size as u64) >> 32) as usize, bits)
 }
 
 /// A word is a run of ASCII letters, digits and underscores. Whatever else a language allows in
 /// a name splits both the name and the text in the same way.
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+pub fn is_word_byte(byte: u8) -> bool {
+    // A table is faster than the comparisons, and every byte of a project comes here.
+    static IS_WORD_BYTE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD_BYTE[usize::from(byte)]
 }
 
 fn hash_words(text: &str, mut each: impl FnMut(u64)) {
@@ -185,9 +209,42 @@ fn names_after_number(word: &[u8]) -> impl Iterator<Item = &[u8]> {
     (1..word.len()).filter(starts_name).take(3).map(|at| &word[at..])
 }
 
+/// Letter case is ignored.
 fn hash_word(word: &[u8]) -> u64 {
-    let mut lower = [0; 64];
-    let word = &word[word.len().saturating_sub(lower.len())..];
-    lower.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte | 0x20);
-    xxh3_64(&lower[..word.len()])
+    const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
+    let mix = |hash: u64, bytes: u64| {
+        let product = u128::from(hash ^ (bytes | LOWER_CASE)) * u128::from(MIXER);
+        (product as u64) ^ (product >> 64) as u64
+    };
+    let (chunks, _) = word.as_chunks();
+    let hash = chunks.iter().map(|chunk| u64::from_le_bytes(*chunk)).fold(word.len() as u64, mix);
+    let last = match (word.last_chunk::<8>(), word.first_chunk::<4>(), word.last_chunk::<4>()) {
+        (Some(last), ..) => u64::from_le_bytes(*last),
+        (_, Some(first), Some(last)) => {
+            u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last))
+        }
+        _ => word.iter().fold(0, |bytes, byte| bytes << 8 | u64::from(*byte)),
+    };
+    mix(mix(hash.wrapping_mul(MIXER), last), 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case(Precision::Coarse, 14)]
+    #[case(Precision::Fine, 200)]
+    fn a_filter_passes_its_words_and_few_others(#[case] precision: Precision, #[case] odds: usize) {
+        for stem in ["w", "word_", "a_rather_long_word_"] {
+            let word = |number: usize| format!("{stem}{number}");
+            let text = (0..2000).map(word).collect::<Vec<_>>().join(" ").to_uppercase();
+            let filter = WordFilter::of(&text, precision);
+            let passes = |number: &usize| Probe::default().with(&word(*number)).passes(&filter.0);
+            assert_eq!((0..2000).filter(passes).count(), 2000);
+            assert!((2000..52_000).filter(passes).count() < 50_000 / odds);
+        }
+    }
 }

@@ -10,14 +10,12 @@ use crate::code::semantics::Import;
 use crate::code::{Definition, Kind, Skip, Source, Span};
 
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
-pub const FINGERPRINTS: Store = Store {
-    name: "fingerprints",
-    build: |source| {
-        Ok(postcard::to_stdvec(&Fingerprints::of(source)?)
-            .expect("they hold only strings, numbers and lists"))
-    },
-    keeps_words: false,
-};
+pub const FINGERPRINTS: Store = Store { name: "fingerprints" };
+
+pub fn record_of(source: &Source) -> Result<Vec<u8>, Skip> {
+    Ok(postcard::to_stdvec(&Fingerprints::of(source)?)
+        .expect("they hold only strings, numbers and lists"))
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Fingerprints {

@@ -246,7 +246,8 @@ fn fingerprints_of(
     let store = FINGERPRINTS.open_by_content(snapshot.project, snapshot.layout.root(), keys);
     let read = |position: usize, source: &Option<Source>| {
         let Some(source) = source else { return Ok(Fingerprints::default()) };
-        Ok(postcard::from_bytes(&store.record_of(position, || source)?).unwrap_or_default())
+        let record = store.record_of(position, || fingerprint::record_of(source))?;
+        Ok(postcard::from_bytes(&record).unwrap_or_default())
     };
     files
         .par_iter()

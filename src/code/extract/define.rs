@@ -58,6 +58,7 @@ impl<'a> Walker<'a> {
             let is_defined = (self.facts.definitions.last())
                 .is_some_and(|last| last.place.byte as usize == name.node.start_byte());
             if !is_defined
+                && self.has_room(0)
                 && (!kind.is_value() || name.qualifier.is_none() || rule.is(Flag::Dotted))
             {
                 self.scope = outer_scope;
@@ -109,7 +110,7 @@ impl<'a> Walker<'a> {
             (None, None) => at.node.end_byte(),
         };
         let extension = outer_scope.extension.map(|open| open.header).unwrap_or_default();
-        self.headers.push(Header { own: (outer.start_byte()..header_end).into(), extension });
+        self.add_header(Header { own: (outer.start_byte()..header_end).into(), extension });
         let mut shape = definition.shape;
         self.facts.definitions.push(definition);
         self.describe(&mut shape, rule, kind, at);

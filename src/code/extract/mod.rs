@@ -12,7 +12,9 @@ mod lines;
 mod locals;
 mod lower;
 mod macros;
+pub(super) mod memory;
 mod notes;
+mod numbers;
 mod overlay;
 mod parse;
 mod relocate;
@@ -29,6 +31,7 @@ mod words;
 use tree_sitter::{Node, Tree};
 
 use super::semantics::{Expr, ExprId, Semantics};
+use super::source::Refusal;
 use super::{Definition, Facts, Place, Skip, Source, Span};
 pub(super) use lines::LineIndex;
 #[cfg(test)]
@@ -86,10 +89,11 @@ impl Source {
         if let Some(embedded) = &self.embedded {
             return relocate::extract(self, embedded, depth);
         }
-        let _turn = parse::take_turn(&self.text);
+        let _workspace = memory::Workspace::for_bytes(self.text.len());
         let mut walker = Walker::new(self, depth);
         if let Some(scan) = self.language.scanner {
             walker.take_scanned(scan(&self.text));
+            walker.check_room()?;
             return Ok(walker.finish());
         }
         let simplified = self.simplified();
@@ -102,6 +106,7 @@ impl Source {
         }
         drop(tree);
         simplified.inspect(|simplified| walker.hidden_words(simplified));
+        walker.check_room()?;
         // A macro's body whose parse was stopped would be cached as one that does not parse.
         if self.cancellation.is_requested() {
             return Err(Skip::Cancelled);
@@ -120,14 +125,27 @@ impl Source {
 
     fn parse(&self, simplified: Option<&[u8]>) -> Result<Tree, Skip> {
         let text = simplified.unwrap_or(self.text.as_bytes());
-        let parse =
-            |text| parse::parse(&self.language.table().grammar, text, None, &self.cancellation);
-        let tree = parse(text)?;
-        let repair = self.language.repair.filter(|_| tree.root_node().has_error());
-        repair
-            .and_then(|repair| repair(str::from_utf8(text).ok()?))
-            .as_deref()
-            .map_or(Ok(tree), parse)
+        let tree = self.parse_within_memory(text)?;
+        if tree.root_node().has_error()
+            && let Some(repair) = self.language.repair
+            && let Some(repaired) = str::from_utf8(text).ok().and_then(repair)
+        {
+            drop(tree);
+            return self.parse_within_memory(&repaired);
+        }
+        Ok(tree)
+    }
+
+    fn parse_within_memory(&self, text: &[u8]) -> Result<Tree, Skip> {
+        let parse = |text: &[u8]| {
+            parse::parse(&self.language.table().grammar, text, None, &self.cancellation)
+        };
+        match parse(text) {
+            Err(skip @ Skip::Refused(Refusal::TooDense)) => {
+                parse(&numbers::without_tables(text).ok_or(skip)?)
+            }
+            parsed => parsed,
+        }
     }
 }
 

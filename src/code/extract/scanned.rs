@@ -27,6 +27,9 @@ impl<'a> Walker<'a> {
         definitions.sort_by_key(|found| (found.whole.start, Reverse(found.whole.end)));
         let mut open: Vec<(u32, usize)> = Vec::new();
         for found in definitions {
+            if !self.has_room(0) {
+                return;
+            }
             while open.pop_if(|(_, end)| *end < found.whole.end).is_some() {}
             let enclosing = open.last().map(|(index, _)| *index);
             open.push((self.facts.definitions.len() as u32, found.whole.end));
@@ -44,7 +47,7 @@ impl<'a> Walker<'a> {
             shape.mark(Mark::FilePrivate);
         }
         let own = (found.whole.start..found.header_end).into();
-        self.headers.push(Header { own, extension: Span::default() });
+        self.add_header(Header { own, extension: Span::default() });
         self.facts.definitions.push(Definition {
             place: self.lines.place(found.name.start),
             name: Span::from(found.name).of(self.text),
@@ -61,7 +64,9 @@ impl<'a> Walker<'a> {
     }
 
     fn use_scanned(&mut self, word: ScannedWord) {
-        if !word.is_call && matches!(self.depth, Depth::Outline | Depth::Semantics) {
+        if !word.is_call && matches!(self.depth, Depth::Outline | Depth::Semantics)
+            || !self.has_room(0)
+        {
             return;
         }
         let place = self.lines.place(word.name.start);

@@ -10,12 +10,16 @@ use super::overlay::Unnamed;
 use super::routes::Routing;
 use super::select::At;
 use super::table::{Rule, Table};
-use super::{Depth, LineIndex, Token, Word, text_of};
+use super::{Depth, LineIndex, Token, Word, memory, text_of};
 use crate::code::facts::Spelling;
 use crate::code::languages::rules::{Action, Flag, Part, Role};
 use crate::code::semantics::{Expr, ExprId, Shape};
-use crate::code::source::ComposedNames;
-use crate::code::{Call, Cancellation, Definition, Facts, Language, Source, Span};
+use crate::code::source::{ComposedNames, MAX_EXCERPT, Refusal};
+use crate::code::{Call, Cancellation, Definition, Facts, Language, Skip, Source, Span};
+
+/// What is found in one file may take this much memory, and that much together with the tree.
+const MAX_FOUND_BYTES: usize = 360 << 20;
+const MAX_FILE_BYTES: usize = 720 << 20;
 
 /// A node's start, end and kind. Unlike its address, this is its own among several trees.
 type NodeKey = (u32, u32, u16);
@@ -58,6 +62,8 @@ pub struct Walker<'a> {
     pub(super) unnamed: Vec<Unnamed<'a>>,
     pub(super) held: Vec<Held<'a>>,
     pub(super) routing: Routing<'a>,
+    signature_bytes: usize,
+    is_full: bool,
 }
 
 pub struct Header {
@@ -171,6 +177,8 @@ impl<'a> Walker<'a> {
             unnamed: Vec::new(),
             held: Vec::new(),
             routing: Routing::of(source.language, &source.text),
+            signature_bytes: 0,
+            is_full: false,
         }
     }
 
@@ -182,12 +190,43 @@ impl<'a> Walker<'a> {
         matches!(self.depth, Depth::Uses(_))
     }
 
+    /// Whether more can be noted. Once that is not so, the file is given up.
+    pub(super) fn has_room(&mut self, depth: usize) -> bool {
+        // Each weight covers what is made of such a thing later on, up to the rows of an answer.
+        let found_bytes = 400 * (self.facts.definitions.len() + 2 * self.unnamed.len())
+            + 3 * self.signature_bytes
+            + 400
+                * (self.facts.attributes.len()
+                    + self.variables.len()
+                    + self.facts.semantics.imports.len())
+            + 400 * (self.facts.calls.len() + self.bare_calls.len())
+            + 200 * (self.locals.len() + depth)
+            + 100 * (self.facts.semantics.table.len() + self.words.len())
+            + 40 * (self.tokens.len() + self.trivia.len());
+        if found_bytes > memory::LARGE_BYTES {
+            memory::take_turn();
+        }
+        self.is_full |=
+            found_bytes > MAX_FOUND_BYTES || found_bytes + memory::tree_bytes() > MAX_FILE_BYTES;
+        !self.is_full
+    }
+
+    pub(super) fn add_header(&mut self, header: Header) {
+        let length = header.own.end.saturating_sub(header.own.start) as usize;
+        self.signature_bytes += length.min(MAX_EXCERPT);
+        self.headers.push(header);
+    }
+
+    pub fn check_room(&mut self) -> Result<(), Skip> {
+        if self.has_room(0) { Ok(()) } else { Err(Skip::Refused(Refusal::TooDense)) }
+    }
+
     pub fn walk(&mut self, tree: &Tree) {
         let mut cursor = tree.walk();
         let mut ancestors = Vec::new();
         // The scope around each ancestor.
         let mut scopes = Vec::new();
-        loop {
+        while self.has_room(ancestors.len()) {
             let (node, outer) = (cursor.node(), self.scope);
             let should_enter = self.visit(At { node, ancestors: &ancestors, text: self.text });
             if should_enter && cursor.goto_first_child() {

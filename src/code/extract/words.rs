@@ -20,6 +20,9 @@ const MAX_PATH_WRAPPERS: usize = 2;
 impl<'a> Walker<'a> {
     /// `at` is the word's node, where it has one.
     pub(super) fn word(&mut self, name: &'a str, start: usize, at: Option<At>) {
+        if !self.has_room(0) {
+            return;
+        }
         let (place, enclosing, syntax) =
             (self.lines.place(start), self.scope.enclosing, self.scope.syntax);
         match self.depth {

@@ -1,9 +1,7 @@
 //! Expressions, and the table that holds those of one file.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 /// The position of an expression among those of its file.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExprId(u32);
 
 impl ExprId {
@@ -11,14 +9,14 @@ impl ExprId {
 }
 
 /// Several expressions of one file, which [`Semantics::list`] gives.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExprList {
     start: u32,
     length: u32,
 }
 
 /// What a name is used as. Some languages let a type, a function and a variable share one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Space {
     Value,
     Callee,
@@ -29,7 +27,7 @@ pub enum Space {
     Constructor,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Expr<'a> {
     Unknown,
     /// `null`, `None` or `nil`, on which nothing is called.
@@ -152,6 +150,10 @@ pub enum Expr<'a> {
 }
 
 impl ExprList {
+    pub const fn at(start: u32, length: u32) -> Self {
+        Self { start, length }
+    }
+
     pub fn len(self) -> usize {
         self.length as usize
     }
@@ -161,24 +163,23 @@ impl ExprList {
     }
 }
 
-/// A question needs few of a file's expressions, so those from a record are decoded one at a time.
 #[derive(Debug, Default)]
 pub struct ExprTable<'a> {
-    /// Those that the extractor has added.
     added: Vec<Expr<'a>>,
-    encoded: &'a [u8],
-    /// Where each of the encoded ones starts.
-    starts: Vec<u32>,
     lists: Vec<ExprId>,
 }
 
 impl<'a> ExprTable<'a> {
+    pub fn with_capacity(expressions: usize) -> Self {
+        Self { added: Vec::with_capacity(expressions), lists: Vec::with_capacity(expressions / 2) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.added.len()
+    }
+
     pub fn get(&self, id: ExprId) -> Expr<'a> {
-        let index = (id.0 as usize).wrapping_sub(1);
-        match self.starts.get(index).and_then(|start| self.encoded.get(*start as usize..)) {
-            Some(bytes) => postcard::from_bytes(bytes).unwrap_or(Expr::Unknown),
-            None => self.added.get(index).copied().unwrap_or(Expr::Unknown),
-        }
+        self.added.get((id.0 as usize).wrapping_sub(1)).copied().unwrap_or(Expr::Unknown)
     }
 
     pub fn list(&self, list: ExprList) -> &[ExprId] {
@@ -210,36 +211,5 @@ impl<'a> ExprTable<'a> {
         let start = self.lists.len() as u32;
         self.lists.extend(items);
         ExprList { start, length: items.len() as u32 }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct EncodedTable<'a> {
-    encoded: &'a [u8],
-    lengths: Vec<u32>,
-    lists: Vec<ExprId>,
-}
-
-impl Serialize for ExprTable<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut encoded, mut lengths) = (Vec::new(), Vec::with_capacity(self.added.len()));
-        for expr in &self.added {
-            let start = encoded.len();
-            encoded = postcard::to_extend(expr, encoded).map_err(serde::ser::Error::custom)?;
-            lengths.push((encoded.len() - start) as u32);
-        }
-        EncodedTable { encoded: &encoded, lengths, lists: self.lists.clone() }.serialize(serializer)
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for ExprTable<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let EncodedTable { encoded, lengths: mut starts, lists } =
-            EncodedTable::deserialize(deserializer)?;
-        let mut end = 0;
-        for slot in &mut starts {
-            (*slot, end) = (end, end + *slot);
-        }
-        Ok(Self { added: Vec::new(), encoded, starts, lists })
     }
 }

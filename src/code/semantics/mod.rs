@@ -15,11 +15,8 @@ mod shape;
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
-
 use super::Span;
-use expr::ExprTable;
-pub use expr::{Expr, ExprId, ExprList, Space};
+pub use expr::{Expr, ExprId, ExprList, ExprTable, Space};
 pub use shape::{Mark, Shape};
 
 const MAX_PATH: usize = 16;
@@ -29,12 +26,11 @@ const MAX_NESTED_CHOICES: u32 = 3;
 /// How many inner spans may lie between a byte and the start of a span around it.
 const MAX_LOOKBACK: usize = 64;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Import<'a> {
     /// The name that it binds, or [`Import::ALL`].
     pub name: &'a str,
     /// As the language spells it. It is empty for the file itself.
-    #[serde(borrow)]
     pub module: Cow<'a, str>,
     /// What is taken from the module. Without it, the name stands for the module.
     pub item: Option<&'a str>,
@@ -79,14 +75,14 @@ impl<'a> Import<'a> {
 }
 
 /// A value that a module hands out under a name.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Export<'a> {
     pub name: &'a str,
     pub value: ExprId,
 }
 
 /// Adds members or bases to a type that is defined elsewhere, as Rust's `impl` does.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Extension {
     pub span: Span,
     pub target: ExprId,
@@ -94,14 +90,14 @@ pub struct Extension {
 }
 
 /// Code in which a bare name may be a member of a value, as in the body of an anonymous class.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct ImplicitReceiver {
     pub span: Span,
     pub value: ExprId,
 }
 
 /// Code in which a member is known to be of a type, as after `assert isinstance(self.file, Buffer)`.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct TypeTest<'a> {
     pub member: &'a str,
     pub span: Span,
@@ -109,7 +105,7 @@ pub struct TypeTest<'a> {
 }
 
 /// The type that the place of a call asks of its result.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Expectation {
     pub call: ExprId,
     pub wanted: ExprId,
@@ -118,13 +114,13 @@ pub struct Expectation {
 }
 
 /// A statement that puts what follows it into a package or namespace.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Package<'a> {
     pub name: &'a str,
     pub byte: u32,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct RouteSite<'a> {
     /// That of the route's definition.
     pub index: u32,
@@ -135,7 +131,7 @@ pub struct RouteSite<'a> {
 }
 
 /// Puts routes that may lie in another file under a prefix.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct MountSite<'a> {
     pub prefix: &'a str,
     /// The byte where the outer router is made.
@@ -147,29 +143,21 @@ pub struct MountSite<'a> {
 }
 
 /// Each list is in file order.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Semantics<'a> {
-    #[serde(borrow)]
-    table: ExprTable<'a>,
+    pub table: ExprTable<'a>,
     /// The entries of object literals that give something another name, as in `{clean: tidy}`.
     pub renaming_entries: Vec<ExprId>,
-    #[serde(borrow)]
     pub imports: Vec<Import<'a>>,
-    #[serde(borrow)]
     pub exports: Vec<Export<'a>>,
     pub extensions: Vec<Extension>,
     pub receivers: Vec<ImplicitReceiver>,
     pub expectations: Vec<Expectation>,
-    #[serde(borrow)]
     pub packages: Vec<Package<'a>>,
     /// The members that it assigns to from outside their types. This list alone is in name order.
-    #[serde(borrow)]
     pub overwritten: Vec<&'a str>,
-    #[serde(borrow)]
     pub type_tests: Vec<TypeTest<'a>>,
-    #[serde(borrow)]
     pub routes: Vec<RouteSite<'a>>,
-    #[serde(borrow)]
     pub mounts: Vec<MountSite<'a>>,
     /// Comments, and the text in strings.
     pub prose: Vec<Span>,
@@ -187,7 +175,6 @@ impl<'a> Semantics<'a> {
         self.table.list(list)
     }
 
-    /// The expressions of a file that is being extracted.
     pub fn expressions(&self) -> impl Iterator<Item = (ExprId, Expr<'a>)> {
         self.table.added()
     }

@@ -1,10 +1,8 @@
 //! What the resolver knows of one definition.
 
-use serde::{Deserialize, Serialize};
-
 use super::{ExprId, ExprList};
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Shape {
     /// What a variable holds, a function returns or an alias stands for.
     pub value: ExprId,
@@ -17,7 +15,8 @@ pub struct Shape {
     pub required_parameters: u8,
     /// The definition directly around it, where that or this is overlaid.
     pub container: Option<u32>,
-    marks: u32,
+    /// One bit for each [`Mark`].
+    pub marks: u32,
 }
 
 /// Something that holds for a definition.

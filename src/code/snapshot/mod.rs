@@ -11,9 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use self_cell::self_cell;
-
-use super::cache::{FACTS, OpenStore, Probe, TEXTS};
+use super::cache::{FACTS, LoadedFacts, OpenStore, Part, Probe, TEXTS};
 use super::credentials::holds_credentials;
 use super::languages::{PRELUDES, Prelude};
 use super::layout::{FileId, Layout};
@@ -22,8 +20,8 @@ use super::modules::ModuleFinder;
 use super::{Definition, Facts, Gaps, Language, Project, Skip, SourceFile, Symbol, Wanted};
 use crate::error::Result;
 
-/// The records of files that are only passed through are kept up to this size, since they are
-/// likely to be needed again. Their facts take about three times as much.
+/// Files that are only passed through are kept up to this much text, since they are likely to be
+/// needed again. Their facts take about twice as much.
 const KEPT_BYTES: usize = 8 << 20;
 
 /// A definition, by its position among those of its file.
@@ -33,14 +31,6 @@ pub struct DefId {
     pub index: u32,
 }
 
-self_cell!(
-    struct Loaded {
-        owner: Vec<u8>,
-        #[covariant]
-        dependent: Facts,
-    }
-);
-
 pub struct Snapshot<'p> {
     pub project: &'p Project,
     pub layout: Layout,
@@ -48,8 +38,8 @@ pub struct Snapshot<'p> {
     /// The file or folder that the question is about.
     pub scope: PathBuf,
     store: OpenStore<'p>,
-    loaded: Vec<OnceLock<Box<Loaded>>>,
-    preludes: [OnceLock<Box<Loaded>>; PRELUDES.len()],
+    loaded: Vec<OnceLock<LoadedFacts>>,
+    preludes: [OnceLock<LoadedFacts>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
     razor_files: OnceLock<razor::RazorFiles>,
     /// The definitions of the names that were searched for in all files, and in some.
@@ -120,13 +110,11 @@ impl<'p> Snapshot<'p> {
     /// cannot be read are empty.
     pub fn facts(&self, file: FileId) -> &Facts<'_> {
         if let Some(number) = file.prelude() {
-            return self.preludes[number]
-                .get_or_init(|| decode(self.store.prelude_record(number)))
-                .borrow_dependent();
+            return self.preludes[number].get_or_init(|| self.store.prelude_facts(number)).facts();
         }
         let load =
-            || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(|| decode(Vec::new()));
-        self.loaded[file.position()].get_or_init(|| self.count(load())).borrow_dependent()
+            || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(LoadedFacts::empty);
+        self.loaded[file.position()].get_or_init(|| self.count(load())).facts()
     }
 
     /// Visits the facts of a file that may hold a name, without the promise to keep them.
@@ -136,26 +124,53 @@ impl<'p> Snapshot<'p> {
         wanted: Wanted,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
-        let slot = &self.loaded[file.position()];
-        if let Some(kept) = slot.get().filter(|kept| !kept.borrow_owner().is_empty()) {
-            return Ok(Some(visit(kept.borrow_dependent())));
-        }
-        let Some(loaded) = self.load(file, wanted)? else { return Ok(None) };
-        if self.loaded_bytes.load(Ordering::Relaxed) >= KEPT_BYTES {
-            return Ok(Some(visit(loaded.borrow_dependent())));
-        }
-        Ok(Some(visit(slot.get_or_init(|| self.count(loaded)).borrow_dependent())))
+        self.visit_loaded(file, || self.load(file, wanted), visit)
     }
 
-    fn load(&self, file: FileId, wanted: Wanted) -> Result<Option<Box<Loaded>>, Skip> {
+    /// The same for a file whose text has been read already.
+    pub fn pass_through_text<T>(
+        &self,
+        file: FileId,
+        text: &str,
+        visit: impl FnOnce(&Facts) -> T,
+    ) -> Result<Option<T>, Skip> {
+        let load = || match self.store.cached_facts(
+            file.position(),
+            || Some(text.to_owned()),
+            Part::Whole,
+        ) {
+            Some(loaded) => Ok(Some(loaded)),
+            None => self.load(file, Wanted::All),
+        };
+        self.visit_loaded(file, load, visit)
+    }
+
+    fn visit_loaded<T>(
+        &self,
+        file: FileId,
+        load: impl FnOnce() -> Result<Option<LoadedFacts>, Skip>,
+        visit: impl FnOnce(&Facts) -> T,
+    ) -> Result<Option<T>, Skip> {
+        let slot = &self.loaded[file.position()];
+        if let Some(kept) = slot.get().filter(|kept| !kept.is_empty()) {
+            return Ok(Some(visit(kept.facts())));
+        }
+        let Some(loaded) = load()? else { return Ok(None) };
+        if self.loaded_bytes.load(Ordering::Relaxed) >= KEPT_BYTES {
+            return Ok(Some(visit(loaded.facts())));
+        }
+        Ok(Some(visit(slot.get_or_init(|| self.count(loaded)).facts())))
+    }
+
+    fn load(&self, file: FileId, wanted: Wanted) -> Result<Option<LoadedFacts>, Skip> {
         if self.project.cancellation.is_requested() {
             return Err(Skip::Cancelled);
         }
-        Ok(self.store.record(file.position(), self.layout.file(file), wanted)?.map(decode))
+        self.store.facts(file.position(), self.layout.file(file), wanted, Part::Whole)
     }
 
-    fn count(&self, loaded: Box<Loaded>) -> Box<Loaded> {
-        self.loaded_bytes.fetch_add(loaded.borrow_owner().len(), Ordering::Relaxed);
+    fn count(&self, loaded: LoadedFacts) -> LoadedFacts {
+        self.loaded_bytes.fetch_add(loaded.text().len(), Ordering::Relaxed);
         loaded
     }
 
@@ -195,10 +210,6 @@ impl<'p> Snapshot<'p> {
     pub fn symbol(&self, id: DefId) -> Symbol {
         self.facts(id.file).symbol(&self.layout.file(id.file).path, self.definition(id))
     }
-}
-
-fn decode(record: Vec<u8>) -> Box<Loaded> {
-    Box::new(Loaded::new(record, |record| Facts::from_record(record)))
 }
 
 /// The preludes have the highest ids, so that their definitions are handled like any others.

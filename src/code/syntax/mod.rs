@@ -12,6 +12,7 @@ mod type_members;
 
 use std::ops::Range;
 
+use super::extract::memory::Workspace;
 use super::{Skip, Source};
 
 pub(super) struct SyntaxError {
@@ -51,6 +52,7 @@ impl Source {
         if let Some(embedded) = &self.embedded {
             return embedded::check(embedded);
         }
+        let _workspace = Workspace::for_bytes(self.text.len());
         let mut checked = match self.strict_parser().map(|parse| parse(self)) {
             Some(Some(errors)) => Checked { errors, caveat: None },
             Some(None) => {

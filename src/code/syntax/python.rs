@@ -15,7 +15,7 @@ const MAX_OPEN_BRACKETS: usize = 200;
 const TOO_DEEP: &str = "too many nested brackets";
 
 pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
-    let errors_in = |text: &str| stack::with_room_for(text, || parse(text));
+    let errors_in = |text: &str| stack::with_room_for(source, text, || parse(text));
     // Brackets that nest too deeply show in the start of a text, and the rest would only cost memory.
     if let Some(end) = stack::first_too_deep(&source.text)
         && let Some(errors) = errors_in(&source.text[..end])

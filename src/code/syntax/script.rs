@@ -24,7 +24,7 @@ pub fn errors(source: &Source) -> Option<Vec<SyntaxError>> {
     if stack::first_too_deep(&source.text).is_some() || hides_its_depth(source) {
         return None;
     }
-    stack::with_room_for(&source.text, || {
+    stack::with_room_for(source, &source.text, || {
         // Whether a file is a module is often settled outside it, so either reading may pass.
         let dialect = dialect_of(source);
         let errors = parse(&source.text, dialect.with_unambiguous(true))?;

@@ -91,8 +91,9 @@ impl<'s> Search<'s, '_> {
             })
         } else {
             let origins = content.translation.as_ref().map(|translation| &translation.origins);
-            self.snapshot
-                .pass_through(id, Wanted::All, |facts| read(&content.text, origins, facts, &[]))
+            self.snapshot.pass_through_text(id, &content.text, |facts| {
+                read(&content.text, origins, facts, &[])
+            })
         };
         match outcome {
             Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),

@@ -1,31 +1,37 @@
-//! What one file's record says about a question. Nothing is weighed yet: that takes all files.
+//! What one file says about a question. Nothing is weighed yet: that takes all files.
 
+use super::index::{FileIndex, Posting, Totals, Unit};
 use super::paths::PathMatch;
 use super::query::Query;
-use super::record::{Posting, Record, Role, Totals, Unit};
+use super::summary::{self, Usage};
+use crate::code::Outlined;
 
+/// What the file's summary tells.
 pub struct Matches {
+    /// The file's position in the listing.
+    pub position: usize,
     /// From the project's root.
     pub path: String,
     pub in_path: PathMatch,
     pub totals: Totals,
+    /// In the order of the query's terms.
     pub terms: Vec<TermMatch>,
-    /// In the order of their units.
-    pub hits: Vec<Hit>,
-    /// Positions in [`Query::phrases`].
-    pub phrases: Vec<usize>,
 }
 
 /// A term of the query in the whole file.
 pub struct TermMatch {
     /// Its position in [`Query::terms`], here and below.
     pub term: usize,
-    pub count: u32,
-    pub in_comments: u32,
-    pub units: usize,
-    /// The file has a definition of this name that is a function or type; that is a mere value.
-    pub names_code: bool,
-    pub names_value: bool,
+    pub usage: Usage,
+}
+
+/// What only the file's text tells.
+#[derive(Default)]
+pub struct TextMatches {
+    /// In the order of their units.
+    pub hits: Vec<Hit>,
+    /// Positions in [`Query::phrases`].
+    pub phrases: Vec<usize>,
 }
 
 /// A term of the query in one unit.
@@ -36,41 +42,37 @@ pub struct Hit {
 }
 
 impl Matches {
-    pub fn of(path: String, record: &Record, query: &Query) -> Self {
-        let (mut terms, mut hits, mut phrases) = (Vec::new(), Vec::new(), Vec::new());
-        for (position, wanted) in query.terms.iter().enumerate() {
-            let Some(entry) = record.entry(wanted.term) else { continue };
-            let first_hit = hits.len();
+    pub fn of(position: usize, path: String, record: &[u8], query: &Query) -> Self {
+        let mut terms = Vec::new();
+        let totals = summary::read(record, &query.by_hash, |term, usage| {
+            terms.push(TermMatch { term, usage })
+        });
+        terms.sort_unstable_by_key(|found| found.term);
+        Self { position, in_path: PathMatch::of(&path, query), path, totals, terms }
+    }
+
+    pub fn has(&self, term: usize) -> bool {
+        self.terms.binary_search_by_key(&term, |found| found.term).is_ok()
+    }
+}
+
+impl TextMatches {
+    pub fn of(file: &Outlined, query: &Query) -> Self {
+        let index = FileIndex::of(file, Some(query));
+        let mut hits = Vec::new();
+        for (wanted, term) in query.terms.iter().zip(0..) {
+            let Some(entry) = index.entries.get(&wanted.term) else { continue };
             hits.extend(entry.postings.iter().map(|&posting| Hit {
-                term: position as u32,
+                term,
                 posting,
-                unit: record.unit(posting.unit),
+                unit: index.units[posting.unit as usize],
             }));
-            let named = || hits[first_hit..].iter().filter(|hit| hit.posting.role == Role::Name);
-            terms.push(TermMatch {
-                term: position,
-                count: entry.postings.iter().map(|posting| u32::from(posting.count)).sum(),
-                in_comments: entry.in_comments,
-                units: entry.postings.len(),
-                names_code: named().any(|hit| !hit.unit.is_value),
-                names_value: named().any(|hit| hit.unit.is_value),
-            });
-            let first_phrase = query.phrases.partition_point(|phrase| phrase.first < position);
-            let own = query.phrases.iter().enumerate().skip(first_phrase);
-            phrases.extend(
-                own.take_while(|(_, phrase)| phrase.first == position)
-                    .filter(|(_, phrase)| entry.is_followed_by(query.terms[phrase.second].term))
-                    .map(|(index, _)| index),
-            );
         }
         hits.sort_by_key(|hit| hit.posting.unit);
-        Self {
-            in_path: PathMatch::of(&path, query),
-            path,
-            totals: record.totals,
-            terms,
-            hits,
-            phrases,
-        }
+        let is_there = |position: &usize| {
+            let phrase = &query.phrases[*position];
+            index.pairs.contains(&(query.terms[phrase.first].term, query.terms[phrase.second].term))
+        };
+        Self { hits, phrases: (0..query.phrases.len()).filter(is_there).collect() }
     }
 }

@@ -1,8 +1,8 @@
 //! Measuring how well a file and its units fit a question, with rare terms counting most.
 
-use super::matches::{Hit, Matches};
-use super::query::Query;
-use super::record::Role;
+use super::index::Role;
+use super::matches::{Hit, Matches, TermMatch, TextMatches};
+use super::query::{Phrase, Query};
 
 const FILE: Bm25 = Bm25 { k1: 3.0, b: 0.7 };
 const UNIT: Bm25 = Bm25 { k1: 1.2, b: 0.5 };
@@ -16,10 +16,18 @@ const IN_FOLDER_NAME: f32 = 1.0;
 /// What defining a name as a value is worth, beside defining it as a function or type.
 const VALUE_SHARE: f32 = 0.4;
 
-/// What each term and phrase of a query is worth in this project.
+// For estimating a file's best unit. A term's share of the units, to this power, is its chance of
+// lying there, and a name that has the term has this chance of being that unit's.
+const CHANCE_POWER: f32 = 0.25;
+const NAME_CHANCE: f32 = 0.5;
+/// The spread grows with this power of the number of units.
+const SPREAD_POWER: f32 = 0.1;
+/// How common a phrase is in the files that were not read, beside the better ones that were.
+const UNREAD_PHRASE_SHARE: f32 = 0.5;
+
+/// What each term of a query is worth in this project.
 pub struct Scales {
     terms: Vec<TermWorth>,
-    phrases: Vec<f32>,
     subject: Option<usize>,
     average_length: f32,
 }
@@ -41,12 +49,17 @@ pub struct Measures {
     pub comments: f32,
     /// How much of the title is there at all.
     pub title_coverage: f32,
-    pub phrases: f32,
     pub definitions: f32,
     /// From 0 to 1: it defines the one name that the question asks for.
     pub subject: f32,
     pub path: f32,
     pub title_path: f32,
+}
+
+/// The same for what depends on where in the file the terms are.
+#[derive(Debug, Default)]
+pub struct TextMeasures {
+    pub phrases: f32,
     /// The best of any unit, in each respect.
     pub best: UnitFit,
     /// The same for `text`, raised by other units that come close.
@@ -72,17 +85,15 @@ impl Scales {
             definers: usize,
         }
         let mut counts = vec![Counts::default(); query.terms.len()];
-        let mut phrase_counts = vec![0; query.phrases.len()];
         for file in files {
-            for found in &file.terms {
-                let counts = &mut counts[found.term];
+            for TermMatch { term, usage } in &file.terms {
+                let counts = &mut counts[*term];
                 counts.files += 1;
-                counts.units += found.units;
+                counts.units += usage.units as usize;
                 counts.definers +=
-                    usize::from((found.names_code || found.names_value) && !file.in_path.is_test);
+                    usize::from((usage.names_code || usage.names_value) && !file.in_path.is_test);
             }
             path_terms(file).for_each(|term| counts[term].paths += 1);
-            file.phrases.iter().for_each(|&phrase| phrase_counts[phrase] += 1);
         }
         let units = files.iter().map(|file| file.totals.units as usize).sum();
         let length: f32 = files.iter().map(|file| file.totals.length as f32).sum();
@@ -97,12 +108,8 @@ impl Scales {
                 in_title: f32::from(term.in_title),
             }
         });
-        let phrases = query.phrases.iter().zip(phrase_counts);
         Self {
             terms: terms.collect(),
-            phrases: phrases
-                .map(|(phrase, count)| phrase.weight * rarity(count, files.len()))
-                .collect(),
             subject: query.subject,
             average_length: (length / files.len() as f32).max(1.0),
         }
@@ -114,11 +121,15 @@ impl Scales {
         for found in &file.terms {
             let worth = &self.terms[found.term];
             measures.title_text +=
-                worth.in_title * worth.in_file * FILE.saturate(found.count as f32 / size);
-            measures.comments += worth.in_file * UNIT.saturate(found.in_comments as f32 / size);
+                worth.in_title * worth.in_file * FILE.saturate(found.usage.count as f32 / size);
+            measures.comments +=
+                worth.in_file * UNIT.saturate(found.usage.in_comments as f32 / size);
             measures.title_coverage += worth.in_file * worth.in_title;
-            let defines =
-                if found.names_code { 1.0 } else { VALUE_SHARE * f32::from(found.names_value) };
+            let defines = if found.usage.names_code {
+                1.0
+            } else {
+                VALUE_SHARE * f32::from(found.usage.names_value)
+            };
             measures.definitions += worth.as_name * defines;
             measures.subject += defines * f32::from(self.subject == Some(found.term));
         }
@@ -126,12 +137,41 @@ impl Scales {
             let worth = &self.terms[term];
             measures.path += worth.in_path;
             measures.title_path += worth.in_path * worth.in_title;
-            if !file.terms.iter().any(|found| found.term == term) {
+            if !file.has(term) {
                 measures.title_coverage += worth.in_file * worth.in_title;
             }
         }
-        measures.phrases = file.phrases.iter().map(|&phrase| self.phrases[phrase]).sum();
-        for (_, fit) in self.units(file) {
+        measures
+    }
+
+    /// A guess from the file's summary, which only has to keep the right files among the first few
+    /// dozen.
+    pub fn estimate_text(&self, file: &Matches) -> TextMeasures {
+        let mut best = self.path_fit(file);
+        for TermMatch { term, usage } in &file.terms {
+            let chance =
+                (usage.units as f32 / file.totals.units as f32).min(1.0).powf(CHANCE_POWER);
+            let in_name = f32::from(usage.is_in_name);
+            let own = usage.count as f32 / usage.units as f32 + IN_NAME * in_name * NAME_CHANCE;
+            let base = from_path(file, *term);
+            let strength = UNIT.saturate(base + own) - UNIT.saturate(base);
+            self.add_text(&mut best, *term, chance * strength);
+            best.name = best.name.max(self.terms[*term].in_unit * in_name);
+        }
+        let spread = best.text * (file.totals.units as f32).powf(SPREAD_POWER);
+        TextMeasures { phrases: spread * spread, best, spread }
+    }
+
+    /// `phrases` has the worth of each phrase of the query.
+    pub fn measure_text(
+        &self,
+        file: &Matches,
+        text: &TextMatches,
+        phrases: &[f32],
+    ) -> TextMeasures {
+        let phrases = text.phrases.iter().map(|&phrase| phrases[phrase]).sum();
+        let mut measures = TextMeasures { phrases, ..TextMeasures::default() };
+        for (_, fit) in self.units(file, text) {
             let best = &mut measures.best;
             best.text = best.text.max(fit.text);
             best.title = best.title.max(fit.title);
@@ -144,24 +184,23 @@ impl Scales {
 
     /// The fit of each unit that has a term of the query. The file's path counts as part of the
     /// text of every unit in it.
-    pub fn units(&self, file: &Matches) -> impl Iterator<Item = (u32, UnitFit)> {
-        let from_path = move |term: usize| {
-            IN_FILE_NAME * f32::from(file.in_path.in_name.contains(&term))
-                + IN_FOLDER_NAME * f32::from(file.in_path.in_folders.contains(&term))
-        };
-        let mut path_fit = UnitFit::default();
-        for term in path_terms(file) {
-            self.add_text(&mut path_fit, term, UNIT.saturate(from_path(term)));
-        }
-        file.hits.chunk_by(|a, b| a.posting.unit == b.posting.unit).map(move |hits| {
+    pub fn units(
+        &self,
+        file: &Matches,
+        text: &TextMatches,
+    ) -> impl Iterator<Item = (u32, UnitFit)> {
+        let path_fit = self.path_fit(file);
+        text.hits.chunk_by(|a, b| a.posting.unit == b.posting.unit).map(move |hits| {
             let Hit { unit, posting, .. } = hits[0];
             let size = UNIT.size_factor(f32::from(unit.length) / USUAL_UNIT_LENGTH);
             let (mut fit, mut name_terms) = (path_fit, 0.0);
             for hit in hits {
                 let (term, in_name) =
                     (hit.term as usize, f32::from(hit.posting.role != Role::Nothing));
-                let (base, own) =
-                    (from_path(term), f32::from(hit.posting.count) / size + IN_NAME * in_name);
+                let (base, own) = (
+                    from_path(file, term),
+                    f32::from(hit.posting.count) / size + IN_NAME * in_name,
+                );
                 self.add_text(&mut fit, term, UNIT.saturate(base + own) - UNIT.saturate(base));
                 fit.name += self.terms[term].in_unit * in_name;
                 fit.mention += self.terms[term].as_name * f32::from(hit.posting.role == Role::Name);
@@ -172,11 +211,46 @@ impl Scales {
         })
     }
 
+    fn path_fit(&self, file: &Matches) -> UnitFit {
+        let mut fit = UnitFit::default();
+        for term in path_terms(file) {
+            self.add_text(&mut fit, term, UNIT.saturate(from_path(file, term)));
+        }
+        fit
+    }
+
     fn add_text(&self, fit: &mut UnitFit, term: usize, strength: f32) {
         let worth = &self.terms[term];
         fit.text += worth.in_unit * strength;
         fit.title += worth.in_file * worth.in_title * strength;
     }
+}
+
+/// What each phrase of a query is worth. Only the files that were `read` tell how rare it is. Of
+/// the others that have both its terms, a smaller share is taken to have them side by side.
+pub fn phrase_worths(
+    query: &Query,
+    all: &[Matches],
+    read: &[(&Matches, &TextMatches)],
+) -> Vec<f32> {
+    let worth = |(position, phrase): (usize, &Phrase)| {
+        let having = read.iter().filter(|(_, text)| text.phrases.contains(&position)).count();
+        if having == 0 {
+            return 0.0;
+        }
+        let has_both = |file: &Matches| file.has(phrase.first) && file.has(phrase.second);
+        let among_read = read.iter().filter(|(file, _)| has_both(file)).count();
+        let among_others = all.iter().filter(|file| has_both(file)).count() - among_read;
+        let share = UNREAD_PHRASE_SHARE * having as f32 / among_read.max(having) as f32;
+        phrase.weight * rarity(having + (share * among_others as f32) as usize, all.len())
+    };
+    query.phrases.iter().enumerate().map(worth).collect()
+}
+
+/// How many uses in a unit's text the file's path is worth for a term.
+fn from_path(file: &Matches, term: usize) -> f32 {
+    IN_FILE_NAME * f32::from(file.in_path.in_name.contains(&term))
+        + IN_FOLDER_NAME * f32::from(file.in_path.in_folders.contains(&term))
 }
 
 /// Each term of the query that the file's path has, once.

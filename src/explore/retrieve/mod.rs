@@ -1,31 +1,38 @@
 //! Finding candidates for a question in the index, with no model.
 //!
-//! The question becomes a [`query`]. Each file's cached [`record`] gives its [`matches`], which
-//! [`measure`] weighs against the whole project. [`rank`] orders the files, and [`pick`] chooses
-//! the definitions to name in the best of them.
+//! The question becomes a [`query`]. The cache has a [`summary`] of each file's [`index`], which
+//! gives its [`matches`], and [`measure`] weighs those against the whole project. [`rank`] orders
+//! the files by that, and the first few again once they have been read. [`pick`] chooses the
+//! definitions to name in the best of them.
 
+mod index;
 mod matches;
 mod measure;
 mod paths;
 mod pick;
 mod query;
 mod rank;
-mod record;
+mod summary;
 mod terms;
 mod wording;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use matches::Matches;
+use matches::{Matches, TextMatches};
 use measure::Scales;
 use query::Query;
-use record::{RECORDS, Record};
 
 use super::{Location, MAX_LOCATIONS};
 use crate::code::tools::routes_mentioned;
-use crate::code::{Facts, Gaps, Project, SourceFile, Wanted};
+use crate::code::{Digests, Gaps, Project, SourceFile};
 use crate::error::Result;
 use crate::platform;
+
+/// So many files are read, and one more for every so many that the project has: the more there
+/// are, the closer together the first ones lie.
+const LEAST_READ_FILES: usize = 16;
+const FILES_PER_READ_FILE: usize = 300;
 
 /// How many places the first files may each fill. Later ones get one, so that a wrong guess at
 /// the file cannot take up the whole answer.
@@ -40,35 +47,35 @@ pub fn candidates(project: &Project, question: &str) -> Result<(Vec<Location>, G
     let from_root = |file: &SourceFile| {
         platform::slashed(file.absolute.strip_prefix(project.root()).unwrap_or(&file.absolute))
     };
-    let mut files = Vec::with_capacity(listing.files.len());
-    let look_up = |file: &SourceFile, bytes: &[u8]| {
-        Some(Matches::of(from_root(file), &Record::read(bytes)?, &query))
-    };
-    let gaps = RECORDS.scan(project, &listing, look_up, |matches| {
-        files.push(matches);
-        Ok(())
+    let mut store = Digests::open("terms", project, &listing);
+    let (files, mut gaps) = store.scan(summary::record_of, |position, record| {
+        Matches::of(position, from_root(&listing.files[position]), record, &query)
     })?;
 
     let scales = Scales::of(&query, &files);
-    let ranked = rank::rank(&query, &scales, &files);
-    let best: FxHashMap<_, _> = (ranked.iter().take(MAX_LOCATIONS).enumerate())
-        .map(|(rank, it)| (project.root().join(&it.file.path), (rank, it)))
-        .collect();
+    let mut ranked = rank::by_summary(&query, &scales, &files);
+    ranked.truncate(LEAST_READ_FILES + files.len() / FILES_PER_READ_FILE);
+    ranked.par_iter_mut().with_max_len(1).for_each(|it| {
+        if let Ok(file) = store.outlined(it.file.position) {
+            it.text = TextMatches::of(&file, &query);
+        }
+    });
+    rank::by_text(&query, &scales, &files, &mut ranked);
 
-    let mut places = vec![Vec::new(); best.len()];
-    let pick = |file: &SourceFile, facts: &Facts| {
-        let (rank, ranked) = best.get(&file.absolute)?;
-        Some((*rank, pick::places(ranked, file, facts, &query, &scales)))
-    };
-    let listing = listing.only(|file| best.contains_key(&file.absolute));
-    project.scan(&listing, Wanted::All, pick, |(rank, mut found)| {
-        found.truncate(PLACES_PER_FILE.get(rank).copied().unwrap_or(1));
-        places[rank] = found;
-        Ok(())
-    })?;
+    let mut places = Vec::new();
+    for (rank, it) in ranked.iter().take(MAX_LOCATIONS).enumerate() {
+        let file = &listing.files[it.file.position];
+        match store.outlined(it.file.position) {
+            Ok(outlined) => {
+                let found = pick::places(it, file, outlined.facts(), &query, &scales);
+                places.extend(found.into_iter().take(*PLACES_PER_FILE.get(rank).unwrap_or(&1)));
+            }
+            Err(skip) => gaps.add_skipped(&file.path, &skip),
+        }
+    }
     let routes = routes_mentioned(project, question.lines().next().unwrap_or_default())?;
     let routes = routes.into_iter().take(MAX_ROUTE_PLACES).map(Location::of_symbol);
     let mut seen = FxHashSet::default();
-    let places = routes.chain(places.into_iter().flatten());
+    let places = routes.chain(places);
     Ok((places.filter(|place| seen.insert(place.id.clone())).take(MAX_LOCATIONS).collect(), gaps))
 }

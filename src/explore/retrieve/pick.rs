@@ -1,9 +1,9 @@
 //! Choosing the places to name within a file that ranks high.
 
+use super::index::TOP_LEVEL;
 use super::measure::Scales;
 use super::query::Query;
 use super::rank::Ranked;
-use super::record::TOP_LEVEL;
 use super::terms::{Word, terms_of};
 use crate::code::{Definition, Facts, Kind, SourceFile};
 use crate::explore::Location;
@@ -21,7 +21,7 @@ pub fn places(
 ) -> Vec<Location> {
     let mut scores = vec![0.0; facts.definitions.len()];
     let mut top_level = 0.0;
-    for (unit, fit) in scales.units(ranked.file) {
+    for (unit, fit) in scales.units(ranked.file, &ranked.text) {
         let score = fit.text + fit.title + fit.name / 2.0 + fit.mention * 2.0;
         match unit {
             TOP_LEVEL => top_level = score,

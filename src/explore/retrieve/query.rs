@@ -21,6 +21,8 @@ const REPEATS: f32 = 0.7;
 
 pub struct Query<'q> {
     pub terms: Vec<QueryTerm>,
+    /// Each term with its position, in the order of their hashes.
+    pub by_hash: Vec<(Term, usize)>,
     /// In the order of their terms.
     pub phrases: Vec<Phrase>,
     pub files: Vec<FileMention>,
@@ -66,6 +68,7 @@ impl<'q> Query<'q> {
         let title = question.lines().next().unwrap_or_default();
         let mut query = Self {
             terms: Vec::new(),
+            by_hash: Vec::new(),
             phrases: Vec::new(),
             files: FileMention::all_in(question),
             wants_tests: wording::wants_tests(title),
@@ -84,6 +87,8 @@ impl<'q> Query<'q> {
             query.terms[position].is_identifier = true;
             query.subject = Some(position);
         }
+        query.by_hash = query.terms.iter().map(|term| term.term).zip(0..).collect();
+        query.by_hash.sort_unstable();
         query.phrases.sort_by_key(|phrase| (phrase.first, phrase.second));
         query.phrases.dedup_by_key(|phrase| (phrase.first, phrase.second));
         for term in query.terms.iter_mut().filter(|term| term.count > 1.0) {

@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::matches::Matches;
-use super::measure::{Measures, Scales};
+use super::matches::{Matches, TextMatches};
+use super::measure::{Measures, Scales, TextMeasures, phrase_worths};
 use super::paths::{self, Pointers};
 use super::query::Query;
 
@@ -14,9 +14,15 @@ pub struct Ranked<'m> {
     pub file: &'m Matches,
     pub pointers: Pointers,
     measures: Measures,
+    /// Empty until the file has been read.
+    pub text: TextMatches,
+    /// An estimate until then.
+    in_text: TextMeasures,
     /// A copy, or a test where code was asked for, or the reverse.
     is_off_topic: bool,
-    score: f32,
+    /// The sums of [`SUMMARY_SIGNALS`] and of [`TEXT_SIGNALS`].
+    summary_score: f32,
+    text_score: f32,
 }
 
 struct Signal {
@@ -40,19 +46,22 @@ const fn signal(weight: f32, scale: Scale, value: fn(&Ranked) -> f32) -> Signal 
     Signal { weight, scale, value }
 }
 
-const SIGNALS: &[Signal] = &[
+const TEXT_SIGNALS: &[Signal] = &[
+    signal(2.17, Relative, |it| it.in_text.best.text),
+    signal(1.99, Relative, |it| it.in_text.spread),
+    signal(0.53, Relative, |it| it.in_text.best.title),
+    signal(0.94, Relative, |it| it.in_text.best.name),
+    signal(1.15, Damped(5.0), |it| it.in_text.phrases),
+];
+
+const SUMMARY_SIGNALS: &[Signal] = &[
     // The file's definitions.
-    signal(2.17, Relative, |it| it.measures.best.text),
-    signal(1.99, Relative, |it| it.measures.spread),
-    signal(0.53, Relative, |it| it.measures.best.title),
-    signal(0.94, Relative, |it| it.measures.best.name),
     signal(0.60, Damped(3.0), |it| it.measures.definitions),
     signal(4.00, Absolute, |it| it.measures.subject),
     // Its text as a whole.
     signal(0.97, Relative, |it| it.measures.title_text),
     signal(0.91, Relative, |it| it.measures.title_coverage),
     signal(1.41, Relative, |it| it.measures.comments),
-    signal(1.15, Damped(5.0), |it| it.measures.phrases),
     // Its path.
     signal(0.65, Relative, |it| it.measures.path),
     signal(0.72, Relative, |it| it.measures.title_path),
@@ -71,15 +80,18 @@ fn share(terms: u32, file: &Matches) -> f32 {
     terms as f32 / (file.totals.length + 50) as f32
 }
 
-/// The files that have anything to do with the question, best first.
-pub fn rank<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> Vec<Ranked<'m>> {
+/// The files that have anything to do with the question, best first as far as their summaries tell.
+pub fn by_summary<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> Vec<Ranked<'m>> {
     let mut ranked: Vec<Ranked> = (files.par_iter())
         .map(|file| Ranked {
             file,
             pointers: Pointers::default(),
             measures: scales.measure(file),
             is_off_topic: file.in_path.is_test != query.wants_tests || file.in_path.is_copy,
-            score: 0.0,
+            text: TextMatches::default(),
+            in_text: scales.estimate_text(file),
+            summary_score: 0.0,
+            text_score: 0.0,
         })
         .collect();
     for (position, pointers) in paths::pointers(&query.files, files.iter().map(|file| &*file.path))
@@ -90,13 +102,40 @@ pub fn rank<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> Vec<Ran
         !it.file.terms.is_empty()
             || it.measures.path + it.pointers.named + it.pointers.in_trace > 0.0
     });
-    for signal in SIGNALS {
+    add_signals(&mut ranked, SUMMARY_SIGNALS, |it| &mut it.summary_score);
+    order(&mut ranked);
+    ranked
+}
+
+/// Orders some of `all` files again, once their text has been read.
+pub fn by_text(query: &Query, scales: &Scales, all: &[Matches], ranked: &mut [Ranked]) {
+    let read: Vec<_> = ranked.iter().map(|it| (it.file, &it.text)).collect();
+    let phrases = phrase_worths(query, all, &read);
+    for it in ranked.iter_mut() {
+        (it.in_text, it.text_score) = (scales.measure_text(it.file, &it.text, &phrases), 0.0);
+    }
+    order(ranked);
+}
+
+fn order(ranked: &mut [Ranked]) {
+    add_signals(ranked, TEXT_SIGNALS, |it| &mut it.text_score);
+    let score = |it: &Ranked| it.summary_score + it.text_score;
+    ranked
+        .sort_by(|a, b| score(b).total_cmp(&score(a)).then(a.file.position.cmp(&b.file.position)));
+}
+
+fn add_signals(
+    ranked: &mut [Ranked],
+    signals: &[Signal],
+    sum: for<'r> fn(&'r mut Ranked) -> &'r mut f32,
+) {
+    for signal in signals {
         // Tests repeat a topic's words more than the code does, so they do not set the scale.
         let on_topic = ranked.iter().filter(|it| !it.is_off_topic);
         let best = on_topic.map(signal.value).fold(f32::EPSILON, f32::max);
-        for it in &mut ranked {
+        for it in ranked.iter_mut() {
             let value = (signal.value)(it);
-            it.score += signal.weight
+            *sum(it) += signal.weight
                 * match signal.scale {
                     Absolute => value,
                     Relative => (value / best).min(2.0),
@@ -104,6 +143,4 @@ pub fn rank<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> Vec<Ran
                 };
         }
     }
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    ranked
 }

@@ -1,11 +1,14 @@
 //! Text as search terms, made the same way from code, paths and questions.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::code::is_word_byte;
 
 /// The hash of a word's stem.
 pub type Term = u32;
@@ -20,6 +23,40 @@ static SPELLINGS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     entries.flat_map(|(word, others)| others.split(' ').map(move |other| (other, word))).collect()
 });
 
+// Stemming costs far more than a look-up, and code repeats its words and their parts.
+thread_local! {
+    static RECENT_WORDS: RefCell<Recent<ShortWord>> = RefCell::new(Recent::new());
+    static RECENT_PARTS: RefCell<Recent<Term>> = RefCell::new(Recent::new());
+}
+
+/// What was made of some recent spellings. Each slot has the last one that fell into it, by hash.
+struct Recent<T>(Vec<(u64, T)>);
+
+impl<T: Copy + Default> Recent<T> {
+    const SLOTS: usize = 1 << 12;
+
+    fn new() -> Self {
+        Self(vec![Default::default(); Self::SLOTS])
+    }
+
+    fn get_or_make(&mut self, spelling: &str, make: impl FnOnce() -> T) -> T {
+        let hash = xxh3_64(spelling.as_bytes());
+        let slot = &mut self.0[hash as usize % Self::SLOTS];
+        if slot.0 != hash {
+            *slot = (hash, make());
+        }
+        slot.1
+    }
+}
+
+/// A [`Word`] with only its first few parts.
+#[derive(Default, Clone, Copy)]
+struct ShortWord {
+    parts: [Term; 3],
+    count: u32,
+    whole: Option<Term>,
+}
+
 /// The terms of one identifier or word.
 #[derive(Debug, Default, PartialEq)]
 pub struct Word {
@@ -31,11 +68,46 @@ pub struct Word {
 
 impl Word {
     pub fn of(word: &str) -> Self {
-        let parts = parts(word);
-        Self {
-            whole: (parts.len() > 1).then(|| term(&parts.concat())),
-            parts: parts.into_iter().filter(|part| part.len() > 1).map(term).collect(),
+        let mut read = Self::default();
+        read.read(word);
+        read
+    }
+
+    /// Makes this the terms of another word.
+    pub fn read(&mut self, word: &str) {
+        let make = || {
+            let whole =
+                if self.read_parts(word) > 1 { Some(term(&word.replace('_', ""))) } else { None };
+            let mut parts = ShortWord::default().parts;
+            parts.iter_mut().zip(&self.parts).for_each(|(kept, part)| *kept = *part);
+            ShortWord { parts, count: self.parts.len() as u32, whole }
+        };
+        let known = RECENT_WORDS.with_borrow_mut(|recent| recent.get_or_make(word, make));
+        self.whole = known.whole;
+        match known.parts.get(..known.count as usize) {
+            Some(parts) => {
+                self.parts.clear();
+                parts.iter().for_each(|part| self.parts.push(*part));
+            }
+            None => {
+                self.read_parts(word);
+            }
         }
+    }
+
+    /// The count that it gives includes the parts of one letter, which are no terms.
+    fn read_parts(&mut self, word: &str) -> usize {
+        self.parts.clear();
+        let mut count = 0;
+        RECENT_PARTS.with_borrow_mut(|recent| {
+            for_each_part(word, |part| {
+                count += 1;
+                if part.len() > 1 {
+                    self.parts.push(recent.get_or_make(part, || term(part)));
+                }
+            })
+        });
+        count
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> + '_ {
@@ -50,9 +122,32 @@ impl Word {
 
 /// The identifiers and words of a text, each with its offset.
 pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .filter(|word| (1..=MAX_WORD_BYTES).contains(&word.len()))
-        .map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    let mut at = 0;
+    let all = std::iter::from_fn(move || {
+        let start = end_of_run(text, at, false);
+        at = end_of_run(text, start, true);
+        if start < at { Some((start, &text[start..at])) } else { None }
+    });
+    all.filter(|(_, word)| word.len() <= MAX_WORD_BYTES)
+}
+
+/// The end of the characters from `at` on that are all in a word, or all outside one.
+#[inline(always)]
+fn end_of_run(text: &str, mut at: usize, is_word: bool) -> usize {
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let (is_in_word, length) = match byte {
+            ..0x80 => (is_word_byte(byte), 1),
+            _ => text[at..]
+                .chars()
+                .next()
+                .map_or((false, 1), |c| (c.is_alphanumeric(), c.len_utf8())),
+        };
+        if is_in_word != is_word {
+            break;
+        }
+        at += length;
+    }
+    at
 }
 
 /// Every term of a text.
@@ -67,6 +162,10 @@ pub fn term(word: &str) -> Term {
 pub fn stem(word: &str) -> Cow<'_, str> {
     let usual = |word: &str| SPELLINGS.get(word).copied();
     let word = usual(word).or_else(|| usual(word.strip_suffix('s')?)).unwrap_or(word);
+    // No ending that a stemmer knows has a digit last.
+    if word.ends_with(|c: char| c.is_ascii_digit()) {
+        return word.into();
+    }
     let stem = Stemmer::create(Algorithm::English).stem(word);
     // Code names a thing after what it does: a question about parsing is about the parser,
     // and one about slugs is about `slugify`.
@@ -81,9 +180,12 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 }
 
 /// Splits at underscores, at changes of case, and between letters and digits.
-fn parts(word: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for chunk in word.split('_').filter(|chunk| !chunk.is_empty()) {
+fn for_each_part<'w>(word: &'w str, mut visit: impl FnMut(&'w str)) {
+    // Most words are plain, and are spared the rest.
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return visit(word);
+    }
+    for chunk in word.split(['_']).filter(|chunk| !chunk.is_empty()) {
         let mut start = 0;
         for (before, (at, this)) in chunk.chars().zip(chunk.char_indices().skip(1)) {
             let rest = &chunk[at + this.len_utf8()..];
@@ -93,13 +195,12 @@ fn parts(word: &str) -> Vec<&str> {
             let starts_part = before.is_numeric() != this.is_numeric()
                 || (this.is_uppercase() && (!before.is_uppercase() || ends_acronym()));
             if starts_part {
-                parts.push(&chunk[start..at]);
+                visit(&chunk[start..at]);
                 start = at;
             }
         }
-        parts.push(&chunk[start..]);
+        visit(&chunk[start..]);
     }
-    parts
 }
 
 #[cfg(test)]
@@ -114,7 +215,9 @@ mod tests {
     #[case("sha256Sum", &["sha", "256", "Sum"])]
     #[case("größeÄndern", &["größe", "Ändern"])]
     fn identifiers_split_into_parts(#[case] word: &str, #[case] expected: &[&str]) {
-        assert_eq!(parts(word), expected);
+        let mut parts = Vec::new();
+        for_each_part(word, |part| parts.push(part));
+        assert_eq!(parts, expected);
     }
 
     #[rstest]

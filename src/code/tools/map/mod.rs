@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::filter::Filter;
 use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks, Row};
+use crate::code::cache::Part;
 use crate::code::facts::Spelling;
 use crate::code::resolve::{Callee, Resolver};
 use crate::code::snapshot::Snapshot;
@@ -85,7 +86,7 @@ impl Question for MapFolder {
         let visit = |file: &SourceFile, facts: &Facts| {
             Group::unless_empty(&file.path, entries(file, facts, &filter, |_| None))
         };
-        Ok(Remarks::of(&project.scan(&listing, filter.wanted(), visit, emit)?))
+        Ok(Remarks::of(&project.scan_facts(&listing, filter.wanted(), Part::Whole, visit, emit)?))
     }
 
     fn unit(&self) -> &'static str {
