@@ -1,4 +1,4 @@
-"""Times a very large tree, such as the Linux kernel. It takes a few minutes.
+"""Times a very large tree, such as the Linux kernel. It takes about ten minutes.
 
     scale.py CORPUS NAME
 
@@ -7,6 +7,7 @@ Peer: RG.
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 import sys
@@ -14,9 +15,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import GROVE, Command, Server, against, ms, peer, race, table
+from harness import EXPLORE, GROVE, Command, Server, against, ms, peer, race, table
 
 INTERRUPT_AFTER: int = 20
+
+
+def source_mb(scan: Command) -> float:
+    """The size of the files that a scan parses, by its log. The cache must be empty."""
+    env = {**scan.env, "GROVE_LOG": "debug"}
+    log = subprocess.run(scan.words, cwd=scan.folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr
+    return sum(int(size) for size in re.findall(rb"parsed .* bytes=(\d+)", log)) / 2**20
 
 
 def main() -> None:
@@ -30,10 +38,13 @@ def main() -> None:
         def cached_mb() -> float:
             return sum(file.stat().st_size for file in Path(cache).rglob("*.segment")) / 2**20
 
+        def empty_cache() -> None:
+            shutil.rmtree(Path(cache, "grove"))
+
         walk, search = Command(["find", ".", "-size", "+1G"], folder), Command([rg, "-nw", name, "."], folder) if rg else None
         race({"warm the page cache": search}, least=1)
         first = grove("callers", name)()
-        shutil.rmtree(Path(cache, "grove"))
+        empty_cache()
 
         scan = grove("symbols", ".", "--name-contains", name)
         running = subprocess.Popen(scan.words, cwd=folder, env=dict(scan.env), stdout=subprocess.DEVNULL)
@@ -45,7 +56,19 @@ def main() -> None:
         rest = time.perf_counter() - start
         print(f"A first `callers`, with an empty cache: {ms(first)} ms.")
         print(f"A full scan, interrupted after {INTERRUPT_AFTER} s, kept {kept:.0f} MB of its cache, and the rest took {rest:.0f} s.")
-        print(f"Its peak memory was {peak:.0f} MB, and the whole cache is {cached_mb():.0f} MB.")
+        print(f"Its peak memory was {peak:.0f} MB.")
+
+        ask = Command([EXPLORE, "ask", "--no-model", name], folder, scan.env)
+        empty_cache()
+        source = source_mb(scan)
+        empty_cache()
+        alone, ask_after = scan(), ask()
+        empty_cache()
+        ask_first = ask() + scan()
+        grove("callers", name)()
+        print(f"A first `symbols` takes {alone:.1f} s. With a first `ask` after it that is {1 + ask_after / alone:.2f} times as much,", end=" ")
+        print(f"and with one before it {ask_first / alone:.2f} times.")
+        print(f"The whole cache is {cached_mb():.1f} MB, which is {cached_mb() / source:.1%} of the {source:.1f} MB of source.")
 
         with Server(grove("serve")) as server:
             timers = {f"`{tool}`, CLI": grove(tool, name) for tool in ("callers", "definition")}
