@@ -12,7 +12,7 @@ mod named;
 use std::path::Path;
 use std::time::Instant;
 
-use super::{Language, Project, Skip};
+use super::{Language, Project, Skip, workers};
 use crate::error::Result;
 pub use file::SourceFile;
 use file::is_misspelt;
@@ -36,6 +36,7 @@ impl Project {
     }
 
     fn list(&self, path: &Path, select: FileSelection) -> Result<Listing> {
+        workers::prepare();
         let mut listing = list(self, path, select)?;
         listing.files.retain(|file| self.shows(&file.absolute));
         Ok(listing)
