@@ -2,10 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Group, Question, Remarks, Row};
-use crate::code::Project;
+use super::{Group, Remarks, Row};
 use crate::code::page_history::{PageEnd, PageHistory};
-use crate::error::Result;
 use crate::text::{count, printable};
 
 /// Room for the lines that say how to go on.
@@ -50,6 +48,16 @@ pub struct PageRequest<'a> {
     pub history: &'a PageHistory,
 }
 
+/// The words with which a page speaks of its question.
+pub struct PageWording {
+    /// What a row is called.
+    pub unit: &'static str,
+    /// What to say when there are no rows.
+    pub nothing: String,
+    /// How to ask for fewer rows.
+    pub narrow: &'static str,
+}
+
 /// Keeps the rows that fit, from an offset on, and counts the rest.
 pub struct Page<'a> {
     request: PageRequest<'a>,
@@ -75,19 +83,6 @@ impl<'a> Page<'a> {
             total: 0,
             lines: Lines::default(),
         }
-    }
-
-    pub fn of<Q: Question>(
-        question: &Q,
-        project: &Project,
-        request: PageRequest<'a>,
-    ) -> Result<String> {
-        let mut page = Self::new(request);
-        let remarks = question.answer(project, &mut |group| {
-            page.add(&group);
-            Ok(())
-        })?;
-        Ok(page.finish(question, &remarks))
     }
 
     /// The bytes that are left for rows beside these remarks.
@@ -123,7 +118,7 @@ impl<'a> Page<'a> {
         }
     }
 
-    pub fn finish<Q: Question>(mut self, question: &Q, remarks: &Remarks) -> String {
+    pub fn finish(mut self, wording: &PageWording, remarks: &Remarks) -> String {
         self.cut_to(self.room_beside(remarks));
         let PageRequest { question: key, history, .. } = self.request;
         let mut text: String = self.kept.iter().map(|(text, _)| text.as_str()).collect();
@@ -131,13 +126,13 @@ impl<'a> Page<'a> {
             text += "the files have changed since the page before, so rows may be missing or repeated: start again with offset=0\n";
         }
         let (next, total) =
-            (self.offset.saturating_add(self.kept.len()), count(self.total, question.unit()));
+            (self.offset.saturating_add(self.kept.len()), count(self.total, wording.unit));
         match self.kept.last() {
-            _ if self.total == 0 => text += &line_within(&question.nothing(), ENDING_BYTES / 2),
+            _ if self.total == 0 => text += &line_within(&wording.nothing, ENDING_BYTES / 2),
             None => text += &format!("the offset is past the end: there are {total}\n"),
             Some((_, digest)) if next < self.total => {
                 history.remember(PageEnd { question: key, offset: next, digest: *digest });
-                let (first, narrow) = (self.offset + 1, Q::NARROW);
+                let (first, narrow) = (self.offset + 1, wording.narrow);
                 text += &format!(
                     "cut: {first}-{next} of {total}. Continue with offset={next}, or {narrow}.\n"
                 );

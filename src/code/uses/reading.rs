@@ -1,6 +1,8 @@
 //! Judging each occurrence of a name in one parsed file.
 
-use super::{Certainty, Extent, FileUses, Names, Role, Search, Use, occurrences, shown_line};
+use super::{
+    Certainty, Extent, FileUses, Names, Role, Search, Use, caller_name, occurrences, shown_line,
+};
 use crate::code::extract::{LineIndex, Word};
 use crate::code::facts::Spelling;
 use crate::code::layout::FileId;
@@ -348,13 +350,5 @@ impl Reading<'_, '_> {
             cell: self.facts.cell_at(place.byte),
             text,
         });
-    }
-}
-
-pub(super) fn caller_name(facts: &Facts, index: u32) -> String {
-    let function = facts.numbered(index);
-    match facts.parent(function) {
-        Some(parent) => format!("{parent}::{}", function.name),
-        None => function.name.to_owned(),
     }
 }

@@ -1,77 +1,28 @@
 //! `callers`: who calls a definition, who reaches it, what a change touches, and which tests run it.
 
+mod arguments;
 mod chain;
 mod hand_offs;
 mod list;
 mod rename;
+mod row;
 mod since;
 mod site;
 mod tree;
 
-use std::path::PathBuf;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::page::{Page, PageRequest};
 use super::routes::meant_by;
-use super::{Emit, Group, Question, Remarks, Row};
+use super::{Emit, Group, Question, Remarks};
 use crate::code::changes::Changes;
 use crate::code::layout::FileId;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Gaps, Project, likely_tests};
-use crate::error::{Error, Result};
-use since::ChangeRow;
-use site::Site;
+use crate::error::Result;
+pub use arguments::Callers;
+use row::CallersRow;
 
 /// About what a row of a tree takes in a result.
 const BYTES_PER_ROW: usize = 110;
-
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Callers {
-    /// A name such as save, User.save or tokio::spawn, or an id
-    pub name: Option<String>,
-    /// Several names or ids, instead of `name`
-    #[serde(default)]
-    pub names: Vec<String>,
-    /// Folder, file or glob to search (default: the project)
-    pub dir: Option<PathBuf>,
-    /// List every occurrence of the name with its role
-    #[serde(default)]
-    pub all: bool,
-    /// List what a rename must or may change, and count the rest
-    #[serde(default)]
-    pub rename: bool,
-    /// Also list the callers' callers, to this depth, as a tree
-    pub depth: Option<u32>,
-    /// A name, id or request such as "POST /orders/7": give only a chain of calls from there
-    pub from: Option<String>,
-    /// A git ref, instead of a name: each definition changed since then, with its callers
-    pub since: Option<String>,
-    /// List only the test files that likely run it, best first
-    #[serde(default)]
-    pub tests: bool,
-    /// Every row stands by itself and in path order. Text puts the surest first, and joins those
-    /// that matter least.
-    #[serde(skip)]
-    pub is_for_json: bool,
-    /// A tree stops growing at this size, so that the rows which are kept are the nearest and surest.
-    #[serde(skip)]
-    pub max_rows: Option<usize>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum CallersRow {
-    Call(Site),
-    /// Several uses in one file, in text.
-    Lines(String),
-    Change(ChangeRow),
-    Test {
-        file: String,
-    },
-}
 
 impl Question for Callers {
     const NAME: &str = "callers";
@@ -131,7 +82,7 @@ impl Question for Callers {
     fn page(&self, project: &Project, request: PageRequest) -> Result<String> {
         // With an offset, the pages lead through the whole tree.
         if self.depth.is_none() || self.from.is_some() || request.offset.is_some() {
-            return Page::of(self, project, request);
+            return self.page_of_rows(project, request);
         }
         // The tree must be cut as it grows, so that the nearest and surest rows stay.
         let mut max_rows = request.max_bytes / BYTES_PER_ROW;
@@ -143,7 +94,7 @@ impl Question for Callers {
                 Ok(())
             })?;
             if page.fits_beside(&remarks) || max_rows <= 1 {
-                return Ok(page.finish(&question, &remarks));
+                return Ok(page.finish(&question.wording(), &remarks));
             }
             max_rows = page.rows_kept().min(max_rows) * 4 / 5;
         }
@@ -151,37 +102,6 @@ impl Question for Callers {
 }
 
 impl Callers {
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.name.iter().chain(&self.names).map(String::as_str)
-    }
-
-    fn check_arguments(&self) -> Result<()> {
-        let (cause, hint) = match (self.names().next(), &self.since) {
-            (None, None) => ("nothing to look for", "give a name, or a git ref as since"),
-            (Some(_), Some(_)) => {
-                ("since takes no name", "ask about the change and the name apart")
-            }
-            _ if self.depth == Some(0) => {
-                ("a depth starts at 1", "give 2 for the callers' callers")
-            }
-            _ if self.from.is_some() && (self.all || self.tests || self.since.is_some()) => {
-                ("from takes neither all, tests nor since", "ask for those apart")
-            }
-            (_, Some(_)) if self.all || self.depth.is_some() => {
-                ("since takes neither all nor depth", "ask for those with the ids that it lists")
-            }
-            _ if usize::from(self.all)
-                + usize::from(self.tests)
-                + usize::from(self.depth.is_some())
-                > 1 =>
-            {
-                ("all or rename, depth and tests are different questions", "give one of them")
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::new(cause).hint(hint))
-    }
-
     fn likely_tests(
         &self,
         snapshot: &Snapshot,
@@ -202,16 +122,5 @@ impl Callers {
             .map(|id| CallersRow::Test { file: snapshot.layout.file(id).path.clone() });
         Group::unless_empty("", rows).map(emit).transpose()?;
         Ok(Remarks::of(&gaps))
-    }
-}
-
-impl Row for CallersRow {
-    fn text(&self) -> String {
-        match self {
-            Self::Call(site) => site.text(),
-            Self::Lines(text) => text.clone(),
-            Self::Change(change) => change.text(),
-            Self::Test { file } => file.clone(),
-        }
     }
 }

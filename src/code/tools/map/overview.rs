@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Entry;
+use super::entry::MapEntry;
 use crate::code::tools::Group;
 use crate::code::tools::page::size_in_json;
 use crate::text::printable;
@@ -25,9 +25,9 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(group: Group<Entry>) -> Self {
+    pub fn of(group: Group<MapEntry>) -> Self {
         let definitions = group.rows.len();
-        let weigh = |entry: Entry| {
+        let weigh = |entry: MapEntry| {
             let is_main = entry.parent.is_none() && !entry.kind.is_value();
             (Reverse((is_main, entry.lines)), entry.name)
         };
