@@ -53,6 +53,9 @@ pub enum ToolCommand {
         /// Also list what each calls and what calls it
         #[arg(long)]
         related: bool,
+        /// The folder or quoted pattern to search [default: the project]
+        #[arg(short, long)]
+        dir: Option<PathBuf>,
         /// Start each line with its number
         #[arg(short, long)]
         numbered: bool,
@@ -182,8 +185,8 @@ impl ToolCommand {
                 let (MapFolder { dir, kind, name, name_contains }, limit) = search.resolve();
                 ask(&Symbols { dir, kind, name, name_contains, refs }, json, limit)?;
             }
-            Self::Source { names, related, numbered, limit } => source(
-                ShowSource { names, related, numbered, ..ShowSource::default() },
+            Self::Source { names, dir, related, numbered, limit } => source(
+                ShowSource { names, dir, related, numbered, ..ShowSource::default() },
                 json,
                 limit,
             )?,

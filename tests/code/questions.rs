@@ -547,3 +547,25 @@ fn a_query_of_rails_ends_in_a_record_of_its_class() {
     let certainties = Sandbox::new().with("a.rb", code).column("callers User.ban", "certainty");
     assert_eq!(certainties, ["resolved", "possible"]);
 }
+
+#[test]
+fn a_qualified_end_in_a_library_is_the_call_that_is_spelt_so() {
+    let code = "function token() { db.token.create(); }\n\
+        function main() {\n db.user.create();\n token();\n}\n";
+    let sandbox = Sandbox::new().with("a.js", code);
+    assert_eq!(sandbox.column("callers token.create --from main", "line"), ["4", "1"]);
+}
+
+#[test]
+fn an_unknown_name_does_not_cost_the_implementations_of_the_others() {
+    let sandbox = Sandbox::new().with("a.py", "class Base: pass\nclass Leaf(Base): pass\n");
+    sandbox.ok("definition Missing Base --implementations").says("Leaf").says("Missing");
+}
+
+#[test]
+fn source_chooses_among_namesakes_by_folder() {
+    let sandbox = Sandbox::new()
+        .with("a/x.py", "def run(): return 1\n")
+        .with("b/x.py", "def run(): return 2\n");
+    sandbox.ok("source run -d b").says("return 2");
+}

@@ -153,3 +153,21 @@ fn the_macros_of_rails_define_methods() {
     assert_eq!(sandbox.column("callers Post.replies", "certainty"), ["resolved"]);
     assert_eq!(sandbox.column("callers Post.visible", "certainty"), ["resolved"]);
 }
+
+#[rstest]
+#[case("GET /orders/7", &["GET /orders/:id => loader", "GET /orders/:id => Order"])]
+#[case("DELETE /orders/7", &["DELETE /orders/:id => action"])]
+#[case("GET /orders/new", &["GET /orders/new => Blank"])]
+#[case("POST /api/cart", &["POST /api/cart => pay"])]
+#[case("PUT /api/cart", &[])]
+fn the_path_of_a_file_gives_a_route_to_what_it_exports(
+    #[case] request: &str,
+    #[case] signatures: &[&str],
+) {
+    let files = "--- app/routes/orders.$id.tsx\nexport const loader = async () => {};\n\
+        export function action() {}\nexport default function Order() {}\n\
+        --- app/routes/orders.new.tsx\nfunction loader() {}\nexport default function Blank() {}\n\
+        --- next/app/api/cart/route.ts\nfunction pay() {}\nexport { pay as POST };";
+    let rows = ask(&unpack(files, str::to_owned), "definition", request);
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["signature"])), signatures);
+}

@@ -1,13 +1,13 @@
 //! A request such as `POST /orders/7`, and how well a route's path suits it.
 
+mod file_routes;
 mod mounts;
+mod verbs;
 
+pub use file_routes::FileRoute;
 pub use mounts::{join_paths, under_mounts};
-
-pub const VERBS: [&str; 9] =
-    ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT"];
-/// The verb of a route that takes them all.
-const ANY: &str = "ANY";
+pub use verbs::VERBS;
+use verbs::{ANY, verb_named};
 
 /// An HTTP request whose route is wanted.
 ///
@@ -114,10 +114,6 @@ impl<'a> HttpRequest<'a> {
         });
         fits.max()
     }
-}
-
-fn verb_named(word: &str) -> Option<&'static str> {
-    VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(word))
 }
 
 /// A slash in brackets, as in `(?P<slug>[^/]+)`, does not end a segment.

@@ -9,8 +9,8 @@ use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;
-use crate::code::request::{HttpRequest, RouteFit, under_mounts};
-use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
+use crate::code::request::{FileRoute, HttpRequest, RouteFit, under_mounts};
+use crate::code::semantics::{Expr, Mark, MountSite, RouteSite, Space};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::{Gaps, Language, Span, Symbol, Wanted};
@@ -70,6 +70,13 @@ pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<Servin
             }
         }
     }
+    for file in snapshot.layout.ids() {
+        if snapshot.language(file).family() == "javascript"
+            && snapshot.is_in_scope(snapshot.layout.file(file))
+        {
+            candidates.extend(RouteCandidate::of_exports(snapshot, request, file));
+        }
+    }
     let closeness = |candidate: &RouteCandidate| (candidate.fit.likeness, candidate.fit.is_whole);
     let best = candidates.iter().map(closeness).max();
     candidates.retain(|candidate| Some(closeness(candidate)) == best);
@@ -94,13 +101,22 @@ pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<Servin
 /// A route that may serve a request.
 struct RouteCandidate<'s> {
     file: FileId,
-    site: &'s RouteSite<'s>,
+    cause: RouteCause<'s>,
     verb: &'s str,
     /// Of the paths that the route has, the one that suits the request best.
     path: String,
     /// The path has the prefixes of the route's mounts, and is not just the route's own.
     is_mounted_path: bool,
     fit: RouteFit,
+}
+
+/// What makes something a route.
+#[derive(Clone, Copy)]
+enum RouteCause<'s> {
+    /// A call or an annotation gives its path.
+    Site(&'s RouteSite<'s>),
+    /// The file's path is the route's, and the file exports this handler.
+    Export(DefId),
 }
 
 impl<'s> RouteCandidate<'s> {
@@ -126,17 +142,49 @@ impl<'s> RouteCandidate<'s> {
             }
         }
         let (fit, is_mounted_path, path) = best?;
-        Some(Self { file, site, verb, path, is_mounted_path, fit })
+        Some(Self { file, cause: RouteCause::Site(site), verb, path, is_mounted_path, fit })
+    }
+
+    fn of_exports(snapshot: &Snapshot, request: &HttpRequest, file: FileId) -> Vec<Self> {
+        let mut candidates = Vec::new();
+        let Some(route) = FileRoute::of(&snapshot.layout.path_from_root(file)) else {
+            return candidates;
+        };
+        let mut handlers = Vec::new();
+        for (verb, name) in route.exports {
+            let Some(fit) = request.fit(verb, &route.path) else { continue };
+            let exported =
+                Resolver::new(snapshot, file).export(&ModuleRef::File(file), name, Space::Value);
+            if let Some(&handler) =
+                exported.as_ref().map(definitions_in).unwrap_or_default().first()
+                && !handlers.contains(&handler)
+            {
+                handlers.push(handler);
+                let (cause, path) = (RouteCause::Export(handler), route.path.clone());
+                candidates.push(Self { file, cause, verb, path, is_mounted_path: true, fit });
+            }
+        }
+        candidates
     }
 
     fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> ServingRoute {
-        let definition = DefId { file: self.file, index: self.site.index };
-        let mut route = snapshot.symbol(definition);
         let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
-        route.signature = route.signature.replacen(&route.name, &whole, 1);
-        let mut handlers = Resolver::new(snapshot, self.file).handlers(self.site.index);
-        if handlers.is_empty() {
-            handlers = implementations(snapshot, self.file, self.site, mounts);
+        let (definition, mut handlers) = match self.cause {
+            RouteCause::Site(site) => (
+                DefId { file: self.file, index: site.index },
+                Resolver::new(snapshot, self.file).handlers(site.index),
+            ),
+            RouteCause::Export(handler) => (handler, Vec::new()),
+        };
+        let mut route = snapshot.symbol(definition);
+        match self.cause {
+            RouteCause::Site(site) => {
+                route.signature = route.signature.replacen(&route.name, &whole, 1);
+                if handlers.is_empty() {
+                    handlers = implementations(snapshot, self.file, site, mounts);
+                }
+            }
+            RouteCause::Export(_) => route.signature = format!("{whole} => {}", route.name),
         }
         ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole }
     }

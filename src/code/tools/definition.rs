@@ -94,7 +94,13 @@ impl Question for FindDefinition {
         let (mut gaps, mut summary) = (Gaps::default(), Vec::new());
         for text in &names {
             let groups = if self.implementations {
-                let found = implementations::find(&snapshot, text, &mut gaps)?;
+                let found = match implementations::find(&snapshot, text, &mut gaps) {
+                    Err(fault) if names.len() > 1 && !project.cancellation.is_requested() => {
+                        summary.push(fault.in_one_line());
+                        continue;
+                    }
+                    found => found?,
+                };
                 summary.extend(found.summary);
                 Group::runs(found.rows.into_iter().map(|Implementer { symbol, folder, text }| {
                     let row = Candidate { brief: Some(text), ..Candidate::of(symbol) };

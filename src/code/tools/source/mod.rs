@@ -37,6 +37,8 @@ pub struct ShowSource {
     pub id: Option<String>,
     /// Look for the names in this file only
     pub file: Option<PathBuf>,
+    /// Folder or glob to search (default: the project)
+    pub dir: Option<PathBuf>,
     /// Also list what it calls and what calls it
     #[serde(default)]
     pub related: bool,
@@ -139,7 +141,16 @@ impl<'p> SourceSearch<'p> {
             return Err(Error::new(format!("{text} is a file, and no definition"))
                 .hint("give a name after it; `outline` lists them"));
         }
-        let snapshot = self.snapshot()?;
+        let narrowed = self
+            .question
+            .dir
+            .as_deref()
+            .map(|dir| Snapshot::take(self.project, dir, None))
+            .transpose()?;
+        let snapshot = match &narrowed {
+            Some(narrowed) => narrowed,
+            None => self.snapshot()?,
+        };
         let (meant, mut gaps) = super::routes::meant_by(snapshot, text)?;
         snapshot.drop_unrelated(&mut gaps, &meant);
         // Routes are in order already.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::site::Site;
 use super::{Callers, CallersRow};
+use crate::code::extract::lexical;
 use crate::code::layout::FileId;
 use crate::code::name::AskedName;
 use crate::code::reach::{self, Caller};
@@ -86,14 +87,20 @@ impl Ends {
             Err(undefined) => (Vec::new(), Some(undefined)),
         };
         let (name, is_defined) = (AskedName::parse(text)?, undefined.is_none());
-        // A bare name may mean a library's function beside the project's.
-        let is_bare = name.qualifiers.is_empty() && name.id.is_none() && !is_composed(text);
+        // A name may mean a library's function beside the project's.
         let mut library_calls = Vec::new();
-        if is_bare || !is_defined {
-            let targets = Targets::new(snapshot, &name, &[]);
+        if name.id.is_none() && !is_composed(text) || !is_defined {
+            let targets = Targets::new(snapshot, &AskedName::plain(name.last), &[]);
             (library_calls, _) = reach::callers(snapshot, &targets, Extent::Calls)?;
             library_calls
                 .retain(|call| !is_defined || matches!(call.callee(snapshot), Callee::Outside));
+        }
+        if let Some(qualifier) = name.qualifiers.last() {
+            let spelt_so = calls_on(snapshot, &library_calls, qualifier);
+            // The qualifier may be the name of a type, which no call spells.
+            if is_defined || !spelt_so.is_empty() {
+                library_calls.retain(|call| spelt_so.contains(&call.position()));
+            }
         }
         let undefined = if library_calls.is_empty() { undefined } else { None };
         Ok(Self { definitions, library_calls, undefined })
@@ -109,6 +116,23 @@ impl Ends {
             self.library_calls.retain(|call| is_among(call.file));
         }
     }
+}
+
+/// The positions of the calls that stand after a name, as `db.session.create()` does after `session`.
+fn calls_on(snapshot: &Snapshot, calls: &[Caller], receiver: &str) -> FxHashSet<(FileId, u32)> {
+    let mut positions = FxHashSet::default();
+    for in_file in calls.chunk_by(|a, b| a.file == b.file) {
+        let file = in_file[0].file;
+        let text = snapshot.layout.file(file).text().unwrap_or_default();
+        for call in in_file {
+            let (byte, accessors) = (call.found.place.byte, snapshot.language(file).accessors);
+            let qualifiers = lexical::qualifiers(&text, byte as usize, accessors);
+            if qualifiers.last().is_some_and(|last| last.name == receiver) {
+                positions.insert(call.position());
+            }
+        }
+    }
+    positions
 }
 
 /// A possible call may be one of any definition with the name, so only a resolved one has an id.

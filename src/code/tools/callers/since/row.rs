@@ -115,7 +115,9 @@ impl ChangeRow {
         sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
         let mut names = segments(Id::parse(&self.id).map_or("", |id| id.anchor.name)).rev();
         let (name, class) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-        let are_few = reach::worth_showing(sites.iter().map(|site| site.certainty)) == sites.len();
+        let in_product = Vec::from_iter(sites.iter().filter(|site| !holds_tests(&site.file)));
+        let are_few =
+            reach::worth_showing(in_product.iter().map(|site| site.certainty)) == in_product.len();
         let is_worth_a_row = |site: &&Site| {
             site.certainty == Some(Certainty::Resolved)
                 || are_few && !holds_tests(&site.file)
@@ -136,6 +138,9 @@ impl ChangeRow {
         }
         if !possible.is_empty() {
             text += &format!("\n  {label}{} possible", possible.len());
+            if possible.iter().all(|site| holds_tests(&site.file)) {
+                text += " in tests";
+            }
             let receivers = distinct(
                 possible.iter().take(MAX_OTHERS * 10).filter_map(|site| site.receiver(name)),
             );
