@@ -18,5 +18,5 @@ pub fn of(metadata: &Metadata, now: i128) -> Option<u64> {
     let (changed, identity) = platform::last_change(metadata);
     let tick = if changed % (1000 * MILLISECOND) == 0 { 2100 } else { 50 } * MILLISECOND;
     let fields = [changed as u64, identity, metadata.len()].map(u64::to_le_bytes);
-    (changed < now - tick).then(|| xxh3_64(fields.as_flattened()))
+    if changed < now - tick { Some(xxh3_64(fields.as_flattened())) } else { None }
 }

@@ -21,7 +21,7 @@ pub struct Outline {
     pub detail: Option<u8>,
 }
 
-pub struct Entry {
+pub struct OutlineEntry {
     symbol: Symbol,
     /// How many of the listed definitions lie around it.
     depth: usize,
@@ -35,9 +35,9 @@ impl Question for Outline {
     const DESCRIPTION: &str = "List a file's definitions, nested, as `line signature`. Use it \
         instead of reading the file, then `source` for the one you need.";
     const NARROW: &str = "narrow with kind or detail=0";
-    type Row = Entry;
+    type Row = OutlineEntry;
 
-    fn answer(&self, project: &Project, emit: Emit<Entry>) -> Result<Remarks> {
+    fn answer(&self, project: &Project, emit: Emit<OutlineEntry>) -> Result<Remarks> {
         let filter = Filter::new(self.kind.as_deref(), None, false)?;
         let detail = self.detail.unwrap_or(1);
         if detail > 2 {
@@ -48,7 +48,7 @@ impl Question for Outline {
         let is_listed = |kind| filter.admits_word(kind, "");
         let rows = facts.definitions.iter().filter(|found| is_listed(found.kind)).map(|found| {
             let around = || facts.containers(found);
-            Entry {
+            OutlineEntry {
                 symbol: facts.symbol(&source.path, found),
                 depth: around().filter(|outer| is_listed(outer.kind)).count(),
                 is_orphan: found.owner.is_some()
@@ -73,13 +73,14 @@ impl Question for Outline {
     }
 }
 
-impl Row for Entry {
+impl Row for OutlineEntry {
     fn text(&self) -> String {
         let Symbol { id, name, kind, line, signature, parent, .. } = &self.symbol;
         let indent = " ".repeat(self.depth + 1);
-        let parent =
-            parent.as_ref().filter(|_| self.is_orphan).map(|parent| format!("[{parent}] "));
-        let parent = parent.unwrap_or_default();
+        let parent = match parent {
+            Some(parent) if self.is_orphan => format!("[{parent}] "),
+            _ => String::new(),
+        };
         let row = match self.detail {
             0 => format!("{indent}{line} {parent}{} {name}", kind.name()),
             1 if signature.contains(name) => format!("{indent}{line} {parent}{signature}"),
@@ -108,23 +109,25 @@ struct Brief<'a> {
     signature: Option<&'a str>,
 }
 
-impl Serialize for Entry {
+impl Serialize for OutlineEntry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Symbol { id, name, kind, line, col, signature, parent, .. } = &self.symbol;
         if self.detail == 2 {
             return self.symbol.serialize(serializer);
         }
-        let is_full = self.detail == 1;
-        let brief = Brief {
-            id: is_full.then_some(id),
+        let mut brief = Brief {
+            id: None,
             name,
             kind: *kind,
             line: *line,
-            col: is_full.then_some(*col),
+            col: None,
             cell: self.symbol.cell,
             parent: parent.as_deref(),
-            signature: is_full.then_some(signature),
+            signature: None,
         };
+        if self.detail == 1 {
+            (brief.id, brief.col, brief.signature) = (Some(id), Some(*col), Some(signature));
+        }
         brief.serialize(serializer)
     }
 }

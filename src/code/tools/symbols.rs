@@ -88,8 +88,11 @@ fn uses(source: &Source, facts: &Facts, words: &[Word], filter: &Filter) -> Vec<
             .is_ok_and(|index| facts.calls[index].spelling != Spelling::Bare);
         let kind = if is_call { Kind::Call } else { Kind::Reference };
         let is_listed = (is_call || filter.has_name()) && filter.admits_word(kind, name);
+        if !is_listed {
+            return None;
+        }
         let anchor = Anchor { name, mark: None, line: Some(place.line) };
-        is_listed.then(|| Symbol {
+        Some(Symbol {
             id: Id { language: Some(facts.language), path: &source.path, anchor }.to_string(),
             name: name.to_string(),
             kind,

@@ -216,8 +216,10 @@ impl Aliases {
             }
         }
         // `module.exports = require("./other")` hands the export on.
-        for export in facts.semantics.exports.iter().filter(|_| self.has_exporters()) {
-            if matches!(facts.semantics.expr(export.value), Expr::Module { .. }) {
+        for export in &facts.semantics.exports {
+            if self.has_exporters()
+                && matches!(facts.semantics.expr(export.value), Expr::Module { .. })
+            {
                 found.push(Rename {
                     from: Import::DEFAULT,
                     to: export.name,
@@ -257,8 +259,10 @@ fn renames<'a>(facts: &Facts<'a>, with_subtypes: bool) -> Vec<Rename<'a>> {
         {
             add(definition.name, value, Renamer::Value(value));
         }
-        for base in semantics.list(definition.shape.bases).iter().filter(|_| with_subtypes) {
-            add(definition.name, *base, Renamer::Subtype(*base));
+        if with_subtypes {
+            for base in semantics.list(definition.shape.bases) {
+                add(definition.name, *base, Renamer::Subtype(*base));
+            }
         }
     }
     for entry in &semantics.renaming_entries {
