@@ -12,10 +12,12 @@ mod scan;
 mod segment;
 mod store;
 mod upkeep;
+mod word_hashes;
 mod words;
 
 pub use digest::{Digests, Outlined};
 pub use packing::{LoadedFacts, Part};
 pub(super) use store::{FACTS, OpenStore, Store, TEXTS};
 pub(super) use words::Probe;
-pub use words::{Wanted, is_word_byte};
+pub use word_hashes::is_word_byte;
+pub use words::Wanted;
