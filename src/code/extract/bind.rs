@@ -2,11 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::locals::{Binder, Local};
+use super::locals::{Binder, Binding, Local};
 use super::lower::Mode;
-use super::select::{At, Selector};
+use super::nodes::{At, text_of};
+use super::select::Selector;
 use super::table::{FoundName, Rule};
-use super::text_of;
 use super::walker::Walker;
 use crate::code::languages::rules::{Flag, NodeAction, Pattern, RuleRole};
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Shape, Space};
@@ -16,17 +16,6 @@ use crate::code::{Definition, Kind, Span};
 const MAX_PATTERN_DEPTH: u32 = 16;
 /// How many nodes may lie between a closure and the call that it is passed to.
 const MAX_ARGUMENT_WRAPPERS: usize = 3;
-
-/// What a name is bound to, and where that holds.
-#[derive(Clone, Copy)]
-pub struct Binding {
-    pub value: ExprId,
-    pub binder: Binder,
-    /// The byte from which on the name means this.
-    pub from: u32,
-    pub scope: Span,
-    pub branch: Span,
-}
 
 /// One name of a pattern, with the part of the value that it takes.
 pub struct Bound<'tree> {
@@ -357,12 +346,7 @@ impl<'a> Walker<'a> {
 
     /// The call that has this closure as an argument, and which argument it is.
     pub(super) fn passed_by(&mut self, closure: At) -> Option<(ExprId, u16)> {
-        for depth in (0..closure.ancestors.len()).rev().take(MAX_ARGUMENT_WRAPPERS) {
-            let at = At {
-                node: closure.ancestors[depth],
-                ancestors: &closure.ancestors[..depth],
-                ..closure
-            };
+        for at in closure.outward().take(MAX_ARGUMENT_WRAPPERS) {
             let Some(rule) = self.lowering_rule(at, Mode::Value) else { continue };
             if matches!(rule.action, NodeAction::Call) {
                 // An argument's own node may wrap the closure, but then it ends where that does.

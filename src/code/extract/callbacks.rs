@@ -6,9 +6,8 @@ use tree_sitter::Node;
 
 use super::invocation::Invocation;
 use super::lexical::is_word_char;
-use super::overlay::Unnamed;
-use super::select::At;
-use super::text_of;
+use super::nodes::{At, text_of};
+use super::unnamed::{Held, Unnamed};
 use super::walker::Walker;
 use crate::code::languages::rules::CallPart;
 use crate::code::semantics::Mark;
@@ -29,13 +28,6 @@ const COMPUTING: &str = "map flatMap flat_map filter reject select find findInde
 const MODIFIERS: &str = "skip only each todo concurrent serial parallel failing fixme skipIf runIf";
 /// These give back a function that stands for the one which they take.
 const WRAPPING: &str = "useCallback useEffectEvent memo forwardRef debounce throttle HandlerFunc";
-
-/// A function in a local variable or in an entry, which may turn out to be worth a name.
-pub struct Held<'a> {
-    function: Unnamed<'a>,
-    /// The code in which the variable must be called, if a call may have made anything of it.
-    called_within: Option<Span>,
-}
 
 fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)

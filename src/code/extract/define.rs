@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use tree_sitter::Node;
 
-use super::bind::{Binding, Bound};
-use super::locals::{Binder, Local};
+use super::bind::Bound;
+use super::locals::{Binder, Binding, Local};
 use super::lower::Mode;
-use super::select::At;
+use super::nodes::{At, text_of};
+use super::scope::{Context, Inferring, OpenExtension, Scope};
 use super::table::{FoundName, Rule};
-use super::text_of;
-use super::walker::{Context, Header, Inferring, OpenExtension, Scope, Walker};
+use super::walker::{Header, Walker};
 use crate::code::languages::Scoping;
 use crate::code::languages::rules::{Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, Extension, Mark, Shape};
@@ -286,9 +286,8 @@ impl<'a> Walker<'a> {
     fn outermost<'tree>(&self, at: At<'_, 'tree>) -> Node<'tree> {
         let mut outer = at.node;
         let line = |node: Node| self.lines.place(node.start_byte()).line;
-        for depth in (0..at.ancestors.len()).rev().take(MAX_WRAPPERS) {
-            let node = at.ancestors[depth];
-            let around = At { node, ancestors: &at.ancestors[..depth], ..at };
+        for around in at.outward().take(MAX_WRAPPERS) {
+            let node = around.node;
             match self.table.rule(RuleRole::Wrapping, around).map(|rule| rule.action) {
                 Some(NodeAction::Wrapper) => outer = node,
                 Some(_) if line(node) == line(outer) => outer = node,

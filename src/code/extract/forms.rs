@@ -1,14 +1,16 @@
 //! Lowering the nodes that have a rule of their own, such as literals and written types.
 
+use tree_sitter::{Node, Point, Range};
+
+use super::lexical;
 use super::lower::Mode;
-use super::select::{At, Selector};
+use super::nodes::{At, key_of, text_of};
+use super::select::Selector;
 use super::table::Rule;
-use super::walker::{Walker, key_of};
-use super::{lexical, text_of};
+use super::walker::Walker;
 use crate::code::languages::rules::{ExprForm, Flag};
 use crate::code::name::segments;
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
-use tree_sitter::{Node, Point, Range};
 
 /// A collection with more items than this holds unknown ones.
 const MAX_ITEMS: usize = 16;
@@ -215,10 +217,6 @@ impl<'a> Walker<'a> {
         }
         let tree = self.parse_part(range, text.as_bytes())?;
         let statement = tree.root_node().named_child(0)?;
-        Some(self.lower(
-            statement.named_child(0)?,
-            At { node: statement, ancestors: &[], text: self.text },
-            mode,
-        ))
+        Some(self.lower(statement.named_child(0)?, At::alone(statement, self.text), mode))
     }
 }

@@ -2,9 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::select::At;
+use super::nodes::{At, text_of};
 use super::table::Rule;
-use super::text_of;
 use super::walker::Walker;
 use crate::code::languages::rules::{CallPart, Flag, NodeAction, RuleRole};
 
@@ -28,13 +27,6 @@ pub struct Arguments<'tree> {
     pub keyed: Vec<(Node<'tree>, Node<'tree>)>,
 }
 
-impl<'h, 'tree> At<'h, 'tree> {
-    pub fn parent(self) -> Option<Self> {
-        let (node, ancestors) = self.ancestors.split_last()?;
-        Some(Self { node: *node, ancestors, text: self.text })
-    }
-}
-
 impl<'a> Walker<'a> {
     pub(super) fn part_rule(&self, at: At) -> Option<(CallPart, &'static Rule)> {
         let rule = self.table.rule(RuleRole::Reading, at)?;
@@ -43,11 +35,11 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn part(&self, node: Node) -> Option<CallPart> {
-        Some(self.part_rule(At { node, ancestors: &[], text: self.text })?.0)
+        Some(self.part_rule(At::alone(node, self.text))?.0)
     }
 
     pub(super) fn invocation<'tree>(&self, node: Node<'tree>) -> Option<Invocation<'a, 'tree>> {
-        let mut at = At { node, ancestors: &[], text: self.text };
+        let mut at = At::alone(node, self.text);
         // In `test("a")(f)` the name is that of the inner call.
         for _ in 0..2 {
             let rule = self.table.rule(RuleRole::Acting, at)?;
@@ -81,7 +73,7 @@ impl<'a> Walker<'a> {
         &self,
         at: At<'h, 'tree>,
     ) -> Option<(At<'h, 'tree>, Invocation<'a, 'tree>)> {
-        std::iter::successors(at.parent(), |outer| outer.parent()).take(2).find_map(|outer| {
+        at.outward().take(2).find_map(|outer| {
             let call = self.invocation(outer.node)?;
             if call.receiver == Some(at.node) { Some((outer, call)) } else { None }
         })
@@ -131,7 +123,7 @@ impl<'a> Walker<'a> {
     }
 
     fn gather<'tree>(&self, node: Node<'tree>, depth: usize, into: &mut Arguments<'tree>) {
-        let at = At { node, ancestors: &[], text: self.text };
+        let at = At::alone(node, self.text);
         match self.part_rule(at) {
             Some((CallPart::Carrier, _)) if depth < MAX_CARRIERS => {
                 self.gather_children(node, depth, into)
@@ -161,7 +153,7 @@ impl<'a> Walker<'a> {
 
     /// What stands before the body of a function without a name.
     pub(super) fn lambda_header(&self, lambda: Node) -> &'a str {
-        let at = At { node: lambda, ancestors: &[], text: self.text };
+        let at = At::alone(lambda, self.text);
         let body = self.part_rule(at).and_then(|(_, rule)| rule.body.first(at));
         let end = body.map_or(lambda.start_byte(), |body| body.start_byte());
         self.text.get(lambda.start_byte()..end).unwrap_or_default()

@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::bind::Binding;
 use crate::code::languages::Scoping;
 use crate::code::semantics::{Expr, ExprId, Mark, Semantics, Space};
 use crate::code::{Facts, Span};
@@ -26,6 +25,18 @@ pub struct Local<'a> {
     pub binding: Binding,
 }
 
+/// What a name is bound to, and where that holds.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub value: ExprId,
+    pub binder: Binder,
+    /// The byte from which on the name means this.
+    pub from: u32,
+    pub scope: Span,
+    pub branch: Span,
+}
+
+/// What kind of code makes a binding.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binder {
     /// A variable with a written type.

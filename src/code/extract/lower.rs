@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::select::{At, Selector};
+use super::lexical;
+use super::nodes::{At, key_of, text_of};
+use super::select::Selector;
 use super::table::{FoundName, Rule};
-use super::walker::{Walker, key_of};
-use super::{lexical, text_of};
+use super::walker::Walker;
 use crate::code::languages::Modules;
 use crate::code::languages::rules::{Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, ExprList, Space};
@@ -43,10 +44,9 @@ impl<'a> Walker<'a> {
         from: At<'_, 'tree>,
         mode: Mode,
     ) -> ExprId {
-        for depth in (0..from.ancestors.len()).rev().take(MAX_STEPS_UP) {
-            if from.ancestors[depth] == node {
-                return self
-                    .lower_at(At { node, ancestors: &from.ancestors[..depth], ..from }, mode);
+        for outer in from.outward().take(MAX_STEPS_UP) {
+            if outer.node == node {
+                return self.lower_at(outer, mode);
             }
         }
         self.lower_at(At { node, ancestors: &[from.node], text: from.text }, mode)

@@ -2,14 +2,13 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::bind::Binding;
-use super::locals::{Binder, Local};
+use super::locals::{Binder, Binding, Local};
 use super::lower::Mode;
-use super::select::At;
+use super::nodes::{At, field_text, key_of, text_of, visit_nodes};
+use super::scope::{Context, Syntax};
 use super::table::Rule;
-use super::walker::{Context, Syntax, Walker, key_of};
+use super::walker::Walker;
 use super::words::has_call;
-use super::{field_text, text_of, visit_nodes};
 use crate::code::Span;
 use crate::code::semantics::{Expr, ExprId, ExprList};
 
@@ -97,7 +96,7 @@ impl<'a> Walker<'a> {
     }
 
     fn lower_in_macro(&mut self, node: Node) -> ExprId {
-        self.lower_at(At { node, ancestors: &[], text: self.text }, Mode::Value)
+        self.lower_at(At::alone(node, self.text), Mode::Value)
     }
 }
 

@@ -13,71 +13,39 @@ mod locals;
 mod lower;
 mod macros;
 pub(super) mod memory;
+mod nodes;
 mod notes;
 mod numbers;
+mod output;
 mod overlay;
 mod parse;
 mod relocate;
 mod routes;
 mod scanned;
+mod scope;
 mod select;
 mod table;
 mod tagged;
 mod tags;
 mod tokens;
+mod unnamed;
+mod walk;
 mod walker;
 mod words;
 
-use tree_sitter::{Node, Tree};
+use tree_sitter::Tree;
 
-use super::semantics::{Expr, ExprId, Semantics};
 use super::source::Refusal;
-use super::{Definition, Facts, Place, Skip, Source, Span};
+use super::{Facts, Skip, Source};
 pub(super) use lines::LineIndex;
+pub(super) use nodes::{field_text, text_of, visit_nodes};
+pub(super) use output::{Depth, Details, Word};
 #[cfg(test)]
 pub(super) use select::names_in_selector;
 pub(super) use table::Table;
 pub(super) use tags::TagsQuery;
 pub(super) use tokens::Token;
 use walker::Walker;
-
-/// How much is extracted. Every depth gives the same definitions.
-#[derive(Clone, Copy)]
-pub(super) enum Depth<'a> {
-    /// Definitions and calls.
-    Outline,
-    /// Those, and every name in the code.
-    Words,
-    /// Those of an outline, and what the resolver needs.
-    Semantics,
-    /// That, and the code as tokens that can be compared.
-    Tokens,
-    /// Those semantics, the local variables, and the meaning of each word that this accepts.
-    Uses(&'a dyn Fn(&str, Place) -> bool),
-}
-
-/// Facts, with what is too much to cache.
-pub(super) struct Details<'a> {
-    pub facts: Facts<'a>,
-    pub variables: Vec<Definition<'a>>,
-    pub words: Vec<Word<'a>>,
-    pub tokens: Vec<Token>,
-    /// What stands before the body of each definition.
-    pub headers: Vec<Span>,
-}
-
-pub(super) struct Word<'a> {
-    pub name: &'a str,
-    pub place: Place,
-    pub enclosing: Option<u32>,
-    pub expr: ExprId,
-}
-
-impl Word<'_> {
-    pub fn is_keyword(&self, semantics: &Semantics) -> bool {
-        matches!(semantics.expr(self.expr), Expr::Nothing)
-    }
-}
 
 impl Source {
     /// The definitions and calls, without what the resolver needs.
@@ -87,7 +55,12 @@ impl Source {
 
     pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Details<'a>, Skip> {
         if let Some(embedded) = &self.embedded {
-            return relocate::extract(self, embedded, depth);
+            // Which words are wanted can only be told once they have their true places.
+            let translated = match depth {
+                Depth::Uses(_) => embedded.code.extract(Depth::Uses(&|_, _| true))?,
+                _ => embedded.code.extract(depth)?,
+            };
+            return Ok(relocate::to_file(translated, self, &embedded.origins, depth));
         }
         let _workspace = memory::Workspace::for_bytes(self.text.len());
         let mut walker = Walker::new(self, depth);
@@ -145,29 +118,6 @@ impl Source {
                 parse(&numbers::without_tables(text).ok_or(skip)?)
             }
             parsed => parsed,
-        }
-    }
-}
-
-pub(super) fn text_of<'a>(node: Node, text: &'a str) -> &'a str {
-    text.get(node.byte_range()).unwrap_or_default()
-}
-
-pub(super) fn field_text<'a>(node: Node, field: &str, text: &'a str) -> Option<&'a str> {
-    Some(text_of(node.child_by_field_name(field)?, text))
-}
-
-/// Visits nodes in file order. `visit` tells whether to go into a node.
-pub(super) fn visit_nodes<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>) -> bool) {
-    let mut cursor = tree.walk();
-    loop {
-        if visit(cursor.node()) && cursor.goto_first_child() {
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return;
-            }
         }
     }
 }

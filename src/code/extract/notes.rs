@@ -1,11 +1,10 @@
 //! What a node says beside defining or calling something.
 
-use super::bind::{Binding, Bound};
-use super::locals::{Binder, Local};
+use super::bind::Bound;
+use super::locals::{Binder, Binding, Local};
 use super::lower::Mode;
-use super::select::At;
+use super::nodes::{At, text_of};
 use super::table::Rule;
-use super::text_of;
 use super::walker::Walker;
 use crate::code::languages::rules::{NodeAction, Note, ReadImports, RuleRole};
 use crate::code::semantics::{

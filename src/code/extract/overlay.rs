@@ -5,44 +5,10 @@
 
 use super::Word;
 use super::finish::take_in_comments;
+use super::unnamed::Unnamed;
 use super::walker::{Header, Walker};
 use crate::code::semantics::{Expr, Mark, RouteSite, Shape};
-use crate::code::source::{MAX_EXCERPT, excerpt};
 use crate::code::{Call, Definition, Facts, Kind, Span};
-
-#[derive(Clone)]
-pub struct Unnamed<'a> {
-    pub name: &'a str,
-    pub kind: Kind,
-    /// What gives it its name stands here. It is the caller of what follows.
-    pub byte: u32,
-    pub span: Span,
-    /// What follows the name in its signature: the parameters, or a route's handler.
-    pub detail: &'a str,
-    /// A route's call of its handler.
-    pub link: Option<Call<'a>>,
-    /// Those of [`RouteSite`].
-    pub origin: u32,
-    pub key: &'a str,
-}
-
-impl<'a> Unnamed<'a> {
-    pub fn new(name: &'a str, kind: Kind, byte: usize, span: Span) -> Self {
-        let byte = byte as u32;
-        Self { name, kind, byte, span, detail: "", link: None, origin: byte, key: "" }
-    }
-
-    fn signature(&self) -> String {
-        let detail = &self.detail[..self.detail.floor_char_boundary(MAX_EXCERPT * 8)];
-        let detail = Vec::from_iter(detail.split_whitespace()).join(" ");
-        let detail = detail.replace("( ", "(").replace(", )", ")").replace(" )", ")");
-        let joint = if self.kind == Kind::Route { " => " } else { " " };
-        match detail.trim_end_matches(['{', ' ']) {
-            "" | "do" => excerpt(self.name).into_owned(),
-            detail => excerpt(&[self.name, joint, detail].concat()).into_owned(),
-        }
-    }
-}
 
 impl<'a> Walker<'a> {
     /// `comments` are the runs of comments and annotations that may lead a definition.

@@ -3,21 +3,16 @@
 use super::overlay::change_indexes;
 use super::{Depth, Details, LineIndex, component};
 use crate::code::semantics::{Expr, Import};
-use crate::code::source::Embedded;
 use crate::code::translation::Origins;
-use crate::code::{Definition, Place, Skip, Source, Span};
+use crate::code::{Definition, Place, Source, Span};
 
-pub fn extract<'a>(
+/// Takes what was extracted from the translation of `file`.
+pub fn to_file<'a>(
+    mut details: Details<'a>,
     file: &'a Source,
-    embedded: &'a Embedded,
-    depth: Depth<'a>,
-) -> Result<Details<'a>, Skip> {
-    let Embedded { code, origins } = embedded;
-    // Which words are wanted can only be told once they have their true places.
-    let mut details = match depth {
-        Depth::Uses(_) => code.extract(Depth::Uses(&|_, _| true))?,
-        _ => code.extract(depth)?,
-    };
+    origins: &'a Origins,
+    depth: Depth,
+) -> Details<'a> {
     let lines = LineIndex::of(&file.text);
     let mut is_kept: Vec<_> =
         details.facts.definitions.iter().map(|found| !origins.is_glue(found.place.byte)).collect();
@@ -42,7 +37,7 @@ pub fn extract<'a>(
     facts.is_surely_valid &= fault.is_none();
     facts.language = file.language.name;
     facts.cells.clone_from(&origins.cells);
-    Ok(details)
+    details
 }
 
 fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {

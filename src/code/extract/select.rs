@@ -22,6 +22,8 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Language, Node};
 
+use super::nodes::{At, text_of};
+
 /// The alternatives, each of which is one or more paths.
 pub struct Selector(Vec<Vec<Vec<Step>>>);
 
@@ -47,21 +49,6 @@ enum Axis {
     After,
     Here,
     Parent,
-}
-
-/// A node with what selectors need around it.
-#[derive(Clone, Copy)]
-pub struct At<'a, 'tree> {
-    pub node: Node<'tree>,
-    /// Outermost first. Asking a node for its parent costs a descent from the root.
-    pub ancestors: &'a [Node<'tree>],
-    pub text: &'a str,
-}
-
-impl<'tree> At<'_, 'tree> {
-    pub fn inner(self, node: Node<'tree>) -> Self {
-        Self { node, ancestors: &[], text: self.text }
-    }
 }
 
 impl Selector {
@@ -199,8 +186,8 @@ fn follow<'tree>(
         Axis::Before => sibling(node, Node::prev_sibling).into_iter().try_for_each(enter),
         Axis::After => sibling(node, Node::next_sibling).into_iter().try_for_each(enter),
         Axis::Here => go_on(at),
-        Axis::Parent => match at.ancestors.split_last() {
-            Some((parent, ancestors)) => go_on(At { node: *parent, ancestors, text: at.text }),
+        Axis::Parent => match at.parent() {
+            Some(parent) => go_on(parent),
             None => ControlFlow::Continue(()),
         },
     }
@@ -249,7 +236,7 @@ impl Step {
     fn admits(&self, at: At) -> bool {
         (self.kinds.is_empty() || self.kinds.contains(&at.node.kind()) != self.is_negated)
             && (self.texts.is_empty()
-                || self.texts.iter().any(|text| text == super::text_of(at.node, at.text)))
+                || self.texts.iter().any(|text| text == text_of(at.node, at.text)))
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::select::{At, Selector};
+use super::nodes::At;
+use super::select::Selector;
 use crate::code::languages::rules::{self, Flag, NodeAction, RuleRole};
 
 /// How deep a name may lie in declarators, patterns and paths.

@@ -2,8 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::select::At;
-use super::text_of;
+use super::nodes::{At, text_of};
 use crate::code::Span;
 
 /// Formatters add and remove these. Where one of them matters, the nodes around it differ too.

@@ -3,10 +3,11 @@
 use tree_sitter::{Node, Point, Range, Tree};
 
 use super::lower::Mode;
-use super::select::At;
+use super::nodes::{At, text_of};
+use super::scope::Syntax;
 use super::table::Rule;
-use super::walker::{Syntax, Walker};
-use super::{Depth, Word, lexical, parse, text_of};
+use super::walker::Walker;
+use super::{Depth, Word, lexical, parse};
 use crate::code::Call;
 use crate::code::facts::Spelling;
 use crate::code::languages::rules::{NodeAction, RuleRole};
@@ -69,9 +70,7 @@ impl<'a> Walker<'a> {
     /// What a word means: as the end of a path if it is one, and else by itself.
     fn use_of(&mut self, word: At) -> ExprId {
         let mode = if word.node.kind().contains("type") { Mode::Head } else { Mode::Value };
-        for depth in (0..word.ancestors.len()).rev().take(MAX_PATH_WRAPPERS) {
-            let at =
-                At { node: word.ancestors[depth], ancestors: &word.ancestors[..depth], ..word };
+        for at in word.outward().take(MAX_PATH_WRAPPERS) {
             let is_path =
                 |rule: &Rule| matches!(rule.action, NodeAction::Through) && !rule.owner.is_empty();
             if self.table.rule(RuleRole::Naming, at).is_some_and(is_path)

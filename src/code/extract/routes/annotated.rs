@@ -3,27 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::handlers::Handler;
-use super::reading::{Reading, WrittenPath};
+use super::reading::Reading;
 use super::routers::Router;
+use super::routing::{Annotation, WrittenPath};
 use crate::code::extract::lexical::is_word_char;
 use crate::code::extract::walker::Walker;
-use crate::code::languages::frameworks::rules::{Effect, RouteRule};
+use crate::code::languages::frameworks::rules::Effect;
 use crate::code::semantics::Expr;
 use crate::code::{Definition, Kind};
 
 /// The most routes of one method.
 const MAX_ROUTES: usize = 64;
-
-pub struct Annotation<'a> {
-    rule: &'static RouteRule,
-    verbs: Vec<&'static str>,
-    paths: Vec<WrittenPath<'a>>,
-    router: Router<'a>,
-    /// Where it ends.
-    end: usize,
-    /// The index of what it describes, unless that is the next definition.
-    described: Option<u32>,
-}
 
 impl<'a> Walker<'a> {
     pub(super) fn add_annotation(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {

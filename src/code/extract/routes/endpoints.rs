@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::Route;
 use super::handlers::Handler;
-use super::reading::{Reading, WrittenPath};
+use super::reading::Reading;
 use super::routers::Router;
+use super::routing::{Route, WrittenPath};
 use super::spelling::verbs_in;
 use crate::code::extract::lexical::is_word_char;
-use crate::code::extract::overlay::Unnamed;
+use crate::code::extract::unnamed::Unnamed;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::rules::CallPart;
 use crate::code::{Kind, Span};

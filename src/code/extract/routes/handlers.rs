@@ -2,12 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::reading::{Reading, WrittenPath};
+use super::reading::Reading;
 use super::routers::Router;
+use super::routing::WrittenPath;
 use super::spelling::controller_class;
 use crate::code::Call;
 use crate::code::extract::lexical::is_word_char;
-use crate::code::extract::text_of;
+use crate::code::extract::nodes::text_of;
 use crate::code::extract::walker::Walker;
 use crate::code::facts::Spelling;
 use crate::code::languages::rules::CallPart;

@@ -9,76 +9,21 @@ mod endpoints;
 mod handlers;
 mod mounts;
 mod reading;
+mod receivers;
 mod resources;
 mod routers;
+mod routing;
 mod spelling;
 
 use super::invocation::Invocation;
-use super::overlay::Unnamed;
-use super::select::At;
+use super::nodes::{At, text_of};
 use super::table::Rule;
-use super::text_of;
 use super::walker::Walker;
-use crate::code::Language;
-use crate::code::languages::frameworks::FRAMEWORKS;
-use crate::code::languages::frameworks::rules::{Effect, Framework, RouteRule, RouteSyntax};
+use crate::code::languages::frameworks::rules::{Effect, RouteSyntax};
 use crate::code::languages::rules::CallPart;
 use reading::Reading;
-
-/// What the walk of one file has learnt about its routes.
-#[derive(Default)]
-pub struct Routing<'a> {
-    frameworks: Vec<&'static Framework>,
-    has_records: bool,
-    has_handovers: bool,
-    routers: routers::Routers<'a>,
-    /// Until they are settled, their names are only their paths.
-    routes: Vec<Route<'a>>,
-    annotations: Vec<annotated::Annotation<'a>>,
-    mounts: Vec<mounts::Mount<'a>>,
-}
-
-#[derive(Clone)]
-struct Route<'a> {
-    verb: &'static str,
-    path: &'a str,
-    definition: Unnamed<'a>,
-}
-
-impl Routing<'_> {
-    pub fn of(language: &Language, text: &str) -> Self {
-        let holds = |sign: &&str| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
-        let is_used = |framework: &&Framework| {
-            framework.family == language.family()
-                && (framework.signs.is_empty() || framework.signs.iter().any(holds))
-        };
-        let frameworks: Vec<_> = FRAMEWORKS.into_iter().filter(is_used).collect();
-        let rules = || frameworks.iter().flat_map(|framework| framework.rules);
-        Self {
-            has_records: rules().any(|rule| rule.site == RouteSyntax::Record),
-            has_handovers: rules().any(|rule| matches!(rule.effect, Effect::Handover)),
-            frameworks,
-            ..Self::default()
-        }
-    }
-
-    fn rules_for(
-        &self,
-        site: RouteSyntax,
-        name: &str,
-    ) -> Vec<(&'static Framework, &'static RouteRule)> {
-        let mut found = Vec::new();
-        for framework in &self.frameworks {
-            let is_for = |rule: &&RouteRule| {
-                rule.site == site
-                    && (rule.names.contains(&name)
-                        || site == RouteSyntax::Record && rule.names.is_empty())
-            };
-            found.extend(framework.rules.iter().filter(is_for).map(|rule| (*framework, rule)));
-        }
-        found
-    }
-}
+use routing::Route;
+pub use routing::Routing;
 
 impl<'a> Walker<'a> {
     /// For a node that calls `name`.
@@ -133,7 +78,7 @@ impl<'a> Walker<'a> {
         let tree = self.parse_part(range, format!("{code}\n").as_bytes())?;
         let node = tree.root_node().named_child(0)?;
         let call = Invocation { node, name, name_start: range.start_byte, receiver: None };
-        self.route_annotation(call, At { node, ancestors: &[], text: self.text });
+        self.route_annotation(call, At::alone(node, self.text));
         Some(())
     }
 

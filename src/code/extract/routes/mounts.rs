@@ -3,13 +3,13 @@
 
 use tree_sitter::Node;
 
-use super::Route;
 use super::reading::Reading;
 use super::routers::Router;
+use super::routing::{Mount, Route};
 use crate::code::Span;
 use crate::code::extract::invocation::{Arguments, Invocation};
 use crate::code::extract::lower::Mode;
-use crate::code::extract::select::At;
+use crate::code::extract::nodes::At;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::Effect;
 use crate::code::request;
@@ -17,13 +17,6 @@ use crate::code::semantics::{Expr, ExprId, MountSite};
 
 /// Each route is tried against each mount of its file, so later mounts are left to the resolver.
 const MAX_MOUNTS: usize = 256;
-
-pub struct Mount<'a> {
-    site: MountSite<'a>,
-    /// The name of what is mounted, and where that stands.
-    name: &'a str,
-    byte: u32,
-}
 
 impl<'a> Walker<'a> {
     pub(super) fn add_mount(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {

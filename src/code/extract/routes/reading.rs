@@ -2,11 +2,11 @@
 
 use tree_sitter::Node;
 
+use super::routing::WrittenPath;
 use super::spelling::{tidy_path, verb_in_name, verbs_in};
 use crate::code::extract::invocation::{Arguments, Invocation};
 use crate::code::extract::lexical::is_word_char;
-use crate::code::extract::select::At;
-use crate::code::extract::text_of;
+use crate::code::extract::nodes::{At, text_of};
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::{Framework, RouteRule, RouteSyntax};
 use crate::code::languages::rules::CallPart;
@@ -25,15 +25,6 @@ pub struct Reading<'r, 'a, 'tree> {
     pub call: Invocation<'a, 'tree>,
     pub arguments: &'r Arguments<'tree>,
     pub at: At<'r, 'tree>,
-}
-
-#[derive(Clone, Copy)]
-pub struct WrittenPath<'a> {
-    /// What is not known stands in braces.
-    pub text: &'a str,
-    pub byte: usize,
-    /// Some of it is a string.
-    pub is_spelt: bool,
 }
 
 impl<'a> Walker<'a> {

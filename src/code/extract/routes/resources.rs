@@ -1,24 +1,14 @@
 //! The routes that a resource stands for, as `resources :orders` does for seven methods.
 
-use super::reading::{Reading, WrittenPath};
+use super::reading::Reading;
 use super::routers::Router;
+use super::routing::WrittenPath;
 use super::spelling::{plural, singular};
 use crate::code::extract::lexical::is_word_char;
-use crate::code::extract::text_of;
+use crate::code::extract::nodes::text_of;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::Resources;
 use crate::code::languages::rules::CallPart;
-
-impl<'a> Router<'a> {
-    /// The prefix of the routes that are declared for one item of the resource around, or for all.
-    pub fn level(&self, name: &str) -> &'a str {
-        match name {
-            "member" if !self.member.is_empty() => self.member,
-            "collection" if !self.collection.is_empty() => self.collection,
-            _ => self.prefix,
-        }
-    }
-}
 
 impl<'a> Walker<'a> {
     pub(super) fn add_resources(
