@@ -1,13 +1,12 @@
 //! What grove knows about one file. Text is borrowed, from the file or from its cache record.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Kind;
 use super::semantics::{ExprId, Mark, Semantics, Shape};
+use super::{Kind, Place, Span};
 
 /// Bounds the length of a qualified name, so that deep nesting costs linear time.
 const MAX_QUALIFIERS: usize = 8;
@@ -90,38 +89,6 @@ pub enum Spelling {
     Routed,
     /// It only looks like a call, in code that could not be parsed.
     Textual,
-}
-
-/// Where a name starts. Lines and columns start at 1, and columns count bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Place {
-    pub byte: u32,
-    pub line: u32,
-    pub col: u32,
-}
-
-/// A range of bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn of(self, text: &str) -> &str {
-        text.get(self.start as usize..self.end as usize).unwrap_or_default()
-    }
-
-    pub fn contains(self, byte: u32) -> bool {
-        (self.start..self.end).contains(&byte)
-    }
-}
-
-/// The limit on a file's size keeps offsets within 32 bits.
-impl From<Range<usize>> for Span {
-    fn from(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
 }
 
 impl<'a> Facts<'a> {

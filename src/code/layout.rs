@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::code::languages::{PRELUDES, Prelude};
 use crate::code::memo::Memo;
 use crate::code::{Language, Listing, SourceFile};
 use crate::platform;
@@ -19,6 +20,22 @@ pub struct FileId(pub(super) u32);
 impl FileId {
     pub(super) fn position(self) -> usize {
         self.0 as usize
+    }
+
+    /// The preludes have the highest ids, so that their definitions are handled like any others.
+    pub fn of_prelude(prelude: &Prelude) -> Self {
+        let position = PRELUDES.iter().position(|listed| std::ptr::eq(*listed, prelude));
+        Self(u32::MAX - position.expect("every prelude is listed") as u32)
+    }
+
+    /// Its position among the preludes.
+    pub(super) fn prelude(self) -> Option<usize> {
+        let number = (u32::MAX - self.0) as usize;
+        if number < PRELUDES.len() { Some(number) } else { None }
+    }
+
+    pub fn is_prelude(self) -> bool {
+        self.prelude().is_some()
     }
 }
 

@@ -15,12 +15,13 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::cache::{FACTS, LoadedFacts, OpenStore, Part, Probe, TEXTS};
 use super::credentials::holds_credentials;
-use super::languages::{PRELUDES, Prelude};
+use super::languages::PRELUDES;
 use super::layout::{FileId, FileLayout};
 use super::memo::Memo;
 use super::modules::ModuleFinder;
-use super::{Definition, Facts, Gaps, Language, Project, Skip, SourceFile, Symbol, Wanted};
+use super::{Definition, Facts, Gaps, Kind, Language, Project, Skip, SourceFile, Symbol, Wanted};
 use crate::error::{Error, Result};
+use razor::{RazorFiles, is_razor};
 
 /// Files that are only passed through are kept up to this much text, since they are likely to be
 /// needed again. Their facts take about twice as much.
@@ -45,7 +46,7 @@ pub struct Snapshot<'p> {
     loaded: Vec<OnceLock<LoadedFacts>>,
     preludes: [OnceLock<LoadedFacts>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
-    razor_files: OnceLock<razor::RazorFiles>,
+    razor_files: OnceLock<RazorFiles>,
     /// The definitions of the names that were searched for in all files, and in some.
     complete_searches: Memo<String, Arc<[DefId]>>,
     searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
@@ -226,6 +227,25 @@ impl<'p> Snapshot<'p> {
         });
     }
 
+    /// The namespace of a Razor file that has no `@namespace`.
+    pub fn implied_namespace(&self, file: FileId) -> Option<&str> {
+        if !is_razor(&self.layout, file)
+            || self.facts(file).definitions.first()?.kind == Kind::Module
+        {
+            return None;
+        }
+        self.razor_files().namespace(file)
+    }
+
+    /// The Razor files whose class may have a name.
+    pub fn razor_files_named(&self, name: &str) -> &[FileId] {
+        self.razor_files().with_stem(name)
+    }
+
+    fn razor_files(&self) -> &RazorFiles {
+        self.razor_files.get_or_init(|| RazorFiles::of(&self.layout))
+    }
+
     /// The definition must be one of the project's.
     pub fn symbol(&self, id: DefId) -> Symbol {
         self.facts(id.file).symbol(&self.layout.file(id.file).path, self.definition(id))
@@ -249,22 +269,4 @@ fn split_pattern<'a>(
     })?;
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     Ok((folder, Some(glob.compile_matcher())))
-}
-
-/// The preludes have the highest ids, so that their definitions are handled like any others.
-impl FileId {
-    pub fn of_prelude(prelude: &Prelude) -> Self {
-        let position = PRELUDES.iter().position(|listed| std::ptr::eq(*listed, prelude));
-        Self(u32::MAX - position.expect("every prelude is listed") as u32)
-    }
-
-    /// Its position among the preludes.
-    fn prelude(self) -> Option<usize> {
-        let number = (u32::MAX - self.0) as usize;
-        if number < PRELUDES.len() { Some(number) } else { None }
-    }
-
-    pub fn is_prelude(self) -> bool {
-        self.prelude().is_some()
-    }
 }

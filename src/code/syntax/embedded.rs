@@ -1,12 +1,10 @@
 //! The syntax errors of a file that holds code among other things.
 
-use super::{Checked, SyntaxError};
-use crate::code::Skip;
-use crate::code::source::Embedded;
+use super::report::{Checked, SyntaxError};
+use crate::code::translation::Origins;
 
-/// Those of the translation, at their places in the file, and those of the markup.
-pub fn check(Embedded { code, origins }: &Embedded) -> Result<Checked, Skip> {
-    let mut checked = code.check()?;
+/// Moves the errors of the translation to their places in the file, and adds those of the markup.
+pub fn to_file(mut checked: Checked, origins: &Origins) -> Checked {
     for error in &mut checked.errors {
         let span = origins.span_in_file(error.bytes.clone().into());
         error.bytes = span.start as usize..span.end as usize;
@@ -16,5 +14,5 @@ pub fn check(Embedded { code, origins }: &Embedded) -> Result<Checked, Skip> {
     }
     checked.errors.sort_by_key(|error| error.bytes.start);
     checked.errors.dedup_by_key(|error| error.bytes.start);
-    Ok(checked)
+    checked
 }

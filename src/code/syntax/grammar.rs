@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::SyntaxError;
+use super::report::SyntaxError;
 use crate::code::extract::{text_of, visit_nodes};
 use crate::code::{Skip, Source};
 

@@ -6,28 +6,14 @@
 mod embedded;
 mod grammar;
 mod python;
+mod report;
 mod script;
 mod stack;
 mod type_members;
 
-use std::ops::Range;
-
 use super::extract::memory::Workspace;
 use super::{Skip, Source};
-
-pub(super) struct SyntaxError {
-    pub bytes: Range<usize>,
-    /// Whether `text` names a token that is missing. Otherwise it is the cause or the wrong code.
-    pub is_missing: bool,
-    pub text: String,
-}
-
-pub(super) struct Checked {
-    /// In file order.
-    pub errors: Vec<SyntaxError>,
-    /// What the reader must know if the check was weaker than a clean result suggests.
-    pub caveat: Option<&'static str>,
-}
+use report::{Checked, SyntaxError};
 
 /// It gives `None` for a text that it cannot judge.
 type StrictParser = fn(&Source) -> Option<Vec<SyntaxError>>;
@@ -35,22 +21,11 @@ type StrictParser = fn(&Source) -> Option<Vec<SyntaxError>>;
 const ONLY_THE_GRAMMAR: &str = "the file is too large or too deeply nested for the strict parser, \
     or is in Flow, so a less exact one checked it";
 
-impl SyntaxError {
-    pub fn new(bytes: Range<usize>, cause: impl Into<String>) -> Self {
-        Self { bytes, is_missing: false, text: cause.into() }
-    }
-
-    fn never_closed(opener: Range<usize>, text: &str) -> Self {
-        let bracket = text.get(opener.clone()).unwrap_or_default();
-        Self::new(opener, format!("`{bracket}` is never closed"))
-    }
-}
-
 impl Source {
     /// The syntax errors of the text in its language, whatever the path's extension is.
     pub(super) fn check(&self) -> Result<Checked, Skip> {
         if let Some(embedded) = &self.embedded {
-            return embedded::check(embedded);
+            return Ok(embedded::to_file(embedded.code.check()?, &embedded.origins));
         }
         let _workspace = Workspace::for_bytes(self.text.len());
         let mut checked = match self.strict_parser().map(|parse| parse(self)) {

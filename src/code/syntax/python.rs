@@ -6,7 +6,8 @@ use ruff_python_ast::PythonVersion;
 use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
 
-use super::{SyntaxError, stack};
+use super::report::SyntaxError;
+use super::stack;
 use crate::code::Source;
 use crate::code::extract::LineIndex;
 

@@ -7,7 +7,8 @@ use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{LabeledSpan, SourceType};
 
-use super::{SyntaxError, stack, type_members};
+use super::report::SyntaxError;
+use super::{stack, type_members};
 use crate::code::Source;
 use crate::code::extract::visit_nodes;
 

@@ -8,6 +8,7 @@
 mod index;
 mod matches;
 mod measure;
+mod mentions;
 mod paths;
 mod pick;
 mod query;

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::FileMention;
+use super::mentions::FileMention;
 use super::terms::{Term, Word, stem, term, words};
 use super::wording::{self, is_filler, is_framing};
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::matches::{Matches, TextMatches};
 use super::measure::{Measures, Scales, TextMeasures, phrase_worths};
-use super::paths::{self, Pointers};
+use super::mentions::{self, Pointers};
 use super::query::Query;
 
 pub struct Ranked<'m> {
@@ -94,7 +94,8 @@ pub fn by_summary<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> V
             text_score: 0.0,
         })
         .collect();
-    for (position, pointers) in paths::pointers(&query.files, files.iter().map(|file| &*file.path))
+    for (position, pointers) in
+        mentions::pointers(&query.files, files.iter().map(|file| &*file.path))
     {
         ranked[position].pointers = pointers;
     }
