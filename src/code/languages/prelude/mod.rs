@@ -42,14 +42,7 @@ impl Prelude {
     }
 
     pub fn source(&self) -> Source {
-        Source {
-            embedded: None,
-            composed: Default::default(),
-            path: String::new(),
-            text: self.text.to_owned(),
-            language: self.language(),
-            cancellation: Cancellation::default(),
-        }
+        Source::new(String::new(), self.text.to_owned(), self.language(), Cancellation::default())
     }
 }
 
