@@ -51,6 +51,10 @@ impl<'a> Id<'a> {
 }
 
 impl<'a> Anchor<'a> {
+    fn of(name: &'a str, definition: &Definition) -> Self {
+        Self { name, mark: definition.mark, line: Some(definition.place.line) }
+    }
+
     pub fn parse(text: &'a str) -> Self {
         let (text, line) = split_suffix(text, '@', |digits| digits.parse().ok());
         let (name, mark) = split_suffix(text, '~', |digits| {
@@ -118,8 +122,8 @@ impl Display for Anchor<'_> {
 impl<'a> Facts<'a> {
     /// The id of a definition of the file at `path`.
     pub fn id(&self, path: &str, definition: &Definition<'a>) -> String {
-        let name = &self.qualified(definition);
-        let anchor = Anchor { name, mark: definition.mark, line: Some(definition.place.line) };
+        let name = self.qualified(definition);
+        let anchor = Anchor::of(&name, definition);
         Id { language: Some(self.language), path, anchor }.to_string()
     }
 
@@ -130,8 +134,7 @@ impl<'a> Facts<'a> {
             None if is_in_module => definition.name,
             _ => &self.qualified(definition),
         };
-        let anchor = Anchor { name, mark: definition.mark, line: Some(definition.place.line) };
-        Id { language: None, path, anchor }.to_string()
+        Id { language: None, path, anchor: Anchor::of(name, definition) }.to_string()
     }
 }
 

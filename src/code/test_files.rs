@@ -71,7 +71,8 @@ pub fn is_named_after(test_file: &Path, module: &str) -> bool {
     true
 }
 
-fn is_in(folders: &str, names: &[&str]) -> bool {
+/// Whether one of the folders in a path has one of these names, in any case.
+pub fn is_in(folders: &str, names: &[&str]) -> bool {
     folders.split('/').any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
 }
 

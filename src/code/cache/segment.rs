@@ -38,6 +38,18 @@ pub enum Content<R> {
     Record(R),
 }
 
+impl<R> Content<R> {
+    /// The same content with its record in another form.
+    pub fn map<'s, T>(&'s self, convert: impl FnOnce(&'s R) -> T) -> Content<T> {
+        match self {
+            Self::Refused(refusal) => Content::Refused(*refusal),
+            Self::Unparsed => Content::Unparsed,
+            Self::Record(record) => Content::Record(convert(record)),
+        }
+    }
+}
+
+/// Where a record lies in its segment.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Location {
     offset: u64,
@@ -119,22 +131,18 @@ impl<'a> Writer<'a> {
     }
 
     pub fn add(&mut self, entry: Entry<'a, &[u8]>) -> io::Result<()> {
-        let content = match entry.content {
-            Content::Refused(refusal) => Content::Refused(refusal),
-            Content::Unparsed => Content::Unparsed,
-            Content::Record(bytes) => {
-                self.file.write_all(bytes)?;
-                let (offset, length) = (self.written, bytes.len() as u32);
-                self.written += u64::from(length);
-                Content::Record(Location { offset, length, checksum: checksum(bytes) })
-            }
+        let Entry { key, stamp, words, content } = entry;
+        let offset = self.written;
+        if let Content::Record(bytes) = content {
+            self.file.write_all(bytes)?;
+            self.written += bytes.len() as u64;
+        }
+        let locate = |bytes: &&[u8]| Location {
+            offset,
+            length: bytes.len() as u32,
+            checksum: checksum(bytes),
         };
-        self.entries.push(Entry {
-            key: entry.key,
-            stamp: entry.stamp,
-            words: entry.words,
-            content,
-        });
+        self.entries.push(Entry { key, stamp, words, content: content.map(locate) });
         Ok(())
     }
 

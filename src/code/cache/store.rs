@@ -215,11 +215,7 @@ pub(super) fn words_of(file: &SourceFile, content: &FileContent) -> WordFilter {
 fn write(folder: &Path, learnt: &[Learnt]) -> io::Result<()> {
     let mut writer = Writer::create(folder)?;
     for Learnt { key, stamp, words, content } in learnt {
-        let content = match content {
-            Content::Refused(refusal) => Content::Refused(*refusal),
-            Content::Unparsed => Content::Unparsed,
-            Content::Record(bytes) => Content::Record(bytes.as_slice()),
-        };
+        let content = content.map(Vec::as_slice);
         writer.add(Entry { key: *key, stamp: *stamp, words: &words.0, content })?;
     }
     writer.finish()

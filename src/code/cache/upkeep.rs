@@ -46,22 +46,13 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
         while writer.written < MERGED_BYTES
             && let Some((segment, entry)) = entries.next()
         {
-            let record;
-            let content = match entry.content {
-                Content::Refused(refusal) => Content::Refused(refusal),
-                Content::Unparsed => Content::Unparsed,
-                Content::Record(location) => {
-                    let Some(bytes) = segment.record(location) else { continue };
-                    record = bytes;
-                    Content::Record(record.as_slice())
-                }
-            };
-            writer.add(Entry {
-                key: entry.key,
-                stamp: entry.stamp,
-                words: entry.words,
-                content,
-            })?;
+            let Entry { key, stamp, words, content } = **entry;
+            let read = content.map(|location| segment.record(*location));
+            // A damaged record is dropped.
+            if !matches!(read, Content::Record(None)) {
+                let content = read.map(|bytes| bytes.as_deref().unwrap_or_default());
+                writer.add(Entry { key, stamp, words, content })?;
+            }
         }
         writer.finish()?;
     }

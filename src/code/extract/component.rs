@@ -39,12 +39,9 @@ pub fn define<'a>(facts: &mut Facts<'a>, component: &'a Component, text: &str, l
         place: lines.place(0),
         end_line: lines.place(end).line,
         span: (0..end).into(),
-        doc: Span::default(),
         signature: format!("component {name}").into(),
-        enclosing: None,
-        owner: None,
-        mark: None,
         shape,
+        ..Definition::default()
     });
 }
 

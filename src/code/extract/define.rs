@@ -1,7 +1,5 @@
 //! Turning the nodes that introduce names into definitions.
 
-use std::borrow::Cow;
-
 use tree_sitter::Node;
 
 use super::bind::Bound;
@@ -213,12 +211,8 @@ impl<'a> Walker<'a> {
             place,
             end_line: self.lines.place(end).line.max(place.line),
             span: (whole.start_byte()..end).into(),
-            doc: Span::default(),
-            signature: Cow::Borrowed(""),
             enclosing: self.scope.enclosing,
-            owner: None,
-            mark: None,
-            shape: Shape::default(),
+            ..Definition::default()
         }
     }
 

@@ -91,7 +91,8 @@ impl<'a> Walker<'a> {
                 .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
             ExprForm::Spelled => {
                 let space = if rule.is(Flag::Callable) { Space::Callee } else { mode.space() };
-                let path = self.lower_spelled(at.node, space);
+                let path =
+                    self.lower_path(text_of(at.node, self.text), at.node.start_byte(), space);
                 return self.in_mode(path, mode);
             }
             ExprForm::Embedded => {
@@ -166,10 +167,6 @@ impl<'a> Walker<'a> {
         let placeholder = self.add(Expr::Nothing);
         self.awaited_definitions.push((placeholder, name.start_byte() as u32, otherwise));
         placeholder
-    }
-
-    fn lower_spelled(&mut self, node: Node, space: Space) -> ExprId {
-        self.lower_path(text_of(node, self.text), node.start_byte(), space)
     }
 
     /// A path of names that is meant as if it stood at `byte`.

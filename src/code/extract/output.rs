@@ -19,6 +19,17 @@ pub enum Depth<'a> {
     Uses(&'a dyn Fn(&str, Place) -> bool),
 }
 
+impl Depth<'_> {
+    /// Whether this word is among those that are asked for.
+    pub fn lists(self, name: &str, place: Place) -> bool {
+        match self {
+            Self::Words => true,
+            Self::Uses(is_wanted) => is_wanted(name, place),
+            Self::Outline | Self::Semantics | Self::Tokens => false,
+        }
+    }
+}
+
 /// Facts, with what is too much to cache.
 pub struct Details<'a> {
     pub facts: Facts<'a>,

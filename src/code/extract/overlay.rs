@@ -63,12 +63,9 @@ impl<'a> Walker<'a> {
             place,
             end_line: self.lines.place(unnamed.span.end as usize).line.max(place.line),
             span: unnamed.span,
-            doc: Span::default(),
             signature: unnamed.signature().into(),
-            enclosing: None,
-            owner: None,
-            mark: None,
             shape,
+            ..Definition::default()
         };
         take_in_comments(&mut definition, comments, self.text);
         definition

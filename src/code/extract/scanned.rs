@@ -1,6 +1,5 @@
 //! Facts from a scanner, for a language that has no grammar.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::walker::{Header, Trivia, Walker};
@@ -54,12 +53,9 @@ impl<'a> Walker<'a> {
             kind: found.kind,
             end_line: self.lines.place(found.whole.end).line,
             span: found.whole.into(),
-            doc: Span::default(),
-            signature: Cow::Borrowed(""),
             enclosing,
-            owner: None,
-            mark: None,
             shape,
+            ..Definition::default()
         });
     }
 
@@ -78,11 +74,7 @@ impl<'a> Walker<'a> {
         } else {
             Expr::Name { name, space, byte: place.byte }
         });
-        let is_listed = match self.depth {
-            Depth::Uses(is_wanted) => is_wanted(name, place),
-            depth => matches!(depth, Depth::Words),
-        };
-        if is_listed {
+        if self.depth.lists(name, place) {
             self.words.push(Word { name, place, enclosing, expr });
         }
         if word.is_call {

@@ -12,7 +12,7 @@ use tree_sitter::{Node, Tree};
 
 use super::tags::{Tag, Tags, TagsQuery};
 use super::walker::{Header, Trivia, Walker};
-use super::{Depth, Word, text_of, visit_nodes};
+use super::{Word, text_of, visit_nodes};
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::{Call, Kind, Skip, Span};
@@ -59,11 +59,7 @@ impl<'a> Walker<'a> {
             let function = self.outermost_function(enclosing);
             let reference = tags.references.get(&start);
             let is_call = reference.is_some_and(|(_, is_call)| *is_call);
-            let is_listed = match self.depth {
-                Depth::Words => true,
-                Depth::Uses(is_wanted) => is_wanted(name, place),
-                _ => false,
-            };
+            let is_listed = self.depth.lists(name, place);
             let qualifier = qualifier_before(self.text, place.byte as usize);
             if is_call || is_listed {
                 let is_contested = rivals.locals.contains(&(function, name))

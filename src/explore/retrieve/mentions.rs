@@ -76,18 +76,17 @@ pub fn pointers<'p>(
     mentions: &[FileMention],
     paths: impl Iterator<Item = &'p str>,
 ) -> FxHashMap<usize, Pointers> {
-    let file_name = |path: &'_ str| path.rsplit('/').next().map(str::to_owned).unwrap_or_default();
-    let mut by_name: FxHashMap<String, Vec<(usize, &str)>> =
+    let mut by_name: FxHashMap<&str, Vec<(usize, &str)>> =
         mentions.iter().map(|mention| (file_name(&mention.path), Vec::new())).collect();
     for (file, path) in paths.enumerate() {
-        if let Some(namesakes) = by_name.get_mut(path.rsplit('/').next().unwrap_or(path)) {
+        if let Some(namesakes) = by_name.get_mut(file_name(path)) {
             namesakes.push((file, path));
         }
     }
     let mut found: FxHashMap<usize, Pointers> = FxHashMap::default();
     let mut depth = 0.0_f32;
     for mention in mentions {
-        let files = mention.resolve(&by_name[&file_name(&mention.path)]);
+        let files = mention.resolve(&by_name[file_name(&mention.path)]);
         depth += f32::from(mention.line.is_some() && !files.is_empty());
         let share = 1.0 / files.len() as f32;
         for file in files {
@@ -102,6 +101,10 @@ pub fn pointers<'p>(
         }
     }
     found
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 #[cfg(test)]

@@ -37,18 +37,14 @@ impl PathMatch {
         };
         let (in_name, name_words) = matching(name, query);
         let (in_folders, folder_words) = matching(folders, query);
-        let is_in = |names: &[&str]| {
-            folders
-                .split('/')
-                .any(|folder| names.iter().any(|name| name.eq_ignore_ascii_case(folder)))
-        };
         Self {
             name_share: (in_name.len() as f32 / name_words.max(1) as f32).min(1.0),
             other_folder_words: folder_words.saturating_sub(in_folders.len()),
             in_name,
             in_folders,
             is_test: test_files::is_beside_the_product(path),
-            is_copy: is_in(&COPY_FOLDERS) || COPY_MARKS.iter().any(|mark| file.contains(mark)),
+            is_copy: test_files::is_in(folders, &COPY_FOLDERS)
+                || COPY_MARKS.iter().any(|mark| file.contains(mark)),
         }
     }
 }

@@ -5,7 +5,8 @@ use super::measure::Scales;
 use super::query::Query;
 use super::rank::Ranked;
 use super::terms::{Word, terms_of};
-use crate::code::{Definition, Facts, Kind, SourceFile};
+use crate::code::test_files::is_test_module;
+use crate::code::{Definition, Facts, SourceFile};
 use crate::explore::Location;
 
 /// Another definition of a file is worth a line if it scores this share of the best one.
@@ -55,8 +56,6 @@ pub fn places(
 
 /// A factor for what terms cannot tell: the kind of definition, and its exact spelling.
 fn prominence<'a>(facts: &Facts<'a>, definition: &Definition<'a>, query: &Query) -> f32 {
-    let is_test_module =
-        |outer: &Definition| outer.kind == Kind::Module && matches!(outer.name, "test" | "tests");
     let is_test =
         is_test_module(definition) || facts.outward(definition.enclosing).any(is_test_module);
     let is_subject = query

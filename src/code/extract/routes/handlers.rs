@@ -142,9 +142,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn link(&mut self, name: &'a str, byte: usize, callee: ExprId) -> Call<'a> {
-        let unplaced = self.add(Expr::Unplaced);
-        let arguments = self.facts.semantics.add_list(&[unplaced]);
-        let expr = self.add(Expr::Call { callee, arguments });
+        let expr = self.call_of(callee);
         let place = self.lines.place(byte.min(self.text.len()));
         Call { name, place, enclosing: None, spelling: Spelling::Routed, expr }
     }
