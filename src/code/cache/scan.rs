@@ -113,7 +113,9 @@ impl Project {
                         if let Some(line) = broken_line {
                             gaps.add_broken(&file.path, line);
                         }
-                        result.map(&mut sink).transpose()?;
+                        if let Some(result) = result {
+                            sink(result)?;
+                        }
                     }
                     Err(skip) => gaps.add_skipped(&file.path, &skip),
                 }

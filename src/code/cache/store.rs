@@ -178,7 +178,10 @@ impl OpenStore<'_> {
     pub(super) fn flush(&mut self) -> bool {
         self.save();
         let has_written = std::mem::take(self.has_written.get_mut());
-        let (Some(folder), true) = (&self.folder, has_written) else { return false };
+        let Some(folder) = &self.folder else { return false };
+        if !has_written {
+            return false;
+        }
         let merged = if self.is_whole {
             let live: FxHashSet<_> = self.keys.iter().copied().collect();
             upkeep::merge(folder, |key| live.contains(&key))
@@ -196,7 +199,10 @@ impl OpenStore<'_> {
         self.unsaved_bytes.store(0, Ordering::Relaxed);
         let learnt =
             std::mem::take(&mut *self.unsaved.lock().unwrap_or_else(PoisonError::into_inner));
-        let (Some(folder), false) = (&self.folder, learnt.is_empty()) else { return };
+        let Some(folder) = &self.folder else { return };
+        if learnt.is_empty() {
+            return;
+        }
         match write(folder, &learnt) {
             Ok(()) => self.has_written.store(true, Ordering::Relaxed),
             Err(cause) => {

@@ -44,17 +44,18 @@ pub struct Fingerprint {
 impl Fingerprints {
     /// Whether a name that both versions import once comes from another place.
     pub fn imports_otherwise(&self, other: &Self) -> bool {
-        let only_origin = |of: &Self, name: u64| {
-            let mut origins = of.imports.iter().filter(|(imported, _)| *imported == name);
-            if let (Some((_, origin)), None) = (origins.next(), origins.next()) {
-                Some(*origin)
-            } else {
-                None
-            }
-        };
         self.imports.iter().any(|(name, _)| {
-            matches!((only_origin(self, *name), only_origin(other, *name)), (Some(old), Some(new)) if old != new)
+            match (self.only_origin(*name), other.only_origin(*name)) {
+                (Some(old), Some(new)) => old != new,
+                _ => false,
+            }
         })
+    }
+
+    fn only_origin(&self, name: u64) -> Option<u64> {
+        let mut origins = self.imports.iter().filter(|(imported, _)| *imported == name);
+        let (_, origin) = origins.next()?;
+        if origins.next().is_none() { Some(*origin) } else { None }
     }
 
     fn of(source: &Source) -> Result<Self, Skip> {
@@ -89,17 +90,12 @@ impl Fingerprints {
             imports: facts.semantics.imports.iter().map(origin).collect(),
             unparsed: facts.unparsed(),
         };
+        let is_in_import =
+            |byte| facts.semantics.imports.iter().any(|import| import.span.contains(byte));
         for Token { span, hash } in &details.tokens {
             let mut around = facts.indexes_outward(facts.enclosing_at(span.start));
             let sum = match around.find(|index| facts.numbered(*index).span.end >= span.end) {
-                None if facts
-                    .semantics
-                    .imports
-                    .iter()
-                    .any(|import| import.span.contains(span.start)) =>
-                {
-                    continue;
-                }
+                None if is_in_import(span.start) => continue,
                 None => &mut all.rest,
                 Some(index) => {
                     let (definition, header) =

@@ -31,7 +31,7 @@ pub enum ChangeKind {
 pub struct Change {
     pub kind: ChangeKind,
     pub old: Option<Version>,
-    pub new: Option<(Fingerprint, DefId)>,
+    pub new: Option<NewVersion>,
     /// It stands unchanged in another file now, which only matters to callers that were not told.
     pub has_only_moved: bool,
 }
@@ -41,6 +41,9 @@ pub struct Version {
     pub fingerprint: Fingerprint,
     pub file: SourceFile,
 }
+
+/// A definition as the working tree has it.
+type NewVersion = (Fingerprint, DefId);
 
 #[derive(Default)]
 pub struct Changes {
@@ -52,7 +55,7 @@ pub struct Changes {
 }
 
 /// One file, then and now.
-struct Versions {
+struct FileVersions {
     file: SourceFile,
     id: Option<FileId>,
     old: Option<Source>,
@@ -72,15 +75,15 @@ impl Changes {
         let mut files = Vec::new();
         for changed in git::changed_files(layout.root(), reference, &present, is_source)? {
             let file = described(snapshot, &changed);
-            match Versions::read(snapshot, file.clone(), changed.old) {
+            match FileVersions::read(snapshot, file.clone(), changed.old) {
                 Ok(versions) => files.extend(versions),
                 Err(skip) if snapshot.is_in_scope(&file) => gaps.add_skipped(&file.path, &skip),
                 Err(_) => {}
             }
         }
         // A change outside the folder is not listed, but may have brought a caller up to date.
-        let (files, outside): (Vec<Versions>, _) =
-            files.into_iter().partition(|it: &Versions| snapshot.is_in_scope(&it.file));
+        let (files, outside): (Vec<FileVersions>, _) =
+            files.into_iter().partition(|it: &FileVersions| snapshot.is_in_scope(&it.file));
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (versions, fingerprints) in files.iter().zip(fingerprints_of(snapshot, &files)) {
             match fingerprints {
@@ -92,21 +95,19 @@ impl Changes {
         }
         snapshot.project.cancellation.check()?;
         changes.add_moves(removed, added);
-        changes.old_texts = files
-            .into_iter()
-            .chain(outside)
-            .map(|file| (file.file.absolute, file.old.map(|old| old.text).unwrap_or_default()))
-            .collect();
+        for FileVersions { file, old, .. } in files.into_iter().chain(outside) {
+            changes.old_texts.insert(file.absolute, old.map(|old| old.text).unwrap_or_default());
+        }
         Ok(changes)
     }
 
     /// Definitions without a partner in their own file are left for [`Changes::add_moves`].
     fn compare(
         &mut self,
-        versions: &Versions,
+        versions: &FileVersions,
         old: Fingerprints,
         new: Fingerprints,
-        (removed, added): (&mut Vec<Version>, &mut Vec<(Fingerprint, DefId)>),
+        (removed, added): (&mut Vec<Version>, &mut Vec<NewVersion>),
         gaps: &mut Gaps,
     ) {
         if let Some(unparsed) = new.unparsed {
@@ -123,30 +124,36 @@ impl Changes {
             .into_iter()
             .map(|fingerprint| Version { fingerprint, file: versions.file.clone() })
             .collect();
-        let numbered = new.definitions.into_iter().zip(0..);
-        let new = numbered
-            .filter_map(|(fingerprint, index)| {
-                Some((fingerprint, DefId { file: versions.id?, index }))
-            })
-            .collect();
-        let (pairs, old, new) = pair_up(old, new);
-        pairs.into_iter().for_each(|(old, new)| self.add_pair(old, new, false));
+        let mut numbered = Vec::new();
+        if let Some(file) = versions.id {
+            for (fingerprint, index) in new.definitions.into_iter().zip(0..) {
+                numbered.push((fingerprint, DefId { file, index }));
+            }
+        }
+        let (pairs, old, new) = pair_up(old, numbered);
+        for (old, new) in pairs {
+            self.add_pair(old, new, false);
+        }
         removed.extend(old);
         added.extend(new);
     }
 
     /// A definition that leaves one file and turns up in another has moved, or its file was renamed.
-    fn add_moves(&mut self, removed: Vec<Version>, added: Vec<(Fingerprint, DefId)>) {
+    fn add_moves(&mut self, removed: Vec<Version>, added: Vec<NewVersion>) {
         let (pairs, removed, added) = pair_up(removed, added);
-        pairs.into_iter().for_each(|(old, new)| self.add_pair(old, new, true));
+        for (old, new) in pairs {
+            self.add_pair(old, new, true);
+        }
         let change = |kind, old, new| Change { kind, old, new, has_only_moved: false };
-        self.definitions
-            .extend(removed.into_iter().map(|old| change(ChangeKind::Removed, Some(old), None)));
-        self.definitions
-            .extend(added.into_iter().map(|new| change(ChangeKind::Added, None, Some(new))));
+        for old in removed {
+            self.definitions.push(change(ChangeKind::Removed, Some(old), None));
+        }
+        for new in added {
+            self.definitions.push(change(ChangeKind::Added, None, Some(new)));
+        }
     }
 
-    fn add_pair(&mut self, old: Version, new: (Fingerprint, DefId), has_moved: bool) {
+    fn add_pair(&mut self, old: Version, new: NewVersion, has_moved: bool) {
         // An attribute or an annotation is in the header too, but only a decorator changes calls.
         let is_only_annotated = old.fingerprint.signature == new.0.signature
             && !new.0.signature.ends_with('…')
@@ -163,14 +170,12 @@ impl Changes {
     }
 }
 
-type New = (Fingerprint, DefId);
-
 /// Pairs the definitions of one qualified name: first those that are the same, then those with
 /// the same header, and then the rest in order. It also returns those that are left on each side.
 fn pair_up(
     mut old: Vec<Version>,
-    mut new: Vec<New>,
-) -> (Vec<(Version, New)>, Vec<Version>, Vec<New>) {
+    mut new: Vec<NewVersion>,
+) -> (Vec<(Version, NewVersion)>, Vec<Version>, Vec<NewVersion>) {
     type Likeness = fn(&Fingerprint) -> (u64, u64);
     let likenesses: [Likeness; 3] = [|it| (it.header, it.body), |it| (it.header, 0), |_| (0, 0)];
     let mut pairs = Vec::new();
@@ -211,7 +216,7 @@ fn described(snapshot: &Snapshot, changed: &ChangedFile) -> SourceFile {
     }
 }
 
-impl Versions {
+impl FileVersions {
     /// `None` if the file is the same.
     fn read(
         snapshot: &Snapshot,
@@ -235,7 +240,7 @@ impl Versions {
 /// The old and the new fingerprints of each file. A version that does not exist has none.
 fn fingerprints_of(
     snapshot: &Snapshot,
-    files: &[Versions],
+    files: &[FileVersions],
 ) -> Vec<Result<[Fingerprints; 2], Skip>> {
     let key = |source: &Option<Source>| {
         source.as_ref().map_or(0, |source| {

@@ -122,24 +122,22 @@ impl<'a> Walker<'a> {
                     self.add(Expr::Item { of: value, index: index as u32 })
                 }
                 Pattern::Whole | Pattern::Positions => whole,
-                Pattern::Field => {
-                    let key = rule.owner.first(at).map(|key| text_of(key, self.text));
-                    key.map_or(ExprId::UNKNOWN, |name| {
+                Pattern::Field => match rule.owner.first(at) {
+                    Some(key) => {
+                        let name = text_of(key, self.text);
                         self.add(Expr::Member { of: value, name, space: Space::Value })
-                    })
-                }
+                    }
+                    None => ExprId::UNKNOWN,
+                },
                 Pattern::Variant => {
                     self.add(Expr::Payload { of: value, variant: whole, index: index as u16 })
                 }
                 Pattern::Ignored => ExprId::UNKNOWN,
             };
             if *part == node {
-                bound.extend(
-                    self.table
-                        .names_from(node, from)
-                        .into_iter()
-                        .map(|name| Bound { name, value: taken }),
-                );
+                for name in self.table.names_from(node, from) {
+                    bound.push(Bound { name, value: taken });
+                }
             } else {
                 self.destructure(*part, at, taken, depth + 1, bound);
             }
@@ -304,9 +302,10 @@ impl<'a> Walker<'a> {
 
     /// Binds the parameter that a closure has without listing it, as Kotlin's `it`.
     pub(super) fn bind_unwritten_parameter(&mut self, name: &'static str, closure: At) {
-        let value = self.passed_by(closure).map_or(ExprId::UNKNOWN, |(call, argument)| {
-            self.add(Expr::Passed { call, argument, parameter: 0 })
-        });
+        let value = match self.passed_by(closure) {
+            Some((call, argument)) => self.add(Expr::Passed { call, argument, parameter: 0 }),
+            None => ExprId::UNKNOWN,
+        };
         let binding = self.binding_after(closure.node, value, Binder::Inferred);
         self.locals.push(Local {
             name,

@@ -33,6 +33,10 @@ fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
 
+fn spans_lines(node: Node) -> bool {
+    node.start_position().row < node.end_position().row
+}
+
 impl<'a> Walker<'a> {
     /// `block` is the one around the function.
     pub(super) fn name_lambda(&mut self, lambda: At, block: Span) {
@@ -71,7 +75,7 @@ impl<'a> Walker<'a> {
     fn mark_holding_value(&mut self, lambda: Node) {
         let Some(index) = self.scope.enclosing.map(|index| index as usize) else { return };
         let header_end = lambda.start_byte() + self.lambda_header(lambda).len();
-        let is_long = self.spans_lines(lambda);
+        let is_long = spans_lines(lambda);
         let value = &mut self.facts.definitions[index];
         if value.kind.is_value() {
             value.shape.mark(Mark::HoldsFunction);
@@ -79,10 +83,6 @@ impl<'a> Walker<'a> {
                 header.own.end = header.own.end.min(header_end as u32);
             }
         }
-    }
-
-    fn spans_lines(&self, node: Node) -> bool {
-        node.start_position().row < node.end_position().row
     }
 
     /// Whether the node is a definition already.
@@ -131,7 +131,7 @@ impl<'a> Walker<'a> {
         else {
             return;
         };
-        if !self.spans_lines(lambda) || self.is_defining(holder.node) {
+        if !spans_lines(lambda) || self.is_defining(holder.node) {
             return;
         }
         let (name, byte) = match self.table.names_from(node, holder).as_slice() {

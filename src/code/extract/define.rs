@@ -41,9 +41,10 @@ impl<'a> Walker<'a> {
         if kind.is_value() && self.scope.context == Context::Function && !rule.is(Flag::EvenLocal) {
             for name in names.into_iter().filter(|name| !name.is_callable || rule.is(Flag::Dotted))
             {
-                let binder = match rule.is(Flag::Assigning) {
-                    true => Binder::Assignment,
-                    false => Binder::variable(is_typed),
+                let binder = if rule.is(Flag::Assigning) {
+                    Binder::Assignment
+                } else {
+                    Binder::variable(is_typed)
                 };
                 let binding = self.binding_after(at.node, value_of(name), binder);
                 self.bind_name(name, at, binding);

@@ -65,7 +65,9 @@ impl<'a> Walker<'a> {
         }
         locals::settle(&mut self.facts, &self.locals, &self.language.scoping);
         let Facts { definitions, semantics, .. } = &mut self.facts;
-        self.bare_names.iter().for_each(|call| settle_bare_name(*call, semantics));
+        for call in &self.bare_names {
+            settle_bare_name(*call, semantics);
+        }
         if !self.awaited_definitions.is_empty() {
             let defined: FxHashMap<_, _> =
                 definitions.iter().map(|found| found.place.byte).zip(0..).collect();
@@ -123,7 +125,9 @@ impl<'a> Walker<'a> {
 pub fn take_in_comments(definition: &mut Definition, runs: &[Span], text: &str) {
     let start = definition.span.start;
     let run = runs[..runs.partition_point(|run| run.start < start)].last();
-    if let Some(run) = run.filter(|run| are_adjacent(text, run.end, start)) {
+    if let Some(run) = run
+        && are_adjacent(text, run.end, start)
+    {
         definition.span.start = run.start;
         if definition.doc == Span::default() {
             definition.doc = Span { start: run.start, end: run.end.min(start) };
@@ -243,25 +247,18 @@ fn mark_namesakes(facts: &mut Facts, headers: &[Header], text: &str) {
     }
     let mut marks = Vec::new();
     for namesakes in by_name.values() {
-        let keys: Vec<_> = (namesakes.iter())
-            .map(|index| {
-                let definition = &facts.definitions[*index];
-                let name = xxh3_64(facts.qualified(definition).as_bytes());
-                let around =
-                    facts.lineage(definition).fold(name, |hash, (name, _)| digest(name, hash));
-                (
-                    name,
-                    digest(
-                        &definition.signature,
-                        digest(headers[*index].extension.of(text), around),
-                    ),
-                )
-            })
-            .collect();
+        let mut keys = Vec::with_capacity(namesakes.len());
         let mut counts = FxHashMap::<u64, u32>::default();
-        keys.iter()
-            .flat_map(|(name, header)| [name, header])
-            .for_each(|key| *counts.entry(*key).or_default() += 1);
+        for &index in namesakes {
+            let definition = &facts.definitions[index];
+            let name = xxh3_64(facts.qualified(definition).as_bytes());
+            let around = facts.lineage(definition).fold(name, |hash, (name, _)| digest(name, hash));
+            let around = digest(headers[index].extension.of(text), around);
+            let header = digest(&definition.signature, around);
+            *counts.entry(name).or_default() += 1;
+            *counts.entry(header).or_default() += 1;
+            keys.push((name, header));
+        }
         for (index, (name, header)) in namesakes.iter().zip(keys) {
             if counts[&name] > 1 {
                 let whole = || digest(facts.definitions[*index].span.of(text), header);
@@ -269,7 +266,9 @@ fn mark_namesakes(facts: &mut Facts, headers: &[Header], text: &str) {
             }
         }
     }
-    marks.into_iter().for_each(|(index, mark)| facts.definitions[index].mark = Some(mark));
+    for (index, mark) in marks {
+        facts.definitions[index].mark = Some(mark);
+    }
 }
 
 /// A hash that indentation and line ends do not change.

@@ -138,10 +138,12 @@ fn with_assignments_declared<'a>(locals: &[Local<'a>], facts: &Facts) -> Vec<Loc
         while open.pop_if(|scope| scope.end <= *declared_at).is_some() {}
         if binding.binder == Binder::Assignment {
             binding.binder = Binder::Inferred;
-            let outer = open.last().filter(|scope| {
-                scope.contains(*declared_at) && !is_sealed_off(facts, *declared_at, **scope)
-            });
-            binding.scope = outer.copied().unwrap_or(binding.scope);
+            if let Some(&outer) = open.last()
+                && outer.contains(*declared_at)
+                && !is_sealed_off(facts, *declared_at, outer)
+            {
+                binding.scope = outer;
+            }
         }
         if open.last() != Some(&binding.scope) {
             open.push(binding.scope);
@@ -384,14 +386,13 @@ fn is_in_inner_type(facts: &Facts, byte: u32, scope: Span) -> bool {
 /// Whether a local is a parameter in a type's header, and the type's member of that name is meant:
 /// the one that the parameter itself declares, or in a method any.
 fn yields_to_member(facts: &Facts, local: &Local, byte: u32) -> bool {
-    let around = facts.enclosing_at(local.binding.scope.start);
-    let is_its_scope = |index: &u32| {
-        let definition = facts.numbered(*index);
-        definition.kind.is_type()
-            && definition.span.end == local.binding.scope.end
-            && local.binding.scope.contains(definition.place.byte)
-    };
-    let Some(holder) = around.filter(is_its_scope) else { return false };
+    let scope = local.binding.scope;
+    let Some(holder) = facts.enclosing_at(scope.start) else { return false };
+    let around = facts.numbered(holder);
+    if !around.kind.is_type() || around.span.end != scope.end || !scope.contains(around.place.byte)
+    {
+        return false;
+    }
     facts.children_named(Some(holder), local.name).iter().any(|member| {
         facts.numbered(*member).place.byte == local.declared_at
             || facts.function_around(facts.enclosing_at(byte)).is_some()

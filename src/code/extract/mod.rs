@@ -78,7 +78,9 @@ impl Source {
             None => walker.walk(&tree),
         }
         drop(tree);
-        simplified.inspect(|simplified| walker.hidden_words(simplified));
+        if let Some(simplified) = simplified {
+            walker.hidden_words(&simplified);
+        }
         walker.check_room()?;
         // A macro's body whose parse was stopped would be cached as one that does not parse.
         if self.cancellation.is_requested() {

@@ -34,7 +34,9 @@ impl<'a> Walker<'a> {
         let imports = &mut self.facts.semantics.imports;
         let known = imports.len();
         read(at.node, self.text, imports);
-        imports[known..].iter_mut().for_each(|import| import.enclosing = self.scope.enclosing);
+        for import in &mut imports[known..] {
+            import.enclosing = self.scope.enclosing;
+        }
     }
 
     fn take_note(&mut self, note: Note, rule: &Rule, at: At, first_defined: usize) {
@@ -49,24 +51,7 @@ impl<'a> Walker<'a> {
             }
             Note::Narrow | Note::Test => self.amend(rule, at, Binder::Narrowing),
             Note::Fill => self.amend(rule, at, Binder::Filling),
-            Note::Expect => {
-                let wanted = match self.type_or_value(rule, at) {
-                    Some((wanted, _)) => Some(wanted),
-                    None if rule.types.is_empty() => self
-                        .passed_by(at)
-                        .map(|(call, argument)| self.add(Expr::Wanted { call, argument })),
-                    None => None,
-                };
-                if let Some(wanted) = wanted {
-                    let call = self.lower_at(at, Mode::Value);
-                    let is_unwrapped = rule.name.first(at).is_some();
-                    self.facts.semantics.expectations.push(Expectation {
-                        call,
-                        wanted,
-                        is_unwrapped,
-                    });
-                }
-            }
+            Note::Expect => self.add_expectation(rule, at),
             Note::Bound => self.amend(rule, at, Binder::Bound),
             Note::TypeVariable => drop(self.bind_type_parameter(rule, at)),
             Note::OwnSelf => self.bind_own_self(rule, at),
@@ -87,18 +72,7 @@ impl<'a> Walker<'a> {
                     self.results.entry(function.index).or_default().extend(value);
                 }
             }
-            Note::Inherit => {
-                if let Some(index) = self.scope.enclosing {
-                    // A mixin comes before the bases that the header names.
-                    let mut bases = self.lower_all(&rule.types, at, Mode::Type);
-                    for mixin in self.lower_all(&rule.value, at, Mode::Type) {
-                        bases.push(self.add(Expr::TypeOf(mixin)));
-                    }
-                    let shape = &mut self.facts.definitions[index as usize].shape;
-                    bases.extend(self.facts.semantics.list(shape.bases));
-                    shape.bases = self.facts.semantics.add_list(&bases);
-                }
-            }
+            Note::Inherit => self.add_bases(rule, at),
             Note::Extends => {
                 let owner = self.lower_any(&rule.types, at, Mode::Type).unwrap_or_default();
                 for found in &mut self.facts.definitions[first_defined..] {
@@ -114,11 +88,38 @@ impl<'a> Walker<'a> {
             }
             Note::Quoted => self.add_prose(span),
             Note::Mark(mark) => {
-                self.facts.definitions[first_defined..]
-                    .iter_mut()
-                    .for_each(|found| found.shape.mark(mark));
+                for found in &mut self.facts.definitions[first_defined..] {
+                    found.shape.mark(mark);
+                }
             }
         }
+    }
+
+    /// Notes the type that the place of a call asks of its result.
+    fn add_expectation(&mut self, rule: &Rule, at: At) {
+        let wanted = match self.type_or_value(rule, at) {
+            Some((wanted, _)) => wanted,
+            None if rule.types.is_empty() => {
+                let Some((call, argument)) = self.passed_by(at) else { return };
+                self.add(Expr::Wanted { call, argument })
+            }
+            None => return,
+        };
+        let call = self.lower_at(at, Mode::Value);
+        let is_unwrapped = rule.name.first(at).is_some();
+        self.facts.semantics.expectations.push(Expectation { call, wanted, is_unwrapped });
+    }
+
+    /// Gives the type around more bases. A mixin comes before those that the header names.
+    fn add_bases(&mut self, rule: &Rule, at: At) {
+        let Some(index) = self.scope.enclosing else { return };
+        let mut bases = self.lower_all(&rule.types, at, Mode::Type);
+        for mixin in self.lower_all(&rule.value, at, Mode::Type) {
+            bases.push(self.add(Expr::TypeOf(mixin)));
+        }
+        let shape = &mut self.facts.definitions[index as usize].shape;
+        bases.extend(self.facts.semantics.list(shape.bases));
+        shape.bases = self.facts.semantics.add_list(&bases);
     }
 
     /// Notes something about a name that is declared elsewhere.
@@ -178,18 +179,11 @@ impl<'a> Walker<'a> {
                 names.push((name, self.add(Expr::TypeOf(value))));
             }
         }
-        self.locals.extend(names.into_iter().map(|(name, value)| Local {
-            name,
-            declared_at: scope.start,
-            repeat: Span::default(),
-            binding: Binding {
-                value,
-                binder: Binder::OwnSelf,
-                from: scope.start,
-                scope,
-                branch: scope,
-            },
-        }));
+        for (name, value) in names {
+            let (binder, from) = (Binder::OwnSelf, scope.start);
+            let binding = Binding { value, binder, from, scope, branch: scope };
+            self.locals.push(Local { name, declared_at: from, repeat: Span::default(), binding });
+        }
     }
 
     /// Spans with nothing but blanks between them are joined, which keeps the list short.
@@ -198,16 +192,10 @@ impl<'a> Walker<'a> {
             return;
         }
         let prose = &mut self.facts.semantics.prose;
+        let is_blank = |start, end| Span { start, end }.of(self.text).trim_ascii_start().is_empty();
         match prose.last_mut() {
             Some(last) if span.start < last.start => {}
-            Some(last)
-                if (Span { start: last.end, end: span.start })
-                    .of(self.text)
-                    .trim_ascii_start()
-                    .is_empty() =>
-            {
-                last.end = last.end.max(span.end)
-            }
+            Some(last) if is_blank(last.end, span.start) => last.end = last.end.max(span.end),
             _ => prose.push(span),
         }
     }

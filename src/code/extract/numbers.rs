@@ -15,7 +15,9 @@ pub fn without_tables(text: &[u8]) -> Option<Vec<u8>> {
         let (length, looked_at) = run_at(&text[start..]);
         if length >= LEAST_RUN_BYTES {
             let run = &mut thinned.get_or_insert_with(|| text.to_vec())[start..][..length];
-            run.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            for line in run.split_mut(|byte| *byte == b'\n') {
+                line.fill(b' ');
+            }
         }
         // A long item that was given up is not searched again, which keeps the time linear.
         at = start + looked_at;

@@ -129,9 +129,10 @@ pub fn change_indexes<'a>(
             facts.semantics.replace(id, renumbered(index).map_or(Expr::Unknown, Expr::Defined));
         }
     }
-    facts
-        .semantics
-        .routes
-        .retain_mut(|route| renumbered(route.index).map(|index| route.index = index).is_some());
+    facts.semantics.routes.retain_mut(|route| {
+        let Some(index) = renumbered(route.index) else { return false };
+        route.index = index;
+        true
+    });
     facts.forget_indexes();
 }

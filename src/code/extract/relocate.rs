@@ -89,7 +89,9 @@ fn renumber(details: &mut Details, is_kept: &[bool]) {
     let mut order: Vec<_> = (0..old.len()).filter(|index| is_kept[*index]).collect();
     order.sort_by_key(|index| (old[*index].span.start, std::cmp::Reverse(old[*index].span.end)));
     let mut numbers = vec![None; old.len()];
-    order.iter().zip(0..).for_each(|(index, number)| numbers[*index] = Some(number));
+    for (index, number) in order.iter().zip(0..) {
+        numbers[*index] = Some(number);
+    }
     // What lay in a dropped definition now lies in the one around that.
     for (index, Definition { enclosing, .. }) in old.iter().enumerate() {
         if !is_kept[index] {

@@ -150,10 +150,12 @@ impl Walker<'_> {
         // Another rule may know the call's result better, as that for a cast does.
         let is_own_rule =
             || self.lowering_rule(at, Mode::Value).is_some_and(|first| std::ptr::eq(first, rule));
-        let expr = match self.wants_semantics() {
-            false => ExprId::UNKNOWN,
-            true if is_own_rule() => self.lower_at(at, Mode::Value),
-            true => self.lower_call(rule, at),
+        let expr = if !self.wants_semantics() {
+            ExprId::UNKNOWN
+        } else if is_own_rule() {
+            self.lower_at(at, Mode::Value)
+        } else {
+            self.lower_call(rule, at)
         };
         let spellings = [
             (Flag::Implicit, Spelling::Implicit),
@@ -165,8 +167,11 @@ impl Walker<'_> {
         let spelling = flagged.map_or(Spelling::Named, |(_, spelling)| spelling);
         let place = self.lines.place(start);
         let call = Call { name, place, enclosing: self.scope.enclosing, spelling, expr };
-        let may_be_variable = rule.is(Flag::Unbound) || rule.is(Flag::Bare);
-        if may_be_variable { &mut self.bare_calls } else { &mut self.facts.calls }.push(call);
+        if rule.is(Flag::Unbound) || rule.is(Flag::Bare) {
+            self.bare_calls.push(call);
+        } else {
+            self.facts.calls.push(call);
+        }
         Some(())
     }
 }

@@ -155,11 +155,9 @@ impl<'p> Snapshot<'p> {
         text: &str,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
-        let load = || match self.store.cached_facts(
-            file.position(),
-            || Some(text.to_owned()),
-            Part::Whole,
-        ) {
+        let cached =
+            || self.store.cached_facts(file.position(), || Some(text.to_owned()), Part::Whole);
+        let load = || match cached() {
             Some(loaded) => Ok(Some(loaded)),
             None => self.load(file, Wanted::All),
         };
@@ -173,7 +171,9 @@ impl<'p> Snapshot<'p> {
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
         let slot = &self.loaded[file.position()];
-        if let Some(kept) = slot.get().filter(|kept| !kept.is_empty()) {
+        if let Some(kept) = slot.get()
+            && !kept.is_empty()
+        {
             return Ok(Some(visit(kept.facts())));
         }
         let Some(loaded) = load()? else { return Ok(None) };

@@ -39,6 +39,8 @@ pub fn with_line_feeds(text: String) -> String {
         return text;
     }
     let mut mended = text.clone();
-    lone_returns().for_each(|at| mended.replace_range(at..=at, "\n"));
+    for at in lone_returns() {
+        mended.replace_range(at..=at, "\n");
+    }
     mended
 }

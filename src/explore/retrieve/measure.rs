@@ -93,7 +93,9 @@ impl Scales {
                 counts.definers +=
                     usize::from((usage.names_code || usage.names_value) && !file.in_path.is_test);
             }
-            path_terms(file).for_each(|term| counts[term].paths += 1);
+            for term in path_terms(file) {
+                counts[term].paths += 1;
+            }
         }
         let units = files.iter().map(|file| file.totals.units as usize).sum();
         let length: f32 = files.iter().map(|file| file.totals.length as f32).sum();
@@ -195,12 +197,10 @@ impl Scales {
             let size = UNIT.size_factor(f32::from(unit.length) / USUAL_UNIT_LENGTH);
             let (mut fit, mut name_terms) = (path_fit, 0.0);
             for hit in hits {
-                let (term, in_name) =
-                    (hit.term as usize, f32::from(hit.posting.role != Role::Nothing));
-                let (base, own) = (
-                    from_path(file, term),
-                    f32::from(hit.posting.count) / size + IN_NAME * in_name,
-                );
+                let term = hit.term as usize;
+                let in_name = f32::from(hit.posting.role != Role::Nothing);
+                let base = from_path(file, term);
+                let own = f32::from(hit.posting.count) / size + IN_NAME * in_name;
                 self.add_text(&mut fit, term, UNIT.saturate(base + own) - UNIT.saturate(base));
                 fit.name += self.terms[term].in_unit * in_name;
                 fit.mention += self.terms[term].as_name * f32::from(hit.posting.role == Role::Name);

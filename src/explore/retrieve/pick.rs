@@ -26,7 +26,9 @@ pub fn places(
         let score = fit.text + fit.title + fit.name / 2.0 + fit.mention * 2.0;
         match unit {
             TOP_LEVEL => top_level = score,
-            _ => scores.get_mut(unit as usize - 1).into_iter().for_each(|slot| *slot = score),
+            // The file may have changed since it was ranked.
+            _ if unit as usize > scores.len() => {}
+            _ => scores[unit as usize - 1] = score,
         }
     }
     let most = scores.iter().copied().fold(1.0, f32::max);
@@ -42,16 +44,16 @@ pub fn places(
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = scored.first().map_or(0.0, |(score, _)| *score);
     // The top level always has the imports' words, so it must win clearly.
-    if best * 2.0 < top_level || (scored.is_empty() && facts.definitions.is_empty()) {
+    if best * 2.0 < top_level || facts.definitions.is_empty() {
         return best_line(file, query).into_iter().collect();
     }
-    let near_best = scored
-        .iter()
-        .take_while(|(score, _)| *score >= best * RUNNER_UP)
-        .map(|(_, definition)| *definition);
+    let location = |definition| Location::of(&file.path, facts, definition);
     // If only the path matched, the file's first definition stands for it.
-    let chosen = near_best.chain(facts.definitions.first().filter(|_| scored.is_empty()));
-    chosen.take(3).map(|definition| Location::of(&file.path, facts, definition)).collect()
+    if scored.is_empty() {
+        return vec![location(&facts.definitions[0])];
+    }
+    let near_best = scored.iter().take_while(|(score, _)| *score >= best * RUNNER_UP);
+    near_best.take(3).map(|(_, definition)| location(definition)).collect()
 }
 
 /// A factor for what terms cannot tell: the kind of definition, and its exact spelling.

@@ -131,8 +131,10 @@ impl<'q> Query<'q> {
                 {
                     self.phrases.push(Phrase { first, second: position, weight: emphasis.weight });
                 }
-                for synonym in wording::synonyms(term).filter(|_| is_plain) {
-                    self.add(synonym, emphasis.times(share * SYNONYM));
+                if is_plain {
+                    for synonym in wording::synonyms(term) {
+                        self.add(synonym, emphasis.times(share * SYNONYM));
+                    }
                 }
             }
             if let Some(previous) = previous_word.replace(text) {

@@ -79,7 +79,9 @@ impl Word {
             let whole =
                 if self.read_parts(word) > 1 { Some(term(&word.replace('_', ""))) } else { None };
             let mut parts = ShortWord::default().parts;
-            parts.iter_mut().zip(&self.parts).for_each(|(kept, part)| *kept = *part);
+            for (kept, part) in parts.iter_mut().zip(&self.parts) {
+                *kept = *part;
+            }
             ShortWord { parts, count: self.parts.len() as u32, whole }
         };
         let known = RECENT_WORDS.with_borrow_mut(|recent| recent.get_or_make(word, make));
@@ -87,7 +89,7 @@ impl Word {
         match known.parts.get(..known.count as usize) {
             Some(parts) => {
                 self.parts.clear();
-                parts.iter().for_each(|part| self.parts.push(*part));
+                self.parts.extend(parts);
             }
             None => {
                 self.read_parts(word);
@@ -170,12 +172,13 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     // Code names a thing after what it does: a question about parsing is about the parser,
     // and one about slugs is about `slugify`.
     let doer = ["er", "or", "ifi"].iter().find_map(|ending| stem.strip_suffix(ending));
-    match doer.filter(|action| action.len() > 3).map(|action| (action, action.as_bytes())) {
-        Some((action, [.., a, b])) if a == b && b"bdgmnprt".contains(b) => {
+    let Some(action) = doer else { return stem };
+    match action.as_bytes() {
+        _ if action.len() <= 3 => stem,
+        [.., a, b] if a == b && b"bdgmnprt".contains(b) => {
             action[..action.len() - 1].to_owned().into()
         }
-        Some((action, _)) => action.to_owned().into(),
-        None => stem,
+        _ => action.to_owned().into(),
     }
 }
 

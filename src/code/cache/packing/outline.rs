@@ -9,10 +9,14 @@ pub fn outline<'a>(coder: &mut Coder<'a, impl Bits<'a>>, facts: &mut Facts<'a>) 
     coder.literal(&mut facts.language);
     definitions(coder, &mut facts.definitions);
     if let Some(Place { byte, line, col }) = coder.optional(&mut facts.first_error) {
-        [byte, line, col].into_iter().for_each(|number| coder.small(number));
+        for number in [byte, line, col] {
+            coder.small(number);
+        }
     }
     coder.flag(&mut facts.is_surely_valid);
-    coder.items(&mut facts.cells).iter_mut().for_each(|start| coder.byte(start));
+    for start in coder.items(&mut facts.cells) {
+        coder.byte(start);
+    }
 }
 
 /// All but their expressions.
@@ -35,9 +39,10 @@ pub fn definitions<'a>(coder: &mut Coder<'a, impl Bits<'a>>, list: &mut Vec<Defi
         } = definition;
         coder.optional_index(enclosing, previous.enclosing);
         let is_in_previous = enclosing.is_some_and(|outer| outer as usize + 1 == index);
-        let (byte_before, line_before) = match is_in_previous {
-            true => (previous.place.byte, previous.place.line),
-            false => (previous.span.end, previous.end_line),
+        let (byte_before, line_before) = if is_in_previous {
+            (previous.place.byte, previous.place.line)
+        } else {
+            (previous.span.end, previous.end_line)
         };
         coder.near(&mut span.start, byte_before, 4);
         coder.after(&mut place.byte, span.start, 3);

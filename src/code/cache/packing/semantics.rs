@@ -91,7 +91,9 @@ pub fn semantics<'a, B: Bits<'a>>(mut coder: Coder<'a, B>, facts: &mut Facts<'a>
         exprs.expr(target);
         exprs.coder.flag(is_handler);
     }
-    exprs.coder.items(renaming_entries).iter_mut().for_each(|entry| exprs.expr(entry));
+    for entry in exprs.coder.items(renaming_entries) {
+        exprs.expr(entry);
+    }
     *table = exprs.table;
     exprs.coder.bits
 }

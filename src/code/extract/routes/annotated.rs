@@ -22,8 +22,10 @@ impl<'a> Walker<'a> {
         // Without a prefix from a class, only the path tells `@app.patch` from `@mock.patch`.
         if matches!(rule.effect, Effect::Endpoint) && !rule.is_relative {
             paths.retain(|path| path.suits(reading, &router) || path.text.is_empty());
-            reading.call.receiver?;
-            if paths.is_empty() || !router.is_plausible(reading.framework) {
+            if reading.call.receiver.is_none()
+                || paths.is_empty()
+                || !router.is_plausible(reading.framework)
+            {
                 return None;
             }
         }

@@ -19,14 +19,12 @@ impl WrittenPath<'_> {
         let is_rooted = self.text.starts_with('/');
         let is_relative = reading.rule.is_relative || router.is_certain;
         let is_pattern = self.text.starts_with(['*', '{']) || self.text.starts_with("${");
-        match self.is_spelt {
-            true if self.text.contains("://") => false,
-            true => {
-                is_rooted || is_relative || is_pattern && router.is_plausible(reading.framework)
-            }
+        if !self.is_spelt {
             // Where the path is not the first argument, a name there may be a middleware's.
-            false => router.is_certain && reading.rule.needs.is_empty(),
+            return router.is_certain && reading.rule.needs.is_empty();
         }
+        !self.text.contains("://")
+            && (is_rooted || is_relative || is_pattern && router.is_plausible(reading.framework))
     }
 }
 
@@ -110,21 +108,16 @@ impl<'a> Walker<'a> {
             None => Handler::default(),
         };
         // As the argument of a call in a chain, it describes the definition that the chain makes.
-        let is_argument = reading
-            .at
-            .ancestors
-            .iter()
-            .rev()
-            .take(3)
-            .any(|outer| self.part(*outer) == Some(CallPart::Carrier));
+        let mut around = reading.at.outward().take(3);
+        let is_argument = around.any(|outer| self.part(outer.node) == Some(CallPart::Carrier));
         if written.is_none() && is_argument && !reading.rule.names.is_empty() {
             return self.describe_enclosing(verbs, path, reading);
         }
         let first = self.routing.routes.len();
         self.add_routes(&verbs, &router, path, span, &handler);
-        self.routing.routes[first..]
-            .iter_mut()
-            .for_each(|it| it.definition.key = reading.call.name);
+        for route in &mut self.routing.routes[first..] {
+            route.definition.key = reading.call.name;
+        }
         Some(())
     }
 

@@ -65,9 +65,10 @@ impl<'a> Walker<'a> {
         let is_shallow = outer.is_shallow || self.is_shallow(reading);
         let own_path = self.option(reading, "path").unwrap_or(name);
         let collection = self.joined(prefix, own_path);
-        let item_base = match is_shallow && !is_single {
-            true => self.joined(outer.shallow_prefix, own_path),
-            false => collection,
+        let item_base = if is_shallow && !is_single {
+            self.joined(outer.shallow_prefix, own_path)
+        } else {
+            collection
         };
         let member = self.joined(item_base, &segment(resources.item, name));
         let controller = if is_single { self.composed.keep(plural(name)) } else { name };

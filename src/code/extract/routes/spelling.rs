@@ -28,9 +28,10 @@ pub fn singular(name: &str) -> String {
     if let Some(stem) = name.strip_suffix("ies") {
         return format!("{stem}y");
     }
-    let stem = match ["sses", "uses", "xes", "ches", "shes"].iter().any(|end| name.ends_with(end)) {
-        true => name.strip_suffix("es"),
-        false => name.strip_suffix('s'),
+    let stem = if ["sses", "uses", "xes", "ches", "shes"].iter().any(|end| name.ends_with(end)) {
+        name.strip_suffix("es")
+    } else {
+        name.strip_suffix('s')
     };
     stem.unwrap_or(name).to_owned()
 }
