@@ -1,6 +1,6 @@
 //! Records that are made from a file's text and definitions, so that no file is parsed twice.
 
-use super::packing::{LoadedFacts, Part};
+use super::packing::{LoadedFacts, RecordPart};
 use super::scan::Visited;
 use super::store::{FACTS, OpenStore, Store};
 use super::words::Wanted;
@@ -66,7 +66,7 @@ impl<'a> Digests<'a> {
 
     pub fn outlined(&self, position: usize) -> Result<Outlined, Skip> {
         let file = &self.listing.files[position];
-        let loaded = self.facts.facts(position, file, Wanted::All, Part::Outline)?;
+        let loaded = self.facts.facts(position, file, Wanted::All, RecordPart::Outline)?;
         let is_embedding = file.language.is_some_and(|language| language.embedding.is_some());
         Ok(Outlined {
             loaded: loaded.unwrap_or_else(LoadedFacts::empty),

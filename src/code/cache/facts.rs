@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use tracing::{debug, info};
 
-use super::packing::{LoadedFacts, Part, pack};
-use super::segment::Content;
+use super::packing::{LoadedFacts, RecordPart, pack};
+use super::segment::EntryContent;
 use super::store::{OpenStore, words_of};
 use super::words::{Wanted, WordFilter};
 use crate::code::extract::Depth;
@@ -21,10 +21,10 @@ impl OpenStore<'_> {
         position: usize,
         file: &SourceFile,
         wanted: Wanted,
-        part: Part,
+        part: RecordPart,
     ) -> Result<Option<LoadedFacts>, Skip> {
         let entry = self.entries.get(position).map(|(_, entry)| entry);
-        if let Some(Content::Refused(refusal)) = entry.map(|entry| entry.content) {
+        if let Some(EntryContent::Refused(refusal)) = entry.map(|entry| entry.content) {
             return refuse(file, wanted, refusal);
         }
         if let Some(loaded) =
@@ -47,13 +47,13 @@ impl OpenStore<'_> {
         match source.and_then(|source| Ok((record_of(&source)?, source.text))) {
             Ok((record, text)) => {
                 debug!(file = file.path, bytes = file.size, took = ?started.elapsed(), "parsed");
-                self.learn(position, file.stamp, words, Content::Record(record.clone()));
+                self.learn(position, file.stamp, words, EntryContent::Record(record.clone()));
                 Ok(LoadedFacts::unpack(record, text, part))
             }
             Err(cause) => {
                 info!(file = file.path, ?cause, "skipped");
                 if let Skip::Refused(refusal) = cause {
-                    self.learn(position, file.stamp, words, Content::Refused(refusal));
+                    self.learn(position, file.stamp, words, EntryContent::Refused(refusal));
                 }
                 Err(cause)
             }
@@ -65,7 +65,7 @@ impl OpenStore<'_> {
         &self,
         position: usize,
         text: impl FnOnce() -> Option<String>,
-        part: Part,
+        part: RecordPart,
     ) -> Option<LoadedFacts> {
         LoadedFacts::unpack(self.cached_record(position)?, text()?, part)
     }
@@ -74,7 +74,7 @@ impl OpenStore<'_> {
     pub fn prelude_facts(&self, number: usize) -> LoadedFacts {
         let source = PRELUDES[number].source();
         let record = self.record_of(self.fresh_words.len() + number, || record_of(&source));
-        let unpack = |record| LoadedFacts::unpack(record, source.text, Part::Whole);
+        let unpack = |record| LoadedFacts::unpack(record, source.text, RecordPart::Whole);
         record.ok().and_then(unpack).unwrap_or_else(LoadedFacts::empty)
     }
 }

@@ -16,7 +16,7 @@ mod word_hashes;
 mod words;
 
 pub use digest::{Digests, Outlined};
-pub use packing::{LoadedFacts, Part};
+pub use packing::{LoadedFacts, RecordPart};
 pub(super) use store::{FACTS, OpenStore, Store, TEXTS};
 pub(super) use words::Probe;
 pub use word_hashes::is_word_byte;

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::packing::Part;
+use super::packing::RecordPart;
 use super::store::FACTS;
 use super::words::Wanted;
-use crate::code::extract::{Depth, Details};
+use crate::code::extract::{Depth, Extracted};
 use crate::code::gaps::Unparsed;
 use crate::code::{Facts, Gaps, Listing, Project, Skip, Source, SourceFile};
 use crate::error::Result;
@@ -35,7 +35,7 @@ impl Project {
         visit: impl Fn(&SourceFile, &Facts) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
-        self.scan_facts(listing, wanted, Part::Outline, visit, sink)
+        self.scan_facts(listing, wanted, RecordPart::Outline, visit, sink)
     }
 
     /// The same for any part of the files' facts.
@@ -43,7 +43,7 @@ impl Project {
         &self,
         listing: &Listing,
         wanted: Wanted,
-        part: Part,
+        part: RecordPart,
         visit: impl Fn(&SourceFile, &Facts) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
@@ -69,7 +69,7 @@ impl Project {
         &self,
         listing: &Listing,
         wanted: Wanted,
-        visit: impl Fn(&SourceFile, &Source, &Details) -> Option<T> + Sync,
+        visit: impl Fn(&SourceFile, &Source, &Extracted) -> Option<T> + Sync,
         sink: impl FnMut(T) -> Result<()>,
     ) -> Result<Gaps> {
         let step = |_, file: &SourceFile| {

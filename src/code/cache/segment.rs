@@ -20,38 +20,38 @@ const EXTENSION: &str = "segment";
 
 /// What is known of one version of one source file.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Entry<'a, R = Location> {
+pub struct SegmentEntry<'a, R = RecordLocation> {
     /// The hash of the file's path.
     #[serde(with = "postcard::fixint::le")]
     pub key: u64,
     #[serde(with = "postcard::fixint::le")]
     pub stamp: u64,
     pub words: &'a [u8],
-    pub content: Content<R>,
+    pub content: EntryContent<R>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Content<R> {
+pub enum EntryContent<R> {
     Refused(Refusal),
     /// No question has needed more than the file's words yet.
     Unparsed,
     Record(R),
 }
 
-impl<R> Content<R> {
+impl<R> EntryContent<R> {
     /// The same content with its record in another form.
-    pub fn map<'s, T>(&'s self, convert: impl FnOnce(&'s R) -> T) -> Content<T> {
+    pub fn map<'s, T>(&'s self, convert: impl FnOnce(&'s R) -> T) -> EntryContent<T> {
         match self {
-            Self::Refused(refusal) => Content::Refused(*refusal),
-            Self::Unparsed => Content::Unparsed,
-            Self::Record(record) => Content::Record(convert(record)),
+            Self::Refused(refusal) => EntryContent::Refused(*refusal),
+            Self::Unparsed => EntryContent::Unparsed,
+            Self::Record(record) => EntryContent::Record(convert(record)),
         }
     }
 }
 
 /// Where a record lies in its segment.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Location {
+pub struct RecordLocation {
     offset: u64,
     pub length: u32,
     #[serde(with = "postcard::fixint::le")]
@@ -87,12 +87,12 @@ impl Segment {
     }
 
     /// `None` if the index is damaged.
-    pub fn entries(&self) -> Option<Vec<Entry<'_>>> {
+    pub fn entries(&self) -> Option<Vec<SegmentEntry<'_>>> {
         postcard::from_bytes(&self.index).ok()
     }
 
     /// `None` if the record is damaged.
-    pub fn record(&self, location: Location) -> Option<Vec<u8>> {
+    pub fn record(&self, location: RecordLocation) -> Option<Vec<u8>> {
         read_checked(&self.file, location)
     }
 }
@@ -103,10 +103,10 @@ fn read_index(file: &File, size: u64) -> Option<Vec<u8>> {
     platform::read_at(file, &mut trailer, end).ok()?;
     let length = u32::from_le_bytes(*trailer.first_chunk()?);
     let checksum = u32::from_le_bytes(*trailer.last_chunk()?);
-    read_checked(file, Location { offset: end.checked_sub(length.into())?, length, checksum })
+    read_checked(file, RecordLocation { offset: end.checked_sub(length.into())?, length, checksum })
 }
 
-fn read_checked(file: &File, location: Location) -> Option<Vec<u8>> {
+fn read_checked(file: &File, location: RecordLocation) -> Option<Vec<u8>> {
     let mut bytes = vec![0; location.length as usize];
     platform::read_at(file, &mut bytes, location.offset).ok()?;
     if checksum(&bytes) == location.checksum { Some(bytes) } else { None }
@@ -116,33 +116,33 @@ pub fn checksum(bytes: &[u8]) -> u32 {
     xxh3_64(bytes) as u32
 }
 
-pub struct Writer<'a> {
+pub struct SegmentWriter<'a> {
     folder: &'a Path,
     file: BufWriter<NamedTempFile>,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<SegmentEntry<'a>>,
     pub written: u64,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SegmentWriter<'a> {
     pub fn create(folder: &'a Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let file = BufWriter::with_capacity(1 << 16, NamedTempFile::new_in(folder)?);
         Ok(Self { folder, file, entries: Vec::new(), written: 0 })
     }
 
-    pub fn add(&mut self, entry: Entry<'a, &[u8]>) -> io::Result<()> {
-        let Entry { key, stamp, words, content } = entry;
+    pub fn add(&mut self, entry: SegmentEntry<'a, &[u8]>) -> io::Result<()> {
+        let SegmentEntry { key, stamp, words, content } = entry;
         let offset = self.written;
-        if let Content::Record(bytes) = content {
+        if let EntryContent::Record(bytes) = content {
             self.file.write_all(bytes)?;
             self.written += bytes.len() as u64;
         }
-        let locate = |bytes: &&[u8]| Location {
+        let locate = |bytes: &&[u8]| RecordLocation {
             offset,
             length: bytes.len() as u32,
             checksum: checksum(bytes),
         };
-        self.entries.push(Entry { key, stamp, words, content: content.map(locate) });
+        self.entries.push(SegmentEntry { key, stamp, words, content: content.map(locate) });
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use tracing::warn;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::index::{self, CurrentEntries, FILES_PER_TASK};
-use super::segment::{Content, Entry, Segment, Writer};
+use super::segment::{EntryContent, Segment, SegmentEntry, SegmentWriter};
 use super::upkeep;
 use super::words::{Precision, Probe, WordFilter};
 use crate::code::languages::PRELUDES;
@@ -99,17 +99,17 @@ pub struct OpenStore<'a> {
     pub(super) fresh_words: Vec<OnceLock<WordFilter>>,
     keys: Vec<u64>,
     is_whole: bool,
-    unsaved: Mutex<Vec<Learnt>>,
+    unsaved: Mutex<Vec<UnsavedEntry>>,
     unsaved_bytes: AtomicUsize,
     has_written: AtomicBool,
 }
 
 /// An entry that is still to be written.
-struct Learnt {
+struct UnsavedEntry {
     key: u64,
     stamp: u64,
     words: WordFilter,
-    content: Content<Vec<u8>>,
+    content: EntryContent<Vec<u8>>,
 }
 
 impl OpenStore<'_> {
@@ -121,7 +121,7 @@ impl OpenStore<'_> {
         let read = || {
             let Ok(content) = file.content() else { return WordFilter::default() };
             let words = words_of(file, &content);
-            self.learn(position, file.stamp, words.clone(), Content::Unparsed);
+            self.learn(position, file.stamp, words.clone(), EntryContent::Unparsed);
             words
         };
         probe.is_empty() || probe.passes(&self.fresh_words[position].get_or_init(read).0)
@@ -138,7 +138,7 @@ impl OpenStore<'_> {
             return Ok(bytes);
         }
         let bytes = build()?;
-        self.learn(position, stamp, WordFilter::default(), Content::Record(bytes.clone()));
+        self.learn(position, stamp, WordFilter::default(), EntryContent::Record(bytes.clone()));
         Ok(bytes)
     }
 
@@ -153,7 +153,7 @@ impl OpenStore<'_> {
 
     pub(super) fn cached_record(&self, position: usize) -> Option<Vec<u8>> {
         let (segment, entry) = self.entries.get(position)?;
-        let Content::Record(location) = entry.content else { return None };
+        let EntryContent::Record(location) = entry.content else { return None };
         segment.record(location)
     }
 
@@ -162,12 +162,12 @@ impl OpenStore<'_> {
         position: usize,
         stamp: Option<u64>,
         words: WordFilter,
-        content: Content<Vec<u8>>,
+        content: EntryContent<Vec<u8>>,
     ) {
         let (Some(stamp), Some(_)) = (stamp, &self.folder) else { return };
-        let bytes =
-            words.0.len() + if let Content::Record(bytes) = &content { bytes.len() } else { 0 };
-        let learnt = Learnt { key: self.keys[position], stamp, words, content };
+        let bytes = words.0.len()
+            + if let EntryContent::Record(bytes) = &content { bytes.len() } else { 0 };
+        let learnt = UnsavedEntry { key: self.keys[position], stamp, words, content };
         self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).push(learnt);
         if self.unsaved_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > UNSAVED_BYTES {
             self.save();
@@ -218,11 +218,11 @@ pub(super) fn words_of(file: &SourceFile, content: &FileContent) -> WordFilter {
     WordFilter::of(&content.names(), if is_cheap { Precision::Coarse } else { Precision::Fine })
 }
 
-fn write(folder: &Path, learnt: &[Learnt]) -> io::Result<()> {
-    let mut writer = Writer::create(folder)?;
-    for Learnt { key, stamp, words, content } in learnt {
+fn write(folder: &Path, learnt: &[UnsavedEntry]) -> io::Result<()> {
+    let mut writer = SegmentWriter::create(folder)?;
+    for UnsavedEntry { key, stamp, words, content } in learnt {
         let content = content.map(Vec::as_slice);
-        writer.add(Entry { key: *key, stamp: *stamp, words: &words.0, content })?;
+        writer.add(SegmentEntry { key: *key, stamp: *stamp, words: &words.0, content })?;
     }
     writer.finish()
 }

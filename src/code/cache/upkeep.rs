@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::{fs, io};
 
-use super::index::Index;
-use super::segment::{Content, Entry, Segment, Writer};
+use super::index::NewestEntries;
+use super::segment::{EntryContent, Segment, SegmentEntry, SegmentWriter};
 
 /// What all stores together may hold. The store in use is never dropped.
 const MAX_BYTES: u64 = 2 << 30;
@@ -23,7 +23,7 @@ const MAX_STALE_SHARE: u64 = 8;
 /// a file still exists.
 pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
     let segments = Segment::open_all(folder);
-    let index = Index::of(&segments);
+    let index = NewestEntries::of(&segments);
     let mut kept = vec![Vec::new(); segments.len()];
     for (segment, entry) in index.entries.values().filter(|(_, entry)| is_live(entry.key)) {
         kept[*segment].push(entry);
@@ -42,16 +42,16 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
         .flat_map(|(segment, kept)| kept.iter().map(move |entry| (segment, entry)))
         .peekable();
     while entries.peek().is_some() {
-        let mut writer = Writer::create(folder)?;
+        let mut writer = SegmentWriter::create(folder)?;
         while writer.written < MERGED_BYTES
             && let Some((segment, entry)) = entries.next()
         {
-            let Entry { key, stamp, words, content } = **entry;
+            let SegmentEntry { key, stamp, words, content } = **entry;
             let read = content.map(|location| segment.record(*location));
             // A damaged record is dropped.
-            if !matches!(read, Content::Record(None)) {
+            if !matches!(read, EntryContent::Record(None)) {
                 let content = read.map(|bytes| bytes.as_deref().unwrap_or_default());
-                writer.add(Entry { key, stamp, words, content })?;
+                writer.add(SegmentEntry { key, stamp, words, content })?;
             }
         }
         writer.finish()?;
@@ -59,11 +59,11 @@ pub fn merge(folder: &Path, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
     old.iter().try_for_each(|(segment, _)| fs::remove_file(&segment.path))
 }
 
-fn stored_size(entry: &Entry) -> u64 {
+fn stored_size(entry: &SegmentEntry) -> u64 {
     // These are the most that the index takes for an entry, and for the place of its record.
     let (in_index, for_record) = (24, 12);
     let record = match entry.content {
-        Content::Record(location) => for_record + u64::from(location.length),
+        EntryContent::Record(location) => for_record + u64::from(location.length),
         _ => 0,
     };
     in_index + entry.words.len() as u64 + record

@@ -59,14 +59,14 @@ impl Fingerprints {
     }
 
     fn of(source: &Source) -> Result<Self, Skip> {
-        let mut details = source.extract(Depth::Tokens)?;
+        let mut extracted = source.extract(Depth::Tokens)?;
         // Without a tree of the file's own text, only the signatures tell headers from bodies.
-        let is_plain_text = details.tokens.is_empty() || source.embedded.is_some();
+        let is_plain_text = extracted.tokens.is_empty() || source.embedded.is_some();
         if is_plain_text {
-            details.tokens = Token::in_text(&source.shown_text());
-            details.headers = vec![Span::default(); details.facts.definitions.len()];
+            extracted.tokens = Token::in_text(&source.shown_text());
+            extracted.headers = vec![Span::default(); extracted.facts.definitions.len()];
         }
-        let facts = &details.facts;
+        let facts = &extracted.facts;
         let fingerprint = |definition: &Definition| Fingerprint {
             id: facts.id(&source.path, definition),
             name: definition.simple_name().to_owned(),
@@ -92,14 +92,14 @@ impl Fingerprints {
         };
         let is_in_import =
             |byte| facts.semantics.imports.iter().any(|import| import.span.contains(byte));
-        for Token { span, hash } in &details.tokens {
+        for Token { span, hash } in &extracted.tokens {
             let mut around = facts.indexes_outward(facts.enclosing_at(span.start));
             let sum = match around.find(|index| facts.numbered(*index).span.end >= span.end) {
                 None if is_in_import(span.start) => continue,
                 None => &mut all.rest,
                 Some(index) => {
                     let (definition, header) =
-                        (facts.numbered(index), details.headers[index as usize]);
+                        (facts.numbered(index), extracted.headers[index as usize]);
                     let is_docstring = definition.doc.start > definition.place.byte
                         && definition.doc.contains(span.start);
                     let is_in_header = !definition.kind.is_value()

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::locals::{Binder, Binding, Local};
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, text_of};
 use super::select::Selector;
 use super::table::{FoundName, Rule};
@@ -18,7 +18,7 @@ const MAX_PATTERN_DEPTH: u32 = 16;
 const MAX_ARGUMENT_WRAPPERS: usize = 3;
 
 /// One name of a pattern, with the part of the value that it takes.
-pub struct Bound<'tree> {
+pub struct BoundName<'tree> {
     pub name: FoundName<'tree>,
     pub value: ExprId,
 }
@@ -44,7 +44,7 @@ impl<'a> Walker<'a> {
             binding =
                 Binding { from: body.start_byte() as u32, scope: span, branch: span, ..binding };
         }
-        for Bound { name, value } in self.destructure_all(&rule.name, at, value) {
+        for BoundName { name, value } in self.destructure_all(&rule.name, at, value) {
             self.bind_name(name, at, Binding { value, ..binding });
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Walker<'a> {
         patterns: &Selector,
         at: At<'_, 'tree>,
         value: ExprId,
-    ) -> Vec<Bound<'tree>> {
+    ) -> Vec<BoundName<'tree>> {
         let mut bound = Vec::new();
         patterns.for_each(at, |node| self.destructure(node, at, value, 0, &mut bound));
         bound
@@ -83,7 +83,7 @@ impl<'a> Walker<'a> {
         from: At<'_, 'tree>,
         value: ExprId,
         depth: u32,
-        bound: &mut Vec<Bound<'tree>>,
+        bound: &mut Vec<BoundName<'tree>>,
     ) {
         let parent = [from.node];
         let at = At { node, ancestors: &parent, text: from.text };
@@ -97,15 +97,15 @@ impl<'a> Walker<'a> {
             // Without a rule for it, only a pattern with one name is known to take the whole value.
             let names = self.table.names_from(node, from);
             let value = if names.len() == 1 { value } else { ExprId::UNKNOWN };
-            return bound.extend(names.into_iter().map(|name| Bound { name, value }));
+            return bound.extend(names.into_iter().map(|name| BoundName { name, value }));
         };
         let mut parts = rule.name.all(at);
         if matches!(pattern, Pattern::Variant) {
             parts.retain(|part| Some(*part) != rule.owner.first(at));
         }
         let whole = match pattern {
-            Pattern::Whole => self.lower_any(&rule.types, at, Mode::Type).unwrap_or(value),
-            Pattern::Variant => self.lower_any(&rule.owner, at, Mode::Value).unwrap_or_default(),
+            Pattern::Whole => self.lower_any(&rule.types, at, ReadAs::Type).unwrap_or(value),
+            Pattern::Variant => self.lower_any(&rule.owner, at, ReadAs::Value).unwrap_or_default(),
             _ => value,
         };
         // Commas tell the positions, since JavaScript's `[, second]` leaves one empty.
@@ -136,7 +136,7 @@ impl<'a> Walker<'a> {
             };
             if *part == node {
                 for name in self.table.names_from(node, from) {
-                    bound.push(Bound { name, value: taken });
+                    bound.push(BoundName { name, value: taken });
                 }
             } else {
                 self.destructure(*part, at, taken, depth + 1, bound);
@@ -224,7 +224,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn bind_type_parameter(&mut self, rule: &Rule, at: At) -> Vec<ExprId> {
-        let bounds = self.lower_list(&rule.types, at, Mode::Type);
+        let bounds = self.lower_list(&rule.types, at, ReadAs::Type);
         let mut parameters = Vec::new();
         for name in self.table.names(&rule.name, at) {
             let value =
@@ -255,7 +255,7 @@ impl<'a> Walker<'a> {
             let inner = At { node, ancestors: &parent, text: at.text };
             let rule = self.table.rule(RuleRole::Declaring, inner);
             let is = |flag| rule.is_some_and(|rule| rule.is(flag));
-            let written = rule.and_then(|rule| self.lower_any(&rule.types, inner, Mode::Type));
+            let written = rule.and_then(|rule| self.lower_any(&rule.types, inner, ReadAs::Type));
             let value = match (written, passed_by, rule) {
                 (_, _, Some(rule)) if is(Flag::Rest) => self.collection_of(rule.text, written),
                 (Some(written), ..) => written,
@@ -275,7 +275,7 @@ impl<'a> Walker<'a> {
             {
                 continue;
             }
-            for Bound { name, value } in bound {
+            for BoundName { name, value } in bound {
                 let binding = self.binding_after(node, value, Binder::variable(written.is_some()));
                 self.bind_name(name, inner, binding);
             }
@@ -334,10 +334,10 @@ impl<'a> Walker<'a> {
                 Some(rule) if rule.is(Flag::Receiver) => {}
                 Some(rule) => {
                     let written =
-                        self.lower_any(&rule.types, inner, Mode::Type).unwrap_or_default();
+                        self.lower_any(&rule.types, inner, ReadAs::Type).unwrap_or_default();
                     types.extend(std::iter::repeat_n(written, rule.name.all(inner).len().max(1)));
                 }
-                None => types.push(self.lower_at(inner, Mode::Type)),
+                None => types.push(self.lower_at(inner, ReadAs::Type)),
             }
         }
         self.facts.semantics.add_list(&types)
@@ -346,12 +346,12 @@ impl<'a> Walker<'a> {
     /// The call that has this closure as an argument, and which argument it is.
     pub(super) fn passed_by(&mut self, closure: At) -> Option<(ExprId, u16)> {
         for at in closure.outward().take(MAX_ARGUMENT_WRAPPERS) {
-            let Some(rule) = self.lowering_rule(at, Mode::Value) else { continue };
+            let Some(rule) = self.lowering_rule(at, ReadAs::Value) else { continue };
             if matches!(rule.action, NodeAction::Call) {
                 // An argument's own node may wrap the closure, but then it ends where that does.
                 let is_it = |argument: &Node| argument.end_byte() == closure.node.end_byte();
                 let position = rule.items.at_most(u8::MAX.into(), at)?.iter().position(is_it)?;
-                return Some((self.lower_at(at, Mode::Value), position as u16));
+                return Some((self.lower_at(at, ReadAs::Value), position as u16));
             }
         }
         None

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::invocation::Invocation;
 use super::lexical::is_word_char;
 use super::nodes::{At, text_of};
-use super::unnamed::{Held, Unnamed};
+use super::unnamed::{HeldFunction, UnnamedDefinition};
 use super::walker::Walker;
 use crate::code::languages::rules::CallPart;
 use crate::code::semantics::Mark;
@@ -120,8 +120,8 @@ impl<'a> Walker<'a> {
         }
         let name = self.composed.keep(format!("{callee} \"{title}\""));
         let span = (start..call.node.end_byte()).into();
-        let function = Unnamed::new(name, Kind::Function, string.start_byte(), span);
-        self.unnamed.push(Unnamed { detail: self.lambda_header(lambda), ..function });
+        let function = UnnamedDefinition::new(name, Kind::Function, string.start_byte(), span);
+        self.unnamed.push(UnnamedDefinition { detail: self.lambda_header(lambda), ..function });
         true
     }
 
@@ -144,11 +144,13 @@ impl<'a> Walker<'a> {
         // As in an object of JavaScript, an entry is a method.
         let is_entry = self.part(holder.node) == Some(CallPart::Keyword);
         let kind = if is_entry { Kind::Method } else { Kind::Function };
-        let function = Unnamed::new(name, kind, byte, holder.node.byte_range().into());
-        let function = Unnamed { detail: self.lambda_header(lambda), ..function };
+        let function = UnnamedDefinition::new(name, kind, byte, holder.node.byte_range().into());
+        let function = UnnamedDefinition { detail: self.lambda_header(lambda), ..function };
         let is_function = wrapper.is_none_or(|wrapper| is_among(WRAPPING, wrapper));
-        self.held
-            .push(Held { function, called_within: if is_function { None } else { Some(block) } });
+        self.held.push(HeldFunction {
+            function,
+            called_within: if is_function { None } else { Some(block) },
+        });
     }
 
     /// The calls must be in file order.
@@ -162,7 +164,7 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        for Held { function, called_within } in std::mem::take(&mut self.held) {
+        for HeldFunction { function, called_within } in std::mem::take(&mut self.held) {
             let is_called = |block: Span| {
                 let bytes = called.get(function.name).map_or(&[][..], Vec::as_slice);
                 let next = bytes.get(bytes.partition_point(|byte| *byte < function.span.end));

@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::bind::Bound;
+use super::bind::BoundName;
 use super::locals::{Binder, Binding, Local};
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, text_of};
-use super::scope::{Context, Inferring, OpenExtension, Scope};
+use super::scope::{Inferring, OpenExtension, Scope, ScopeKind};
 use super::table::{FoundName, Rule};
-use super::walker::{Header, Walker};
+use super::walker::{HeaderSpans, Walker};
 use crate::code::languages::Scoping;
 use crate::code::languages::rules::{Flag, NodeAction, RuleRole};
 use crate::code::semantics::{Expr, ExprId, Extension, Mark, Shape};
@@ -35,10 +35,11 @@ impl<'a> Walker<'a> {
             bound = self.destructure_all(&rule.name, at, value);
         }
         let value_of = |name: FoundName| {
-            let found = bound.iter().take(64).find(|bound: &&Bound| bound.name.node == name.node);
+            let found =
+                bound.iter().take(64).find(|bound: &&BoundName| bound.name.node == name.node);
             found.map_or(ExprId::UNKNOWN, |bound| bound.value)
         };
-        if kind.is_value() && self.scope.context == Context::Function && !rule.is(Flag::EvenLocal) {
+        if kind.is_value() && self.scope.kind == ScopeKind::Function && !rule.is(Flag::EvenLocal) {
             for name in names.into_iter().filter(|name| !name.is_callable || rule.is(Flag::Dotted))
             {
                 let binder = if rule.is(Flag::Assigning) {
@@ -90,18 +91,18 @@ impl<'a> Walker<'a> {
         }
         if rule.is(Flag::Keyed) {
             definition.shape.mark(Mark::Local);
-        } else if outer_scope.context == Context::Function && !rule.is(Flag::OfOuterType) {
+        } else if outer_scope.kind == ScopeKind::Function && !rule.is(Flag::OfOuterType) {
             definition.shape.mark(Mark::Local);
             self.bind_local_definition(&definition, index, name, at);
         }
         self.scope =
             Scope { enclosing: Some(index), extension: None, is_static: false, ..outer_scope };
         self.scope.open_block(definition.span);
-        self.scope.context = match kind {
-            _ if kind.is_callable() => Context::Function,
-            Kind::Module => Context::Module,
-            _ if kind.is_type() => Context::Type,
-            _ => outer_scope.context,
+        self.scope.kind = match kind {
+            _ if kind.is_callable() => ScopeKind::Function,
+            Kind::Module => ScopeKind::Module,
+            _ if kind.is_type() => ScopeKind::Type,
+            _ => outer_scope.kind,
         };
         let header_end = match (rule.header.first(at), body) {
             (Some(header), _) => header.end_byte(),
@@ -109,7 +110,7 @@ impl<'a> Walker<'a> {
             (None, None) => at.node.end_byte(),
         };
         let extension = outer_scope.extension.map(|open| open.header).unwrap_or_default();
-        self.add_header(Header { own: (outer.start_byte()..header_end).into(), extension });
+        self.add_header(HeaderSpans { own: (outer.start_byte()..header_end).into(), extension });
         let mut shape = definition.shape;
         self.facts.definitions.push(definition);
         self.describe(&mut shape, rule, kind, at);
@@ -127,15 +128,15 @@ impl<'a> Walker<'a> {
     fn describe(&mut self, shape: &mut Shape, rule: &Rule, kind: Kind, at: At) {
         shape.type_parameters = self.bind_type_parameters(&rule.generics, at);
         if rule.is(Flag::Positional) {
-            shape.parameters = self.lower_list(&rule.items, at, Mode::Type);
+            shape.parameters = self.lower_list(&rule.items, at, ReadAs::Type);
         } else {
             self.bind_parameters(&rule.items, at, None, shape);
         }
         if kind == Kind::Type && !rule.is(Flag::Distinct) {
-            shape.value = self.lower_any(&rule.types, at, Mode::Type).unwrap_or_default();
+            shape.value = self.lower_any(&rule.types, at, ReadAs::Type).unwrap_or_default();
             shape.mark(Mark::Typed);
         } else if kind.is_type() || kind == Kind::Module {
-            shape.bases = self.lower_list(&rule.types, at, Mode::Type);
+            shape.bases = self.lower_list(&rule.types, at, ReadAs::Type);
         } else if kind.is_callable()
             && let Some((result, is_typed)) = self.type_or_value(rule, at)
         {
@@ -187,12 +188,12 @@ impl<'a> Walker<'a> {
         let span = at.node.byte_range().into();
         self.scope.open_block(span);
         self.bind_type_parameters(&rule.generics, at);
-        let target = self.lower_any(&rule.name, at, Mode::Type).unwrap_or_default();
-        let bases = self.lower_list(&rule.types, at, Mode::Type);
+        let target = self.lower_any(&rule.name, at, ReadAs::Type).unwrap_or_default();
+        let bases = self.lower_list(&rule.types, at, ReadAs::Type);
         self.facts.semantics.extensions.push(Extension { span, target, bases });
         self.scope.extension =
             Some(OpenExtension { name, target, header: (at.node.start_byte()..end).into() });
-        self.scope.context = Context::Type;
+        self.scope.kind = ScopeKind::Type;
         Some(())
     }
 
@@ -232,13 +233,13 @@ impl<'a> Walker<'a> {
             let written = text_of(last.node, self.text);
             if !self.is_own_receiver(written) {
                 definition.owner = Some(written);
-                definition.shape.owner = self.lower(owner, at, Mode::Type);
+                definition.shape.owner = self.lower(owner, at, ReadAs::Type);
             }
         }
         if let (None, Some(extension)) = (definition.owner, self.scope.extension) {
             (definition.owner, definition.shape.owner) = (Some(extension.name), extension.target);
         }
-        let is_member = self.scope.context == Context::Type;
+        let is_member = self.scope.kind == ScopeKind::Type;
         let is_upper = || {
             !definition.name.contains(char::is_lowercase)
                 && definition.name.contains(char::is_uppercase)

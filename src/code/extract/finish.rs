@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::walker::{Header, Trivia, Walker};
-use super::{Details, locals};
+use super::walker::{HeaderSpans, Trivia, Walker};
+use super::{Extracted, locals};
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, ExprList, Mark, Semantics, Space};
 use crate::code::source::{MAX_EXCERPT, excerpt};
@@ -19,7 +19,7 @@ const MAX_MARKED_BYTES: usize = 4096;
 const MAX_RESULTS: usize = 8;
 
 impl<'a> Walker<'a> {
-    pub fn finish(mut self) -> Details<'a> {
+    pub fn finish(mut self) -> Extracted<'a> {
         let runs = leading_runs(self.text, &self.trivia);
         for (definition, header) in self.facts.definitions.iter_mut().zip(&self.headers) {
             if definition.name.contains(['.', ':', '\\']) {
@@ -35,7 +35,7 @@ impl<'a> Walker<'a> {
         self.settle_held();
         self.add_unnamed(&runs);
         mark_namesakes(&mut self.facts, &self.headers, self.text);
-        Details {
+        Extracted {
             facts: self.facts,
             variables: self.variables,
             words: self.words,
@@ -236,7 +236,7 @@ fn signature<'a>(text: &'a str, header: Span, name: u32, trivia: &[Trivia]) -> C
 
 /// Gives each definition that shares its qualified name a mark that outlasts edits elsewhere. It
 /// is made from the header if that differs from the others', and else from the whole text.
-fn mark_namesakes(facts: &mut Facts, headers: &[Header], text: &str) {
+fn mark_namesakes(facts: &mut Facts, headers: &[HeaderSpans], text: &str) {
     let mut by_name = FxHashMap::<_, Vec<usize>>::default();
     let mut seen = FxHashMap::default();
     for (index, definition) in facts.definitions.iter().enumerate() {

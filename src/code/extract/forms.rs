@@ -3,7 +3,7 @@
 use tree_sitter::{Node, Point, Range};
 
 use super::lexical;
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, key_of, text_of};
 use super::select::Selector;
 use super::table::Rule;
@@ -17,20 +17,26 @@ const MAX_ITEMS: usize = 16;
 const MAX_ENTRIES: usize = 512;
 
 impl<'a> Walker<'a> {
-    pub(super) fn lower_form(&mut self, form: ExprForm, rule: &Rule, at: At, mode: Mode) -> ExprId {
+    pub(super) fn lower_form(
+        &mut self,
+        form: ExprForm,
+        rule: &Rule,
+        at: At,
+        read_as: ReadAs,
+    ) -> ExprId {
         // The parts of a type are types, even where the type itself is meant.
-        let part = if mode == Mode::Head { Mode::Type } else { mode };
-        let mut inner = |mode| self.lower_any(&rule.name, at, mode).unwrap_or_default();
+        let part = if read_as == ReadAs::Head { ReadAs::Type } else { read_as };
+        let mut inner = |read_as| self.lower_any(&rule.name, at, read_as).unwrap_or_default();
         let expr = match form {
-            ExprForm::Same => return inner(mode),
-            ExprForm::Cast => return inner(Mode::Type),
-            ExprForm::Made => Expr::New { of: inner(Mode::Head), arguments: ExprList::default() },
-            ExprForm::AsValue => return inner(Mode::Value),
+            ExprForm::Same => return inner(read_as),
+            ExprForm::Cast => return inner(ReadAs::Type),
+            ExprForm::Made => Expr::New { of: inner(ReadAs::Head), arguments: ExprList::default() },
+            ExprForm::AsValue => return inner(ReadAs::Value),
             ExprForm::TypeOf => Expr::TypeOf(inner(part)),
             ExprForm::Implied => Expr::Implied {
                 of: inner(part),
                 methods: rule.text,
-                arguments: self.lower_list(&rule.items, at, Mode::Value),
+                arguments: self.lower_list(&rule.items, at, ReadAs::Value),
             },
             ExprForm::Item => {
                 let of = inner(part);
@@ -43,15 +49,15 @@ impl<'a> Walker<'a> {
                 }
             }
             ExprForm::Applied | ExprForm::Collected => {
-                let head = inner(Mode::Head);
+                let head = inner(ReadAs::Head);
                 let arguments = if form == ExprForm::Collected {
                     let (item, _) = self.given_value(rule, at);
                     self.facts.semantics.add_list(&[item])
                 } else {
-                    self.lower_list(&rule.items, at, Mode::Type)
+                    self.lower_list(&rule.items, at, ReadAs::Type)
                 };
                 let applied = self.add(Expr::Applied { head, arguments });
-                return self.in_mode(applied, mode);
+                return self.named_as(applied, read_as);
             }
             ExprForm::All => Expr::All(self.lower_list(&rule.name, at, part)),
             ExprForm::Tuple if !rule.items.is_empty() => {
@@ -90,15 +96,15 @@ impl<'a> Walker<'a> {
                 .first(at)
                 .map_or(Expr::Unknown, |path| Expr::Module { path: text_of(path, self.text) }),
             ExprForm::Spelled => {
-                let space = if rule.is(Flag::Callable) { Space::Callee } else { mode.space() };
+                let space = if rule.is(Flag::Callable) { Space::Callee } else { read_as.space() };
                 let path =
                     self.lower_path(text_of(at.node, self.text), at.node.start_byte(), space);
-                return self.in_mode(path, mode);
+                return self.named_as(path, read_as);
             }
             ExprForm::Embedded => {
                 let code = rule.name.first(at);
                 return code
-                    .and_then(|code| self.lower_code(code.range(), mode))
+                    .and_then(|code| self.lower_code(code.range(), read_as))
                     .unwrap_or_default();
             }
             ExprForm::Super => Expr::Super { byte: at.node.start_byte() as u32 },
@@ -110,12 +116,12 @@ impl<'a> Walker<'a> {
     }
 
     /// `None` for a long list, which is data whose types matter to no call.
-    fn lower_few(&mut self, selector: &Selector, at: At, mode: Mode) -> Option<Vec<ExprId>> {
+    fn lower_few(&mut self, selector: &Selector, at: At, read_as: ReadAs) -> Option<Vec<ExprId>> {
         let nodes = selector.at_most(MAX_ITEMS, at)?;
-        Some(nodes.into_iter().map(|node| self.lower(node, at, mode)).collect())
+        Some(nodes.into_iter().map(|node| self.lower(node, at, read_as)).collect())
     }
 
-    fn lower_builtin(&mut self, rule: &Rule, at: At, mode: Mode) -> ExprId {
+    fn lower_builtin(&mut self, rule: &Rule, at: At, read_as: ReadAs) -> ExprId {
         let name = rule.text;
         if rule.items.is_empty() && rule.value.is_empty() {
             let plain = Expr::Builtin { name, arguments: ExprList::default() };
@@ -125,17 +131,17 @@ impl<'a> Walker<'a> {
                 .or_insert_with(|| self.facts.semantics.add(plain));
         }
         let arguments = if rule.items.is_empty() {
-            let mut items = self.lower_few(&rule.value, at, mode).unwrap_or_default();
+            let mut items = self.lower_few(&rule.value, at, read_as).unwrap_or_default();
             items.dedup();
             vec![self.facts.semantics.add_either(&items)]
         } else {
-            self.lower_all(&rule.items, at, mode)
+            self.lower_all(&rule.items, at, read_as)
         };
         let arguments = self.facts.semantics.add_list(&arguments);
         self.add(Expr::Builtin { name, arguments })
     }
 
-    fn lower_record(&mut self, rule: &Rule, at: At, mode: Mode) -> Expr<'a> {
+    fn lower_record(&mut self, rule: &Rule, at: At, read_as: ReadAs) -> Expr<'a> {
         // Each of its methods asks for it again, as the meaning of `this`.
         let key = key_of(at.node);
         if let Some(known) = self.lowered_records.get(&key) {
@@ -143,7 +149,7 @@ impl<'a> Walker<'a> {
         }
         let nodes = rule.name.at_most(MAX_ENTRIES, at).unwrap_or_default();
         let mut entries: Vec<_> =
-            nodes.into_iter().map(|node| self.lower(node, at, mode)).collect();
+            nodes.into_iter().map(|node| self.lower(node, at, read_as)).collect();
         entries.retain(|entry| *entry != ExprId::UNKNOWN);
         let record = Expr::Record(self.facts.semantics.add_list(&entries));
         self.lowered_records.insert(key, record);
@@ -202,18 +208,18 @@ impl<'a> Walker<'a> {
         let point = |byte: usize| Point { column: end.column + byte - node.end_byte(), ..end };
         let end_byte = start_byte + written.len();
         let (start_point, end_point) = (point(start_byte), point(end_byte));
-        self.lower_code(Range { start_byte, end_byte, start_point, end_point }, Mode::Type)
+        self.lower_code(Range { start_byte, end_byte, start_point, end_point }, ReadAs::Type)
     }
 
     /// Lowers a part of the text that the tree has as a string or a comment.
-    fn lower_code(&mut self, range: Range, mode: Mode) -> Option<ExprId> {
+    fn lower_code(&mut self, range: Range, read_as: ReadAs) -> Option<ExprId> {
         let text = self.text.get(range.start_byte..range.end_byte)?;
         if text.chars().all(|c| lexical::is_word_char(c) || c == '.') {
-            let path = self.lower_path(text, range.start_byte, mode.space());
-            return Some(self.in_mode(path, mode));
+            let path = self.lower_path(text, range.start_byte, read_as.space());
+            return Some(self.named_as(path, read_as));
         }
         let tree = self.parse_part(range, text.as_bytes())?;
         let statement = tree.root_node().named_child(0)?;
-        Some(self.lower(statement.named_child(0)?, At::alone(statement, self.text), mode))
+        Some(self.lower(statement.named_child(0)?, At::alone(statement, self.text), read_as))
     }
 }

@@ -18,7 +18,7 @@ const MAX_STEPS_UP: usize = 2;
 
 /// What is written in a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Mode {
+pub enum ReadAs {
     Value,
     /// A type, which stands for a value of it.
     Type,
@@ -26,7 +26,7 @@ pub enum Mode {
     Head,
 }
 
-impl Mode {
+impl ReadAs {
     pub(super) fn space(self) -> Space {
         if self == Self::Value { Space::Value } else { Space::Type }
     }
@@ -42,21 +42,21 @@ impl<'a> Walker<'a> {
         &mut self,
         node: Node<'tree>,
         from: At<'_, 'tree>,
-        mode: Mode,
+        read_as: ReadAs,
     ) -> ExprId {
         for outer in from.outward().take(MAX_STEPS_UP) {
             if outer.node == node {
-                return self.lower_at(outer, mode);
+                return self.lower_at(outer, read_as);
             }
         }
-        self.lower_at(At { node, ancestors: &[from.node], text: from.text }, mode)
+        self.lower_at(At { node, ancestors: &[from.node], text: from.text }, read_as)
     }
 
-    pub(super) fn lower_at(&mut self, at: At, mode: Mode) -> ExprId {
+    pub(super) fn lower_at(&mut self, at: At, read_as: ReadAs) -> ExprId {
         if !self.wants_semantics() || self.lowering_depth >= MAX_DEPTH {
             return ExprId::UNKNOWN;
         }
-        let rule = self.lowering_rule(at, mode);
+        let rule = self.lowering_rule(at, read_as);
         // Each call of a chain is lowered with the one around it, and again when the walk gets there.
         let key = key_of(at.node);
         let is_call = rule
@@ -67,11 +67,11 @@ impl<'a> Walker<'a> {
         self.lowering_depth += 1;
         let id = match rule {
             Some(rule) => match rule.action {
-                NodeAction::Lower(form) => self.lower_form(form, rule, at, mode),
+                NodeAction::Lower(form) => self.lower_form(form, rule, at, read_as),
                 _ if rule.is(Flag::Unbound) => self.lower_bare_name(at.node),
                 _ => self.lower_call(rule, at),
             },
-            None => self.lower_name(at, mode),
+            None => self.lower_name(at, read_as),
         };
         self.lowering_depth -= 1;
         if is_call {
@@ -80,62 +80,76 @@ impl<'a> Walker<'a> {
         id
     }
 
-    pub(super) fn lowering_rule(&self, at: At, mode: Mode) -> Option<&'static Rule> {
+    pub(super) fn lowering_rule(&self, at: At, read_as: ReadAs) -> Option<&'static Rule> {
         self.table.rules(RuleRole::Lowering, at.node.kind_id()).find(|rule| {
             let is_for_values = rule.is(Flag::InValues) || rule.is(Flag::Unbound);
-            let fits = if mode == Mode::Value { !rule.is(Flag::InTypes) } else { !is_for_values };
+            let fits =
+                if read_as == ReadAs::Value { !rule.is(Flag::InTypes) } else { !is_for_values };
             fits && !rule.is(Flag::Bare) && rule.applies(at)
         })
     }
 
-    pub(super) fn lower_all(&mut self, selector: &Selector, at: At, mode: Mode) -> Vec<ExprId> {
+    pub(super) fn lower_all(
+        &mut self,
+        selector: &Selector,
+        at: At,
+        read_as: ReadAs,
+    ) -> Vec<ExprId> {
         let mut items = Vec::new();
         if self.wants_semantics() {
-            selector.for_each(at, |node| items.push(self.lower(node, at, mode)));
+            selector.for_each(at, |node| items.push(self.lower(node, at, read_as)));
         }
         items
     }
 
-    pub(super) fn lower_list(&mut self, selector: &Selector, at: At, mode: Mode) -> ExprList {
-        let items = self.lower_all(selector, at, mode);
+    pub(super) fn lower_list(&mut self, selector: &Selector, at: At, read_as: ReadAs) -> ExprList {
+        let items = self.lower_all(selector, at, read_as);
         self.facts.semantics.add_list(&items)
     }
 
     /// Any one of what `selector` finds, or `None` if it finds nothing.
-    pub(super) fn lower_any(&mut self, selector: &Selector, at: At, mode: Mode) -> Option<ExprId> {
-        let items = self.lower_all(selector, at, mode);
+    pub(super) fn lower_any(
+        &mut self,
+        selector: &Selector,
+        at: At,
+        read_as: ReadAs,
+    ) -> Option<ExprId> {
+        let items = self.lower_all(selector, at, read_as);
         if items.is_empty() { None } else { Some(self.facts.semantics.add_either(&items)) }
     }
 
     /// What a rule's `types` says, or else its `value`, and whether it was the former.
     pub(super) fn type_or_value(&mut self, rule: &Rule, at: At) -> Option<(ExprId, bool)> {
-        if let Some(written) = self.lower_any(&rule.types, at, Mode::Type) {
+        if let Some(written) = self.lower_any(&rule.types, at, ReadAs::Type) {
             return Some((written, true));
         }
-        Some((self.lower_any(&rule.value, at, Mode::Value)?, false))
+        Some((self.lower_any(&rule.value, at, ReadAs::Value)?, false))
     }
 
     /// A word or a path, or a type that the rules for names see through.
-    fn lower_name(&mut self, at: At, mode: Mode) -> ExprId {
+    fn lower_name(&mut self, at: At, read_as: ReadAs) -> ExprId {
         let named = match self.table.rule(RuleRole::Naming, at) {
             Some(rule) if matches!(rule.action, NodeAction::Through) => {
                 if rule.owner.first(at).is_none() {
-                    let is_seen_through = mode != Mode::Value || !rule.owner.is_empty();
-                    let inner =
-                        if is_seen_through { self.lower_any(&rule.name, at, mode) } else { None };
+                    let is_seen_through = read_as != ReadAs::Value || !rule.owner.is_empty();
+                    let inner = if is_seen_through {
+                        self.lower_any(&rule.name, at, read_as)
+                    } else {
+                        None
+                    };
                     return inner.unwrap_or_default();
                 }
                 let Some(mut name) = self.table.names_in(at).pop() else { return ExprId::UNKNOWN };
                 // The search for names does not see a qualifier that lies around the node.
                 name.qualifier = name.qualifier.or_else(|| rule.owner.first(at));
-                self.qualified_name(name, at, mode.space())
+                self.qualified_name(name, at, read_as.space())
             }
             // C++ nests `a::b::c` to the right, so no node holds the qualifier `a::b`.
-            Some(_) if mode != Mode::Value && self.follows_scope(at.node) => {
+            Some(_) if read_as != ReadAs::Value && self.follows_scope(at.node) => {
                 self.spelt_path(text_of(at.node, self.text), at.node.start_byte(), Space::Type)
             }
             Some(_) => {
-                self.word_expr(text_of(at.node, self.text), at.node.start_byte(), mode.space())
+                self.word_expr(text_of(at.node, self.text), at.node.start_byte(), read_as.space())
             }
             None => {
                 let word = text_of(at.node, self.text);
@@ -147,10 +161,10 @@ impl<'a> Walker<'a> {
                 {
                     return ExprId::UNKNOWN;
                 }
-                self.word_expr(word, at.node.start_byte(), mode.space())
+                self.word_expr(word, at.node.start_byte(), read_as.space())
             }
         };
-        self.in_mode(named, mode)
+        self.named_as(named, read_as)
     }
 
     fn follows_scope(&self, name: Node) -> bool {
@@ -159,8 +173,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Where a type is written, its name stands for a value of it.
-    pub(super) fn in_mode(&mut self, named: ExprId, mode: Mode) -> ExprId {
-        if mode == Mode::Type { self.add(Expr::Instance(named)) } else { named }
+    pub(super) fn named_as(&mut self, named: ExprId, read_as: ReadAs) -> ExprId {
+        if read_as == ReadAs::Type { self.add(Expr::Instance(named)) } else { named }
     }
 
     /// Whether it is a local variable or `this` is settled once the walk has seen all of them.
@@ -186,17 +200,17 @@ impl<'a> Walker<'a> {
         let (name, start) = self.called_name(found.node);
         let of = match found.qualifier {
             Some(qualifier) if found.is_scoped || space == Space::Type => {
-                self.lower(qualifier, at, Mode::Head)
+                self.lower(qualifier, at, ReadAs::Head)
             }
             Some(qualifier) if !found.implied.is_empty() => {
-                let of = self.lower(qualifier, at, Mode::Value);
+                let of = self.lower(qualifier, at, ReadAs::Value);
                 self.add(Expr::Implied {
                     of,
                     methods: found.implied,
                     arguments: ExprList::default(),
                 })
             }
-            Some(qualifier) => self.lower(qualifier, at, Mode::Value),
+            Some(qualifier) => self.lower(qualifier, at, ReadAs::Value),
             None if self.follows_scope(found.node) => self.add(Expr::Module { path: "" }),
             // No rule says what the receiver is, but the name must not pass for one that has none.
             None if lexical::follows_accessor(self.text, start, self.language.accessors) => {
@@ -209,9 +223,9 @@ impl<'a> Walker<'a> {
 
     pub(super) fn lower_call(&mut self, rule: &Rule, at: At) -> ExprId {
         let callee = self.lower_callee(rule, at);
-        let mut arguments = self.lower_all(&rule.items, at, Mode::Value);
+        let mut arguments = self.lower_all(&rule.items, at, ReadAs::Value);
         if rule.is(Flag::Piped) {
-            let piped = self.lower_any(&rule.value, at, Mode::Value);
+            let piped = self.lower_any(&rule.value, at, ReadAs::Value);
             arguments.insert(0, piped.unwrap_or_else(|| self.add(Expr::Unplaced)));
         }
         let arguments = self.facts.semantics.add_list(&arguments);
@@ -233,12 +247,12 @@ impl<'a> Walker<'a> {
     pub(super) fn lower_callee(&mut self, rule: &Rule, at: At) -> ExprId {
         if matches!(rule.action, NodeAction::Call)
             && !rule.is(Flag::Piped)
-            && let Some(value) = self.lower_any(&rule.value, at, Mode::Value)
+            && let Some(value) = self.lower_any(&rule.value, at, ReadAs::Value)
         {
             return self.add(Expr::TypeOf(value));
         }
         if !rule.types.is_empty() {
-            return self.lower_any(&rule.types, at, Mode::Head).unwrap_or_default();
+            return self.lower_any(&rule.types, at, ReadAs::Head).unwrap_or_default();
         }
         let name =
             if rule.is(Flag::Constructs) { None } else { self.table.names(&rule.name, at).pop() };
@@ -254,11 +268,11 @@ impl<'a> Walker<'a> {
                 )
             }
             None => {
-                let mode = if rule.is(Flag::Constructs) { Mode::Head } else { Mode::Value };
-                self.lower_any(&rule.name, at, mode).unwrap_or_default()
+                let read_as = if rule.is(Flag::Constructs) { ReadAs::Head } else { ReadAs::Value };
+                self.lower_any(&rule.name, at, read_as).unwrap_or_default()
             }
         };
-        let arguments = self.lower_list(&rule.generics, at, Mode::Type);
+        let arguments = self.lower_list(&rule.generics, at, ReadAs::Type);
         if arguments.is_empty() { head } else { self.add(Expr::Applied { head, arguments }) }
     }
 }

@@ -3,9 +3,9 @@
 use tree_sitter::{Node, Tree};
 
 use super::locals::{Binder, Binding, Local};
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, field_text, key_of, text_of, visit_nodes};
-use super::scope::{Context, Syntax};
+use super::scope::{CodeForm, ScopeKind};
 use super::table::Rule;
 use super::walker::Walker;
 use super::words::has_call;
@@ -59,7 +59,7 @@ impl<'a> Walker<'a> {
         let (scope, calls, words) = (self.scope, self.facts.calls.len(), self.words.len());
         let (trivia, variables) = (self.trivia.len(), self.variables.len());
         let prose = std::mem::take(&mut self.facts.semantics.prose);
-        (self.scope.context, self.scope.syntax) = (Context::Function, Syntax::Parsed);
+        (self.scope.kind, self.scope.form) = (ScopeKind::Function, CodeForm::Parsed);
         self.walk(tree);
         self.facts.calls.truncate(calls);
         self.words.truncate(words);
@@ -96,7 +96,7 @@ impl<'a> Walker<'a> {
     }
 
     fn lower_in_macro(&mut self, node: Node) -> ExprId {
-        self.lower_at(At::alone(node, self.text), Mode::Value)
+        self.lower_at(At::alone(node, self.text), ReadAs::Value)
     }
 }
 

@@ -39,7 +39,7 @@ use super::source::Refusal;
 use super::{Facts, Skip, Source};
 pub(super) use lines::LineIndex;
 pub(super) use nodes::{field_text, text_of, visit_nodes};
-pub(super) use output::{Depth, Details, Word};
+pub(super) use output::{Depth, Extracted, Word};
 #[cfg(test)]
 pub(super) use select::names_in_selector;
 pub(super) use table::Table;
@@ -53,7 +53,7 @@ impl Source {
         Ok(self.extract(Depth::Outline)?.facts)
     }
 
-    pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Details<'a>, Skip> {
+    pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Extracted<'a>, Skip> {
         if let Some(embedded) = &self.embedded {
             // Which words are wanted can only be told once they have their true places.
             let translated = match depth {

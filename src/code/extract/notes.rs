@@ -1,8 +1,8 @@
 //! What a node says beside defining or calling something.
 
-use super::bind::Bound;
+use super::bind::BoundName;
 use super::locals::{Binder, Binding, Local};
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, text_of};
 use super::table::Rule;
 use super::walker::Walker;
@@ -63,18 +63,18 @@ impl<'a> Walker<'a> {
             Note::Alias => self.add_alias(rule, at, first_defined),
             Note::Export => {
                 let name = rule.name.first(at).map_or(rule.text, |name| text_of(name, self.text));
-                let value = self.lower_any(&rule.value, at, Mode::Value).unwrap_or_default();
+                let value = self.lower_any(&rule.value, at, ReadAs::Value).unwrap_or_default();
                 self.facts.semantics.exports.push(Export { name, value });
             }
             Note::Return => {
                 if let Some(function) = self.scope.inferring {
-                    let value = self.lower_any(&rule.value, at, Mode::Value);
+                    let value = self.lower_any(&rule.value, at, ReadAs::Value);
                     self.results.entry(function.index).or_default().extend(value);
                 }
             }
             Note::Inherit => self.add_bases(rule, at),
             Note::Extends => {
-                let owner = self.lower_any(&rule.types, at, Mode::Type).unwrap_or_default();
+                let owner = self.lower_any(&rule.types, at, ReadAs::Type).unwrap_or_default();
                 for found in &mut self.facts.definitions[first_defined..] {
                     found.shape.owner = owner;
                 }
@@ -105,7 +105,7 @@ impl<'a> Walker<'a> {
             }
             None => return,
         };
-        let call = self.lower_at(at, Mode::Value);
+        let call = self.lower_at(at, ReadAs::Value);
         let is_unwrapped = rule.name.first(at).is_some();
         self.facts.semantics.expectations.push(Expectation { call, wanted, is_unwrapped });
     }
@@ -113,8 +113,8 @@ impl<'a> Walker<'a> {
     /// Gives the type around more bases. A mixin comes before those that the header names.
     fn add_bases(&mut self, rule: &Rule, at: At) {
         let Some(index) = self.scope.enclosing else { return };
-        let mut bases = self.lower_all(&rule.types, at, Mode::Type);
-        for mixin in self.lower_all(&rule.value, at, Mode::Type) {
+        let mut bases = self.lower_all(&rule.types, at, ReadAs::Type);
+        for mixin in self.lower_all(&rule.value, at, ReadAs::Type) {
             bases.push(self.add(Expr::TypeOf(mixin)));
         }
         let shape = &mut self.facts.definitions[index as usize].shape;
@@ -126,12 +126,12 @@ impl<'a> Walker<'a> {
     fn amend(&mut self, rule: &Rule, at: At, binder: Binder) {
         let value = match rule.action {
             NodeAction::Note(Note::Bound) => {
-                let bounds = self.lower_list(&rule.types, at, Mode::Type);
+                let bounds = self.lower_list(&rule.types, at, ReadAs::Type);
                 self.add(Expr::All(bounds))
             }
-            NodeAction::Note(Note::Fill) => self.lower_at(at, Mode::Value),
+            NodeAction::Note(Note::Fill) => self.lower_at(at, ReadAs::Value),
             NodeAction::Note(Note::Test) => {
-                let of = self.lower_any(&rule.name, at, Mode::Value).unwrap_or_default();
+                let of = self.lower_any(&rule.name, at, ReadAs::Value).unwrap_or_default();
                 let (shown, _) = self.given_value(rule, at);
                 self.add(Expr::Tested { of, shown })
             }
@@ -141,7 +141,7 @@ impl<'a> Walker<'a> {
         if let Some(body) = rule.body.first(at) {
             (binding.from, binding.branch) = (body.start_byte() as u32, body.byte_range().into());
         }
-        for Bound { name, value } in self.destructure_all(&rule.name, at, value) {
+        for BoundName { name, value } in self.destructure_all(&rule.name, at, value) {
             if name.qualifier.is_none() {
                 self.bind_name(name, at, Binding { value, ..binding });
             } else if binder == Binder::Narrowing {

@@ -31,7 +31,7 @@ impl Depth<'_> {
 }
 
 /// Facts, with what is too much to cache.
-pub struct Details<'a> {
+pub struct Extracted<'a> {
     pub facts: Facts<'a>,
     pub variables: Vec<Definition<'a>>,
     pub words: Vec<Word<'a>>,

@@ -5,8 +5,8 @@
 
 use super::Word;
 use super::finish::take_in_comments;
-use super::unnamed::Unnamed;
-use super::walker::{Header, Walker};
+use super::unnamed::UnnamedDefinition;
+use super::walker::{HeaderSpans, Walker};
 use crate::code::semantics::{Expr, Mark, RouteSite, Shape};
 use crate::code::{Call, Definition, Facts, Kind, Span};
 
@@ -34,14 +34,16 @@ impl<'a> Walker<'a> {
                 self.facts.definitions.push(definition);
                 self.headers.push(header);
             }
-            let Some((definition, Unnamed { kind, link, origin, key, .. })) = next else { break };
+            let Some((definition, UnnamedDefinition { kind, link, origin, key, .. })) = next else {
+                break;
+            };
             let index = self.facts.definitions.len() as u32;
             links.extend(link.map(|call| Call { enclosing: Some(index), ..call }));
             if kind == Kind::Route {
                 routes.push(RouteSite { index, origin, key });
             }
             self.facts.definitions.push(definition);
-            self.headers.push(Header { own: Span::default(), extension: Span::default() });
+            self.headers.push(HeaderSpans { own: Span::default(), extension: Span::default() });
         }
         let renumbered = |index: u32| moved.get(index as usize).copied();
         change_indexes(&mut self.facts, &mut self.variables, &mut self.words, renumbered);
@@ -52,7 +54,7 @@ impl<'a> Walker<'a> {
         self.facts.calls.sort_by_key(|call| call.place.byte);
     }
 
-    fn definition_of(&self, unnamed: &Unnamed<'a>, comments: &[Span]) -> Definition<'a> {
+    fn definition_of(&self, unnamed: &UnnamedDefinition<'a>, comments: &[Span]) -> Definition<'a> {
         let mut shape = Shape::default();
         shape.mark(Mark::Overlaid);
         shape.mark(Mark::Local);

@@ -1,34 +1,38 @@
 //! The facts of a file whose code was translated: extracted there, and moved to their true places.
 
 use super::overlay::change_indexes;
-use super::{Depth, Details, LineIndex, component};
+use super::{Depth, Extracted, LineIndex, component};
 use crate::code::semantics::{Expr, Import};
 use crate::code::translation::Origins;
 use crate::code::{Definition, Place, Source, Span};
 
 /// Takes what was extracted from the translation of `file`.
 pub fn to_file<'a>(
-    mut details: Details<'a>,
+    mut extracted: Extracted<'a>,
     file: &'a Source,
     origins: &'a Origins,
     depth: Depth,
-) -> Details<'a> {
+) -> Extracted<'a> {
     let lines = LineIndex::of(&file.text);
-    let mut is_kept: Vec<_> =
-        details.facts.definitions.iter().map(|found| !origins.is_glue(found.place.byte)).collect();
-    details.facts.calls.retain(|call| !origins.is_glue(call.place.byte));
-    details.words.retain(|word| !origins.is_glue(word.place.byte));
-    details.variables.retain(|variable| !origins.is_glue(variable.place.byte));
-    move_places(&mut details, origins, &lines);
+    let mut is_kept: Vec<_> = extracted
+        .facts
+        .definitions
+        .iter()
+        .map(|found| !origins.is_glue(found.place.byte))
+        .collect();
+    extracted.facts.calls.retain(|call| !origins.is_glue(call.place.byte));
+    extracted.words.retain(|word| !origins.is_glue(word.place.byte));
+    extracted.variables.retain(|variable| !origins.is_glue(variable.place.byte));
+    move_places(&mut extracted, origins, &lines);
     if let Some(whole) = &origins.component {
-        component::define(&mut details.facts, whole, &file.text, &lines);
+        component::define(&mut extracted.facts, whole, &file.text, &lines);
         is_kept.push(true);
     }
-    renumber(&mut details, &is_kept);
+    renumber(&mut extracted, &is_kept);
     if let Depth::Uses(is_wanted) = depth {
-        details.words.retain(|word| is_wanted(word.name, word.place));
+        extracted.words.retain(|word| is_wanted(word.name, word.place));
     }
-    let facts = &mut details.facts;
+    let facts = &mut extracted.facts;
     for (span, path) in &origins.includes {
         facts.semantics.imports.push(Import::at(*span, Import::ALL, path.as_str(), None));
     }
@@ -37,11 +41,11 @@ pub fn to_file<'a>(
     facts.is_surely_valid &= fault.is_none();
     facts.language = file.language.name;
     facts.cells.clone_from(&origins.cells);
-    details
+    extracted
 }
 
-fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
-    let Details { facts, variables, words, .. } = details;
+fn move_places(extracted: &mut Extracted, origins: &Origins, lines: &LineIndex) {
+    let Extracted { facts, variables, words, .. } = extracted;
     let place = |place: &mut Place| *place = lines.place(origins.in_file(place.byte) as usize);
     let span = |span: &mut Span| *span = origins.span_in_file(*span);
     for found in facts.definitions.iter_mut().chain(&mut facts.attributes).chain(variables) {
@@ -83,8 +87,8 @@ fn move_places(details: &mut Details, origins: &Origins, lines: &LineIndex) {
 }
 
 /// Puts the definitions in file order, without those that only the glue has.
-fn renumber(details: &mut Details, is_kept: &[bool]) {
-    let Details { facts, variables, words, .. } = details;
+fn renumber(extracted: &mut Extracted, is_kept: &[bool]) {
+    let Extracted { facts, variables, words, .. } = extracted;
     let old = std::mem::take(&mut facts.definitions);
     let mut order: Vec<_> = (0..old.len()).filter(|index| is_kept[*index]).collect();
     order.sort_by_key(|index| (old[*index].span.start, std::cmp::Reverse(old[*index].span.end)));

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::walker::{Header, Trivia, Walker};
+use super::walker::{HeaderSpans, Trivia, Walker};
 use super::{Depth, Word};
 use crate::code::facts::Spelling;
 use crate::code::languages::scanned::{Scanned, ScannedDefinition, ScannedWord};
@@ -46,7 +46,7 @@ impl<'a> Walker<'a> {
             shape.mark(Mark::FilePrivate);
         }
         let own = (found.whole.start..found.header_end).into();
-        self.add_header(Header { own, extension: Span::default() });
+        self.add_header(HeaderSpans { own, extension: Span::default() });
         self.facts.definitions.push(Definition {
             place: self.lines.place(found.name.start),
             name: Span::from(found.name).of(self.text),

@@ -6,7 +6,7 @@ use crate::code::semantics::ExprId;
 /// What holds for all nodes within a node.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
-    pub context: Context,
+    pub kind: ScopeKind,
     pub enclosing: Option<u32>,
     pub extension: Option<OpenExtension<'a>>,
     /// The extent of a local variable that is bound here.
@@ -18,7 +18,7 @@ pub struct Scope<'a> {
     pub inferring: Option<Inferring>,
     /// A member that is defined here belongs to the type itself.
     pub is_static: bool,
-    pub syntax: Syntax,
+    pub form: CodeForm,
 }
 
 /// The `impl` or extension around a definition.
@@ -37,7 +37,7 @@ pub struct Inferring {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Context {
+pub enum ScopeKind {
     Module,
     Type,
     Function,
@@ -45,7 +45,7 @@ pub enum Context {
 
 /// What it means that a word is followed by a bracket.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Syntax {
+pub enum CodeForm {
     /// Nothing: the tree tells what is a call.
     Parsed,
     /// A call, among the arguments of a macro.
@@ -59,7 +59,7 @@ impl Scope<'_> {
         // A name at the very end of the text still lies in the file's block.
         let block = (0..text.len() + 1).into();
         Self {
-            context: Context::Module,
+            kind: ScopeKind::Module,
             enclosing: None,
             extension: None,
             block,
@@ -67,7 +67,7 @@ impl Scope<'_> {
             repeat: Span::default(),
             inferring: None,
             is_static: false,
-            syntax: Syntax::Parsed,
+            form: CodeForm::Parsed,
         }
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, Tree};
 
 use super::tags::{Tag, Tags, TagsQuery};
-use super::walker::{Header, Trivia, Walker};
+use super::walker::{HeaderSpans, Trivia, Walker};
 use super::{Word, text_of, visit_nodes};
 use crate::code::facts::Spelling;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
@@ -161,7 +161,7 @@ impl<'a> Walker<'a> {
             }
             definition.span.start = start as u32;
             open.push((self.facts.definitions.len() as u32, range));
-            self.headers.push(Header { own, extension: Span::default() });
+            self.headers.push(HeaderSpans { own, extension: Span::default() });
             self.facts.definitions.push(definition);
         }
     }

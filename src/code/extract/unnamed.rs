@@ -5,7 +5,7 @@ use crate::code::{Call, Kind, Span};
 
 /// A definition whose name is not written as one, such as `GET /orders` or `it "saves"`.
 #[derive(Clone)]
-pub struct Unnamed<'a> {
+pub struct UnnamedDefinition<'a> {
     pub name: &'a str,
     pub kind: Kind,
     /// What gives it its name stands here. It is the caller of what follows.
@@ -21,13 +21,13 @@ pub struct Unnamed<'a> {
 }
 
 /// A function in a local variable or in an entry, which may turn out to be worth a name.
-pub struct Held<'a> {
-    pub function: Unnamed<'a>,
+pub struct HeldFunction<'a> {
+    pub function: UnnamedDefinition<'a>,
     /// The code in which the variable must be called, if a call may have made anything of it.
     pub called_within: Option<Span>,
 }
 
-impl<'a> Unnamed<'a> {
+impl<'a> UnnamedDefinition<'a> {
     pub fn new(name: &'a str, kind: Kind, byte: usize, span: Span) -> Self {
         let byte = byte as u32;
         Self { name, kind, byte, span, detail: "", link: None, origin: byte, key: "" }

@@ -2,10 +2,10 @@
 
 use tree_sitter::Tree;
 
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, text_of};
 use super::output::Depth;
-use super::scope::{Context, Inferring, Syntax};
+use super::scope::{CodeForm, Inferring, ScopeKind};
 use super::table::Rule;
 use super::tokens::Token;
 use super::walker::{Trivia, Walker};
@@ -43,7 +43,7 @@ impl Walker<'_> {
         let kind = at.node.kind_id();
         self.note_error(at, kind == u16::MAX);
         let lists_words = matches!(self.depth, Depth::Words | Depth::Uses(_));
-        if (lists_words || self.scope.syntax != Syntax::Parsed) && self.table.is_word(kind) {
+        if (lists_words || self.scope.form != CodeForm::Parsed) && self.table.is_word(kind) {
             self.word(text_of(at.node, self.text), at.node.start_byte(), Some(at));
         } else if self.is_detailed() {
             self.keyword(at);
@@ -83,7 +83,7 @@ impl Walker<'_> {
             self.facts.first_error = Some(self.lines.place(open.unwrap_or(&at.node).start_byte()));
         }
         if is_error {
-            self.scope.syntax = Syntax::Unparsed;
+            self.scope.form = CodeForm::Unparsed;
         }
     }
 
@@ -111,7 +111,7 @@ impl Walker<'_> {
             NodeAction::Tokens => return Some(!self.macro_body(rule, at)),
             NodeAction::Template => {
                 self.describe_macro(rule, at);
-                self.scope.syntax = Syntax::Unparsed;
+                self.scope.form = CodeForm::Unparsed;
             }
             NodeAction::Skip => return Some(false),
             NodeAction::Text => self.unparsed_text(at.node),
@@ -127,7 +127,7 @@ impl Walker<'_> {
         if !rule.items.is_empty() && !self.scope.inferring.is_some_and(is_the_function) {
             self.scope.inferring = None;
         }
-        (self.scope.context, self.scope.extension) = (Context::Function, None);
+        (self.scope.kind, self.scope.extension) = (ScopeKind::Function, None);
         self.scope.open_block(span);
         if self.wants_semantics() && rule.items.first(at).is_some() {
             let passed_by = self.passed_by(at);
@@ -149,11 +149,11 @@ impl Walker<'_> {
         }
         // Another rule may know the call's result better, as that for a cast does.
         let is_own_rule =
-            || self.lowering_rule(at, Mode::Value).is_some_and(|first| std::ptr::eq(first, rule));
+            || self.lowering_rule(at, ReadAs::Value).is_some_and(|first| std::ptr::eq(first, rule));
         let expr = if !self.wants_semantics() {
             ExprId::UNKNOWN
         } else if is_own_rule() {
-            self.lower_at(at, Mode::Value)
+            self.lower_at(at, ReadAs::Value)
         } else {
             self.lower_call(rule, at)
         };

@@ -11,7 +11,7 @@ use super::routes::Routing;
 use super::scope::Scope;
 use super::table::Table;
 use super::tokens::Token;
-use super::unnamed::{Held, Unnamed};
+use super::unnamed::{HeldFunction, UnnamedDefinition};
 use crate::code::semantics::{Expr, ExprId};
 use crate::code::source::{ComposedNames, MAX_EXCERPT, Refusal};
 use crate::code::{Call, Cancellation, Definition, Facts, Language, Skip, Source, Span};
@@ -31,7 +31,7 @@ pub struct Walker<'a> {
     /// Until `finish`, a definition's span lacks its comments and its signature is empty.
     pub(super) facts: Facts<'a>,
     /// The header of each definition.
-    pub(super) headers: Vec<Header>,
+    pub(super) headers: Vec<HeaderSpans>,
     pub(super) trivia: Vec<Trivia>,
     pub(super) locals: Vec<Local<'a>>,
     pub(super) variables: Vec<Definition<'a>>,
@@ -51,14 +51,14 @@ pub struct Walker<'a> {
     pub(super) lowering_depth: u32,
     pub(super) macro_depth: usize,
     pub(super) composed: &'a ComposedNames,
-    pub(super) unnamed: Vec<Unnamed<'a>>,
-    pub(super) held: Vec<Held<'a>>,
+    pub(super) unnamed: Vec<UnnamedDefinition<'a>>,
+    pub(super) held: Vec<HeldFunction<'a>>,
     pub(super) routing: Routing<'a>,
     signature_bytes: usize,
     is_full: bool,
 }
 
-pub struct Header {
+pub struct HeaderSpans {
     pub own: Span,
     /// That of the `impl` or extension around the definition.
     pub extension: Span,
@@ -133,7 +133,7 @@ impl<'a> Walker<'a> {
         !self.is_full
     }
 
-    pub(super) fn add_header(&mut self, header: Header) {
+    pub(super) fn add_header(&mut self, header: HeaderSpans) {
         let length = header.own.end.saturating_sub(header.own.start) as usize;
         self.signature_bytes += length.min(MAX_EXCERPT);
         self.headers.push(header);

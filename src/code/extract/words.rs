@@ -2,9 +2,9 @@
 
 use tree_sitter::{Node, Point, Range, Tree};
 
-use super::lower::Mode;
+use super::lower::ReadAs;
 use super::nodes::{At, text_of};
-use super::scope::Syntax;
+use super::scope::CodeForm;
 use super::table::Rule;
 use super::walker::Walker;
 use super::{Depth, Word, lexical, parse};
@@ -24,27 +24,27 @@ impl<'a> Walker<'a> {
         if !self.has_room(0) {
             return;
         }
-        let (place, enclosing, syntax) =
-            (self.lines.place(start), self.scope.enclosing, self.scope.syntax);
+        let (place, enclosing, form) =
+            (self.lines.place(start), self.scope.enclosing, self.scope.form);
         match self.depth {
             Depth::Words => self.words.push(Word { name, place, enclosing, expr: ExprId::UNKNOWN }),
             Depth::Uses(is_wanted) if is_wanted(name, place) => {
                 let expr = match at {
-                    Some(at) if syntax == Syntax::Parsed => self.use_of(at),
+                    Some(at) if form == CodeForm::Parsed => self.use_of(at),
                     _ => self.spelt_path(name, start, Space::Value),
                 };
                 self.words.push(Word { name, place, enclosing, expr });
             }
             _ => {}
         }
-        if syntax == Syntax::Parsed
+        if form == CodeForm::Parsed
             || !lexical::is_call_shaped(self.text, start, start + name.len())
         {
             return;
         }
         let mut call =
             Call { name, place, enclosing, spelling: Spelling::Textual, expr: ExprId::UNKNOWN };
-        if syntax == Syntax::Tokens {
+        if form == CodeForm::Tokens {
             let is_macro = self.text[start + name.len()..].starts_with('!');
             let callee =
                 self.spelt_path(name, start, if is_macro { Space::Macro } else { Space::Callee });
@@ -57,7 +57,7 @@ impl<'a> Walker<'a> {
     pub(super) fn keyword(&mut self, at: At) {
         let Depth::Uses(is_wanted) = self.depth else { return };
         let is_sound = at.ancestors.last().is_some_and(|parent| !parent.has_error());
-        if at.node.is_named() || !is_sound || self.scope.syntax != Syntax::Parsed {
+        if at.node.is_named() || !is_sound || self.scope.form != CodeForm::Parsed {
             return;
         }
         let (name, place) = (text_of(at.node, self.text), self.lines.place(at.node.start_byte()));
@@ -69,14 +69,14 @@ impl<'a> Walker<'a> {
 
     /// What a word means: as the end of a path if it is one, and else by itself.
     fn use_of(&mut self, word: At) -> ExprId {
-        let mode = if word.node.kind().contains("type") { Mode::Head } else { Mode::Value };
+        let read_as = if word.node.kind().contains("type") { ReadAs::Head } else { ReadAs::Value };
         for at in word.outward().take(MAX_PATH_WRAPPERS) {
             let is_path =
                 |rule: &Rule| matches!(rule.action, NodeAction::Through) && !rule.owner.is_empty();
             if self.table.rule(RuleRole::Naming, at).is_some_and(is_path)
                 && self.table.names_in(at).last().is_some_and(|last| last.node == word.node)
             {
-                return self.lower_at(at, mode);
+                return self.lower_at(at, read_as);
             }
         }
         if lexical::follows_accessor(self.text, word.node.start_byte(), self.language.accessors) {
@@ -86,7 +86,7 @@ impl<'a> Walker<'a> {
                 Space::Value,
             );
         }
-        let lowered = self.lower_at(word, mode);
+        let lowered = self.lower_at(word, read_as);
         match self.facts.semantics.expr(lowered) {
             // In `{ save }` the word is the entry's value as well as its key.
             Expr::Entry { name, .. } => self.word_expr(name, word.node.start_byte(), Space::Value),
@@ -134,7 +134,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn unparsed_text(&mut self, node: Node) {
-        self.scope.syntax = Syntax::Unparsed;
+        self.scope.form = CodeForm::Unparsed;
         for (offset, name) in
             lexical::tokens(text_of(node, self.text)).filter(|(_, token)| is_name(token))
         {
@@ -144,7 +144,7 @@ impl<'a> Walker<'a> {
 
     /// Notes the words that the parser did not get to see, such as those of a dropped `#else`.
     pub fn hidden_words(&mut self, simplified: &[u8]) {
-        self.scope.syntax = Syntax::Unparsed;
+        self.scope.form = CodeForm::Unparsed;
         let mut at = 0;
         while let Some(same) = simplified[at..]
             .iter()
@@ -171,8 +171,8 @@ impl<'a> Walker<'a> {
         if before.ends_with('#') || before.ends_with("#!") {
             return true;
         }
-        if self.scope.syntax == Syntax::Parsed {
-            self.scope.syntax = Syntax::Tokens;
+        if self.scope.form == CodeForm::Parsed {
+            self.scope.form = CodeForm::Tokens;
         }
         // Deeper groups are only tried as the branches of a `cfg_if!`, or as calls of other macros.
         let is_body =
@@ -180,7 +180,7 @@ impl<'a> Walker<'a> {
         let nesting = at.ancestors.iter().rev().take(MAX_MACRO_DEPTH);
         let depth = self.macro_depth
             + nesting.take_while(|outer| outer.kind_id() == at.node.kind_id()).count();
-        if self.scope.syntax != Syntax::Tokens || !is_body || depth >= MAX_MACRO_DEPTH {
+        if self.scope.form != CodeForm::Tokens || !is_body || depth >= MAX_MACRO_DEPTH {
             return false;
         }
         let Some(tree) =
@@ -189,7 +189,7 @@ impl<'a> Walker<'a> {
             return false;
         };
         let outer = std::mem::replace(&mut self.macro_depth, depth + 1);
-        self.scope.syntax = Syntax::Parsed;
+        self.scope.form = CodeForm::Parsed;
         self.pass_to_macro(at, &tree);
         self.walk(&tree);
         self.macro_depth = outer;

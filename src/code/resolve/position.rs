@@ -8,7 +8,7 @@ use super::calls::CallArguments;
 use super::resolver::Resolver;
 use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, ModuleRef, NamespaceOrigin, Value, definitions_in};
-use crate::code::extract::{Details, Word};
+use crate::code::extract::{Extracted, Word};
 use crate::code::languages::Modules;
 use crate::code::semantics::{Expr, ExprId, Mark, Space};
 use crate::code::snapshot::DefId;
@@ -99,7 +99,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// `details` must be those that the resolver was made with.
-    pub fn meaning_at(&mut self, details: &'s Details<'s>, word: &Word<'s>) -> Meaning {
+    pub fn meaning_at(&mut self, details: &'s Extracted<'s>, word: &Word<'s>) -> Meaning {
         let (facts, byte) = (&details.facts, word.place.byte);
         let path = &self.snapshot.layout.file(self.home).path;
         let mut own = facts.definitions.iter().chain(&details.variables);
@@ -131,7 +131,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn local_variable(&self, details: &Details, expr: ExprId) -> Option<Symbol> {
+    fn local_variable(&self, details: &Extracted, expr: ExprId) -> Option<Symbol> {
         let facts = &details.facts;
         let variable = match facts.semantics.expr(expr) {
             Expr::Local { declared_at, .. } => {

@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::cache::{FACTS, LoadedFacts, OpenStore, Part, Probe, TEXTS};
+use super::cache::{FACTS, LoadedFacts, OpenStore, Probe, RecordPart, TEXTS};
 use super::credentials::holds_credentials;
 use super::languages::PRELUDES;
 use super::layout::{FileId, FileLayout};
@@ -155,8 +155,9 @@ impl<'p> Snapshot<'p> {
         text: &str,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
-        let cached =
-            || self.store.cached_facts(file.position(), || Some(text.to_owned()), Part::Whole);
+        let cached = || {
+            self.store.cached_facts(file.position(), || Some(text.to_owned()), RecordPart::Whole)
+        };
         let load = || match cached() {
             Some(loaded) => Ok(Some(loaded)),
             None => self.load(file, Wanted::All),
@@ -187,7 +188,7 @@ impl<'p> Snapshot<'p> {
         if self.project.cancellation.is_requested() {
             return Err(Skip::Cancelled);
         }
-        self.store.facts(file.position(), self.layout.file(file), wanted, Part::Whole)
+        self.store.facts(file.position(), self.layout.file(file), wanted, RecordPart::Whole)
     }
 
     fn count(&self, loaded: LoadedFacts) -> LoadedFacts {

@@ -13,7 +13,7 @@ mod type_members;
 
 use super::extract::memory::Workspace;
 use super::{Skip, Source};
-use report::{Checked, SyntaxError};
+use report::{SyntaxError, SyntaxReport};
 
 /// It gives `None` for a text that it cannot judge.
 type StrictParser = fn(&Source) -> Option<Vec<SyntaxError>>;
@@ -23,20 +23,22 @@ const ONLY_THE_GRAMMAR: &str = "the file is too large or too deeply nested for t
 
 impl Source {
     /// The syntax errors of the text in its language, whatever the path's extension is.
-    pub(super) fn check(&self) -> Result<Checked, Skip> {
+    pub(super) fn check(&self) -> Result<SyntaxReport, Skip> {
         if let Some(embedded) = &self.embedded {
             return Ok(embedded::to_file(embedded.code.check()?, &embedded.origins));
         }
         let _workspace = Workspace::for_bytes(self.text.len());
-        let mut checked = match self.strict_parser().map(|parse| parse(self)) {
-            Some(Some(errors)) => Checked { errors, caveat: None },
+        let mut report = match self.strict_parser().map(|parse| parse(self)) {
+            Some(Some(errors)) => SyntaxReport { errors, caveat: None },
             Some(None) => {
-                Checked { errors: grammar::errors(self)?, caveat: Some(ONLY_THE_GRAMMAR) }
+                SyntaxReport { errors: grammar::errors(self)?, caveat: Some(ONLY_THE_GRAMMAR) }
             }
-            None => Checked { errors: grammar::errors(self)?, caveat: self.language.check_caveat },
+            None => {
+                SyntaxReport { errors: grammar::errors(self)?, caveat: self.language.check_caveat }
+            }
         };
-        checked.errors.sort_by_key(|error| error.bytes.start);
-        Ok(checked)
+        report.errors.sort_by_key(|error| error.bytes.start);
+        Ok(report)
     }
 
     /// Whether a strict parser accepts the text.

@@ -9,7 +9,7 @@ pub struct SyntaxError {
     pub text: String,
 }
 
-pub struct Checked {
+pub struct SyntaxReport {
     /// In file order.
     pub errors: Vec<SyntaxError>,
     /// What the reader must know if the check was weaker than a clean result suggests.

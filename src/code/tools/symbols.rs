@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::filter::Filter;
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
-use crate::code::extract::{Details, Word};
+use crate::code::extract::{Extracted, Word};
 use crate::code::facts::Spelling;
 use crate::code::id::{Anchor, Id};
 use crate::code::{Facts, Kind, Project, Source, SourceFile, Symbol, is_parsed_data};
@@ -48,7 +48,7 @@ impl Question for Symbols {
         };
         let gaps = if self.refs {
             // Uses are too many to cache, so each file that holds the name is parsed.
-            let visit = |file: &SourceFile, source: &Source, details: &Details| {
+            let visit = |file: &SourceFile, source: &Source, details: &Extracted| {
                 let mut rows = definitions(file, &details.facts);
                 rows.extend(uses(source, &details.facts, &details.words, &filter));
                 rows.sort_by_key(|row| (row.line, row.col));

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::Query;
-use super::terms::{Term, Word, term, terms_of, words};
+use super::terms::{Term, WordTerms, term, terms_of, words};
 use crate::code::{Definition, Facts, Outlined, is_composed};
 
 /// The unit of the text outside every definition. Definition `i` is unit `i + 1`.
@@ -14,9 +14,9 @@ pub const TOP_LEVEL: u32 = 0;
 
 #[derive(Default)]
 pub struct FileIndex<'q> {
-    pub totals: Totals,
+    pub totals: FileTotals,
     pub units: Vec<Unit>,
-    pub entries: FxHashMap<Term, Entry>,
+    pub entries: FxHashMap<Term, TermEntry>,
     /// The query's terms that stand side by side somewhere.
     pub pairs: FxHashSet<(Term, Term)>,
     /// If there is one, only its terms have entries.
@@ -25,7 +25,7 @@ pub struct FileIndex<'q> {
 
 /// Counts of terms, but for `units`.
 #[derive(Debug, Default, Clone, Copy)]
-pub struct Totals {
+pub struct FileTotals {
     pub units: u32,
     pub length: u32,
     pub in_comments: u32,
@@ -41,7 +41,7 @@ pub struct Unit {
 }
 
 #[derive(Default)]
-pub struct Entry {
+pub struct TermEntry {
     pub in_comments: u32,
     pub postings: Vec<Posting>,
 }
@@ -50,18 +50,18 @@ pub struct Entry {
 pub struct Posting {
     pub unit: u32,
     pub count: u8,
-    pub role: Role,
+    pub role: NameRole,
 }
 
 /// What a term is to the unit's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum NameRole {
     Nothing,
     Part,
     Name,
 }
 
-impl Entry {
+impl TermEntry {
     fn add(&mut self, posting: Posting) {
         if !self.postings.last_mut().is_some_and(|last| last.absorb(&posting)) {
             self.postings.push(posting);
@@ -93,7 +93,7 @@ impl<'q> FileIndex<'q> {
             index.add_definition(facts, definition);
         }
         index.add_text(file.text(), &facts.definitions);
-        index.entries.values_mut().for_each(Entry::tidy);
+        index.entries.values_mut().for_each(TermEntry::tidy);
         let ifs = index.entries.get(&term("if")).map_or(&[][..], |entry| &entry.postings);
         index.totals.branches = ifs.iter().map(|posting| u32::from(posting.count)).sum();
         index.totals.units = index.units.len() as u32;
@@ -116,28 +116,28 @@ impl<'q> FileIndex<'q> {
         let unit = self.units.len() as u32;
         // The words of `it "rejects an empty cart"` are text, and name nothing.
         let spelt = if is_composed(definition.name) { "" } else { definition.name };
-        let name = words(spelt).last().map(|(_, word)| Word::of(word)).unwrap_or_default();
+        let name = words(spelt).last().map(|(_, word)| WordTerms::of(word)).unwrap_or_default();
         for term in name.terms() {
-            let role = if name.key() == Some(term) { Role::Name } else { Role::Part };
+            let role = if name.key() == Some(term) { NameRole::Name } else { NameRole::Part };
             self.add(term, Posting { unit, count: 0, role }, false);
         }
         // A method is about its class, though it need never say so.
         for term in terms_of(facts.parent(definition).unwrap_or_default()) {
-            self.add(term, Posting { unit, count: 1, role: Role::Nothing }, false);
+            self.add(term, Posting { unit, count: 1, role: NameRole::Nothing }, false);
         }
         let name_parts = name.parts.len() as u8;
         self.units.push(Unit { length: 0, name_parts, is_value: definition.kind.is_value() });
     }
 
     fn add_text(&mut self, text: &str, definitions: &[Definition]) {
-        let mut owners = Owners::new(definitions);
-        let mut word = Word::default();
+        let mut units = UnitFinder::new(definitions);
+        let mut word = WordTerms::default();
         let (mut line_start, mut previous) = (0, None);
         for line in text.split_inclusive('\n') {
             let is_comment_line = is_comment(line);
             for (offset, spelt) in words(line) {
                 let byte = (line_start + offset) as u32;
-                let (unit, owner) = owners.at(byte);
+                let (unit, owner) = units.at(byte);
                 let is_comment =
                     is_comment_line || owner.is_some_and(|owner| owner.doc.contains(byte));
                 word.read(spelt);
@@ -148,8 +148,14 @@ impl<'q> FileIndex<'q> {
     }
 
     /// `previous` is the part before, if that has an entry.
-    fn add_word(&mut self, word: &Word, unit: u32, is_comment: bool, previous: &mut Option<Term>) {
-        let posting = Posting { unit, count: 1, role: Role::Nothing };
+    fn add_word(
+        &mut self,
+        word: &WordTerms,
+        unit: u32,
+        is_comment: bool,
+        previous: &mut Option<Term>,
+    ) {
+        let posting = Posting { unit, count: 1, role: NameRole::Nothing };
         for &part in &word.parts {
             if !self.add(part, posting, is_comment) {
                 *previous = None;
@@ -174,13 +180,13 @@ fn is_comment(line: &str) -> bool {
 }
 
 /// Finds the innermost definition around each of a rising series of offsets.
-struct Owners<'d, 'a> {
+struct UnitFinder<'d, 'a> {
     /// Those that have not begun, the next one last.
     ahead: Vec<(u32, &'d Definition<'a>)>,
     open: Vec<(u32, &'d Definition<'a>)>,
 }
 
-impl<'d, 'a> Owners<'d, 'a> {
+impl<'d, 'a> UnitFinder<'d, 'a> {
     fn new(definitions: &'d [Definition<'a>]) -> Self {
         let mut ahead: Vec<_> = (TOP_LEVEL + 1..).zip(definitions).collect();
         ahead.sort_by_key(|(_, definition)| definition.span.start);

@@ -1,19 +1,19 @@
 //! What one file says about a question. Nothing is weighed yet: that takes all files.
 
-use super::index::{FileIndex, Posting, Totals, Unit};
+use super::index::{FileIndex, FileTotals, Posting, Unit};
 use super::paths::PathMatch;
 use super::query::Query;
-use super::summary::{self, Usage};
+use super::summary::{self, TermUsage};
 use crate::code::Outlined;
 
 /// What the file's summary tells.
-pub struct Matches {
+pub struct SummaryMatches {
     /// The file's position in the listing.
     pub position: usize,
     /// From the project's root.
     pub path: String,
     pub in_path: PathMatch,
-    pub totals: Totals,
+    pub totals: FileTotals,
     /// In the order of the query's terms.
     pub terms: Vec<TermMatch>,
 }
@@ -22,7 +22,7 @@ pub struct Matches {
 pub struct TermMatch {
     /// Its position in [`Query::terms`], here and below.
     pub term: usize,
-    pub usage: Usage,
+    pub usage: TermUsage,
 }
 
 /// What only the file's text tells.
@@ -41,7 +41,7 @@ pub struct Hit {
     pub unit: Unit,
 }
 
-impl Matches {
+impl SummaryMatches {
     pub fn of(position: usize, path: String, record: &[u8], query: &Query) -> Self {
         let mut terms = Vec::new();
         let totals = summary::read(record, &query.by_hash, |term, usage| {

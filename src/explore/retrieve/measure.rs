@@ -1,7 +1,7 @@
 //! Measuring how well a file and its units fit a question, with rare terms counting most.
 
-use super::index::Role;
-use super::matches::{Hit, Matches, TermMatch, TextMatches};
+use super::index::NameRole;
+use super::matches::{Hit, SummaryMatches, TermMatch, TextMatches};
 use super::query::{Phrase, Query};
 
 const FILE: Bm25 = Bm25 { k1: 3.0, b: 0.7 };
@@ -76,7 +76,7 @@ pub struct UnitFit {
 }
 
 impl Scales {
-    pub fn of(query: &Query, files: &[Matches]) -> Self {
+    pub fn of(query: &Query, files: &[SummaryMatches]) -> Self {
         #[derive(Default, Clone)]
         struct Counts {
             files: usize,
@@ -117,7 +117,7 @@ impl Scales {
         }
     }
 
-    pub fn measure(&self, file: &Matches) -> Measures {
+    pub fn measure(&self, file: &SummaryMatches) -> Measures {
         let mut measures = Measures::default();
         let size = FILE.size_factor(file.totals.length as f32 / self.average_length);
         for found in &file.terms {
@@ -148,7 +148,7 @@ impl Scales {
 
     /// A guess from the file's summary, which only has to keep the right files among the first few
     /// dozen.
-    pub fn estimate_text(&self, file: &Matches) -> TextMeasures {
+    pub fn estimate_text(&self, file: &SummaryMatches) -> TextMeasures {
         let mut best = self.path_fit(file);
         for TermMatch { term, usage } in &file.terms {
             let chance =
@@ -167,7 +167,7 @@ impl Scales {
     /// `phrases` has the worth of each phrase of the query.
     pub fn measure_text(
         &self,
-        file: &Matches,
+        file: &SummaryMatches,
         text: &TextMatches,
         phrases: &[f32],
     ) -> TextMeasures {
@@ -188,7 +188,7 @@ impl Scales {
     /// text of every unit in it.
     pub fn units(
         &self,
-        file: &Matches,
+        file: &SummaryMatches,
         text: &TextMatches,
     ) -> impl Iterator<Item = (u32, UnitFit)> {
         let path_fit = self.path_fit(file);
@@ -198,12 +198,13 @@ impl Scales {
             let (mut fit, mut name_terms) = (path_fit, 0.0);
             for hit in hits {
                 let term = hit.term as usize;
-                let in_name = f32::from(hit.posting.role != Role::Nothing);
+                let in_name = f32::from(hit.posting.role != NameRole::Nothing);
                 let base = from_path(file, term);
                 let own = f32::from(hit.posting.count) / size + IN_NAME * in_name;
                 self.add_text(&mut fit, term, UNIT.saturate(base + own) - UNIT.saturate(base));
                 fit.name += self.terms[term].in_unit * in_name;
-                fit.mention += self.terms[term].as_name * f32::from(hit.posting.role == Role::Name);
+                fit.mention +=
+                    self.terms[term].as_name * f32::from(hit.posting.role == NameRole::Name);
                 name_terms += in_name;
             }
             fit.name *= (name_terms / f32::from(unit.name_parts.max(1))).min(1.0);
@@ -211,7 +212,7 @@ impl Scales {
         })
     }
 
-    fn path_fit(&self, file: &Matches) -> UnitFit {
+    fn path_fit(&self, file: &SummaryMatches) -> UnitFit {
         let mut fit = UnitFit::default();
         for term in path_terms(file) {
             self.add_text(&mut fit, term, UNIT.saturate(from_path(file, term)));
@@ -230,15 +231,15 @@ impl Scales {
 /// the others that have both its terms, a smaller share is taken to have them side by side.
 pub fn phrase_worths(
     query: &Query,
-    all: &[Matches],
-    read: &[(&Matches, &TextMatches)],
+    all: &[SummaryMatches],
+    read: &[(&SummaryMatches, &TextMatches)],
 ) -> Vec<f32> {
     let worth = |(position, phrase): (usize, &Phrase)| {
         let having = read.iter().filter(|(_, text)| text.phrases.contains(&position)).count();
         if having == 0 {
             return 0.0;
         }
-        let has_both = |file: &Matches| file.has(phrase.first) && file.has(phrase.second);
+        let has_both = |file: &SummaryMatches| file.has(phrase.first) && file.has(phrase.second);
         let among_read = read.iter().filter(|(file, _)| has_both(file)).count();
         let among_others = all.iter().filter(|file| has_both(file)).count() - among_read;
         let share = UNREAD_PHRASE_SHARE * having as f32 / among_read.max(having) as f32;
@@ -248,13 +249,13 @@ pub fn phrase_worths(
 }
 
 /// How many uses in a unit's text the file's path is worth for a term.
-fn from_path(file: &Matches, term: usize) -> f32 {
+fn from_path(file: &SummaryMatches, term: usize) -> f32 {
     IN_FILE_NAME * f32::from(file.in_path.in_name.contains(&term))
         + IN_FOLDER_NAME * f32::from(file.in_path.in_folders.contains(&term))
 }
 
 /// Each term of the query that the file's path has, once.
-fn path_terms(file: &Matches) -> impl Iterator<Item = usize> {
+fn path_terms(file: &SummaryMatches) -> impl Iterator<Item = usize> {
     let path = &file.in_path;
     path.in_name
         .iter()

@@ -62,7 +62,7 @@ fn line_in(after: &str) -> Option<u32> {
 
 /// How a question points at one file.
 #[derive(Debug, Default)]
-pub struct Pointers {
+pub struct FilePointers {
     /// From 0 to 1, and shared among the files that a name could mean.
     pub named: f32,
     /// The same for a stack frame, falling with its distance from where the trace ends.
@@ -75,7 +75,7 @@ pub struct Pointers {
 pub fn pointers<'p>(
     mentions: &[FileMention],
     paths: impl Iterator<Item = &'p str>,
-) -> FxHashMap<usize, Pointers> {
+) -> FxHashMap<usize, FilePointers> {
     let mut by_name: FxHashMap<&str, Vec<(usize, &str)>> =
         mentions.iter().map(|mention| (file_name(&mention.path), Vec::new())).collect();
     for (file, path) in paths.enumerate() {
@@ -83,7 +83,7 @@ pub fn pointers<'p>(
             namesakes.push((file, path));
         }
     }
-    let mut found: FxHashMap<usize, Pointers> = FxHashMap::default();
+    let mut found: FxHashMap<usize, FilePointers> = FxHashMap::default();
     let mut depth = 0.0_f32;
     for mention in mentions {
         let files = mention.resolve(&by_name[file_name(&mention.path)]);

@@ -20,7 +20,7 @@ mod wording;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use matches::{Matches, TextMatches};
+use matches::{SummaryMatches, TextMatches};
 use measure::Scales;
 use query::Query;
 
@@ -50,7 +50,7 @@ pub fn candidates(project: &Project, question: &str) -> Result<(Vec<Location>, G
     };
     let mut store = Digests::open("terms", project, &listing);
     let (files, mut gaps) = store.scan(summary::record_of, |position, record| {
-        Matches::of(position, from_root(&listing.files[position]), record, &query)
+        SummaryMatches::of(position, from_root(&listing.files[position]), record, &query)
     })?;
 
     let scales = Scales::of(&query, &files);

@@ -1,7 +1,7 @@
 //! What a file's path says: which of the question's words it holds, and what sort of file it is.
 
 use super::query::Query;
-use super::terms::{Word, words};
+use super::terms::{WordTerms, words};
 use crate::code::test_files;
 
 /// Files that are named after their role and take their meaning from their folder.
@@ -51,9 +51,9 @@ impl PathMatch {
 
 /// The query's terms that `text` holds, and how many words it has in all.
 fn matching(text: &str, query: &Query) -> (Vec<usize>, usize) {
-    let words: Vec<Word> = words(text).map(|(_, word)| Word::of(word)).collect();
+    let words: Vec<WordTerms> = words(text).map(|(_, word)| WordTerms::of(word)).collect();
     let mut found: Vec<usize> =
-        words.iter().flat_map(Word::terms).filter_map(|term| query.position(term)).collect();
+        words.iter().flat_map(WordTerms::terms).filter_map(|term| query.position(term)).collect();
     found.sort_unstable();
     found.dedup();
     (found, words.iter().map(|word| word.parts.len()).sum())

@@ -3,8 +3,8 @@
 use super::index::TOP_LEVEL;
 use super::measure::Scales;
 use super::query::Query;
-use super::rank::Ranked;
-use super::terms::{Word, terms_of};
+use super::rank::RankedFile;
+use super::terms::{WordTerms, terms_of};
 use crate::code::test_files::is_test_module;
 use crate::code::{Definition, Facts, SourceFile};
 use crate::explore::Location;
@@ -14,7 +14,7 @@ const RUNNER_UP: f32 = 0.75;
 
 /// The best places in a file, best first. There is at least one if the file can be read.
 pub fn places(
-    ranked: &Ranked,
+    ranked: &RankedFile,
     file: &SourceFile,
     facts: &Facts,
     query: &Query,
@@ -60,9 +60,9 @@ pub fn places(
 fn prominence<'a>(facts: &Facts<'a>, definition: &Definition<'a>, query: &Query) -> f32 {
     let is_test =
         is_test_module(definition) || facts.outward(definition.enclosing).any(is_test_module);
-    let is_subject = query
-        .subject
-        .is_some_and(|subject| Word::of(definition.name).key() == Some(query.terms[subject].term));
+    let is_subject = query.subject.is_some_and(|subject| {
+        WordTerms::of(definition.name).key() == Some(query.terms[subject].term)
+    });
     let factor = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
     factor(definition.kind.is_value(), 0.8)
         * factor(is_test && !query.wants_tests, 0.5)

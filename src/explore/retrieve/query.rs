@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::FileMention;
-use super::terms::{Term, Word, stem, term, words};
+use super::terms::{Term, WordTerms, stem, term, words};
 use super::wording::{self, is_filler, is_framing};
 
 /// Ranking reads a question until it has this many different terms.
@@ -82,7 +82,7 @@ impl<'q> Query<'q> {
             let weight = if wording::is_prose(line) { 1.0 } else { IN_PASTED_CODE };
             query.add_line(line, Emphasis { weight, is_title: false });
         }
-        if let Some(name) = wording::subject(question).and_then(|name| Word::of(name).key()) {
+        if let Some(name) = wording::subject(question).and_then(|name| WordTerms::of(name).key()) {
             let position = query.add(name, in_title);
             query.terms[position].is_identifier = true;
             query.subject = Some(position);
@@ -112,7 +112,7 @@ impl<'q> Query<'q> {
             if self.terms.len() >= MAX_TERMS {
                 return;
             }
-            let word = Word::of(text);
+            let word = WordTerms::of(text);
             let is_identifier =
                 word.whole.is_some() || wording::is_marked_as_code(line, offset, text);
             for term in word.terms() {

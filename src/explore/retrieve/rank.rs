@@ -5,14 +5,14 @@
 
 use rayon::prelude::*;
 
-use super::matches::{Matches, TextMatches};
+use super::matches::{SummaryMatches, TextMatches};
 use super::measure::{Measures, Scales, TextMeasures, phrase_worths};
-use super::mentions::{self, Pointers};
+use super::mentions::{self, FilePointers};
 use super::query::Query;
 
-pub struct Ranked<'m> {
-    pub file: &'m Matches,
-    pub pointers: Pointers,
+pub struct RankedFile<'m> {
+    pub file: &'m SummaryMatches,
+    pub pointers: FilePointers,
     measures: Measures,
     /// Empty until the file has been read.
     pub text: TextMatches,
@@ -28,7 +28,7 @@ pub struct Ranked<'m> {
 struct Signal {
     weight: f32,
     scale: Scale,
-    value: fn(&Ranked) -> f32,
+    value: fn(&RankedFile) -> f32,
 }
 
 enum Scale {
@@ -42,7 +42,7 @@ enum Scale {
 
 use Scale::{Absolute, Damped, Relative};
 
-const fn signal(weight: f32, scale: Scale, value: fn(&Ranked) -> f32) -> Signal {
+const fn signal(weight: f32, scale: Scale, value: fn(&RankedFile) -> f32) -> Signal {
     Signal { weight, scale, value }
 }
 
@@ -76,16 +76,20 @@ const SUMMARY_SIGNALS: &[Signal] = &[
 ];
 
 /// Shares of a tiny file would be noise, so every file counts as a little longer than it is.
-fn share(terms: u32, file: &Matches) -> f32 {
+fn share(terms: u32, file: &SummaryMatches) -> f32 {
     terms as f32 / (file.totals.length + 50) as f32
 }
 
 /// The files that have anything to do with the question, best first as far as their summaries tell.
-pub fn by_summary<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> Vec<Ranked<'m>> {
-    let mut ranked: Vec<Ranked> = (files.par_iter())
-        .map(|file| Ranked {
+pub fn by_summary<'m>(
+    query: &Query,
+    scales: &Scales,
+    files: &'m [SummaryMatches],
+) -> Vec<RankedFile<'m>> {
+    let mut ranked: Vec<RankedFile> = (files.par_iter())
+        .map(|file| RankedFile {
             file,
-            pointers: Pointers::default(),
+            pointers: FilePointers::default(),
             measures: scales.measure(file),
             is_off_topic: file.in_path.is_test != query.wants_tests || file.in_path.is_copy,
             text: TextMatches::default(),
@@ -109,7 +113,7 @@ pub fn by_summary<'m>(query: &Query, scales: &Scales, files: &'m [Matches]) -> V
 }
 
 /// Orders some of `all` files again, once their text has been read.
-pub fn by_text(query: &Query, scales: &Scales, all: &[Matches], ranked: &mut [Ranked]) {
+pub fn by_text(query: &Query, scales: &Scales, all: &[SummaryMatches], ranked: &mut [RankedFile]) {
     let read: Vec<_> = ranked.iter().map(|it| (it.file, &it.text)).collect();
     let phrases = phrase_worths(query, all, &read);
     for it in ranked.iter_mut() {
@@ -118,17 +122,17 @@ pub fn by_text(query: &Query, scales: &Scales, all: &[Matches], ranked: &mut [Ra
     order(ranked);
 }
 
-fn order(ranked: &mut [Ranked]) {
+fn order(ranked: &mut [RankedFile]) {
     add_signals(ranked, TEXT_SIGNALS, |it| &mut it.text_score);
-    let score = |it: &Ranked| it.summary_score + it.text_score;
+    let score = |it: &RankedFile| it.summary_score + it.text_score;
     ranked
         .sort_by(|a, b| score(b).total_cmp(&score(a)).then(a.file.position.cmp(&b.file.position)));
 }
 
 fn add_signals(
-    ranked: &mut [Ranked],
+    ranked: &mut [RankedFile],
     signals: &[Signal],
-    sum: for<'r> fn(&'r mut Ranked) -> &'r mut f32,
+    sum: for<'r> fn(&'r mut RankedFile) -> &'r mut f32,
 ) {
     for signal in signals {
         // Tests repeat a topic's words more than the code does, so they do not set the scale.

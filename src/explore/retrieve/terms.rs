@@ -25,7 +25,7 @@ static SPELLINGS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
 
 // Stemming costs far more than a look-up, and code repeats its words and their parts.
 thread_local! {
-    static RECENT_WORDS: RefCell<Recent<ShortWord>> = RefCell::new(Recent::new());
+    static RECENT_WORDS: RefCell<Recent<ShortWordTerms>> = RefCell::new(Recent::new());
     static RECENT_PARTS: RefCell<Recent<Term>> = RefCell::new(Recent::new());
 }
 
@@ -49,9 +49,9 @@ impl<T: Copy + Default> Recent<T> {
     }
 }
 
-/// A [`Word`] with only its first few parts.
+/// A [`WordTerms`] with only its first few parts.
 #[derive(Default, Clone, Copy)]
-struct ShortWord {
+struct ShortWordTerms {
     parts: [Term; 3],
     count: u32,
     whole: Option<Term>,
@@ -59,14 +59,14 @@ struct ShortWord {
 
 /// The terms of one identifier or word.
 #[derive(Debug, Default, PartialEq)]
-pub struct Word {
+pub struct WordTerms {
     /// `parseHTTPHeader` has `parse`, `http` and `header`.
     pub parts: Vec<Term>,
     /// All parts as one term, if there are several. It is the same in every naming style.
     pub whole: Option<Term>,
 }
 
-impl Word {
+impl WordTerms {
     pub fn of(word: &str) -> Self {
         let mut read = Self::default();
         read.read(word);
@@ -78,11 +78,11 @@ impl Word {
         let make = || {
             let whole =
                 if self.read_parts(word) > 1 { Some(term(&word.replace('_', ""))) } else { None };
-            let mut parts = ShortWord::default().parts;
+            let mut parts = ShortWordTerms::default().parts;
             for (kept, part) in parts.iter_mut().zip(&self.parts) {
                 *kept = *part;
             }
-            ShortWord { parts, count: self.parts.len() as u32, whole }
+            ShortWordTerms { parts, count: self.parts.len() as u32, whole }
         };
         let known = RECENT_WORDS.with_borrow_mut(|recent| recent.get_or_make(word, make));
         self.whole = known.whole;
@@ -154,7 +154,7 @@ fn end_of_run(text: &str, mut at: usize, is_word: bool) -> usize {
 
 /// Every term of a text.
 pub fn terms_of(text: &str) -> Vec<Term> {
-    words(text).flat_map(|(_, word)| Word::of(word).terms().collect::<Vec<_>>()).collect()
+    words(text).flat_map(|(_, word)| WordTerms::of(word).terms().collect::<Vec<_>>()).collect()
 }
 
 pub fn term(word: &str) -> Term {
@@ -232,7 +232,7 @@ mod tests {
     #[case("read_line", "ReadLine")]
     #[case("healthchecks", "health_check")]
     fn forms_of_a_word_share_a_term(#[case] one: &str, #[case] other: &str) {
-        assert_eq!(Word::of(one).key(), Word::of(other).key());
+        assert_eq!(WordTerms::of(one).key(), WordTerms::of(other).key());
     }
 
     #[test]

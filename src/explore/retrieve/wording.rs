@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::terms::{Term, Word, terms_of, words};
+use super::terms::{Term, WordTerms, terms_of, words};
 
 static FILLERS: LazyLock<FxHashSet<Term>> = LazyLock::new(|| {
     let fillers = "an the and or but if of to in on at by for with from as is are was were be been \
@@ -45,8 +45,9 @@ pub fn synonyms(term: Term) -> impl Iterator<Item = Term> {
 
 /// The name in a question such as "where is `Mutex::lock` defined?", which has no other topic.
 pub fn subject(question: &str) -> Option<&str> {
-    let is_topic =
-        |word: &str| Word::of(word).key().is_some_and(|term| !is_filler(term) && !is_framing(term));
+    let is_topic = |word: &str| {
+        WordTerms::of(word).key().is_some_and(|term| !is_filler(term) && !is_framing(term))
+    };
     let mut topics =
         question.split_whitespace().filter(|chunk| words(chunk).any(|(_, word)| is_topic(word)));
     let chunk = match (topics.next(), topics.next()) {

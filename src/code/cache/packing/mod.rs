@@ -21,7 +21,7 @@ use coder::Coder;
 
 /// How much of a record is read.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
+pub enum RecordPart {
     /// The definitions without their types. There are no calls.
     Outline,
     Whole,
@@ -51,7 +51,7 @@ pub fn pack<'a>(mut facts: Facts<'a>, text: &'a str) -> Vec<u8> {
 
 impl LoadedFacts {
     /// `None` if the record is of another text, as when the file has changed since the walk.
-    pub fn unpack(record: Vec<u8>, text: String, part: Part) -> Option<Self> {
+    pub fn unpack(record: Vec<u8>, text: String, part: RecordPart) -> Option<Self> {
         let loaded = Self::try_new(Packed { record, text }, |Packed { record, text }| {
             let mut coder = Coder::new(BitReader::new(record), text);
             if coder.bits.fixed(0, u32::BITS) != checksum(text.as_bytes()) {
@@ -59,7 +59,7 @@ impl LoadedFacts {
             }
             let mut facts = Facts::default();
             outline::outline(&mut coder, &mut facts);
-            if part == Part::Whole {
+            if part == RecordPart::Whole {
                 semantics::semantics(coder, &mut facts);
             }
             Ok(facts)

@@ -5,7 +5,7 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{LoadedFacts, Part, pack};
+use super::{LoadedFacts, RecordPart, pack};
 use crate::code::extract::Depth;
 use crate::code::languages::PRELUDES;
 use crate::code::semantics::{Expr, ExprId, ExprList};
@@ -60,7 +60,8 @@ fn the_facts_of_every_fixture_read_back() {
     assert!(sources.len() > 20);
     sources.extend(PRELUDES.map(|prelude| prelude.source()));
     for source in sources {
-        let loaded = LoadedFacts::unpack(record_of(&source), source.text.clone(), Part::Whole);
+        let loaded =
+            LoadedFacts::unpack(record_of(&source), source.text.clone(), RecordPart::Whole);
         let extracted = source.extract(Depth::Semantics).unwrap().facts;
         assert_eq!(described(loaded.unwrap().facts()), described(&extracted), "{}", source.path);
     }
@@ -70,7 +71,7 @@ fn the_facts_of_every_fixture_read_back() {
 fn a_long_chain_of_variables_reads_back_whole() {
     let links: String = (1..20_000).map(|link| format!("    v{link} = v{}\n", link - 1)).collect();
     let source = python(&format!("def f():\n    v0 = origin\n{links}    return v19999\n"));
-    let loaded = LoadedFacts::unpack(record_of(&source), source.text, Part::Whole).unwrap();
+    let loaded = LoadedFacts::unpack(record_of(&source), source.text, RecordPart::Whole).unwrap();
     let facts = loaded.facts();
     let mut expr = facts.semantics.expr(facts.definitions[0].shape.value);
     while let Expr::Local { value, .. } = expr {
@@ -83,7 +84,9 @@ fn a_long_chain_of_variables_reads_back_whole() {
 fn a_record_holds_no_name_and_fits_no_other_text() {
     let record = record_of(&python(PYTHON));
     assert!(!String::from_utf8_lossy(&record).contains("add"));
-    let loaded = LoadedFacts::unpack(record.clone(), PYTHON.into(), Part::Outline).unwrap();
+    let loaded = LoadedFacts::unpack(record.clone(), PYTHON.into(), RecordPart::Outline).unwrap();
     assert_eq!(loaded.facts().definitions[0].signature, "def add(a, b):");
-    assert!(LoadedFacts::unpack(record, PYTHON.replace("add", "sum"), Part::Outline).is_none());
+    assert!(
+        LoadedFacts::unpack(record, PYTHON.replace("add", "sum"), RecordPart::Outline).is_none()
+    );
 }

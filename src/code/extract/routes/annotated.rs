@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::handlers::Handler;
-use super::reading::Reading;
+use super::reading::RouteReading;
 use super::routers::Router;
 use super::routing::{Annotation, WrittenPath};
 use crate::code::extract::lexical::is_word_char;
@@ -16,7 +16,7 @@ use crate::code::{Definition, Kind};
 const MAX_ROUTES: usize = 64;
 
 impl<'a> Walker<'a> {
-    pub(super) fn add_annotation(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+    pub(super) fn add_annotation(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
         let (rule, router) = (reading.rule, self.router_for(reading));
         let mut paths = self.paths(reading);
         // Without a prefix from a class, only the path tells `@app.patch` from `@mock.patch`.
@@ -40,7 +40,7 @@ impl<'a> Walker<'a> {
         &mut self,
         verbs: Vec<&'static str>,
         path: WrittenPath<'a>,
-        reading: &Reading,
+        reading: &RouteReading,
     ) -> Option<()> {
         let (rule, described) = (reading.rule, Some(self.scope.enclosing?));
         let router = Router { origin: path.byte as u32, ..Router::default() };

@@ -3,19 +3,19 @@
 use tree_sitter::Node;
 
 use super::handlers::Handler;
-use super::reading::Reading;
+use super::reading::RouteReading;
 use super::routers::Router;
 use super::routing::{Route, WrittenPath};
 use super::spelling::verbs_in;
 use crate::code::extract::lexical::is_word_char;
-use crate::code::extract::unnamed::Unnamed;
+use crate::code::extract::unnamed::UnnamedDefinition;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::rules::CallPart;
 use crate::code::{Kind, Span};
 
 impl WrittenPath<'_> {
     /// Whether it may be a route's, and not a key or the name of a setting.
-    pub fn suits(&self, reading: &Reading, router: &Router) -> bool {
+    pub fn suits(&self, reading: &RouteReading, router: &Router) -> bool {
         let is_rooted = self.text.starts_with('/');
         let is_relative = reading.rule.is_relative || router.is_certain;
         let is_pattern = self.text.starts_with(['*', '{']) || self.text.starts_with("${");
@@ -29,8 +29,8 @@ impl WrittenPath<'_> {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn add_endpoint(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
-        let Reading { framework, rule, call, .. } = *reading;
+    pub(super) fn add_endpoint(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
+        let RouteReading { framework, rule, call, .. } = *reading;
         let (mut verbs, mut paths) = (self.verbs(reading)?, self.paths(reading));
         let router = self.router_for(reading);
         let mut router = self.with_controller(router, reading);
@@ -73,7 +73,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Tells a router from a client or a map with the same methods.
-    fn is_route_on(&self, router: &Router, handler: Option<Node>, reading: &Reading) -> bool {
+    fn is_route_on(&self, router: &Router, handler: Option<Node>, reading: &RouteReading) -> bool {
         let framework = reading.framework;
         if router.is_certain {
             return true;
@@ -97,7 +97,7 @@ impl<'a> Walker<'a> {
     }
 
     /// For an object such as `{method: "GET", path: "/a", handler}`.
-    pub(super) fn add_described(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+    pub(super) fn add_described(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
         let verbs = self.verbs(reading)?;
         let path = self.paths(reading).into_iter().find(|path| path.text.starts_with('/'))?;
         let router = self.routing.routers.named("", path.byte as u32);
@@ -129,11 +129,11 @@ impl<'a> Walker<'a> {
         span: Span,
         handler: &Handler<'a>,
     ) {
-        let definition = Unnamed {
+        let definition = UnnamedDefinition {
             detail: handler.text,
             link: handler.link.clone(),
             origin: router.origin,
-            ..Unnamed::new("", Kind::Route, path.byte, span)
+            ..UnnamedDefinition::new("", Kind::Route, path.byte, span)
         };
         let path = self.joined(router.prefix, path.text);
         for verb in verbs {

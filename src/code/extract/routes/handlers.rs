@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::reading::Reading;
+use super::reading::RouteReading;
 use super::routers::Router;
 use super::routing::WrittenPath;
 use super::spelling::controller_class;
@@ -33,7 +33,7 @@ impl<'a> Walker<'a> {
         &mut self,
         written: Node,
         router: &Router<'a>,
-        reading: &Reading,
+        reading: &RouteReading,
     ) -> Option<Handler<'a>> {
         let (mut node, mut text) = (written, "");
         for _ in 0..MAX_WRAPPERS {
@@ -81,7 +81,7 @@ impl<'a> Walker<'a> {
         &mut self,
         node: Node,
         router: &Router<'a>,
-        reading: &Reading,
+        reading: &RouteReading,
     ) -> Option<Handler<'a>> {
         let (spelt, mark) = (self.literal(node)?, reading.framework.action_mark?);
         let (class, method) = spelt.split_once(mark).unwrap_or((router.controller, spelt));
@@ -133,7 +133,7 @@ impl<'a> Walker<'a> {
         Handler { text, link: Some(self.link(method, byte, callee)) }
     }
 
-    fn link_to(&mut self, node: Node, reading: &Reading) -> Option<Call<'a>> {
+    fn link_to(&mut self, node: Node, reading: &RouteReading) -> Option<Call<'a>> {
         let at = reading.at.inner(node);
         let found = self.table.names_in(at).pop()?;
         let (name, byte) = self.called_name(found.node);

@@ -1,6 +1,6 @@
 //! Finding routes, by the rules of the web frameworks.
 //!
-//! A call that a rule names is read as a [`Reading`]. Its receiver leads to a `Router`, which has
+//! A call that a rule names is read as a [`RouteReading`]. Its receiver leads to a `Router`, which has
 //! the prefix. Annotations wait for the end of the walk, when their definitions are known, and so
 //! do the routers that are mounted in their own file.
 
@@ -21,7 +21,7 @@ use super::table::Rule;
 use super::walker::Walker;
 use crate::code::languages::frameworks::rules::{Effect, RouteSyntax};
 use crate::code::languages::rules::CallPart;
-use reading::Reading;
+use reading::RouteReading;
 use routing::Route;
 pub use routing::Routing;
 
@@ -35,7 +35,7 @@ impl<'a> Walker<'a> {
         let Some(call) = self.invocation(at.node) else { return };
         let arguments = self.arguments(&call);
         for (framework, rule) in rules {
-            let reading = Reading { framework, rule, call, arguments: &arguments, at };
+            let reading = RouteReading { framework, rule, call, arguments: &arguments, at };
             if self.has_what_it_needs(&reading) && self.follow(&reading).is_some() {
                 return;
             }
@@ -46,7 +46,7 @@ impl<'a> Walker<'a> {
     }
 
     /// `None` if the rule does not apply.
-    fn follow(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+    fn follow(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
         match reading.rule.effect {
             Effect::Endpoint => self.add_endpoint(reading),
             Effect::Router | Effect::Group => self.open_group(reading),
@@ -85,7 +85,7 @@ impl<'a> Walker<'a> {
     fn route_annotation<'tree>(&mut self, call: Invocation<'a, 'tree>, at: At<'_, 'tree>) {
         for (framework, rule) in self.routing.rules_for(RouteSyntax::Annotation, call.name) {
             let arguments = &self.arguments(&call);
-            self.add_annotation(&Reading { framework, rule, call, arguments, at });
+            self.add_annotation(&RouteReading { framework, rule, call, arguments, at });
         }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Walker<'a> {
         let (node, name) = entry.map_or((at.node, ""), |(entry, key)| (entry, self.unquoted(key)));
         let call = Invocation { node, name, name_start: node.start_byte(), receiver: None };
         for (framework, rule) in self.routing.rules_for(RouteSyntax::Record, name) {
-            let reading = Reading { framework, rule, call, arguments, at };
+            let reading = RouteReading { framework, rule, call, arguments, at };
             if self.has_what_it_needs(&reading) && self.add_described(&reading).is_some() {
                 return;
             }

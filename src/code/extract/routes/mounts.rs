@@ -3,12 +3,12 @@
 
 use tree_sitter::Node;
 
-use super::reading::Reading;
+use super::reading::RouteReading;
 use super::routers::Router;
 use super::routing::{Mount, Route};
 use crate::code::Span;
 use crate::code::extract::invocation::{Arguments, Invocation};
-use crate::code::extract::lower::Mode;
+use crate::code::extract::lower::ReadAs;
 use crate::code::extract::nodes::At;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::Effect;
@@ -19,7 +19,7 @@ use crate::code::semantics::{Expr, ExprId, MountSite};
 const MAX_MOUNTS: usize = 256;
 
 impl<'a> Walker<'a> {
-    pub(super) fn add_mount(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+    pub(super) fn add_mount(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
         let rule = reading.rule;
         let (mut inner, mut prefix) = (self.argument(reading, rule.handler)?, self.prefix(reading));
         if !rule.through.is_empty() {
@@ -62,11 +62,11 @@ impl<'a> Walker<'a> {
             // Koa mounts `router.routes()`.
             match call.receiver {
                 Some(receiver) if call.name == "routes" => node = receiver,
-                _ => return Some((call.name, self.lower(node, from, Mode::Value))),
+                _ => return Some((call.name, self.lower(node, from, ReadAs::Value))),
             }
         }
         let name = self.reference(node)?;
-        Some((name.strip_suffix(".urls").unwrap_or(name), self.lower(node, from, Mode::Value)))
+        Some((name.strip_suffix(".urls").unwrap_or(name), self.lower(node, from, ReadAs::Value)))
     }
 
     pub(super) fn mount_alias(&mut self, name: &'a str, router: &Router<'a>, byte: usize) {
@@ -84,7 +84,7 @@ impl<'a> Walker<'a> {
         if let Some(router) = routers.find(|router| router.is_certain && !router.prefix.is_empty())
         {
             let Router { prefix, origin, .. } = router;
-            let target = self.lower_at(at, Mode::Value);
+            let target = self.lower_at(at, ReadAs::Value);
             let site = MountSite { prefix, origin, target, is_handler: false };
             self.routing.mounts.push(Mount { site, name: call.name, byte: call.name_start as u32 });
         }

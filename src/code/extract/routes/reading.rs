@@ -19,7 +19,7 @@ const MAX_CONSTANTS: usize = 256;
 pub const MAX_PATH: usize = 512;
 
 /// One call under one rule.
-pub struct Reading<'r, 'a, 'tree> {
+pub struct RouteReading<'r, 'a, 'tree> {
     pub framework: &'static Framework,
     pub rule: &'static RouteRule,
     pub call: Invocation<'a, 'tree>,
@@ -28,13 +28,13 @@ pub struct Reading<'r, 'a, 'tree> {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn has_what_it_needs(&self, reading: &Reading) -> bool {
+    pub(super) fn has_what_it_needs(&self, reading: &RouteReading) -> bool {
         reading.rule.needs.is_empty() || self.argument(reading, reading.rule.needs).is_some()
     }
 
     pub(super) fn argument<'tree>(
         &self,
-        reading: &Reading<'_, '_, 'tree>,
+        reading: &RouteReading<'_, '_, 'tree>,
         terms: &str,
     ) -> Option<Node<'tree>> {
         let Arguments { positional, keyed } = reading.arguments;
@@ -55,12 +55,12 @@ impl<'a> Walker<'a> {
     }
 
     /// What a literal argument says.
-    pub(super) fn option(&self, reading: &Reading, terms: &str) -> Option<&'a str> {
+    pub(super) fn option(&self, reading: &RouteReading, terms: &str) -> Option<&'a str> {
         self.literal(self.argument(reading, terms)?)
     }
 
     /// What the literals in a list say.
-    pub(super) fn options(&self, reading: &Reading, terms: &str) -> Option<Vec<&'a str>> {
+    pub(super) fn options(&self, reading: &RouteReading, terms: &str) -> Option<Vec<&'a str>> {
         let items = self.items(self.argument(reading, terms)?).positional;
         let inner = items.into_iter().flat_map(|item| self.items(item).positional);
         Some(inner.filter_map(|item| self.literal(item)).collect())
@@ -78,7 +78,7 @@ impl<'a> Walker<'a> {
     }
 
     /// `None` if the rule has them at a position, and there are none.
-    pub(super) fn verbs(&self, reading: &Reading) -> Option<Vec<&'static str>> {
+    pub(super) fn verbs(&self, reading: &RouteReading) -> Option<Vec<&'static str>> {
         let (rule, is_record) = (reading.rule, reading.rule.site == RouteSyntax::Record);
         let listed = self.argument(reading, rule.verbs).map(|node| text_of(node, self.text));
         match verbs_in(listed.unwrap_or_default()) {
@@ -90,14 +90,14 @@ impl<'a> Walker<'a> {
     }
 
     /// One for each item, where the argument is a list.
-    pub(super) fn paths(&self, reading: &Reading) -> Vec<WrittenPath<'a>> {
+    pub(super) fn paths(&self, reading: &RouteReading) -> Vec<WrittenPath<'a>> {
         let argument = self.argument(reading, reading.rule.path);
         let items = argument.map(|node| self.items(node).positional).unwrap_or_default();
         items.into_iter().filter_map(|node| self.path(node)).collect()
     }
 
     /// The part of a prefix that is known.
-    pub(super) fn prefix(&self, reading: &Reading) -> &'a str {
+    pub(super) fn prefix(&self, reading: &RouteReading) -> &'a str {
         self.paths(reading).first().map_or("", |path| if path.is_spelt { path.text } else { "" })
     }
 

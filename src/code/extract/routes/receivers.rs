@@ -2,12 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::reading::{MAX_PATH, Reading};
-use super::routers::{Router, Variable};
+use super::reading::{MAX_PATH, RouteReading};
+use super::routers::{Router, RouterVariable};
 use crate::code::Span;
 use crate::code::extract::invocation::Invocation;
 use crate::code::extract::nodes::{At, text_of};
-use crate::code::extract::scope::Context;
+use crate::code::extract::scope::ScopeKind;
 use crate::code::extract::walker::Walker;
 use crate::code::languages::frameworks::rules::{Effect, RouteSyntax};
 use crate::code::languages::rules::CallPart;
@@ -23,7 +23,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The router that a call is made on.
-    pub(super) fn router_for(&mut self, reading: &Reading) -> Router<'a> {
+    pub(super) fn router_for(&mut self, reading: &RouteReading) -> Router<'a> {
         let Some(receiver) = reading.call.receiver else {
             let mut router = self.routing.routers.named("", reading.call.name_start as u32);
             // A file that another draws in has its routes at the top.
@@ -66,7 +66,7 @@ impl<'a> Walker<'a> {
             // The first rule that applies decides, and a mount gives back the router that it is on.
             let arguments = &self.arguments(&call);
             let deciding = rules.find_map(|(framework, rule)| {
-                let reading = Reading { framework, rule, call, arguments, at };
+                let reading = RouteReading { framework, rule, call, arguments, at };
                 if self.has_what_it_needs(&reading) { Some(reading) } else { None }
             });
             if let Some(reading) = deciding
@@ -80,7 +80,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The router for the routes within a group.
-    pub(super) fn grouped(&self, mut router: Router<'a>, reading: &Reading) -> Router<'a> {
+    pub(super) fn grouped(&self, mut router: Router<'a>, reading: &RouteReading) -> Router<'a> {
         if matches!(reading.rule.effect, Effect::Router) {
             let origin = reading.call.name_start as u32;
             router = Router { origin, is_certain: true, ..Router::default() };
@@ -94,7 +94,11 @@ impl<'a> Walker<'a> {
         self.with_controller(router, reading)
     }
 
-    pub(super) fn with_controller(&self, mut router: Router<'a>, reading: &Reading) -> Router<'a> {
+    pub(super) fn with_controller(
+        &self,
+        mut router: Router<'a>,
+        reading: &RouteReading,
+    ) -> Router<'a> {
         if let Some(module) = self.option(reading, reading.rule.module) {
             router.module = self.joined(router.module, module);
         }
@@ -104,7 +108,7 @@ impl<'a> Walker<'a> {
         router
     }
 
-    pub(super) fn open_group(&mut self, reading: &Reading<'_, 'a, '_>) -> Option<()> {
+    pub(super) fn open_group(&mut self, reading: &RouteReading<'_, 'a, '_>) -> Option<()> {
         let outer = self.router_for(reading);
         let mut router = self.grouped(outer, reading);
         if let Some(alias) = self.option(reading, reading.rule.alias) {
@@ -112,7 +116,7 @@ impl<'a> Walker<'a> {
             let is_certain = router.is_certain;
             router = Router { origin: value.start, is_certain, ..Router::default() };
             let scope = (0..self.text.len()).into();
-            self.routing.routers.bind(alias, Variable { scope, value, router });
+            self.routing.routers.bind(alias, RouterVariable { scope, value, router });
         }
         self.enter_group(reading, router);
         self.bind_result(reading.at);
@@ -120,7 +124,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Makes `router` that of the routes in the call's arguments and block.
-    pub(super) fn enter_group(&mut self, reading: &Reading, router: Router<'a>) {
+    pub(super) fn enter_group(&mut self, reading: &RouteReading, router: Router<'a>) {
         let mut arguments = reading.arguments.positional.iter();
         let lambda = arguments.find(|node| self.part(**node) == Some(CallPart::Lambda));
         let parameters = lambda.map_or("", |lambda| self.lambda_header(*lambda));
@@ -138,10 +142,10 @@ impl<'a> Walker<'a> {
         let name = self.reference(rule.name.first(holder)?)?;
         let value: Span = top.node.byte_range().into();
         // A field outlives the method that sets it, and a top-level variable its own definition.
-        let is_local = !name.contains('.') && self.scope.context == Context::Function;
+        let is_local = !name.contains('.') && self.scope.kind == ScopeKind::Function;
         let scope = if is_local { self.scope.block } else { (0..self.text.len()).into() };
         let router = self.router_at(top.node);
-        self.routing.routers.bind(name, Variable { scope, value, router });
+        self.routing.routers.bind(name, RouterVariable { scope, value, router });
         Some(())
     }
 }

@@ -1,6 +1,6 @@
 //! The routes that a resource stands for, as `resources :orders` does for seven methods.
 
-use super::reading::Reading;
+use super::reading::RouteReading;
 use super::routers::Router;
 use super::routing::WrittenPath;
 use super::spelling::{plural, singular};
@@ -13,7 +13,7 @@ use crate::code::languages::rules::CallPart;
 impl<'a> Walker<'a> {
     pub(super) fn add_resources(
         &mut self,
-        reading: &Reading<'_, 'a, '_>,
+        reading: &RouteReading<'_, 'a, '_>,
         resources: &Resources,
     ) -> Option<()> {
         let (framework, outer) = (reading.framework, self.router_for(reading));
@@ -36,7 +36,7 @@ impl<'a> Walker<'a> {
         Some(())
     }
 
-    pub(super) fn is_shallow(&self, reading: &Reading) -> bool {
+    pub(super) fn is_shallow(&self, reading: &RouteReading) -> bool {
         let written = self.argument(reading, "shallow|.shallow");
         written.is_some_and(|node| text_of(node, self.text) != "false")
     }
@@ -44,7 +44,7 @@ impl<'a> Walker<'a> {
     /// Returns the router for what is nested in the resource.
     fn add_resource(
         &mut self,
-        reading: &Reading<'_, 'a, '_>,
+        reading: &RouteReading<'_, 'a, '_>,
         resources: &Resources,
         outer: Router<'a>,
         written: WrittenPath<'a>,

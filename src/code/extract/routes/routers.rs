@@ -40,12 +40,12 @@ pub struct Router<'a> {
 pub struct Routers<'a> {
     /// By the span of the call that gives it.
     pub results: FxHashMap<Span, Router<'a>>,
-    variables: FxHashMap<&'a str, Vec<Variable<'a>>>,
+    variables: FxHashMap<&'a str, Vec<RouterVariable<'a>>>,
     groups: Vec<OpenGroup<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Variable<'a> {
+pub struct RouterVariable<'a> {
     pub scope: Span,
     /// The text that gives it its value.
     pub value: Span,
@@ -93,7 +93,7 @@ impl<'a> Router<'a> {
 }
 
 impl<'a> Routers<'a> {
-    pub fn bind(&mut self, name: &'a str, variable: Variable<'a>) {
+    pub fn bind(&mut self, name: &'a str, variable: RouterVariable<'a>) {
         self.variables.entry(name).or_default().push(variable);
     }
 
@@ -103,7 +103,7 @@ impl<'a> Routers<'a> {
         self.groups.push(OpenGroup { span, parameters, router });
     }
 
-    pub fn variable(&self, name: &str, byte: u32) -> Option<&Variable<'a>> {
+    pub fn variable(&self, name: &str, byte: u32) -> Option<&RouterVariable<'a>> {
         let mut namesakes = self.variables.get(name)?.iter().rev().take(MAX_LOOKBACK);
         namesakes.find(|variable| variable.scope.contains(byte) && !variable.value.contains(byte))
     }

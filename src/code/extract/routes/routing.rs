@@ -2,7 +2,7 @@
 
 use super::routers::{Router, Routers};
 use crate::code::Language;
-use crate::code::extract::unnamed::Unnamed;
+use crate::code::extract::unnamed::UnnamedDefinition;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::languages::frameworks::rules::{Effect, Framework, RouteRule, RouteSyntax};
 use crate::code::semantics::MountSite;
@@ -24,7 +24,7 @@ pub struct Routing<'a> {
 pub struct Route<'a> {
     pub verb: &'static str,
     pub path: &'a str,
-    pub definition: Unnamed<'a>,
+    pub definition: UnnamedDefinition<'a>,
 }
 
 /// An annotation that a rule names, such as `@GetMapping("/a")`.

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::filter::Filter;
 use super::page::{Page, PageRequest};
 use super::{Emit, Group, Question, Remarks};
-use crate::code::cache::Part;
+use crate::code::cache::RecordPart;
 use crate::code::resolve::{Callee, Resolver};
 use crate::code::snapshot::Snapshot;
 use crate::code::{Call, Facts, Project, SourceFile, Wanted};
@@ -60,7 +60,13 @@ impl Question for MapFolder {
         let visit = |file: &SourceFile, facts: &Facts| {
             Group::unless_empty(&file.path, entries(file, facts, &filter, |_| None))
         };
-        Ok(Remarks::of(&project.scan_facts(&listing, filter.wanted(), Part::Whole, visit, emit)?))
+        Ok(Remarks::of(&project.scan_facts(
+            &listing,
+            filter.wanted(),
+            RecordPart::Whole,
+            visit,
+            emit,
+        )?))
     }
 
     fn unit(&self) -> &'static str {
