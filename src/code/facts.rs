@@ -13,7 +13,17 @@ const MAX_QUALIFIERS: usize = 8;
 /// Bounds the search for the definition around a byte, for the same reason.
 const MAX_NESTING: usize = 64;
 
-/// Each list is in file order.
+/// The definitions and calls of one file, which depend on no other file. Each list is in file order.
+///
+/// ```python
+/// class Cart:
+///     def pay(self):
+///         self.paid = charge()
+/// ```
+///
+/// Here definition 0 is `Cart`, and definition 1 is `pay`, whose `enclosing` is 0. The one call,
+/// `charge`, has 1 as its `enclosing`. `paid` is an attribute, which no outline lists. Attributes
+/// are numbered after the definitions, so its index is 2.
 #[derive(Debug, Default)]
 pub struct Facts<'a> {
     pub language: &'a str,
@@ -40,6 +50,10 @@ struct NameIndex {
     indexes: Vec<u32>,
 }
 
+/// One name that a file defines.
+///
+/// In Rust's `impl Cart { fn pay(&self) {} }` the method has the name `pay`, the signature
+/// `fn pay(&self)` and the owner `Cart`. Nothing encloses it, since an `impl` is no definition.
 #[derive(Debug, Clone, Default)]
 pub struct Definition<'a> {
     pub name: &'a str,
@@ -60,6 +74,7 @@ pub struct Definition<'a> {
     pub(super) shape: Shape,
 }
 
+/// One place that calls a name. Which definition that means is left to the resolver.
 #[derive(Debug, Clone, Default)]
 pub struct Call<'a> {
     pub name: &'a str,

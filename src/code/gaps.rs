@@ -10,6 +10,8 @@ use crate::text::count;
 /// An answer names this many files of each sort, and counts the rest.
 const MAX_NAMED: usize = 10;
 
+/// What an answer must admit to. A minified `app.js` that holds the wanted name becomes the sentence
+/// "skipped: app.js is minified".
 #[derive(Default)]
 pub struct Gaps {
     /// Why each file was skipped.

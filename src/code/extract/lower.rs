@@ -16,7 +16,8 @@ const MAX_DEPTH: u32 = 96;
 /// A node that a selector finds further up than this is lowered without the nodes around it.
 const MAX_STEPS_UP: usize = 2;
 
-/// What is written in a node.
+/// What a node is read as. The same `Cart` is a value in `f(Cart)`, a type in `x: Cart`, and a head
+/// in `Cart::new()`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ReadAs {
     Value,

@@ -7,15 +7,15 @@ use crate::code::{Definition, Facts, Place, Span};
 /// How much is extracted. Every depth gives the same definitions.
 #[derive(Clone, Copy)]
 pub enum Depth<'a> {
-    /// Definitions and calls.
+    /// The definitions and the calls.
     Outline,
-    /// Those, and every name in the code.
+    /// An outline, and every name in the code.
     Words,
-    /// Those of an outline, and what the resolver needs.
+    /// An outline, and what the resolver needs.
     Semantics,
-    /// That, and the code as tokens that can be compared.
+    /// The semantics, and the code as tokens that can be compared.
     Tokens,
-    /// Those semantics, the local variables, and the meaning of each word that this accepts.
+    /// The semantics, the local variables, and the meaning of each word that the function accepts.
     Uses(&'a dyn Fn(&str, Place) -> bool),
 }
 
@@ -30,7 +30,7 @@ impl Depth<'_> {
     }
 }
 
-/// Facts, with what is too much to cache.
+/// The facts of a file, with what is too much to cache. The [`Depth`] decides which lists are filled.
 pub struct Extracted<'a> {
     pub facts: Facts<'a>,
     pub variables: Vec<Definition<'a>>,
@@ -40,6 +40,7 @@ pub struct Extracted<'a> {
     pub headers: Vec<Span>,
 }
 
+/// One occurrence of a name in the code, with what it means there.
 pub struct Word<'a> {
     pub name: &'a str,
     pub place: Place,

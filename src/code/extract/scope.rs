@@ -36,6 +36,7 @@ pub struct Inferring {
     pub body_start: u32,
 }
 
+/// It tells a function from a method, and a variable from a field or a local.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScopeKind {
     Module,

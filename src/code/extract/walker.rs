@@ -20,6 +20,12 @@ use crate::code::{Call, Cancellation, Definition, Facts, Language, Skip, Source,
 const MAX_FOUND_BYTES: usize = 360 << 20;
 const MAX_FILE_BYTES: usize = 720 << 20;
 
+/// The extractor's state for one file. Most files of this folder add the methods for one job to it.
+///
+/// In `def pay(cart): cart.total()` the walk first comes to the function. Its rule adds a definition
+/// to `facts`, puts `cart` into `locals` and makes the function the `scope`. The call's rule then
+/// adds a call of the member `total` of the name `cart`. Only `finish` replaces that name by the
+/// parameter, since a name may be used above the line that binds it.
 pub struct Walker<'a> {
     pub(super) text: &'a str,
     pub(super) cancellation: &'a Cancellation,
@@ -58,12 +64,14 @@ pub struct Walker<'a> {
     is_full: bool,
 }
 
+/// The text that stands before a body.
 pub struct HeaderSpans {
     pub own: Span,
     /// That of the `impl` or extension around the definition.
     pub extension: Span,
 }
 
+/// A comment or an annotation. It may lead a definition, and is left out of a signature.
 pub struct Trivia {
     pub span: Span,
     pub is_comment: bool,

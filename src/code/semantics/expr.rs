@@ -8,7 +8,7 @@ impl ExprId {
     pub const UNKNOWN: Self = Self(0);
 }
 
-/// Several expressions of one file, which [`Semantics::list`] gives.
+/// Several expressions of one file, which [`ExprTable::list`] gives.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExprList {
     start: u32,
@@ -27,6 +27,11 @@ pub enum Space {
     Constructor,
 }
 
+/// A value or a type, with only what decides which definitions its members are.
+///
+/// Its parts are ids in the file's [`ExprTable`]. `cart.total()` is a `Call` whose callee is the
+/// `Member` `total` of the `Name` `cart`. If a parameter `cart: Cart` is in scope, a `Local` stands
+/// in place of that name, and its value is an `Instance` of the `Name` `Cart`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Expr<'a> {
     Unknown,
@@ -163,6 +168,7 @@ impl ExprList {
     }
 }
 
+/// The expressions of one file. An id that it does not have is an unknown expression.
 #[derive(Debug, Default)]
 pub struct ExprTable<'a> {
     added: Vec<Expr<'a>>,

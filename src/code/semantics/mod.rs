@@ -20,12 +20,16 @@ pub use expr::{Expr, ExprId, ExprList, ExprTable, Space};
 pub use shape::{Mark, Shape};
 
 const MAX_PATH: usize = 16;
+/// Locals that are given each other's values form a cycle, so only this many are followed.
+const MAX_SEEN_THROUGH: usize = 16;
 /// How many alternatives, and how many levels of them, are searched for final names.
 const MAX_CHOICES: usize = 12;
 const MAX_NESTED_CHOICES: u32 = 3;
 /// How many inner spans may lie between a byte and the start of a span around it.
 const MAX_LOOKBACK: usize = 64;
 
+/// One name that a statement brings in. `from shop import Cart as Basket` has the name `Basket`, the
+/// module `shop` and the item `Cart`.
 #[derive(Debug, Clone, Default)]
 pub struct Import<'a> {
     /// The name that it binds, or [`Import::ALL`].
@@ -120,6 +124,7 @@ pub struct Package<'a> {
     pub byte: u32,
 }
 
+/// What it takes to find the prefixes that other files give to a route.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RouteSite<'a> {
     /// That of the route's definition.
@@ -142,7 +147,11 @@ pub struct MountSite<'a> {
     pub is_handler: bool,
 }
 
-/// Each list is in file order.
+/// All that the resolver needs of a file beside its definitions and calls. Each list is in file order.
+///
+/// For `import { Cart } from "./cart"; export default new Cart()` there is one import, which binds
+/// `Cart`, and one export. The export's value is the id of `New(Name "Cart")` in `table`. Nothing
+/// here says what `./cart` is, so a change to another file never makes this stale.
 #[derive(Debug, Default)]
 pub struct Semantics<'a> {
     pub table: ExprTable<'a>,
@@ -245,8 +254,7 @@ impl<'a> Semantics<'a> {
 
     /// The expression behind local variables and type arguments.
     pub fn seen_through(&self, mut id: ExprId) -> ExprId {
-        // Locals that are given each other's values form a cycle.
-        for _ in 0..16 {
+        for _ in 0..MAX_SEEN_THROUGH {
             match self.expr(id) {
                 Expr::Local { value: inner, .. }
                 | Expr::Applied { head: inner, .. }

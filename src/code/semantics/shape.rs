@@ -2,6 +2,8 @@
 
 use super::{ExprId, ExprList};
 
+/// The types around a definition. For `def add(self, item: Item, count=1) -> Line` the value is an
+/// instance of `Line`, and there are two parameters, of which one is required.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Shape {
     /// What a variable holds, a function returns or an alias stands for.
@@ -32,7 +34,6 @@ pub enum Mark {
     /// A method that is used like a field.
     Getter,
     Constructor,
-
     /// Its last parameter takes any number of arguments.
     Variadic,
     /// A method that subtypes can override, in a language where not all can.

@@ -34,6 +34,11 @@ pub struct DefId {
     pub index: u32,
 }
 
+/// The files of one walk, and what a question has found out about them so far.
+///
+/// For `callers total`, `files_holding` picks the files whose word filters pass `total`. `scan`
+/// visits their facts in parallel and may forget them again, which keeps the memory flat. When the
+/// resolver follows an import from one of them, `facts` loads that file and keeps it.
 pub struct Snapshot<'p> {
     pub project: &'p Project,
     pub layout: FileLayout,
@@ -47,15 +52,16 @@ pub struct Snapshot<'p> {
     preludes: [OnceLock<LoadedFacts>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
     razor_files: OnceLock<RazorFiles>,
-    /// The definitions of the names that were searched for in all files, and in some.
+    /// The definitions of each name that was searched for in all files.
     complete_searches: Memo<String, Arc<[DefId]>>,
+    /// The files of a family that pass a probe, unless they are too many.
     searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
     findings: Memo<String, bool>,
 }
 
 impl<'p> Snapshot<'p> {
-    /// The scope is `given` as a file, a folder or a pattern. Its files are included even if the project's walk passes
-    /// over them, and so is `extra`.
+    /// The scope is `given` as a file, a folder or a pattern. Its files are included even if the
+    /// project's walk passes over them, and so is `extra`.
     pub fn take(project: &'p Project, given: &Path, extra: Option<&SourceFile>) -> Result<Self> {
         let (scope, pattern) = split_pattern(project, given)?;
         let real_scope = project.resolve(scope)?;

@@ -19,6 +19,10 @@ const JOINED: f32 = 0.5;
 /// The most that repeating a term can add to its weight, as a share of it.
 const REPEATS: f32 = 0.7;
 
+/// A question as ranking sees it.
+///
+/// "where is `parseHeader` defined?" has the terms `parse`, `header` and the whole name, which is
+/// also its subject. `where` and `is` are dropped, and `defined` counts for little.
 pub struct Query<'q> {
     pub terms: Vec<QueryTerm>,
     /// Each term with its position, in the order of their hashes.
