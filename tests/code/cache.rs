@@ -73,6 +73,17 @@ fn a_question_about_one_name_does_not_hide_others() {
 }
 
 #[test]
+fn a_skipped_file_is_noted_again_for_a_name_that_only_its_translation_spells() {
+    let script = "var a=1;".repeat(4000);
+    let component = format!("<template><my-button/></template>\n<script>{script}</script>\n");
+    let sandbox = Sandbox::new().with("A.vue", component).with("b.js", "function MyButton() {}\n");
+    settle();
+    for _ in ["cold", "warm"] {
+        sandbox.ok("definition MyButton").says("A.vue is minified");
+    }
+}
+
+#[test]
 fn damage_anywhere_changes_no_answer() {
     let sandbox = cached_project();
     let expected = sandbox.ok("map . --json").stdout;

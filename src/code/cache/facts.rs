@@ -89,7 +89,7 @@ fn refuse(
     wanted: Wanted,
     refusal: Refusal,
 ) -> Result<Option<LoadedFacts>, Skip> {
-    if matches!(wanted, Wanted::All) || wanted.occurs_in(&file.content()?.text) {
+    if matches!(wanted, Wanted::All) || wanted.occurs_in(&file.content()?.names()) {
         return Err(Skip::Refused(refusal));
     }
     Ok(None)
