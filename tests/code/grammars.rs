@@ -100,6 +100,27 @@ fn a_running_server_follows_every_change_of_grammar_and_trust() {
     assert!(ask().contains("is not trusted"));
 }
 
+#[test]
+fn changes_since_a_commit_follow_a_change_of_the_query() {
+    let project = project();
+    for arguments in ["init -q --template=", "add --all", "commit -q -m all"] {
+        let mut git = project.command("git");
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.test"]);
+        Run::of(git.args(arguments.split(' '))).exits(0);
+    }
+    project.replace("cart.tiny", "fn map total { total! }", "fn map total { pay! }");
+    trust(&project, Some("y"));
+    project.ok("callers --since HEAD").says("body map");
+
+    project.replace(
+        QUERY,
+        "(function name: (name) @name)",
+        "(function name: (name) @name (#eq? @name \"pay\"))",
+    );
+    trust(&project, Some("y"));
+    project.ok("callers --since HEAD").never_says("body map");
+}
+
 #[rstest]
 #[case(PARSER, "LANGUAGE_VERSION 14", "LANGUAGE_VERSION 9", "has ABI version 9")]
 #[case(PARSER, "#define LANGUAGE_VERSION", "#error no\n#define A", "does not compile")]

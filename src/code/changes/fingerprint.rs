@@ -12,6 +12,12 @@ use crate::code::{Definition, Kind, Skip, Source, Span};
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
 pub const FINGERPRINTS: Store = Store { name: "fingerprints" };
 
+/// A hash of all that the record depends on, which includes a grammar that the project supplies.
+pub fn key_of(source: &Source) -> u64 {
+    let grammar = source.language.project_grammar().map_or(0, |grammar| grammar.fingerprint);
+    xxh3_64_with_seed(source.text.as_bytes(), xxh3_64_with_seed(source.path.as_bytes(), grammar))
+}
+
 pub fn record_of(source: &Source) -> Result<Vec<u8>, Skip> {
     Ok(postcard::to_stdvec(&Fingerprints::of(source)?)
         .expect("they hold only strings, numbers and lists"))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::credentials::holds_credentials;
 use super::layout::FileId;
@@ -242,11 +242,7 @@ fn fingerprints_of(
     snapshot: &Snapshot,
     files: &[FileVersions],
 ) -> Vec<Result<[Fingerprints; 2], Skip>> {
-    let key = |source: &Option<Source>| {
-        source.as_ref().map_or(0, |source| {
-            xxh3_64_with_seed(source.text.as_bytes(), xxh3_64(source.path.as_bytes()))
-        })
-    };
+    let key = |source: &Option<Source>| source.as_ref().map_or(0, fingerprint::key_of);
     let keys = files.iter().flat_map(|file| [key(&file.old), key(&file.new)]).collect();
     let store = FINGERPRINTS.open_by_content(snapshot.project, snapshot.layout.root(), keys);
     let read = |position: usize, source: &Option<Source>| {
