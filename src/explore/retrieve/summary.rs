@@ -23,13 +23,14 @@ pub struct TermUsage {
     pub units: u32,
     /// It is a definition's name, or a part of one.
     pub is_in_name: bool,
-    /// The file has a definition of this name that is a function or type; that is a mere value.
+    /// It is the name of a function or a type.
     pub names_code: bool,
+    /// It is the name of a constant, a variable or a field.
     pub names_value: bool,
 }
 
 pub fn record_of(file: &Outlined) -> Vec<u8> {
-    let mut index = FileIndex::of(file, None);
+    let index = FileIndex::of(file, None);
     let mut usages = Vec::with_capacity(index.entries.len());
     for (term, entry) in &index.entries {
         let usage = TermUsage::of(entry, &index);
@@ -38,11 +39,22 @@ pub fn record_of(file: &Outlined) -> Vec<u8> {
             usages.push((*term, usage));
         }
     }
+    write(index.totals, usages)
+}
+
+fn write(mut file_totals: FileTotals, mut usages: Vec<(Term, TermUsage)>) -> Vec<u8> {
     usages.sort_unstable_by_key(|(term, _)| *term);
     let mut bits = BitWriter::default();
-    totals(&mut bits, &mut index.totals);
+    totals(&mut bits, &mut file_totals);
     let count = bits.number(usages.len() as u32, 6);
     let (cut, mut previous) = (HashCut::for_terms(count), 0);
+    // A reader finds only the first of the terms that share a slot, so that one speaks for all.
+    for later in (1..usages.len()).rev() {
+        let (term, usage) = usages[later];
+        if cut.slot(term) == cut.slot(usages[later - 1].0) {
+            usages[later - 1].1.raise_to(usage);
+        }
+    }
     for (term, mut usage) in usages {
         previous += bits.number(cut.slot(term) - previous, cut.spare_bits);
         usage.pass_through(&mut bits);
@@ -117,6 +129,15 @@ impl TermUsage {
         usage
     }
 
+    fn raise_to(&mut self, other: Self) {
+        self.count = self.count.max(other.count);
+        self.in_comments = self.in_comments.max(other.in_comments);
+        self.units = self.units.max(other.units);
+        self.is_in_name |= other.is_in_name;
+        self.names_code |= other.names_code;
+        self.names_value |= other.names_value;
+    }
+
     /// Writes it or reads it.
     #[inline(always)]
     fn pass_through<'a>(&mut self, bits: &mut impl Bits<'a>) {
@@ -128,5 +149,20 @@ impl TermUsage {
             self.names_code = bits.flag(self.names_code);
             self.names_value = bits.flag(self.names_value);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_not_hidden_by_a_word_with_nearly_its_hash() {
+        let word = TermUsage { count: 1, units: 1, ..TermUsage::default() };
+        let name = TermUsage { count: 9, units: 3, is_in_name: true, names_code: true, ..word };
+        let record = write(FileTotals::default(), vec![(1, word), (2, name), (Term::MAX, word)]);
+        let mut found = Vec::new();
+        read(&record, &[(2, 0), (1 << 31, 1), (Term::MAX, 2)], |at, usage| found.push((at, usage)));
+        assert_eq!(found, [(0, name), (2, word)]);
     }
 }
