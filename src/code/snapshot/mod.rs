@@ -151,7 +151,7 @@ impl<'p> Snapshot<'p> {
         wanted: Wanted,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
-        self.visit_loaded(file, || self.load(file, wanted), visit)
+        self.visit_loaded(file, || self.load(file, wanted), |_| false, visit)
     }
 
     /// The same for a file whose text has been read already.
@@ -168,13 +168,15 @@ impl<'p> Snapshot<'p> {
             Some(loaded) => Ok(Some(loaded)),
             None => self.load(file, Wanted::All),
         };
-        self.visit_loaded(file, load, visit)
+        self.visit_loaded(file, load, |_| false, visit)
     }
 
+    /// Facts that `must_keep` accepts are kept however much has been loaded.
     fn visit_loaded<T>(
         &self,
         file: FileId,
         load: impl FnOnce() -> Result<Option<LoadedFacts>, Skip>,
+        must_keep: impl FnOnce(&Facts) -> bool,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
         let slot = &self.loaded[file.position()];
@@ -184,7 +186,7 @@ impl<'p> Snapshot<'p> {
             return Ok(Some(visit(kept.facts())));
         }
         let Some(loaded) = load()? else { return Ok(None) };
-        if self.loaded_bytes.load(Ordering::Relaxed) >= KEPT_BYTES {
+        if self.loaded_bytes.load(Ordering::Relaxed) >= KEPT_BYTES && !must_keep(loaded.facts()) {
             return Ok(Some(visit(loaded.facts())));
         }
         Ok(Some(visit(slot.get_or_init(|| self.count(loaded)).facts())))
@@ -276,4 +278,24 @@ fn split_pattern<'a>(
     })?;
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     Ok((folder, Some(glob.compile_matcher())))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_definition_that_was_found_outlasts_an_edit_of_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("cart.py");
+        fs::write(&file, "def add(): pass\ndef total(): pass\n").unwrap();
+        let project = Project::at(folder.path()).unwrap();
+        let snapshot = Snapshot::take(&project, project.root(), None).unwrap();
+        snapshot.loaded_bytes.store(KEPT_BYTES, Ordering::Relaxed);
+        let (found, _) = snapshot.all_definitions("total").unwrap();
+        fs::write(&file, "").unwrap();
+        assert_eq!(snapshot.definition(found[0]).name, "total");
+    }
 }

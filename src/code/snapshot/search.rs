@@ -63,10 +63,21 @@ impl Snapshot<'_> {
         wanted: Wanted,
         visit: impl Fn(FileId, &Facts) -> T + Sync,
     ) -> Result<(Vec<T>, Gaps)> {
+        self.scan_keeping(files, wanted, |_| false, visit)
+    }
+
+    fn scan_keeping<T: Send>(
+        &self,
+        files: &[FileId],
+        wanted: Wanted,
+        must_keep: impl Fn(&Facts) -> bool + Sync,
+        visit: impl Fn(FileId, &Facts) -> T + Sync,
+    ) -> Result<(Vec<T>, Gaps)> {
         let results = self.map_files(files, |id| {
-            self.pass_through(id, wanted, |facts| {
+            let visit = |facts: &Facts| {
                 (visit(id, facts), facts.error_that_may_hide(self.layout.file(id), wanted))
-            })
+            };
+            self.visit_loaded(id, || self.load(id, wanted), &must_keep, visit)
         })?;
         let (mut visited, mut gaps) = (Vec::new(), self.gaps());
         for (file, result) in files.iter().map(|id| self.layout.file(*id)).zip(results) {
@@ -90,7 +101,12 @@ impl Snapshot<'_> {
     pub fn all_definitions(&self, name: &str) -> Result<(Arc<[DefId]>, Gaps)> {
         let wanted = Wanted::Name(name);
         let files = self.files_holding(&[wanted.probe()]);
-        let (found, gaps) = self.scan(&files, wanted, |id, facts| all_named_in(id, facts, name))?;
+        // The ids are looked up later, and would not fit a file that has been edited by then.
+        let defines_it = |facts: &Facts| {
+            facts.definitions.iter().chain(&facts.attributes).any(|it| it.simple_name() == name)
+        };
+        let (found, gaps) = self
+            .scan_keeping(&files, wanted, defines_it, |id, facts| all_named_in(id, facts, name))?;
         Ok((self.complete_searches.get_or_compute(name.to_owned(), || found.concat().into()), gaps))
     }
 
