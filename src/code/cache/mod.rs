@@ -18,6 +18,6 @@ mod words;
 pub use digest::{Digests, Outlined};
 pub use packing::{LoadedFacts, RecordPart};
 pub(super) use store::{FACTS, OpenStore, Store, TEXTS};
-pub(super) use words::Probe;
 pub use word_hashes::is_word_byte;
+pub(super) use words::Probe;
 pub use words::Wanted;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::code::cache::bits::Bits;
-use crate::code::cache::words::is_word_byte;
+use crate::code::cache::word_hashes::is_word_byte;
 use crate::code::{Place, Span};
 
 /// How a string is stored.
