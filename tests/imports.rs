@@ -11,9 +11,6 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{Ident, Item, ItemUse, UseTree, Visibility};
 
-/// Pairs are still allowed where one of the files lies in these folders.
-const UNCHECKED_FOLDERS: [&str; 2] = ["code/", "explore/retrieve/"];
-
 /// Globs may lead in a circle, so a search follows no more than this many imports in a row.
 const MAX_HOPS: usize = 6;
 
@@ -247,9 +244,7 @@ impl Library {
 fn no_two_files_import_each_other() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let library = Library::parse(&|file| fs::read_to_string(source.join(file)).ok());
-    let is_unchecked = |file: &&str| UNCHECKED_FOLDERS.iter().any(|start| file.starts_with(start));
-    let mut pairs = library.mutual_imports();
-    pairs.retain(|files, _| !files.iter().any(is_unchecked));
+    let pairs = library.mutual_imports();
     let report = Vec::from_iter(pairs.into_values()).join("\n");
     assert!(report.is_empty(), "move what each pair shares into a file of its own:\n\n{report}");
 }

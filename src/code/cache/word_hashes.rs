@@ -138,7 +138,8 @@ fn push_names_in(text: &[u8], word: Range<usize>, hashes: &mut Vec<u64>) -> u64 
     match text[word.clone()] {
         [b'0', b'x' | b'X', ..] => {}
         [b'0'..=b'9', ..] => {
-            let starts_name = |at: &usize| text[at - 1].is_ascii_digit() && !text[*at].is_ascii_digit();
+            let starts_name =
+                |at: &usize| text[at - 1].is_ascii_digit() && !text[*at].is_ascii_digit();
             let starts = (word.start + 1..word.end).filter(starts_name).take(3);
             hashes.extend(starts.map(|start| hash_word(text, start..word.end)));
         }

@@ -126,7 +126,8 @@ impl Serialize for OutlineEntry {
             signature: None,
         };
         if self.detail == 1 {
-            (brief.id, brief.col, brief.signature) = (Some(id), Some(*col), Some(signature));
+            (brief.id, brief.col, brief.signature) =
+                (Some(id.as_str()), Some(*col), Some(signature.as_str()));
         }
         brief.serialize(serializer)
     }
