@@ -47,7 +47,7 @@ pub enum ToolCommand {
         after_help = "Examples:\n  grove source User.save checkout\n  grove source User.save --related\n  grove source src/app.py save\n  grove source 'python:src/app.py#User.save@12'"
     )]
     Source {
-        /// Names, ids or FILE:LINE; if the first of several is a file, the rest are looked for in it
+        /// Names, ids, FILE:LINE or FILE:FIRST-LAST; if the first of several is a file, the rest are looked for in it
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
         /// Also list what each calls and what calls it

@@ -1,6 +1,7 @@
 //! What grove knows about one file. Text is borrowed, from the file or from its cache record.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -120,12 +121,15 @@ impl<'a> Facts<'a> {
         super::translation::cell_at(&self.cells, byte)
     }
 
-    /// The attributes are numbered after the definitions.
+    /// The attributes are numbered after the definitions. A file that is edited during a question
+    /// may be read twice, so a number from the first reading may stand for nothing in the second.
     pub(super) fn numbered(&self, index: u32) -> &Definition<'a> {
         let index = index as usize;
-        self.definitions
-            .get(index)
-            .unwrap_or_else(|| &self.attributes[index - self.definitions.len()])
+        static GONE: LazyLock<Definition> = LazyLock::new(Definition::default);
+        match self.definitions.get(index) {
+            Some(definition) => definition,
+            None => self.attributes.get(index - self.definitions.len()).unwrap_or_else(|| &GONE),
+        }
     }
 
     pub(super) fn is_attribute(&self, index: u32) -> bool {

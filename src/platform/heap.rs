@@ -13,6 +13,7 @@ pub unsafe fn block_size(block: *mut c_void) -> usize {
         #[cfg_attr(windows, link_name = "_msize")]
         fn malloc_usable_size(block: *mut c_void) -> usize;
     }
+    // SAFETY: The caller vouches for the block.
     unsafe { malloc_usable_size(block) }
 }
 
@@ -22,8 +23,8 @@ const STEP_BYTES: usize = 24 << 20;
 
 /// Applies to the threads that allocate for the first time after this.
 pub fn grow_heaps_in_large_steps() {
-    // SAFETY: These only set two numbers, under the heap's lock.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: These only set two numbers, under the heap's lock.
     unsafe {
         libc::mallopt(libc::M_TOP_PAD, STEP_BYTES as i32);
         libc::mallopt(libc::M_MMAP_THRESHOLD, STEP_BYTES as i32);
@@ -45,8 +46,8 @@ pub fn prefer_huge_pages_in_heap() {
 
 /// Hands freed memory back to the system. Glibc would keep it for the thread that had it.
 pub fn release_free_memory() {
-    // SAFETY: It touches only free blocks, under the heap's locks.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: It touches only free blocks, under the heap's locks.
     unsafe {
         libc::malloc_trim(0);
     }

@@ -569,3 +569,35 @@ fn source_chooses_among_namesakes_by_folder() {
         .with("b/x.py", "def run(): return 2\n");
     sandbox.ok("source run -d b").says("return 2");
 }
+
+#[test]
+fn a_method_may_be_written_as_rubys_documentation_does() {
+    let code = "class Cart\n  def add; end\nend\nclass Bag\n  def add; end\nend\nCart.new.add\nBag.new.add\n";
+    assert_eq!(Sandbox::new().with("a.rb", code).column("callers Cart#add", "line"), ["7"]);
+}
+
+#[test]
+fn source_gives_a_range_of_lines_but_not_of_credentials() {
+    let sandbox = Sandbox::new()
+        .with("a.py", "import os\nx = 1\ny = 2\n")
+        .with(".env.js", "KEY = 'hunter2'\n");
+    assert_eq!(sandbox.ok("source a.py:2-9 -n").stdout, "a.py:2-3\n2 x = 1\n3 y = 2\n");
+    sandbox.refuses("source a.py:7-9", 2).says("it has 3 lines");
+    sandbox.refuses("source .env.js:1-1", 2).never_says("hunter2");
+}
+
+#[test]
+fn a_checklist_follows_a_receiver_to_a_later_assignment_and_through_a_chain() {
+    let code = "class Cart { show() {} }\nclass User { show() {} }\nfunction f() {\n let it;\n it = load('cart');\n \
+        it.show();\n const list = all('user');\n list.reverse().map((row) => row.show());\n}\n";
+    let run = Sandbox::new().with("a.js", code).ok("callers Cart.show --rename");
+    run.says("its class:\n a.js 6:5 on it <- 5 it = load('cart');").says("suggests User:\n a.js:8");
+}
+
+#[test]
+fn generic_call_signatures_need_no_semicolon() {
+    let code = "export const make: {\n  (n: number): <A>(a: A) => Array<A>\n  /**\n   * Doc.\n   */\n  \
+        <A>(\n    n: number\n  ): Array<A>\n} = dual()\nexport const map = () =>\n  <A>(a: A) => make(a)\n";
+    let run = Sandbox::new().with("a.ts", code).ok("callers make");
+    assert_eq!(run.says("11:16 [map]").stderr, "");
+}

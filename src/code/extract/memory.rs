@@ -86,30 +86,36 @@ unsafe extern "C" {
 }
 
 unsafe extern "C" fn counted_malloc(size: usize) -> *mut c_void {
+    // SAFETY: The block is fresh from the C library.
     unsafe { allocated(malloc(size.max(1))) }
 }
 
 unsafe extern "C" fn counted_calloc(count: usize, size: usize) -> *mut c_void {
+    // SAFETY: The block is fresh from the C library.
     unsafe { allocated(calloc(count.max(1), size.max(1))) }
 }
 
 unsafe extern "C" fn counted_realloc(block: *mut c_void, size: usize) -> *mut c_void {
+    // SAFETY: Tree-sitter passes null or a live block of the C library, as `realloc` asks.
     unsafe { allocated(realloc(given_back(block), size.max(1))) }
 }
 
 unsafe extern "C" fn counted_free(block: *mut c_void) {
+    // SAFETY: Tree-sitter passes null or a live block of the C library, as `free` asks.
     unsafe { free(given_back(block)) }
 }
 
 unsafe fn allocated(block: *mut c_void) -> *mut c_void {
     // Tree-sitter does not check for a failure.
     assert!(!block.is_null(), "out of memory");
+    // SAFETY: The caller has just got the block from the C library.
     TREE_BYTES.set(TREE_BYTES.get() + unsafe { platform::block_size(block) } as isize);
     block
 }
 
 unsafe fn given_back(block: *mut c_void) -> *mut c_void {
     if !block.is_null() {
+        // SAFETY: The caller has not freed the block yet.
         TREE_BYTES.set(TREE_BYTES.get() - unsafe { platform::block_size(block) } as isize);
     }
     block

@@ -46,7 +46,15 @@ impl<'a> AskedName<'a> {
         if !path.ends_with("operator()") {
             path = path.strip_suffix("()").unwrap_or(path);
         }
-        let mut qualifiers: Vec<_> = segments(path).collect();
+        // Ruby's and Java's documentation write a method as `Cart#add`.
+        let mut qualifiers: Vec<_> = match path.split_once('#') {
+            Some((class, method))
+                if !is_composed(path) && !trailing_word(class).is_empty() && !method.is_empty() =>
+            {
+                segments(class).chain(segments(method)).collect()
+            }
+            _ => segments(path).collect(),
+        };
         match qualifiers.pop() {
             Some(last) => Ok(Self {
                 last,

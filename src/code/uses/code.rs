@@ -16,22 +16,24 @@ pub struct SourceResult<'s> {
     pub aliases: Aliases,
     /// Why the file was not parsed.
     pub skip: Option<Skip>,
+    needs_words: bool,
 }
 
 impl<'s> Search<'s, '_> {
     pub(super) fn in_source(&self, id: FileId, aliases: &Aliases) -> SourceResult<'s> {
         let file = self.snapshot.layout.file(id);
-        let mut result =
-            SourceResult { uses: FileUses::none(file), aliases: Aliases::default(), skip: None };
+        let mut result = SourceResult {
+            uses: FileUses::none(file),
+            aliases: Aliases::default(),
+            skip: None,
+            needs_words: false,
+        };
         if self.extent == Extent::Calls {
-            match self.snapshot.pass_through(id, aliases.wanted(), |facts| {
-                self.read(id, ("", None), facts, &[], aliases)
-            }) {
-                Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
-                Ok(None) => {}
-                Err(skip) => result.skip = Some(skip),
-            }
-            return result;
+            let read = |facts: &Facts| self.read(id, ("", None), facts, &[], aliases);
+            return match self.snapshot.pass_through(id, aliases.wanted(), read) {
+                Ok(found) => found.unwrap_or(result),
+                Err(skip) => SourceResult { skip: Some(skip), ..result },
+            };
         }
         let content = match file.content() {
             Ok(content) => content,
@@ -58,24 +60,24 @@ impl<'s> Search<'s, '_> {
             self.read(id, (text, origins), facts, words, aliases)
         };
         let is_binary = content.is_binary;
-        let outcome = if self.extent == Extent::All && self.snapshot.is_in_scope(file) {
+        let origins = content.translation.as_ref().map(|translation| &translation.origins);
+        let mut outcome = self
+            .snapshot
+            .pass_through_text(id, &content.text, |facts| read(&content.text, origins, facts, &[]));
+        // The cache has the calls, the definitions and the imports. Any other use takes a parse.
+        if matches!(outcome, Ok(Some(SourceResult { needs_words: true, .. }))) {
             let is_wanted = |word: &str, _| {
                 let is_meant = |name: &str| name == self.targets.name;
                 segments(word).any(is_meant) || word.strip_suffix(NAME_MARKS).is_some_and(is_meant)
             };
-            content.into_source(file, self.snapshot.project).and_then(|source| {
+            outcome = content.into_source(file, self.snapshot.project).and_then(|source| {
                 let details = source.extract(Depth::Uses(&is_wanted))?;
                 let origins = source.embedded.as_ref().map(|embedded| &embedded.origins);
                 Ok(Some(read(&source.text, origins, &details.facts, &details.words)))
-            })
-        } else {
-            let origins = content.translation.as_ref().map(|translation| &translation.origins);
-            self.snapshot.pass_through_text(id, &content.text, |facts| {
-                read(&content.text, origins, facts, &[])
-            })
-        };
+            });
+        }
         match outcome {
-            Ok(Some((uses, aliases))) => (result.uses, result.aliases) = (uses, aliases),
+            Ok(Some(found)) => result = found,
             Ok(None) => {}
             Err(skip) => {
                 let text = file.content().map(|content| content.text).unwrap_or_default();
@@ -97,7 +99,7 @@ impl<'s> Search<'s, '_> {
         facts: &Facts,
         words: &[Word],
         aliases: &Aliases,
-    ) -> (FileUses<'s>, Aliases) {
+    ) -> SourceResult<'s> {
         let (snapshot, file) = (self.snapshot, self.snapshot.layout.file(id));
         let mut resolver = Resolver::with_facts(snapshot, id, facts);
         let (own_names, shared) =
@@ -109,6 +111,7 @@ impl<'s> Search<'s, '_> {
             origins,
             facts,
             words,
+            needs_words: false,
             resolver,
             route: None,
             found: FileUses::none(file),
@@ -118,6 +121,11 @@ impl<'s> Search<'s, '_> {
             reading.other_occurrences(&accounted);
             reading.found.uses.sort_by_key(|found| found.place.byte);
         }
-        (reading.found, shared)
+        SourceResult {
+            uses: reading.found,
+            aliases: shared,
+            skip: None,
+            needs_words: reading.needs_words,
+        }
     }
 }

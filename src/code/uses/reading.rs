@@ -24,8 +24,10 @@ pub(super) struct Reading<'r, 's> {
     /// Which parts are code, in a file that also holds other things.
     pub origins: Option<&'r Origins>,
     pub facts: &'r Facts<'r>,
-    /// The words with the name, if every occurrence is listed.
+    /// The words with the name, if the file has been parsed for them.
     pub words: &'r [Word<'r>],
+    /// Some occurrence could only be judged by its word.
+    pub needs_words: bool,
     pub resolver: Resolver<'r>,
     /// The route whose handler is being judged.
     pub route: Option<u32>,
@@ -294,6 +296,7 @@ impl Reading<'_, '_> {
             });
             return (Role::Import, verdict);
         }
+        self.needs_words |= around.peek().is_some() || !semantics.is_prose(byte);
         // A symbol such as `:save` may name a method of anything.
         match word.filter(|word| !word.name.starts_with(':')) {
             Some(word) if word.name.strip_suffix(NAME_MARKS) == Some(targets.name) => {

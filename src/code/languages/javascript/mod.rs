@@ -89,7 +89,10 @@ const PATCHES: &[Patch] = &[
     (r"\s(c)lass=[\x22'{]", b'_'),
     (r"\s(f)or=[\x22'{]", b'_'),
     // A call signature on a line of its own reads as the type arguments of the line before.
-    (r"[\w>\]]\r?\n[ \t]*([ \t])<[\w ,]+>\(.*\):", b';'),
+    (
+        r#"(?:[\w\]}"']|[^=]>)(?:\s*/\*(?:[^*]|\*+[^*/])*\*+/)?\r?\n[ \t]*([ \t])<(?:\w.*>\(|\r?\n)"#,
+        b';',
+    ),
     // A tagged template may have type arguments, and any escape.
     (r"[\w)](<[\w \t.,:;?|'\[\]{}]+(?:<[\w .,\[\]]+>)?>)`", b' '),
     (r"\\([ux])[g-zG-Z]", b'_'),

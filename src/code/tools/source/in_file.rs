@@ -1,5 +1,6 @@
 //! Finding the definition that a name or an id means in one file.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::text::{DefinitionText, MAX_CANDIDATES};
@@ -9,7 +10,7 @@ use crate::code::name::AskedName;
 use crate::code::semantics::Mark;
 use crate::code::{Definition, Facts, Kind, Project, Source, SourceFile, Span};
 use crate::error::{Error, Result};
-use crate::text::{nearest, some_of};
+use crate::text::{count, nearest, some_of};
 
 pub fn find(project: &Project, path: &Path, anchor: Anchor, is_id: bool) -> Result<DefinitionText> {
     let file = project.file_or_document(path)?;
@@ -61,8 +62,38 @@ pub fn around(project: &Project, path: &Path, line: u32) -> Result<DefinitionTex
     match holding.max_by_key(|it| (!it.kind.is_value(), it.place.byte)) {
         Some(definition) => Ok(described(&source, &facts, definition)),
         None => Err(Error::new(format!("line {line} of {} lies in no definition", source.path))
-            .hint("`outline` lists its definitions")),
+            .hint("`outline` lists its definitions, and FILE:FIRST-LAST gives any lines")),
     }
+}
+
+/// Some lines of a source file, whatever they hold. Their place stands in for an id.
+pub fn lines(
+    project: &Project,
+    path: &Path,
+    wanted: RangeInclusive<u32>,
+) -> Result<DefinitionText> {
+    let source = project.read(path)?;
+    if source.language.name == "jupyter" {
+        return Err(Error::new(format!(
+            "{} is a notebook, whose lines may hold outputs",
+            source.path
+        ))
+        .hint("give a name, or FILE:LINE for the definition around a line"));
+    }
+    let (first, last) = (*wanted.start().max(&1), *wanted.end());
+    let numbered = source.text.lines().zip(1..).filter(|(_, number)| wanted.contains(number));
+    let lines = Vec::from_iter(numbered.map(|(line, _)| line));
+    if lines.is_empty() {
+        return Err(Error::new(format!("{} has no lines {first}-{last}", source.path))
+            .hint(format!("it has {}", count(source.text.lines().count(), "line"))));
+    }
+    Ok(DefinitionText {
+        id: format!("{}:{first}-{}", source.path, first as usize + lines.len() - 1),
+        source: lines.join("\n"),
+        first_line: first,
+        other_candidates: Vec::new(),
+        related: None,
+    })
 }
 
 fn described<'a>(
@@ -109,7 +140,7 @@ fn identify<'f, 'a>(
     let on_line = |found: &&Definition| Some(found.place.line) == anchor.line;
     match same[..] {
         [only] => Some(only),
-        // A short id has no namespace, and one of grove 0.5 has no parent.
+        // A short id lacks the namespace or the parent.
         [] if anchor.mark.is_none() => candidates.iter().copied().find(on_line),
         _ => same.into_iter().find(on_line),
     }

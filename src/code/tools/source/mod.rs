@@ -28,7 +28,7 @@ const MAX_LINE_BYTES: usize = 4000;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShowSource {
-    /// A name such as save or User.save, or FILE:LINE for the definition around that
+    /// A name such as save or User.save, FILE:LINE for the definition around that, or FILE:FIRST-LAST for just those lines
     pub name: Option<String>,
     /// Several names or ids
     #[serde(default)]
@@ -115,6 +115,13 @@ impl<'p> SourceSearch<'p> {
             {
                 in_file::around(self.project, Path::new(path), line)?
             }
+            (None, _)
+                if let Some((path, lines)) = text.rsplit_once(':')
+                    && let Some((first, last)) = lines.split_once('-')
+                    && let (Ok(first), Ok(last)) = (first.parse(), last.parse()) =>
+            {
+                return in_file::lines(self.project, Path::new(path), first..=last);
+            }
             (_, Some(file)) => in_file::find(self.project, file, Anchor::parse(text), false)?,
             (_, None) => self.in_project(text)?,
         };
@@ -198,7 +205,9 @@ impl Question for ShowSource {
                 rows.push(Line(line.to_owned()));
             }
             rows.extend(related.iter().flat_map(Related::lines).map(Line));
-            remarks.notes.extend(super::routes::handler_note(project, &id)?);
+            if Id::parse(&id).is_ok() {
+                remarks.notes.extend(super::routes::handler_note(project, &id)?);
+            }
             remarks.notes.extend(others_note(&id, &other_candidates));
             emit(Group::new(id, rows))?;
         }

@@ -58,6 +58,10 @@ pub struct ChainSearch<'s> {
     reached: FxHashMap<DefId, Option<ChainStep>>,
     /// Steps that are only possible. They are taken once no resolved one is left.
     doubtful: BTreeMap<Doubt, Vec<ChainStep>>,
+    /// The functions whose hand-offs have not been looked for. That is put off, since it is slow.
+    unsent: Vec<DefId>,
+    /// The same for the places that mention a function which nothing calls.
+    unmentioned: Vec<DefId>,
     /// The functions that resolved calls lead from, but that nothing is known to call.
     sources: Vec<DefId>,
 }
@@ -74,6 +78,8 @@ impl<'s> ChainSearch<'s> {
             was_cut_by_length: false,
             reached: FxHashMap::default(),
             doubtful: BTreeMap::new(),
+            unsent: Vec::new(),
+            unmentioned: Vec::new(),
             sources: Vec::new(),
         }
     }
@@ -99,17 +105,17 @@ impl<'s> ChainSearch<'s> {
                 if steps.len() == known && is_sure && self.reached[&callee].is_some() {
                     self.sources.push(callee);
                 }
-                self.add_senders(callee)?;
+                self.unsent.push(callee);
                 if is_composed(self.snapshot.definition(callee).name) {
                     self.add_mentions(callee, hand_offs::by_event(self.snapshot, callee));
                 } else if steps.len() == known && callbacks < MAX_CALLBACKS {
                     callbacks += 1;
-                    self.add_references(callee)?;
+                    self.unmentioned.push(callee);
                 }
             }
             level = self.take(std::mem::take(&mut steps));
             while level.is_empty()
-                && let Some((_, doubtful)) = self.doubtful.pop_first()
+                && let Some(doubtful) = self.least_doubtful()?
             {
                 (level, is_sure) = (self.take(doubtful), false);
             }
@@ -122,6 +128,21 @@ impl<'s> ChainSearch<'s> {
                     .collect());
             }
         }
+    }
+
+    /// Takes out the steps with the least doubt. It only looks for a kind of step once none is surer.
+    fn least_doubtful(&mut self) -> Result<Option<Vec<ChainStep>>> {
+        if self.doubtful.range(..Doubt::HandsOff).next().is_none() {
+            for handler in std::mem::take(&mut self.unsent) {
+                self.add_senders(handler)?;
+            }
+        }
+        if self.doubtful.range(..Doubt::Mentioned).next().is_none() {
+            for function in std::mem::take(&mut self.unmentioned) {
+                self.add_references(function)?;
+            }
+        }
+        Ok(self.doubtful.pop_first().map(|(_, steps)| steps))
     }
 
     fn add_senders(&mut self, handler: DefId) -> Result<()> {

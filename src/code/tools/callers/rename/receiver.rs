@@ -34,14 +34,25 @@ impl Receiver {
         if text[..byte].strip_suffix(&format!("{path}.")).is_some_and(|rest| rest.ends_with('@')) {
             path.insert(0, '@');
         }
-        let (number, code) = match &found.receiver {
-            Some((number, code)) => (*number, code),
-            None => (found.place.line, line),
-        };
+        let mut origin = found.receiver.clone();
         // The text of a notebook is not its code.
-        let collection = if found.cell.is_none() { collection_in(code) } else { None };
-        let assigned = collection.and_then(|collection| assignment(text, collection, number));
-        Some(Self { path, origin: assigned.or_else(|| found.receiver.clone()) })
+        if found.cell.is_some() {
+            return Some(Self { path, origin });
+        }
+        // A variable that was declared without a value gets one later.
+        if let Some((declared, code)) = &origin
+            && !code.contains(['=', ':', '(', '|'])
+            && let Some(assigned) =
+                assignment(text, lexical::trailing_word(&path), found.place.line)
+            && assigned.0 > *declared
+        {
+            origin = Some(assigned);
+        }
+        let (number, code) =
+            origin.as_ref().map_or((found.place.line, line), |(number, code)| (*number, code));
+        let of_collection =
+            collection_in(code).and_then(|collection| assignment(text, collection, number));
+        Some(Self { path, origin: of_collection.or(origin) })
     }
 
     pub fn is_named_after(&self, class: &str) -> bool {
@@ -80,7 +91,9 @@ fn collection_in(code: &str) -> Option<&str> {
         return Some(lexical::leading_word(rest));
     }
     let before = LOOP_METHODS.iter().find_map(|method| Some(code.split_once(method)?.0))?;
-    Some(lexical::trailing_word(before))
+    // In `list.reverse().map(…)` the items are those of `list`.
+    let steps = lexical::qualifiers(code, before.len() + 1, &["."]);
+    Some(steps.iter().rfind(|step| !step.is_called).map_or("", |step| step.name))
 }
 
 /// The nearest assignment to a variable above a line. An open bracket brings the next line along.

@@ -135,12 +135,12 @@ impl<'s> Renamed<'s> {
         }
     }
 
-    /// It is `None` unless a hint fits only the method's own classes, or only one other.
+    /// It is `None` unless a hint fits only the method's own classes, or only others.
     fn suggested_by(&self, fits: impl Fn(&str) -> bool) -> Option<Standing<'s>> {
         let rivals = Vec::from_iter(self.rivals.iter().filter(|class| fits(class)));
         match (self.classes.iter().any(|class| fits(class)), &rivals[..]) {
             (true, []) => Some(Standing::Likely),
-            (false, [rival]) => Some(Standing::LikelyOf(rival)),
+            (false, [rival, ..]) => Some(Standing::LikelyOf(rival)),
             _ => None,
         }
     }

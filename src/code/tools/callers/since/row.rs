@@ -238,10 +238,14 @@ impl Row for ChangeRow {
                 " (no known use)"
             };
         }
+        if self.change == ChangeKind::Signature && suspects.is_empty() && !self.callers.is_empty() {
+            text += "\n  the diff has changed every call:";
+        }
         text += &self.uses_text("", &self.callers);
         text += &self.uses_text("used at ", &self.references);
         match &joined_by_file(&self.class_uses)[..] {
             [] => {}
+            files if files.len() > MAX_CLASS_USERS * 3 && !self.callers.is_empty() => {}
             files if files.len() > MAX_CLASS_USERS * 3 => {
                 text += &format!("\n  its class is named in {} files", files.len())
             }

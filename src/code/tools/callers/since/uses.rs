@@ -31,6 +31,11 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
         (None, Some(old)) => (&old.fingerprint, Vec::new()),
         (None, None) => return Ok(Default::default()),
     };
+    // A key in quotes, as Vue's watcher `"user.name"` has, is no name that code can call.
+    let quoted = fingerprint.signature.strip_prefix(['"', '\'']).unwrap_or_default();
+    if quoted.split(['"', '\'']).next().is_some_and(|key| key.contains('.')) {
+        return Ok(Default::default());
+    }
     let name = AskedName::plain(&fingerprint.name);
     let mut targets = Targets::new(snapshot, &name, &present);
     let mut has_left = false;
