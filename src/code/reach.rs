@@ -12,6 +12,7 @@ use super::{Gaps, Place};
 use crate::error::Result;
 
 /// A use in a parsed file.
+#[derive(Clone)]
 pub struct Caller {
     pub file: FileId,
     pub found: Use,

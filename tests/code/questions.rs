@@ -601,3 +601,34 @@ fn generic_call_signatures_need_no_semicolon() {
     let run = Sandbox::new().with("a.ts", code).ok("callers make");
     assert_eq!(run.says("11:16 [map]").stderr, "");
 }
+
+#[test]
+fn a_chain_to_a_library_also_takes_the_way_across_a_job() {
+    let code = "function enqueue(job) { fetch('/jobs'); }\nfunction main() { enqueue({ name: 'mail.send' }); }\n";
+    let job = "export const JOB = { id: 'mail.send', handler() { fetch('/mail'); } };\n";
+    let sandbox = Sandbox::new().with("a.js", code).with("jobs/mail.js", job).with("docs/x.js", "");
+    sandbox
+        .ok("callers fetch --from main")
+        .says("fetch('/jobs')")
+        .says("way 2")
+        .says("fetch('/mail')");
+    sandbox.ok("callers fetch --from main -d docs").says("neither defines nor calls fetch");
+}
+
+#[test]
+fn a_chain_from_a_class_starts_where_that_is_entered() {
+    let code = "def send(): pass\nclass Job:\n    def run(self): self.step()\n    def step(self): send()\n";
+    assert_eq!(
+        Sandbox::new().with("a.py", code).column("callers send --from Job", "line"),
+        ["3", "4"]
+    );
+}
+
+#[test]
+fn a_receiver_of_a_librarys_class_is_unlikely() {
+    let code = "from lib import Base, Http, make\nclass Hook(Base):\n    def run(self): pass\n\
+        class User:\n    def client(self) -> Http: ...\n    def go(self):\n        api = Http()\n        api.run()\n        \
+        self.client().run()\n        other = make()\n        other.run()\n";
+    let run = Sandbox::new().with("a.py", code).ok("callers Hook.run --rename");
+    run.says("possible:\n a.py 11:15 on other").says("arguments:\n a.py:8,9\n");
+}

@@ -11,6 +11,7 @@ use crate::code::{Facts, Place, SourceFile};
 /// For the question `Cart.add`, the line `cart.add(item)` in the function `checkout` has the role
 /// `Call` and the caller `checkout`. It is `Resolved` if `cart` is known to be a `Cart`, `Possible`
 /// if its type is unknown, and has the role `Other` if it is known to be something else.
+#[derive(Clone)]
 pub struct Use {
     pub place: Place,
     pub cell: Option<u32>,

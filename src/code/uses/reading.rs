@@ -95,10 +95,15 @@ impl Reading<'_, '_> {
         let byte = match semantics.expr(of) {
             Expr::Local { declared_at, .. } => declared_at,
             _ => {
-                let namesakes = self.facts.named(semantics.final_name(of)?).iter();
+                // The signature of a function that gives the receiver may name its type.
+                let (named, is_called) = match semantics.expr(of) {
+                    Expr::Call { callee, .. } => (callee, true),
+                    _ => (of, false),
+                };
+                let namesakes = self.facts.named(semantics.final_name(named)?).iter();
                 let places = namesakes
                     .map(|index| self.facts.numbered(*index))
-                    .filter(|it| it.kind.is_value());
+                    .filter(|it| it.kind.is_value() || is_called && !it.kind.is_type());
                 places
                     .map(|found| found.place.byte)
                     .min_by_key(|byte| call.place.byte.wrapping_sub(*byte))?

@@ -38,7 +38,8 @@ pub fn answer(
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
     let (starts, mut gaps) = routes::meant_by(snapshot, from)?;
-    let (mut summary, mut shown) = (Vec::new(), FxHashSet::default());
+    let (mut summary, mut failures, mut shown) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut has_chain = false;
     for text in question.names() {
         let mut ends = Ends::of(snapshot, text, &mut gaps)?;
         match ends.undefined.take() {
@@ -47,31 +48,44 @@ pub fn answer(
                 summary.push(format!("nothing defines or calls {text}"));
                 continue;
             }
-            None => ends.prefer(ending_files),
+            None if ends.prefer(ending_files) => {}
+            None => summary.push(format!(
+                "that folder neither defines nor calls {text}, so the chain may end anywhere"
+            )),
         }
-        let last_calls = FxHashSet::from_iter(ends.library_calls.iter().map(Caller::position));
+        let library_calls = ends.library_calls.clone();
         let mut search = ChainSearch::new(snapshot, &starts, question.depth);
-        let mut chains = search.run(ends.definitions, ends.library_calls, &mut gaps)?.into_iter();
-        let Some(mut steps) = chains.next() else {
-            summary.push(search.failure(text));
+        let mut chains = search.run(ends.definitions, ends.library_calls, &mut gaps)?;
+        let Some(first) = chains.first() else {
+            failures.push((text, search.failure(text)));
             continue;
         };
-        summary.extend(other_ways(snapshot, &steps, &last_calls));
-        let mut heading = format!("to {}", name_of_end(snapshot, &steps, text));
-        if !question.is_for_json {
+        has_chain = true;
+        let last_calls = FxHashSet::from_iter(library_calls.iter().map(Caller::position));
+        summary.extend(other_ways(snapshot, first, &last_calls));
+        let mut heading = format!("to {}", name_of_end(snapshot, first, text));
+        if question.is_for_json {
+            chains.truncate(1);
+        } else {
+            let search = ChainSearch::new(snapshot, &starts, question.depth);
+            chains.extend(search.across_a_hand_off(library_calls, &chains, &mut gaps)?);
+        }
+        for (mut steps, number) in chains.into_iter().zip(1..) {
+            if number > 1 {
+                heading = format!("way {number} to {text}");
+            }
             let shared = steps.iter().take_while(|it| shown.contains(&it.call.position())).count();
-            if (1..steps.len()).contains(&shared) {
+            if !question.is_for_json && (1..steps.len()).contains(&shared) {
                 steps.drain(..shared);
                 heading += ", at first as above";
             }
             shown.extend(steps.iter().map(|step| step.call.position()));
+            emit(Group::new(format!("{heading}:"), rows(snapshot, steps)))?;
         }
-        emit(Group::new(heading + ":", rows(snapshot, steps)))?;
-        if !question.is_for_json {
-            for (steps, number) in chains.zip(2..) {
-                emit(Group::new(format!("way {number} to {text}:"), rows(snapshot, steps)))?;
-            }
-        }
+    }
+    // Several names are often guesses at one end, and then one chain is the answer.
+    for (text, cause) in failures {
+        summary.push(if has_chain { format!("no chain to {text} is known") } else { cause });
     }
     snapshot.drop_unrelated(&mut gaps, &starts);
     Ok(Remarks::of(&gaps).ending_in(summary))
@@ -106,15 +120,16 @@ impl Ends {
         Ok(Self { definitions, library_calls, undefined })
     }
 
-    /// Keeps the ends in some files, if those have any.
-    fn prefer(&mut self, files: &[FileId]) {
+    /// Keeps the ends in some files if those have any, and tells whether they do.
+    fn prefer(&mut self, files: &[FileId]) -> bool {
         let is_among = |file: FileId| files.binary_search(&file).is_ok();
-        if self.definitions.iter().any(|id| is_among(id.file))
-            || self.library_calls.iter().any(|call| is_among(call.file))
-        {
+        let has_any = self.definitions.iter().any(|id| is_among(id.file))
+            || self.library_calls.iter().any(|call| is_among(call.file));
+        if has_any {
             self.definitions.retain(|id| is_among(id.file));
             self.library_calls.retain(|call| is_among(call.file));
         }
+        has_any
     }
 }
 

@@ -10,7 +10,7 @@ use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::tools::callers::hand_offs;
-use crate::code::uses::{Certainty, Extent, Role};
+use crate::code::uses::{Certainty, Extent, Role, Use};
 use crate::code::{Gaps, Kind, is_composed};
 use crate::error::Result;
 use crate::text::some_of;
@@ -20,6 +20,7 @@ const MAX_FUNCTIONS: usize = 1500;
 /// Finding where a function is handed on takes a second parse, so it is done for this many.
 const MAX_CALLBACKS: usize = 40;
 const MAX_NAMED: usize = 4;
+const VIA_BASE: &str = "its interface or base";
 
 /// The call by which a function leads towards the end of the chain.
 pub struct ChainStep {
@@ -53,6 +54,8 @@ pub struct ChainSearch<'s> {
     max_length: u32,
     /// Tests lead nowhere, unless the chain starts in one.
     takes_tests: bool,
+    /// No step is taken that has more doubt than a hand-off.
+    is_strict: bool,
     was_cut_by_length: bool,
     /// The functions that are known to lead to the end. The end's own have no step.
     reached: FxHashMap<DefId, Option<ChainStep>>,
@@ -75,6 +78,7 @@ impl<'s> ChainSearch<'s> {
             starts: starts.to_vec(),
             max_length: max_length.unwrap_or(u32::MAX),
             takes_tests: starts.iter().any(is_in_tests),
+            is_strict: false,
             was_cut_by_length: false,
             reached: FxHashMap::default(),
             doubtful: BTreeMap::new(),
@@ -121,13 +125,33 @@ impl<'s> ChainSearch<'s> {
             }
             let firsts = Vec::from_iter(level.iter().copied().filter(|it| self.is_in_a_start(*it)));
             if !firsts.is_empty() || level.is_empty() || self.reached.len() > MAX_FUNCTIONS {
-                return Ok(firsts
+                return firsts
                     .into_iter()
                     .take(MAX_NAMED)
                     .map(|first| self.steps_from(first))
-                    .collect());
+                    .collect();
             }
         }
+    }
+
+    /// A chain to another of a library's calls than those that the `known` chains end in. The
+    /// nearest call is often the one by which a queue sends a job on, and not the job's own.
+    pub fn across_a_hand_off(
+        mut self,
+        mut library_calls: Vec<Caller>,
+        known: &[Vec<ChainStep>],
+        gaps: &mut Gaps,
+    ) -> Result<Option<Vec<ChainStep>>> {
+        let lasts = Vec::from_iter(known.iter().filter_map(|steps| steps.last()));
+        if lasts.iter().any(|last| last.callee.is_some()) {
+            return Ok(None);
+        }
+        library_calls
+            .retain(|call| lasts.iter().all(|last| last.call.position() != call.position()));
+        self.is_strict = true;
+        let mut chains = self.run(Vec::new(), library_calls, gaps)?.into_iter();
+        Ok(chains
+            .find(|steps| steps.iter().any(|step| step.via.is_some_and(|via| via != VIA_BASE))))
     }
 
     /// Takes out the steps with the least doubt. It only looks for a kind of step once none is surer.
@@ -137,7 +161,7 @@ impl<'s> ChainSearch<'s> {
                 self.add_senders(handler)?;
             }
         }
-        if self.doubtful.range(..Doubt::Mentioned).next().is_none() {
+        if !self.is_strict && self.doubtful.range(..Doubt::Mentioned).next().is_none() {
             for function in std::mem::take(&mut self.unmentioned) {
                 self.add_references(function)?;
             }
@@ -206,9 +230,11 @@ impl<'s> ChainSearch<'s> {
             }
             let doubt = self.doubt(&step);
             if doubt == Doubt::CallsItsBase {
-                step.via = Some("its interface or base");
+                step.via = Some(VIA_BASE);
             }
-            self.doubtful.entry(doubt).or_default().push(step);
+            if !self.is_strict || doubt <= Doubt::HandsOff || callee.is_none() {
+                self.doubtful.entry(doubt).or_default().push(step);
+            }
         }
     }
 
@@ -252,13 +278,34 @@ impl<'s> ChainSearch<'s> {
         })
     }
 
-    fn steps_from(&mut self, first: DefId) -> Vec<ChainStep> {
+    fn steps_from(&mut self, first: DefId) -> Result<Vec<ChainStep>> {
         let (mut steps, mut next) = (Vec::new(), Some(first));
         while let Some(Some(step)) = next.and_then(|function| self.reached.remove(&function)) {
             next = step.callee;
             steps.push(step);
         }
-        steps
+        // A chain from a class starts where the class is entered, as far as only one way leads there.
+        while let Some(&ChainStep {
+            call: Caller { found: Use { caller: Some(function), .. }, .. },
+            length,
+            ..
+        }) = steps.first()
+            && !self.starts.contains(&function)
+            && length < self.max_length
+        {
+            let (mut calls, _) = reach::callers_of(self.snapshot, function, Extent::Calls)?;
+            calls.retain(|call| {
+                call.found.certainty == Some(Certainty::Resolved)
+                    && call.found.caller.is_some_and(|it| self.is_in_a_start(it))
+                    && steps.iter().all(|step| step.call.found.caller != call.found.caller)
+            });
+            let Ok([call]) = <[Caller; 1]>::try_from(calls) else { break };
+            steps.insert(
+                0,
+                ChainStep { call, callee: Some(function), length: length + 1, via: None },
+            );
+        }
+        Ok(steps)
     }
 
     /// Says why there is no chain, and what does lead to the end.

@@ -55,28 +55,53 @@ impl Receiver {
         Some(Self { path, origin: of_collection.or(origin) })
     }
 
+    fn variable(&self) -> &str {
+        lexical::trailing_word(self.path.trim_end_matches("()"))
+    }
+
+    /// The class that its origin makes or declares, as `Hook(url)` and `-> Hook:` do.
+    pub fn spelt_class(&self) -> Option<&str> {
+        let (_, code) = self.origin.as_ref()?;
+        let value = value_in(code, self.variable()).trim_start_matches("new ");
+        let class = lexical::leading_word(value);
+        let is_whole = value[class.len()..]
+            .trim_start()
+            .chars()
+            .next()
+            .is_none_or(|next| "(:{=;".contains(next));
+        let says_nothing = class.len() < 3 || ["Any", "Object", "Self", "None"].contains(&class);
+        if is_whole && !says_nothing && class.starts_with(char::is_uppercase) {
+            Some(class)
+        } else {
+            None
+        }
+    }
+
     pub fn is_named_after(&self, class: &str) -> bool {
-        lexical::is_named_after(lexical::trailing_word(self.path.trim_end_matches("()")), class)
+        lexical::is_named_after(self.variable(), class)
     }
 
     /// Whether its origin has the class, as `Story.find`, `@stories` and `load("story")` do.
     pub fn comes_from(&self, class: &str) -> bool {
         let Some((_, code)) = &self.origin else { return false };
         let class = class.to_lowercase();
-        value_in(code, lexical::trailing_word(&self.path))
-            .split(|sign| !lexical::is_word_char(sign))
-            .any(|word| {
-                let word = word.replace('_', "").to_lowercase();
-                let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
-                word == class
-                    || word.strip_suffix('s') == Some(&class)
-                    || singular == Some(class.clone())
-            })
+        value_in(code, self.variable()).split(|sign| !lexical::is_word_char(sign)).any(|word| {
+            let word = word.replace('_', "").to_lowercase();
+            let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+            word == class
+                || word.strip_suffix('s') == Some(&class)
+                || singular == Some(class.clone())
+        })
     }
 }
 
 /// The part of a line that tells what a variable holds. Other parameters beside it tell nothing.
 fn value_in<'c>(code: &'c str, variable: &str) -> &'c str {
+    if code.contains(&format!("{variable}("))
+        && let Some((_, result)) = code.split_once(") -> ")
+    {
+        return result;
+    }
     if let Some((_, written)) = code.split_once(&format!("{variable}: ")) {
         return written.split([',', ')']).next().unwrap_or_default();
     }

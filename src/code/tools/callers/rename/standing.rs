@@ -21,7 +21,7 @@ pub enum Standing<'s> {
     Possible,
     /// It is possible, but its receiver suggests this other class that has the name.
     LikelyOf(&'s str),
-    /// It is possible, but is not used as the definition would be.
+    /// It is possible, but is not used as the definition would be, or its receiver is a library's.
     Unlikely,
     /// A comment, a string or a document names it.
     Mention,
@@ -130,7 +130,13 @@ impl<'s> Renamed<'s> {
                 };
                 let by_origin =
                     || self.suggested_by(|class| receiver.is_some_and(|it| it.comes_from(class)));
-                by_name().or_else(by_origin).unwrap_or(Standing::Possible)
+                match by_name().or_else(by_origin) {
+                    Some(standing) => standing,
+                    None if receiver.is_some_and(|it| self.is_of_a_library(it)) => {
+                        Standing::Unlikely
+                    }
+                    None => Standing::Possible,
+                }
             }
         }
     }
@@ -143,6 +149,11 @@ impl<'s> Renamed<'s> {
             (false, [rival, ..]) => Some(Standing::LikelyOf(rival)),
             _ => None,
         }
+    }
+
+    fn is_of_a_library(&self, receiver: &Receiver) -> bool {
+        let Some(class) = receiver.spelt_class() else { return false };
+        self.snapshot.all_definitions(class).is_ok_and(|(namesakes, _)| namesakes.is_empty())
     }
 
     /// Whether the file's language cannot use any of the definitions.
