@@ -44,9 +44,7 @@ const EXAMPLES: &str = "Examples:
 `grove help COMMAND` has more.";
 
 // Building every command's arguments would be a tenth of a short run.
-// Only the arguments of the command that runs are set up, which shortens every start.
 #[derive(Subcommand)]
-#[command(defer = true)]
 #[command(defer = true)]
 enum Command {
     /// Set grove up in a project: plan and apply in one step

@@ -13,9 +13,7 @@ use crate::code::{Language, Project};
 use crate::error::Result;
 use crate::mcp::{self, ServedFolder, structural::Structural};
 
-// Only the arguments of the command that runs are set up, which shortens every start.
 #[derive(Subcommand)]
-#[command(defer = true)]
 #[command(defer = true)]
 pub enum ToolCommand {
     /// List a file's definitions
