@@ -28,7 +28,7 @@ def jobs(corpus: Corpus) -> list[Job]:
     site = json.loads(corpus.grove("callers", name, "--json").output())[0]
     at = f"{site['file']}:{site['line']}:{site['col']}"
     tree = json.loads(corpus.grove("callers", name, "--depth", "3", "--json").output())
-    start = max((row for row in tree if "caller" in row), key=lambda row: row["depth"])["caller"]
+    start = max((row for row in tree if "caller" in row), key=lambda row: row["depth"], default={"caller": function})["caller"]
     methods = json.loads(corpus.grove("symbols", ".", "--kind", "method", "--json").output())
     largest_type = Counter(row["parent"] for row in methods if row.get("parent")).most_common(1)[0][0]
     return [

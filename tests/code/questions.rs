@@ -582,8 +582,8 @@ fn source_gives_a_range_of_lines_but_not_of_credentials() {
         .with("a.py", "import os\nx = 1\ny = 2\n")
         .with(".env.js", "KEY = 'hunter2'\n");
     assert_eq!(sandbox.ok("source a.py:2-9 -n").stdout, "a.py:2-3\n2 x = 1\n3 y = 2\n");
-    sandbox.refuses("source a.py:7-9", 2).says("it has 3 lines");
-    sandbox.refuses("source .env.js:1-1", 2).never_says("hunter2");
+    sandbox.refuses("source a.py:7-9", 1).says("it has 3 lines");
+    sandbox.refuses("source .env.js:1-1", 1).never_says("hunter2");
 }
 
 #[test]
@@ -591,7 +591,8 @@ fn a_checklist_follows_a_receiver_to_a_later_assignment_and_through_a_chain() {
     let code = "class Cart { show() {} }\nclass User { show() {} }\nfunction f() {\n let it;\n it = load('cart');\n \
         it.show();\n const list = all('user');\n list.reverse().map((row) => row.show());\n}\n";
     let run = Sandbox::new().with("a.js", code).ok("callers Cart.show --rename");
-    run.says("its class:\n a.js 6:5 on it <- 5 it = load('cart');").says("suggests User:\n a.js:8");
+    run.says("its class:\n a.js 6:5 on it <- 5 it = load('cart');")
+        .says("suggests User:\n a.js:8 on row");
 }
 
 #[test]
@@ -630,5 +631,22 @@ fn a_receiver_of_a_librarys_class_is_unlikely() {
         class User:\n    def client(self) -> Http: ...\n    def go(self):\n        api = Http()\n        api.run()\n        \
         self.client().run()\n        other = make()\n        other.run()\n";
     let run = Sandbox::new().with("a.py", code).ok("callers Hook.run --rename");
-    run.says("possible:\n a.py 11:15 on other").says("arguments:\n a.py:8,9\n");
+    run.says("possible:\n a.py 11:15 on other").says("arguments:\n a.py:9 on client\n");
+}
+
+#[test]
+fn short_namesakes_are_all_shown_and_long_ones_named() {
+    let long = "x = 1; ".repeat(40);
+    let code = format!("class A:\n    def f(self): return 1\n    def g(self): {long}\n");
+    let sandbox =
+        Sandbox::new().with("a.py", &code).with("b.py", code.replace("return 1", "return 2"));
+    sandbox.ok("source f").says("return 1").says("return 2").never_says("also");
+    sandbox.ok("source g").says("also of this name: python:b.py#A.g@3");
+}
+
+#[test]
+fn an_item_is_told_by_the_name_of_its_collection() {
+    let code = "class Cart { stop() {} }\nclass Job { stop() {} }\nfunction f(s) {\n s.cartList[1].stop();\n s.jobs[2].stop();\n}\n";
+    let run = Sandbox::new().with("a.js", code).ok("callers Cart.stop --rename");
+    run.says("its class:\n a.js 4:16 on cartList[]").says("suggests Job:\n a.js:5 on jobs");
 }

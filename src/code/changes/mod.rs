@@ -34,6 +34,8 @@ pub struct Change {
     pub new: Option<NewVersion>,
     /// It stands unchanged in another file now, which only matters to callers that were not told.
     pub has_only_moved: bool,
+    /// Nothing but its attributes or annotations has changed.
+    pub is_only_annotated: bool,
 }
 
 /// A definition as the commit has it.
@@ -144,7 +146,13 @@ impl Changes {
         for (old, new) in pairs {
             self.add_pair(old, new, true);
         }
-        let change = |kind, old, new| Change { kind, old, new, has_only_moved: false };
+        let change = |kind, old, new| Change {
+            kind,
+            old,
+            new,
+            has_only_moved: false,
+            is_only_annotated: false,
+        };
         for old in removed {
             self.definitions.push(change(ChangeKind::Removed, Some(old), None));
         }
@@ -155,18 +163,25 @@ impl Changes {
 
     fn add_pair(&mut self, old: Version, new: NewVersion, has_moved: bool) {
         // An attribute or an annotation is in the header too, but only a decorator changes calls.
-        let is_only_annotated = old.fingerprint.signature == new.0.signature
+        let keeps_signature = old.fingerprint.signature == new.0.signature
             && !new.0.signature.ends_with('…')
             && old.file.language.is_some_and(|language| !language.scoping.is_dynamic);
         let (kind, has_only_moved) =
             match (old.fingerprint.header == new.0.header, old.fingerprint.body == new.0.body) {
-                (false, _) if is_only_annotated => (ChangeKind::Body, false),
+                (false, _) if keeps_signature => (ChangeKind::Body, false),
                 (false, _) => (ChangeKind::Signature, false),
                 (true, false) => (ChangeKind::Body, false),
                 (true, true) if has_moved => (ChangeKind::Removed, true),
                 (true, true) => return,
             };
-        self.definitions.push(Change { kind, old: Some(old), new: Some(new), has_only_moved });
+        let is_only_annotated = kind == ChangeKind::Body && old.fingerprint.body == new.0.body;
+        self.definitions.push(Change {
+            kind,
+            old: Some(old),
+            new: Some(new),
+            has_only_moved,
+            is_only_annotated,
+        });
     }
 }
 

@@ -158,6 +158,7 @@ impl<'s> RouteCandidate<'s> {
             if let Some(&handler) =
                 exported.as_ref().map(definitions_in).unwrap_or_default().first()
                 && !handlers.contains(&handler)
+                && is_exported(snapshot, file, name, handler)
             {
                 handlers.push(handler);
                 let (cause, path) = (RouteCause::Export(handler), route.path.clone());
@@ -188,6 +189,13 @@ impl<'s> RouteCandidate<'s> {
         }
         ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole }
     }
+}
+
+/// The resolver finds whatever a module defines, since code that imports a name has it from somewhere.
+fn is_exported(snapshot: &Snapshot, file: FileId, name: &str, found: DefId) -> bool {
+    found.file != file
+        || snapshot.definition(found).signature.starts_with("export")
+        || snapshot.facts(file).semantics.exports.iter().any(|export| export.name == name)
 }
 
 /// The definitions that take a description of the route, or their members with its key.

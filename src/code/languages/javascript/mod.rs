@@ -90,7 +90,7 @@ const PATCHES: &[Patch] = &[
     (r"\s(f)or=[\x22'{]", b'_'),
     // A call signature on a line of its own reads as the type arguments of the line before.
     (
-        r#"(?:[\w\]}"']|[^=]>)(?:\s*/\*(?:[^*]|\*+[^*/])*\*+/)?\r?\n[ \t]*([ \t])<(?:\w.*>\(|\r?\n)"#,
+        r#"(?:[\w\]}"']|[^=]>)(?:\s*/\*(?:[^*]|\*+[^*/])*\*+/|\s*//[^\r\n]*)*\r?\n[ \t]*([ \t])<(?:\w.*>\(|\r?\n)"#,
         b';',
     ),
     // A tagged template may have type arguments, and any escape.

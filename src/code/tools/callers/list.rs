@@ -231,15 +231,18 @@ fn role_of(row: &CallersRow) -> Option<Role> {
 /// any text.
 fn move_aside(groups: &mut Vec<Group<CallersRow>>) -> bool {
     let rows = groups.iter().flat_map(|group| &group.rows);
-    let has_much_text =
-        rows.filter(|row| role_of(row) == Some(Role::Text)).count() > MAX_TEXT_SHOWN;
+    let texts = Vec::from_iter(rows.filter(|row| role_of(row) == Some(Role::Text)));
+    let has_much_text = texts.len() > MAX_TEXT_SHOWN;
+    // The lines of data are never shown.
+    let has_lines =
+        texts.iter().any(|row| matches!(row, CallersRow::Call(site) if site.code().is_some()));
     let heading = "other, since they bind to something else:";
     give_by_lines(groups, heading, |site| site.role == Some(Role::Other));
     if has_much_text {
         let heading = "text, in comments, strings, prose or data:";
         give_by_lines(groups, heading, |site| site.role == Some(Role::Text));
     }
-    has_much_text
+    has_much_text && has_lines
 }
 
 /// Moves some rows under a last heading, with a line for each file.

@@ -24,6 +24,9 @@ use text::{DefinitionText, MAX_CANDIDATES};
 
 /// A longer line is split, so that a page can hold each part.
 const MAX_LINE_BYTES: usize = 4000;
+/// Text shows up to this many other definitions of a name, if they are this short on average.
+const MAX_SHOWN_NAMESAKES: usize = 20;
+const SHORT_BYTES: usize = 100;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -191,7 +194,8 @@ impl Question for ShowSource {
     type Row = Line;
 
     fn answer(&self, project: &Project, emit: Emit<Line>) -> Result<Remarks> {
-        let (all, mut remarks) = self.find(project)?;
+        let (found, mut remarks) = self.find(project)?;
+        let all = found.into_iter().flat_map(|best| with_short_namesakes(project, best));
         for DefinitionText { id, source, first_line, other_candidates, related } in all {
             let mut rows = Vec::new();
             for (line, number) in source.lines().zip(first_line..) {
@@ -221,6 +225,26 @@ impl Question for ShowSource {
     fn nothing(&self) -> String {
         "the definition is empty".into()
     }
+}
+
+/// The text of all the definitions of a name, if that is hardly longer than a list of their ids.
+fn with_short_namesakes(project: &Project, best: DefinitionText) -> Vec<DefinitionText> {
+    let (mut others, mut bytes) = (Vec::new(), 0);
+    if best.related.is_some() || best.other_candidates.len() > MAX_SHOWN_NAMESAKES {
+        return vec![best];
+    }
+    for id in &best.other_candidates {
+        let found = Id::parse(id)
+            .and_then(|id| in_file::find(project, Path::new(id.path), id.anchor, true));
+        let Ok(other) = found else { return vec![best] };
+        bytes += other.source.len();
+        if bytes > SHORT_BYTES * best.other_candidates.len() {
+            return vec![best];
+        }
+        others.push(other);
+    }
+    let all = [best].into_iter().chain(others);
+    all.map(|found| DefinitionText { other_candidates: Vec::new(), ..found }).collect()
 }
 
 fn others_note(id: &str, others: &[String]) -> Option<String> {

@@ -5,7 +5,7 @@ mod standing;
 
 use super::site::{Site, joined_by_file};
 use crate::code::uses::{Certainty, FileUses, Role};
-use crate::text::count;
+use crate::text::{count, distinct, some_of};
 use receiver::Receiver;
 pub use standing::Renamed;
 use standing::{Standing, is_sure};
@@ -83,6 +83,9 @@ impl<'s> Checklist<'s> {
                 Standing::Mention if items.len() <= MAX_MENTIONS_SHOWN => {
                     items.iter().map(|item| with_code(&item.site)).collect()
                 }
+                Standing::LikelyOf(_) | Standing::Unlikely => {
+                    by_file.map(lines_and_receivers).collect()
+                }
                 _ => by_file.map(lines_of).collect(),
             };
             lines.extend(
@@ -116,6 +119,17 @@ fn places(items: &[Item]) -> String {
 /// As in `cart.py:3,8`.
 fn lines_of(items: &[Item]) -> String {
     joined_by_file(items.iter().map(|item| &item.site)).concat()
+}
+
+/// As in `cart.py:3,8 on bag, box`.
+fn lines_and_receivers(items: &[Item]) -> String {
+    const MAX_NAMED: usize = 3;
+    let receivers =
+        distinct(items.iter().filter_map(|item| Some(item.receiver.as_ref()?.variable())));
+    match receivers.is_empty() {
+        true => lines_of(items),
+        false => format!("{} on {}", lines_of(items), some_of(&receivers, MAX_NAMED)),
+    }
 }
 
 /// The uses in one file, with a line for those on each receiver.

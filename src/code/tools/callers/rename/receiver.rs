@@ -26,6 +26,14 @@ impl Receiver {
     pub fn of(found: &Use, text: &str, language: Option<&Language>) -> Option<Self> {
         let (line, byte) = (found.text.as_ref()?, found.place.byte as usize);
         let qualifiers = lexical::qualifiers(text, byte, language?.accessors);
+        // An item, as in `carts[id].add`, is told by the name of its collection.
+        if let Some(before) = text[..byte].strip_suffix('.')
+            && before.ends_with(']')
+            && let collection = lexical::trailing_word(lexical::before_brackets(before, b'[', b']'))
+            && !collection.is_empty()
+        {
+            return Some(Self { path: format!("{collection}[]"), origin: None });
+        }
         if qualifiers.is_empty() || qualifiers.iter().any(|it| it.name.is_empty()) {
             return None;
         }
@@ -39,12 +47,14 @@ impl Receiver {
         if found.cell.is_some() {
             return Some(Self { path, origin });
         }
-        // A variable that was declared without a value gets one later.
-        if let Some((declared, code)) = &origin
-            && !code.contains(['=', ':', '(', '|'])
-            && let Some(assigned) =
-                assignment(text, lexical::trailing_word(&path), found.place.line)
-            && assigned.0 > *declared
+        // A variable that was declared without a value gets one later, and so does an attribute.
+        let is_bare = |(_, code): &(u32, String)| !code.contains(['=', ':', '(', '|']);
+        if origin.as_ref().map_or(
+            qualifiers.len() == 2 && ["self", "this"].contains(&qualifiers[0].name),
+            is_bare,
+        ) && let Some(assigned) =
+            assignment(text, lexical::trailing_word(&path), found.place.line)
+            && origin.as_ref().is_none_or(|(declared, _)| assigned.0 > *declared)
         {
             origin = Some(assigned);
         }
@@ -55,14 +65,15 @@ impl Receiver {
         Some(Self { path, origin: of_collection.or(origin) })
     }
 
-    fn variable(&self) -> &str {
-        lexical::trailing_word(self.path.trim_end_matches("()"))
+    pub fn variable(&self) -> &str {
+        lexical::trailing_word(self.path.trim_end_matches(['(', ')', '[', ']']))
     }
 
     /// The class that its origin makes or declares, as `Hook(url)` and `-> Hook:` do.
     pub fn spelt_class(&self) -> Option<&str> {
         let (_, code) = self.origin.as_ref()?;
-        let value = value_in(code, self.variable()).trim_start_matches("new ");
+        let value =
+            value_in(code, self.variable()).trim_start_matches("await ").trim_start_matches("new ");
         let class = lexical::leading_word(value);
         let is_whole = value[class.len()..]
             .trim_start()
@@ -78,7 +89,12 @@ impl Receiver {
     }
 
     pub fn is_named_after(&self, class: &str) -> bool {
-        lexical::is_named_after(self.variable(), class)
+        let mut name = self.variable();
+        if self.path.ends_with("[]") {
+            let endings = ["List", "_list", "Map", "_map", "s"];
+            name = endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+        }
+        lexical::is_named_after(name, class)
     }
 
     /// Whether its origin has the class, as `Story.find`, `@stories` and `load("story")` do.
@@ -125,7 +141,9 @@ fn collection_in(code: &str) -> Option<&str> {
 fn assignment(text: &str, variable: &str, below: u32) -> Option<(u32, String)> {
     let lines = Vec::from_iter(text.lines().take(below as usize));
     let assigns = |line: &str| {
-        line.split_once(" = ").is_some_and(|(target, _)| lexical::trailing_word(target) == variable)
+        let Some((target, _)) = line.split_once(" = ") else { return false };
+        let without_type = target.split(": ").next().unwrap_or(target);
+        lexical::trailing_word(without_type) == variable
     };
     let mut above = (0..lines.len().saturating_sub(1)).rev().take(MAX_LINES_BACK);
     let position = above.find(|position| !variable.is_empty() && assigns(lines[*position]))?;

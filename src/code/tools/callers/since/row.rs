@@ -32,6 +32,8 @@ pub struct ChangeRow {
     /// Its id at the commit, if it was in another file.
     #[serde(skip_serializing_if = "Option::is_none")]
     moved_from: Option<String>,
+    #[serde(skip)]
+    is_only_annotated: bool,
     callers: Vec<Site>,
     /// Its other uses, if the change may break them or if nothing calls it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -81,6 +83,7 @@ impl ChangeRow {
                 .find(|old| file_of(old) != file_of(&id)),
             id,
             change: change.kind,
+            is_only_annotated: change.is_only_annotated,
             old_signature: old.map(without_value),
             new_signature: new.map(|new| new.signature.clone()),
             callers,
@@ -216,6 +219,9 @@ impl Row for ChangeRow {
             ChangeKind::Removed => format!(" removed {anchor} {old}"),
             ChangeKind::Signature => {
                 format!(" signature {anchor} {new}\n  was {}", what_differs(old, new))
+            }
+            ChangeKind::Body if self.is_only_annotated => {
+                format!(" body {anchor}, only in its annotations")
             }
             ChangeKind::Body => format!(" body {anchor}"),
             ChangeKind::Added => format!(" added {anchor}"),
