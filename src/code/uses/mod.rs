@@ -33,7 +33,21 @@ pub fn find<'s>(
     extent: Extent,
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
-    let search = Search { snapshot, targets, extent };
+    run(Search { snapshot, targets, extent, resolves_references: true }, gaps)
+}
+
+/// Every occurrence, as far as the cache can judge it. That spares parsing the files again, but any
+/// use that is no call and no import is only a possible reference.
+pub fn find_all_quickly<'s>(
+    snapshot: &'s Snapshot<'s>,
+    targets: &Targets,
+    gaps: &mut Gaps,
+) -> Result<Uses<'s>> {
+    run(Search { snapshot, targets, extent: Extent::All, resolves_references: false }, gaps)
+}
+
+fn run<'s>(search: Search<'s, '_>, gaps: &mut Gaps) -> Result<Uses<'s>> {
+    let Search { targets, extent, .. } = search;
     if is_composed(targets.name) {
         return Ok(Uses { files: search.registrations(), tally: Tally::default() });
     }

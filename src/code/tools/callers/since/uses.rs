@@ -112,7 +112,15 @@ pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Ga
         _ => false,
     };
     let (mut sites, mut gaps) = (Vec::new(), Gaps::default());
-    for file in uses::find(snapshot, &targets, Extent::All, &mut gaps)?.files {
+    for file in uses::find_all_quickly(snapshot, &targets, &mut gaps)?.files {
+        // A file that defines, imports or calls only a namesake means that one.
+        let is_sure = |found: &Use| {
+            found.certainty == Some(Certainty::Resolved) || found.role == Role::Definition
+        };
+        if file.uses.iter().any(|found| found.role == Role::Other) && !file.uses.iter().any(is_sure)
+        {
+            continue;
+        }
         let is_home = file.file.path == snapshot.layout.file(class.file).path;
         let own = if is_home { snapshot.definition(class).span } else { Span::default() };
         let uses =
