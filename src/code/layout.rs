@@ -50,6 +50,7 @@ pub struct FileLayout {
     /// The files in no language that grove parses: manifests, templates, prose and data.
     pub others: Listing,
     by_file_name: OnceLock<FxHashMap<OsString, Vec<FileId>>>,
+    endings: Memo<PathBuf, Vec<FileId>>,
     folders: Memo<PathBuf, Arc<[FileId]>>,
     manifest_folders: Memo<&'static str, Arc<FxHashSet<PathBuf>>>,
 }
@@ -65,6 +66,7 @@ impl FileLayout {
             sources: listing,
             others,
             by_file_name: OnceLock::new(),
+            endings: Memo::default(),
             folders: Memo::default(),
             manifest_folders: Memo::default(),
         }
@@ -158,7 +160,9 @@ impl FileLayout {
     /// The source files whose paths end in these whole names.
     pub fn sources_ending_in(&self, ending: &Path) -> Vec<FileId> {
         let named = self.sources_named(ending.file_name().unwrap_or_default());
-        named.iter().copied().filter(|id| self.path(*id).ends_with(ending)).collect()
+        self.endings.get_or_compute(ending.to_owned(), || {
+            named.iter().copied().filter(|id| self.path(*id).ends_with(ending)).collect()
+        })
     }
 
     fn sources_named(&self, name: &OsStr) -> &[FileId] {

@@ -134,6 +134,12 @@ impl<'a> Targets<'a> {
         above
     }
 
+    /// Whether code in the language cannot use any of them, as JavaScript cannot use Python's.
+    pub fn are_foreign_to(&self, language: &Language) -> bool {
+        !self.families.is_empty()
+            && self.families.iter().all(|(family, _)| *family != language.family())
+    }
+
     /// Whether each belongs to a type.
     pub fn are_members(&self) -> bool {
         !self.families.is_empty() && self.families.iter().all(|(_, is_member)| *is_member)

@@ -3,7 +3,7 @@
 use super::aliases::Aliases;
 use super::reading::{NAME_MARKS, Reading};
 use super::{Extent, FileUses, Search, occurrences};
-use crate::code::extract::{Depth, Word};
+use crate::code::extract::{Depth, Word, lexical};
 use crate::code::languages::frameworks::calls_implying;
 use crate::code::layout::FileId;
 use crate::code::name::segments;
@@ -28,6 +28,13 @@ impl<'s> Search<'s, '_> {
             skip: None,
             needs_words: false,
         };
+        // In another language, only a name that is hardly there by chance may mean the targets.
+        if self.extent <= Extent::Mentions
+            && self.targets.are_foreign_to(self.snapshot.language(id))
+            && !lexical::is_distinctive(self.targets.name)
+        {
+            return result;
+        }
         if self.extent == Extent::Calls {
             let read = |facts: &Facts| self.read(id, ("", None), facts, &[], aliases);
             return match self.snapshot.pass_through(id, aliases.wanted(), read) {
@@ -41,6 +48,9 @@ impl<'s> Search<'s, '_> {
         };
         let names = content.names();
         let holds = |name: &String| {
+            if self.extent == Extent::Mentions && is_only_defined(&names, name) {
+                return false;
+            }
             Wanted::Name(name).occurs_in(&names)
                 || self.snapshot.language(id).scoping.ignores_case
                     && Wanted::NameInAnyCase(name).occurs_in(&names)
@@ -130,4 +140,10 @@ impl<'s> Search<'s, '_> {
             needs_words: reading.needs_words,
         }
     }
+}
+
+/// Whether the name stands in the text, but only after `def`. Many files have an `__init__` and call none.
+fn is_only_defined(text: &str, name: &str) -> bool {
+    let mut starts = memchr::memmem::find_iter(text.as_bytes(), name).peekable();
+    starts.peek().is_some() && starts.all(|start| text[..start].ends_with(" def "))
 }
