@@ -325,7 +325,7 @@ fn a_checklist_gives_calls_that_lack_the_arguments_by_their_lines() {
         def f(a):\n    a.read()\n    a.read(1)\n    a.read(*a)\n";
     let sandbox = Sandbox::new().with("a.py", code);
     let run = sandbox.ok("callers Hook.read --rename");
-    run.says("5:7, 6:7 on a").says("arguments:\n a.py:4\n");
+    run.says("5:7, 6:7 on a").says("arguments:\n a.py:4 on a\n");
 }
 
 #[rstest]
@@ -484,7 +484,7 @@ fn a_pattern_selects_the_files() {
 fn a_static_method_is_unlikely_on_a_variable() {
     let code = "class Db { static close() {} }\nfunction f(socket, db) {\n  socket.close();\n  db.close();\n}\n";
     let run = Sandbox::new().with("a.js", code).ok("callers Db.close --rename");
-    run.says("its class:\n a.js 4:6 on db").says("arguments:\n a.js:3\n");
+    run.says("its class:\n a.js 4:6 on db").says("arguments:\n a.js:3 on socket\n");
 }
 
 #[test]
@@ -494,7 +494,7 @@ fn a_checklist_sorts_possible_calls_by_what_their_receivers_suggest() {
     let run =
         Sandbox::new().with("a.js", code).with("a.sh", "pg dump\n").ok("callers Tag.dump --rename");
     run.says("its class:\n a.js 8:25 on row <- 6 const list = db.all('tags');\npossible:\n a.js 5:6 on it")
-        .says("suggests User:\n a.js:4\n")
+        .says("suggests User:\n a.js:4 on user\n")
         .never_says("a.sh");
 }
 
@@ -649,4 +649,47 @@ fn an_item_is_told_by_the_name_of_its_collection() {
     let code = "class Cart { stop() {} }\nclass Job { stop() {} }\nfunction f(s) {\n s.cartList[1].stop();\n s.jobs[2].stop();\n}\n";
     let run = Sandbox::new().with("a.js", code).ok("callers Cart.stop --rename");
     run.says("its class:\n a.js 4:16 on cartList[]").says("suggests Job:\n a.js:5 on jobs");
+}
+
+#[test]
+fn a_tree_of_calls_goes_through_constructors_and_overrides() {
+    let code = "def boot(): pass\ndef deep(): pass\nclass Base:\n    def __init__(self): boot()\n    def go(self): pass\n\
+        class Kid(Base):\n    def go(self): deep()\ndef main(b: Base):\n    Base()\n    b.go()\n";
+    let run = Sandbox::new().with("a.py", code).ok("definition main --depth 2");
+    run.says("calls boot:4").says("#Kid.go@7 (possible)\n calls deep:7");
+}
+
+#[test]
+fn an_override_is_renamed_with_its_base_and_its_siblings() {
+    let code = "class A:\n    def go(self): pass\nclass B(A):\n    def go(self): super().go()\nclass C(A):\n    def go(self): pass\n";
+    let lines = Sandbox::new().with("a.py", code).column("callers B.go --rename", "line");
+    assert_eq!(lines, ["2", "4", "4", "6"]);
+}
+
+#[test]
+fn an_object_of_a_librarys_type_implements_no_namesake() {
+    let sandbox = Sandbox::new()
+        .with("job.ts", "export interface Job { run(): void }\nconst own: Job=\n{ run() {} };\n")
+        .with("other.ts", "import { Job } from 'queue';\nconst other: Job = { id: 1 };\n");
+    assert_eq!(sandbox.column("definition Job --implementations", "name"), ["own"]);
+}
+
+#[test]
+fn a_go_type_lacks_the_methods_of_the_one_that_it_is_made_from() {
+    let code = "package a\ntype S interface { Put() }\ntype M struct{}\nfunc (m M) Put() {}\ntype Plain M\n";
+    assert_eq!(
+        Sandbox::new().with("a.go", code).column("definition S --implementations", "name"),
+        ["M"]
+    );
+}
+
+#[test]
+fn a_receiver_takes_no_origin_from_another_function() {
+    let code = "class Cart:\n    def add(self): pass\nclass Bag:\n    def add(self): pass\n\
+        def f():\n    items = load('bag')\ndef g(items):\n    for it in items:\n        it.add()\n";
+    Sandbox::new()
+        .with("a.py", code)
+        .ok("callers Cart.add --rename")
+        .says("possible:")
+        .never_says("Bag");
 }

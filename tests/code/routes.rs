@@ -160,14 +160,37 @@ fn the_macros_of_rails_define_methods() {
 #[case("GET /orders/new", &["GET /orders/new => Blank"])]
 #[case("POST /api/cart", &["POST /api/cart => pay"])]
 #[case("PUT /api/cart", &[])]
+#[case("GET /carts", &[])]
+#[case("GET /acme/orders/new", &[])]
 fn the_path_of_a_file_gives_a_route_to_what_it_exports(
     #[case] request: &str,
     #[case] signatures: &[&str],
 ) {
-    let files = "--- app/routes/orders.$id.tsx\nexport const loader = async () => {};\n\
+    let files = "--- package.json\n{\"dependencies\": {\"@remix-run/node\": \"2\"}}\n\
+        --- next/package.json\n{\"dependencies\": {\"next\": \"15\"}}\n\
+        --- express/app/routes/carts.js\nexport default function carts() {}\n\
+        --- app/routes/orders.$id.tsx\nexport const loader = async () => {};\n\
         export function action() {}\nexport default function Order() {}\n\
         --- app/routes/orders.new.tsx\nfunction loader() {}\nexport default function Blank() {}\n\
         --- next/app/api/cart/route.ts\nfunction pay() {}\nexport { pay as POST };";
     let rows = ask(&unpack(files, str::to_owned), "definition", request);
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["signature"])), signatures);
+}
+
+#[test]
+fn a_handler_without_a_name_is_not_passed_over_for_a_worse_route() {
+    let files = "--- package.json\n{\"dependencies\": {\"next\": \"15\"}}\n\
+        --- pages/api/[id].js\nexport default function one() {}\n\
+        --- pages/api/me.js\nimport wrap from 'lib';\nexport default wrap(1);";
+    let sandbox = unpack(files, str::to_owned);
+    Run::of(sandbox.command(GROVE).args(["definition", "GET /api/me"]))
+        .exits(1)
+        .says("pages/api/me.js serves");
+}
+
+#[test]
+fn a_handler_that_only_hands_over_shows_what_that_calls() {
+    let code = "const app = require('express')();\nfunction save() {}\nfunction pay() { save(); }\n\
+        app.post('/pay', (req, res) => pay(req));\n";
+    Sandbox::new().with("a.js", code).ok("definition /pay").says("a.js#pay@3\n calls save:3");
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::code::cache::Store;
-use crate::code::extract::{Depth, Token};
+use crate::code::extract::{Depth, Token, lexical};
 use crate::code::gaps::Unparsed;
 use crate::code::semantics::Import;
 use crate::code::{Definition, Kind, Skip, Source, Span};
@@ -29,9 +29,16 @@ pub struct Fingerprints {
     pub definitions: Vec<Fingerprint>,
     /// The code outside all definitions, imports aside.
     pub rest: u64,
-    /// The hash of each imported name, with that of where it comes from.
-    imports: Vec<(u64, u64)>,
+    imports: Vec<Imported>,
     pub unparsed: Option<Unparsed>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Imported {
+    name: String,
+    /// A hash of where it comes from.
+    origin: u64,
+    is_export: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,21 +54,46 @@ pub struct Fingerprint {
     pub body: u64,
 }
 
+impl Fingerprint {
+    pub fn parameters(&self) -> &str {
+        lexical::parameters_after(&self.signature, &self.name)
+    }
+}
+
 impl Fingerprints {
     /// Whether a name that both versions import once comes from another place.
-    pub fn imports_otherwise(&self, other: &Self) -> bool {
-        self.imports.iter().any(|(name, _)| {
-            match (self.only_origin(*name), other.only_origin(*name)) {
+    pub fn imports_otherwise(&self, new: &Self) -> bool {
+        self.imports.iter().any(|Imported { name, .. }| {
+            match (self.only_origin(name), new.only_origin(name)) {
                 (Some(old), Some(new)) => old != new,
                 _ => false,
             }
         })
     }
 
-    fn only_origin(&self, name: u64) -> Option<u64> {
-        let mut origins = self.imports.iter().filter(|(imported, _)| *imported == name);
-        let (_, origin) = origins.next()?;
-        if origins.next().is_none() { Some(*origin) } else { None }
+    /// Whether the new version, which has `text`, has lost an export, or an import that it may still need.
+    pub fn has_lost_a_name(&self, new: &Self, text: &str) -> bool {
+        self.imports.iter().any(|old| {
+            let is_kept =
+                new.imports.iter().any(|it| it.name == old.name && it.is_export == old.is_export)
+                    || !old.is_export && new.definitions.iter().any(|it| it.name == old.name);
+            let is_word = old.name.starts_with(lexical::is_word_char);
+            !is_kept
+                && (old.is_export
+                    || !is_word
+                    || lexical::tokens(text).any(|(_, word)| word == old.name))
+        })
+    }
+
+    /// Whether the file has code, but no definition that could stand for it.
+    pub fn has_only_statements(&self) -> bool {
+        self.definitions.is_empty() && (self.rest != 0 || !self.imports.is_empty())
+    }
+
+    fn only_origin(&self, name: &str) -> Option<u64> {
+        let mut origins = self.imports.iter().filter(|imported| imported.name == name);
+        let first = origins.next()?;
+        if origins.next().is_none() { Some(first.origin) } else { None }
     }
 
     fn of(source: &Source) -> Result<Self, Skip> {
@@ -88,7 +120,11 @@ impl Fingerprints {
         };
         let origin = |import: &Import| {
             let item = xxh3_64(import.item.unwrap_or_default().as_bytes());
-            (xxh3_64(import.name.as_bytes()), xxh3_64_with_seed(import.module.as_bytes(), item))
+            Imported {
+                name: import.name.to_owned(),
+                origin: xxh3_64_with_seed(import.module.as_bytes(), item),
+                is_export: import.is_export,
+            }
         };
         let mut all = Self {
             definitions: facts.definitions.iter().map(fingerprint).collect(),

@@ -83,24 +83,58 @@ impl Changes {
                 Err(_) => {}
             }
         }
-        // A change outside the folder is not listed, but may have brought a caller up to date.
-        let (files, outside): (Vec<FileVersions>, _) =
-            files.into_iter().partition(|it: &FileVersions| snapshot.is_in_scope(&it.file));
+        // A change outside the folder is not listed, but a definition may have moved from there.
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (versions, fingerprints) in files.iter().zip(fingerprints_of(snapshot, &files)) {
             match fingerprints {
                 Ok([old, new]) => {
-                    changes.compare(versions, old, new, (&mut removed, &mut added), gaps)
+                    if snapshot.is_in_scope(&versions.file) {
+                        changes.note_top_level(versions, &old, &new, gaps);
+                    }
+                    changes.compare(versions, old, new, (&mut removed, &mut added))
                 }
-                Err(skip) => gaps.add_skipped(&versions.file.path, &skip),
+                Err(skip) if snapshot.is_in_scope(&versions.file) => {
+                    gaps.add_skipped(&versions.file.path, &skip)
+                }
+                Err(_) => {}
             }
         }
         snapshot.project.cancellation.check()?;
         changes.add_moves(removed, added);
-        for FileVersions { file, old, .. } in files.into_iter().chain(outside) {
+        changes.definitions.retain(|change| {
+            change.old.as_ref().is_some_and(|old| snapshot.is_in_scope(&old.file))
+                || change
+                    .new
+                    .as_ref()
+                    .is_some_and(|(_, id)| snapshot.is_in_scope(layout.file(id.file)))
+        });
+        for FileVersions { file, old, .. } in files {
             changes.old_texts.insert(file.absolute, old.map(|old| old.text).unwrap_or_default());
         }
         Ok(changes)
+    }
+
+    fn note_top_level(
+        &mut self,
+        versions: &FileVersions,
+        old: &Fingerprints,
+        new: &Fingerprints,
+        gaps: &mut Gaps,
+    ) {
+        if let Some(unparsed) = new.unparsed {
+            gaps.add_broken(&versions.file.path, unparsed);
+        }
+        let has_changed = match (&versions.old, &versions.new) {
+            (Some(_), Some(source)) => {
+                old.rest != new.rest
+                    || old.imports_otherwise(new)
+                    || old.has_lost_a_name(new, &source.text)
+            }
+            _ => old.has_only_statements() || new.has_only_statements(),
+        };
+        if has_changed {
+            self.top_level.push(versions.file.path.clone());
+        }
     }
 
     /// Definitions without a partner in their own file are left for [`Changes::add_moves`].
@@ -110,17 +144,7 @@ impl Changes {
         old: Fingerprints,
         new: Fingerprints,
         (removed, added): (&mut Vec<Version>, &mut Vec<NewVersion>),
-        gaps: &mut Gaps,
     ) {
-        if let Some(unparsed) = new.unparsed {
-            gaps.add_broken(&versions.file.path, unparsed);
-        }
-        if (old.rest != new.rest || old.imports_otherwise(&new))
-            && versions.old.is_some()
-            && versions.new.is_some()
-        {
-            self.top_level.push(versions.file.path.clone());
-        }
         let old = old
             .definitions
             .into_iter()

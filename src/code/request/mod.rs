@@ -4,7 +4,7 @@ mod file_routes;
 mod mounts;
 mod verbs;
 
-pub use file_routes::FileRoute;
+pub use file_routes::FileRouter;
 pub use mounts::{join_paths, under_mounts};
 pub use verbs::VERBS;
 use verbs::{ANY, verb_named};

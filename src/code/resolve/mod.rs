@@ -38,6 +38,7 @@ mod dispatch;
 mod evaluate;
 mod exports;
 mod extensions;
+mod file_routes;
 mod generics;
 mod held;
 mod hierarchy;

@@ -3,18 +3,19 @@
 
 use std::cmp::Reverse;
 
+use super::file_routes::{ServingExport, exports_serving};
 use super::position::Callee;
 use super::resolver::Resolver;
 use super::value::{Env, ModuleRef, Value, definitions_in};
 use crate::code::facts::Spelling;
 use crate::code::languages::frameworks::FRAMEWORKS;
 use crate::code::layout::FileId;
-use crate::code::request::{FileRoute, HttpRequest, RouteFit, under_mounts};
-use crate::code::semantics::{Expr, Mark, MountSite, RouteSite, Space};
+use crate::code::request::{HttpRequest, RouteFit, under_mounts};
+use crate::code::semantics::{Expr, Mark, MountSite, RouteSite};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
 use crate::code::{Gaps, Language, Span, Symbol, Wanted};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A route that serves a request, with the definitions that handle it.
 pub struct ServingRoute {
@@ -70,12 +71,10 @@ pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<Servin
             }
         }
     }
-    for file in snapshot.layout.ids() {
-        if snapshot.language(file).family() == "javascript"
-            && snapshot.is_in_scope(snapshot.layout.file(file))
-        {
-            candidates.extend(RouteCandidate::of_exports(snapshot, request, file));
-        }
+    for export in exports_serving(snapshot, request) {
+        let ServingExport { file, verb, path, fit, handler } = export;
+        let cause = RouteCause::Export(handler);
+        candidates.push(RouteCandidate { file, cause, verb, path, is_mounted_path: true, fit });
     }
     let closeness = |candidate: &RouteCandidate| (candidate.fit.likeness, candidate.fit.is_whole);
     let best = candidates.iter().map(closeness).max();
@@ -84,8 +83,17 @@ pub fn serving(snapshot: &Snapshot, request: &HttpRequest) -> Result<(Vec<Servin
         let is_beside = is_beside_the_product(&snapshot.layout.path_from_root(candidate.file));
         (is_beside, Reverse((candidate.fit, candidate.is_mounted_path)))
     });
-    let found: Vec<_> =
-        candidates.iter().map(|candidate| candidate.describe(snapshot, &mounts)).collect();
+    let found = Vec::from_iter(
+        candidates.iter().filter_map(|candidate| candidate.describe(snapshot, &mounts)),
+    );
+    if let (None, Some(nameless)) = (found.first(), candidates.first()) {
+        let file = &snapshot.layout.file(nameless.file).path;
+        return Err(Error::new(format!(
+            "{file} serves {}, by an export that is no definition",
+            request.path
+        ))
+        .hint(format!("`source {file}:1-80` shows its lines")));
+    }
     // A route that suits the request as well would spell the same last word.
     if let Some(best) = found.first() {
         let family = snapshot.language(best.definition.file).family();
@@ -115,8 +123,8 @@ struct RouteCandidate<'s> {
 enum RouteCause<'s> {
     /// A call or an annotation gives its path.
     Site(&'s RouteSite<'s>),
-    /// The file's path is the route's, and the file exports this handler.
-    Export(DefId),
+    /// The file's path is the route's, and the file exports this handler, or one without a name.
+    Export(Option<DefId>),
 }
 
 impl<'s> RouteCandidate<'s> {
@@ -145,37 +153,14 @@ impl<'s> RouteCandidate<'s> {
         Some(Self { file, cause: RouteCause::Site(site), verb, path, is_mounted_path, fit })
     }
 
-    fn of_exports(snapshot: &Snapshot, request: &HttpRequest, file: FileId) -> Vec<Self> {
-        let mut candidates = Vec::new();
-        let Some(route) = FileRoute::of(&snapshot.layout.path_from_root(file)) else {
-            return candidates;
-        };
-        let mut handlers = Vec::new();
-        for (verb, name) in route.exports {
-            let Some(fit) = request.fit(verb, &route.path) else { continue };
-            let exported =
-                Resolver::new(snapshot, file).export(&ModuleRef::File(file), name, Space::Value);
-            if let Some(&handler) =
-                exported.as_ref().map(definitions_in).unwrap_or_default().first()
-                && !handlers.contains(&handler)
-                && is_exported(snapshot, file, name, handler)
-            {
-                handlers.push(handler);
-                let (cause, path) = (RouteCause::Export(handler), route.path.clone());
-                candidates.push(Self { file, cause, verb, path, is_mounted_path: true, fit });
-            }
-        }
-        candidates
-    }
-
-    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> ServingRoute {
+    fn describe(&self, snapshot: &Snapshot, mounts: &[ResolvedMount]) -> Option<ServingRoute> {
         let whole = format!("{} /{}", self.verb, self.path.trim_start_matches('/'));
         let (definition, mut handlers) = match self.cause {
             RouteCause::Site(site) => (
                 DefId { file: self.file, index: site.index },
                 Resolver::new(snapshot, self.file).handlers(site.index),
             ),
-            RouteCause::Export(handler) => (handler, Vec::new()),
+            RouteCause::Export(handler) => (handler?, Vec::new()),
         };
         let mut route = snapshot.symbol(definition);
         match self.cause {
@@ -187,15 +172,8 @@ impl<'s> RouteCandidate<'s> {
             }
             RouteCause::Export(_) => route.signature = format!("{whole} => {}", route.name),
         }
-        ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole }
+        Some(ServingRoute { route, definition, handlers, is_certain: self.fit.is_whole })
     }
-}
-
-/// The resolver finds whatever a module defines, since code that imports a name has it from somewhere.
-fn is_exported(snapshot: &Snapshot, file: FileId, name: &str, found: DefId) -> bool {
-    found.file != file
-        || snapshot.definition(found).signature.starts_with("export")
-        || snapshot.facts(file).semantics.exports.iter().any(|export| export.name == name)
 }
 
 /// The definitions that take a description of the route, or their members with its key.

@@ -106,7 +106,7 @@ impl<'s> Resolver<'s> {
             {
                 self.add_conformances(wanted, id, &mut edges);
             }
-            if !definition.shape.bases.is_empty() {
+            if !definition.shape.bases.is_empty() && self.underlying_in_go(id).is_none() {
                 let subtype = Implementation::Defined(self.first_part(id));
                 self.unfinished_types.push(id);
                 self.add_bases(
@@ -161,9 +161,25 @@ impl<'s> Resolver<'s> {
             {
                 let subtype = Implementation::Defined(class);
                 let base = if interface.file.is_prelude() { None } else { Some(interface) };
-                edges.push(Inheritance { base, subtype, is_certain });
+                let may_be_borrowed = self
+                    .underlying_in_go(class)
+                    .is_some_and(|it| self.has_methods_of(it, interface));
+                edges.push(Inheritance {
+                    base,
+                    subtype,
+                    is_certain: is_certain && !may_be_borrowed,
+                });
             }
         }
+    }
+
+    /// The `B` of `type A B`, unless it is an interface. `A` has its fields, but not its methods.
+    fn underlying_in_go(&mut self, id: DefId) -> Option<DefId> {
+        if !self.scoping(id.file).embeds_bases || self.definition(id).kind != Kind::Type {
+            return None;
+        }
+        let underlying = definition_of(self.bases(&Typed::bare(id)).first()?)?;
+        if self.definition(underlying).kind == Kind::Interface { None } else { Some(underlying) }
     }
 
     /// Go's `fmt.Stringer` or `error`, if that is what is wanted.

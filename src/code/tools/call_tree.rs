@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::code::Gaps;
 use crate::code::callees::Callees;
 use crate::code::name::AskedName;
 use crate::code::resolve::{Implementation, Implementations, Targets, WantedBase};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
+use crate::code::{Gaps, Kind};
 use crate::error::Result;
 use crate::text::some_of;
 
@@ -95,8 +95,21 @@ fn below(snapshot: &Snapshot, callees: &Callees, gaps: &mut Gaps) -> Result<Vec<
         if definition.shape.is(Mark::Declaration) {
             let bodies = implementations(snapshot, callee, gaps)?;
             functions.extend(bodies.iter().map(|body| (*body, bodies.len() > 1)));
-        } else if !definition.kind.is_type() {
+        } else if definition.kind.is_type() {
+            let is_constructor = |id: &DefId| snapshot.definition(*id).shape.is(Mark::Constructor);
+            functions.extend(
+                with_code(snapshot, callee)
+                    .into_iter()
+                    .filter(is_constructor)
+                    .map(|id| (id, false)),
+            );
+        } else {
             functions.push((callee, false));
+            if definition.kind == Kind::Method && !definition.shape.is(Mark::Constructor) {
+                functions.extend(
+                    implementations(snapshot, callee, gaps)?.into_iter().map(|id| (id, true)),
+                );
+            }
         }
     }
     let possible = callees.possible.iter().map(|(id, _)| id).chain(&callees.handlers);
@@ -104,7 +117,7 @@ fn below(snapshot: &Snapshot, callees: &Callees, gaps: &mut Gaps) -> Result<Vec<
     Ok(functions)
 }
 
-/// The product's methods that implement one without a body.
+/// The product's methods that implement or override one.
 fn implementations(snapshot: &Snapshot, method: DefId, gaps: &mut Gaps) -> Result<Vec<DefId>> {
     let name = snapshot.definition(method).simple_name();
     let (namesakes, unread) = snapshot.all_definitions(name)?;

@@ -49,6 +49,17 @@ impl Called {
             text: describe(snapshot, caller, callees),
         }
     }
+
+    /// A function that only hands over to another says little, so the text goes on with that one.
+    pub fn add_delegate(&mut self, snapshot: &Snapshot, caller: DefId) {
+        let callees = Callees::of(snapshot, caller);
+        if let ([(only, _)], [], []) =
+            (&callees.resolved[..], &callees.unresolved[..], &callees.outside[..])
+        {
+            let calls = describe(snapshot, *only, &Callees::of(snapshot, *only));
+            self.text += &format!("\n{}{calls}", snapshot.short_id(*only));
+        }
+    }
 }
 
 fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {

@@ -180,7 +180,8 @@ impl FindDefinition {
                 summary.push(UNKNOWN_PREFIX.into());
             }
             let certainty = if serving.is_certain { None } else { Some(Certainty::Possible) };
-            let mut tree = self.with_calls(snapshot, &[serving.code()], gaps, summary)?.into_iter();
+            let code = serving.code();
+            let mut tree = self.with_calls(snapshot, &[code], gaps, summary)?.into_iter();
             // The handler's row says what the route's signature would.
             let brief = serving.handlers.first().map(|_| without_language(&serving.route.id));
             rows.push(Candidate { certainty, brief, ..Candidate::of(serving.route) });
@@ -194,6 +195,11 @@ impl FindDefinition {
             }
             if let (Some(last), Some(root)) = (rows.last_mut(), tree.next()) {
                 (last.callees, last.depth) = (root.callees, root.depth);
+            }
+            if let Some(called) = rows.last_mut().and_then(|row| row.callees.as_mut())
+                && self.depth.is_none()
+            {
+                called.add_delegate(snapshot, code);
             }
             rows.extend(tree);
         }

@@ -50,7 +50,7 @@ pub fn find(snapshot: &Snapshot, text: &str, gaps: &mut Gaps) -> Result<Implemen
     };
     let is_structural = |id: &DefId| snapshot.definition(*id).shape.is(Mark::Structural);
     if asked.definitions.iter().any(is_structural) && base.arguments.is_empty() {
-        let objects = objects_of_type(snapshot, name.last);
+        let objects = objects_of_type(snapshot, &targets);
         match asked.namesakes.iter().filter(|id| is_structural(id)).count() {
             1 => found.certain.extend(objects.into_iter().map(Implementation::Defined)),
             _ => found.possible.extend(objects),
@@ -137,6 +137,12 @@ fn describe(
         true => format!("{}:{}", file.path, definition.place.line),
         false => snapshot.short_id(id),
     };
+    // A field overrides another by its value.
+    if let Some((_, value)) = definition.signature.split_once(" = ")
+        && definition.kind == Kind::Field
+    {
+        return format!("{place} = {value}");
+    }
     match class.zip(base).and_then(|(class, base)| type_arguments(&class.signature, base)) {
         Some(arguments) => format!("{place} {arguments}"),
         None => {

@@ -12,7 +12,9 @@ pub fn routes_mentioned(project: &Project, sentence: &str) -> Result<Vec<Symbol>
     let Some(request) = HttpRequest::mentioned_in(sentence) else { return Ok(Vec::new()) };
     let snapshot = Snapshot::take(project, project.root(), None)?;
     let mut symbols = Vec::new();
-    for ServingRoute { route, handlers, .. } in serving(&snapshot, &request)?.0 {
+    // A route whose handler has no name is left to the locator's ranking.
+    let (found, _) = serving(&snapshot, &request).unwrap_or_default();
+    for ServingRoute { route, handlers, .. } in found {
         symbols.push(route);
         symbols.extend(handlers.into_iter().map(|id| snapshot.symbol(id)));
     }

@@ -258,3 +258,70 @@ fn a_method_that_only_a_framework_calls_has_the_users_of_its_class() {
         .ok("callers --since HEAD")
         .says("its class is named at dag.py:2, jobs.yml:1");
 }
+
+#[test]
+fn a_call_that_the_diff_has_touched_shows_its_code() {
+    let sandbox = committed().sandbox;
+    sandbox.replace("store.py", "def save(order)", "def save(order, user)");
+    sandbox.replace("views.py", "    save(order)", "    save(order.id)");
+    sandbox.ok("callers --since HEAD").says("views.py:3 [checkout] save(order.id)\n");
+}
+
+#[rstest]
+#[case::a_lost_import("views.py", "def checkout(order):\n    save(order)\n")]
+#[case::a_new_script("job.py", "import store\nstore.save(1)\n")]
+#[case::a_lost_export("index.js", "export { one } from './lib';\n")]
+fn a_change_outside_every_definition_is_named(#[case] path: &str, #[case] text: &str) {
+    let repository = committed();
+    repository.sandbox.write("index.js", "export { one, two } from './lib';\n");
+    repository.commit_all();
+    repository.sandbox.write(path, text);
+    repository.sandbox.ok("callers --since HEAD").says(&format!("have changed in {path}"));
+}
+
+#[test]
+fn a_folder_selects_a_change_that_has_moved_into_it() {
+    let sandbox = committed().sandbox;
+    fs::remove_file(sandbox.path("store.py")).unwrap();
+    sandbox.write("db/store.py", STORE.replace("def save(order)", "def save(order, user)"));
+    assert_eq!(changes(&sandbox, "HEAD -d db")[0], "signature db/store.py#save [views.py]");
+}
+
+#[rstest]
+#[case::java(
+    "A.java",
+    "class A { void f(int a) {} }\nclass B extends A { void f(int a) { } }\n",
+    "f(int a) {}",
+    "f(int a, int b) {}",
+    "A.java#B.f@2"
+)]
+#[case::go(
+    "a.go",
+    "package a\ntype S interface { Put(a int) }\ntype M struct{}\nfunc (m M) Put(a int) {}\n",
+    "int) {}",
+    "int, b int) {}",
+    "a.go#S.Put@2"
+)]
+fn a_base_or_an_override_with_the_old_parameters_is_named(
+    #[case] path: &str,
+    #[case] code: &str,
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] relative: &str,
+) {
+    let repository = committed();
+    repository.sandbox.write(path, code);
+    repository.commit_all();
+    repository.sandbox.replace(path, old, new);
+    repository.sandbox.ok("callers --since HEAD").says(&format!("old parameters: {relative}\n"));
+}
+
+#[test]
+fn an_old_default_is_not_shown() {
+    let repository = committed();
+    repository.sandbox.write("login.py", "def login(user, pw='hunter2', mode='a'): pass\n");
+    repository.commit_all();
+    repository.sandbox.write("login.py", "def login(user, pw, mode='a'): pass\n");
+    repository.sandbox.ok("callers --since HEAD").says("was def login(user, pw=…, mode='a')");
+    repository.sandbox.ok("callers --since HEAD --json").never_says("hunter2");
+}

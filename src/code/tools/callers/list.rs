@@ -82,6 +82,18 @@ pub fn search<'s>(
     Ok(Listed { uses, definitions: asked.definitions, remark })
 }
 
+/// The id of the outermost method that the named one overrides. Neither can be renamed alone.
+fn overridden_by(snapshot: &Snapshot, text: &str) -> Result<Option<String>> {
+    let name = AskedName::parse(text)?;
+    let above = |ids: &[DefId]| Targets::new(snapshot, &name, ids).overridden(snapshot);
+    let mut roots = above(&AskedDefinitions::find(snapshot, &name)?.definitions);
+    roots.retain(|id| above(&[*id]).is_empty());
+    Ok(match roots[..] {
+        [only] if !name.qualifiers.is_empty() || name.id.is_some() => Some(snapshot.short_id(only)),
+        _ => None,
+    })
+}
+
 /// The error for a name whose qualifier is one of the project's types.
 fn missing_member(snapshot: &Snapshot, name: &AskedName) -> Result<Option<Error>> {
     let Some(qualifier) = name.qualifiers.last() else { return Ok(None) };
@@ -107,7 +119,12 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
     let (mut gaps, mut tally, mut summary) = (Gaps::default(), Tally::default(), Vec::new());
     let (mut asked, mut has_unread_text) = (Vec::new(), false);
     for text in question.names() {
-        let Listed { uses, definitions, remark } = search(snapshot, text, extent, &mut gaps)?;
+        let base = if question.rename { overridden_by(snapshot, text)? } else { None };
+        summary.extend(base.iter().map(|id| {
+            format!("{text} overrides {id}, so this renames that and all its overrides")
+        }));
+        let Listed { uses, definitions, remark } =
+            search(snapshot, base.as_deref().unwrap_or(text), extent, &mut gaps)?;
         tally.add(uses.tally);
         asked.extend(&definitions);
         if has_several_names && uses.files.is_empty() && remark.is_none() {
@@ -125,7 +142,8 @@ pub fn answer(question: &Callers, snapshot: &Snapshot, emit: Emit<CallersRow>) -
                 Renamed::new(snapshot, AskedName::parse(text)?.last, &definitions, &uses.files)?;
             let checklist = Checklist::of(&renamed, uses.files);
             summary.extend(overloads(snapshot, &definitions));
-            summary.extend(checklist.rest());
+            let named = |rest| if has_several_names { format!("{rest} ({text})") } else { rest };
+            summary.extend(checklist.rest().map(named));
             checklist_groups(question, checklist, sections)
         } else {
             let mut groups = groups(question, snapshot, uses, sections);

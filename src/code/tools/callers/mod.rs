@@ -73,7 +73,7 @@ impl Question for Callers {
             _ if let Some(from) = &self.from => format!("no chain of calls from {from} is known"),
             Some(reference) => format!("no definition has changed since {reference}"),
             None => {
-                let unit = if self.all { "occurrence" } else { self.unit() };
+                let unit = if self.all || self.rename { "occurrence" } else { self.unit() };
                 format!("no {unit}s of {}", Vec::from_iter(self.names()).join(", "))
             }
         }

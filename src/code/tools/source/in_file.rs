@@ -80,13 +80,19 @@ pub fn lines(
         ))
         .hint("give a name, or FILE:LINE for the definition around a line"));
     }
-    let (first, last) = (*wanted.start().max(&1), *wanted.end());
-    let numbered = source.text.lines().zip(1..).filter(|(_, number)| wanted.contains(number));
+    let (first, last) = (*wanted.start(), *wanted.end());
+    let numbered = source
+        .text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .zip(1..)
+        .filter(|(_, number)| wanted.contains(number));
     let lines = Vec::from_iter(numbered.map(|(line, _)| line));
     if lines.is_empty() {
         return Err(Error::new(format!("{} has no lines {first}-{last}", source.path))
             .hint(format!("it has {}", count(source.text.lines().count(), "line"))));
     }
+    let first = first.max(1);
     Ok(DefinitionText {
         id: format!("{}:{first}-{}", source.path, first as usize + lines.len() - 1),
         source: lines.join("\n"),

@@ -112,8 +112,12 @@ impl Ends {
         if let Some(qualifier) = name.qualifiers.last() {
             let spelt_so = calls_on(snapshot, &library_calls, qualifier);
             // The qualifier may be the name of a type, which no call spells.
-            if is_defined || !spelt_so.is_empty() {
+            if is_defined || !spelt_so.is_empty() || !qualifier.starts_with(char::is_uppercase) {
                 library_calls.retain(|call| spelt_so.contains(&call.position()));
+            } else {
+                library_calls
+                    .iter_mut()
+                    .for_each(|call| call.found.certainty = Some(Certainty::Possible));
             }
         }
         let undefined = if library_calls.is_empty() { undefined } else { None };

@@ -37,7 +37,9 @@ impl<'s> Checklist<'s> {
             let is_in_a_user = uses.iter().any(is_sure);
             for found in uses {
                 let receiver = match found.certainty {
-                    Some(Certainty::Possible) => Receiver::of(&found, &text, file.language),
+                    Some(Certainty::Possible) => {
+                        Receiver::of(renamed.snapshot, &found, &text, file.language)
+                    }
                     _ => None,
                 };
                 match renamed.standing_of(&found, receiver.as_ref(), file, &text, is_in_a_user) {

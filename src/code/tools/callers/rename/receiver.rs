@@ -2,10 +2,12 @@
 //! grove cannot prove.
 
 use std::fmt;
+use std::ops::Range;
 
-use crate::code::Language;
 use crate::code::extract::lexical::{self, Qualifier};
+use crate::code::snapshot::Snapshot;
 use crate::code::uses::Use;
+use crate::code::{Kind, Language};
 
 /// How much of the code that gives a receiver its value is shown.
 const MAX_ORIGIN_BYTES: usize = 80;
@@ -23,7 +25,12 @@ pub struct Receiver {
 
 impl Receiver {
     /// It is `None` unless names lead up to the use, and its line may be shown.
-    pub fn of(found: &Use, text: &str, language: Option<&Language>) -> Option<Self> {
+    pub fn of(
+        snapshot: &Snapshot,
+        found: &Use,
+        text: &str,
+        language: Option<&Language>,
+    ) -> Option<Self> {
         let (line, byte) = (found.text.as_ref()?, found.place.byte as usize);
         let qualifiers = lexical::qualifiers(text, byte, language?.accessors);
         // An item, as in `carts[id].add`, is told by the name of its collection.
@@ -47,21 +54,26 @@ impl Receiver {
         if found.cell.is_some() {
             return Some(Self { path, origin });
         }
+        // A variable gets its value in the outermost function around its use, and an attribute in its class.
+        let around =
+            found.caller.into_iter().flat_map(|id| snapshot.facts(id.file).outward(Some(id.index)));
+        let is_attribute = qualifiers.len() == 2 && ["self", "this"].contains(&qualifiers[0].name);
+        let scopes =
+            around.filter(|it| it.kind.is_type() == is_attribute && it.kind != Kind::Module);
+        let first_line = scopes.last().map_or(1, |scope| scope.place.line);
         // A variable that was declared without a value gets one later, and so does an attribute.
         let is_bare = |(_, code): &(u32, String)| !code.contains(['=', ':', '(', '|']);
-        if origin.as_ref().map_or(
-            qualifiers.len() == 2 && ["self", "this"].contains(&qualifiers[0].name),
-            is_bare,
-        ) && let Some(assigned) =
-            assignment(text, lexical::trailing_word(&path), found.place.line)
+        if origin.as_ref().map_or(is_attribute, is_bare)
+            && let Some(assigned) =
+                assignment(text, lexical::trailing_word(&path), first_line..found.place.line)
             && origin.as_ref().is_none_or(|(declared, _)| assigned.0 > *declared)
         {
             origin = Some(assigned);
         }
         let (number, code) =
             origin.as_ref().map_or((found.place.line, line), |(number, code)| (*number, code));
-        let of_collection =
-            collection_in(code).and_then(|collection| assignment(text, collection, number));
+        let of_collection = collection_in(code)
+            .and_then(|collection| assignment(text, collection, first_line..number));
         Some(Self { path, origin: of_collection.or(origin) })
     }
 
@@ -86,6 +98,12 @@ impl Receiver {
         } else {
             None
         }
+    }
+
+    /// Whether its origin has the class's name anywhere, as `Depends(get_cart)` has.
+    pub fn origin_mentions(&self, class: &str) -> bool {
+        let plain = |text: &str| text.replace('_', "").to_lowercase();
+        self.origin.as_ref().is_some_and(|(_, code)| plain(code).contains(&plain(class)))
     }
 
     pub fn is_named_after(&self, class: &str) -> bool {
@@ -137,15 +155,17 @@ fn collection_in(code: &str) -> Option<&str> {
     Some(steps.iter().rfind(|step| !step.is_called).map_or("", |step| step.name))
 }
 
-/// The nearest assignment to a variable above a line. An open bracket brings the next line along.
-fn assignment(text: &str, variable: &str, below: u32) -> Option<(u32, String)> {
-    let lines = Vec::from_iter(text.lines().take(below as usize));
+/// The nearest assignment to a variable on some lines. An open bracket brings the next line along.
+fn assignment(text: &str, variable: &str, within: Range<u32>) -> Option<(u32, String)> {
+    let lines = Vec::from_iter(text.lines().take(within.end as usize));
     let assigns = |line: &str| {
         let Some((target, _)) = line.split_once(" = ") else { return false };
         let without_type = target.split(": ").next().unwrap_or(target);
         lexical::trailing_word(without_type) == variable
     };
-    let mut above = (0..lines.len().saturating_sub(1)).rev().take(MAX_LINES_BACK);
+    let mut above = (within.start.saturating_sub(1) as usize..lines.len().saturating_sub(1))
+        .rev()
+        .take(MAX_LINES_BACK);
     let position = above.find(|position| !variable.is_empty() && assigns(lines[*position]))?;
     let mut code = lines[position].trim().to_owned();
     if code.ends_with('(') {

@@ -117,7 +117,8 @@ impl<'s> Renamed<'s> {
     ) -> Standing<'s> {
         let around = Around::of(text, found.place.byte, self.name);
         let is_text = found.role == Role::Text
-            || found.role == Role::Reference && !is_sure(found) && self.is_foreign(file);
+            || found.role == Role::Reference && !is_sure(found) && self.is_foreign(file)
+            || [".css", ".scss", ".less"].iter().any(|style| file.path.ends_with(style));
         match found.role {
             Role::Other => Standing::Other,
             _ if is_text && self.is_mentioned(around, is_in_a_user) => Standing::Mention,
@@ -153,7 +154,8 @@ impl<'s> Renamed<'s> {
 
     fn is_of_a_library(&self, receiver: &Receiver) -> bool {
         let Some(class) = receiver.spelt_class() else { return false };
-        self.snapshot.all_definitions(class).is_ok_and(|(namesakes, _)| namesakes.is_empty())
+        !self.classes.iter().any(|own| receiver.origin_mentions(own))
+            && self.snapshot.all_definitions(class).is_ok_and(|(namesakes, _)| namesakes.is_empty())
     }
 
     /// Whether the file's language cannot use any of the definitions.

@@ -1,5 +1,6 @@
 //! Each definition that differs from a commit, with its callers.
 
+mod relatives;
 mod row;
 mod uses;
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::relatives::left_behind;
 use super::uses::OldCode;
 use crate::code::Id;
 use crate::code::changes::{Change, ChangeKind, Fingerprint};
@@ -18,6 +19,7 @@ use crate::text::{distinct, some_of};
 /// Text shows this many uses that are likely bugs, and this many others. JSON has all.
 const MAX_SUSPECTS: usize = 12;
 const MAX_OTHERS: usize = 10;
+const MAX_WITH_CODE: usize = 6;
 const MAX_RECEIVERS: usize = 6;
 const MAX_CLASS_USERS: usize = 4;
 
@@ -41,6 +43,9 @@ pub struct ChangeRow {
     /// For a method that only a framework calls, the places that name its class.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     class_uses: Vec<Site>,
+    /// The ids of the methods that it overrides or is overridden by, if those have the old parameters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    relatives: Vec<String>,
 }
 
 impl ChangeRow {
@@ -62,7 +67,7 @@ impl ChangeRow {
         let is_breaking = matches!(change.kind, ChangeKind::Removed | ChangeKind::Signature);
         // If only its result is new, a caller is brought up to date by using that differently.
         let keeps_parameters =
-            matches!((old, new), (Some(old), Some(new)) if parameters(old) == parameters(new));
+            matches!((old, new), (Some(old), Some(new)) if old.parameters() == new.parameters());
         let (mut callers, mut references) = (Vec::new(), Vec::new());
         for used in uses {
             let (is_untouched, is_call) =
@@ -84,18 +89,27 @@ impl ChangeRow {
             id,
             change: change.kind,
             is_only_annotated: change.is_only_annotated,
-            old_signature: old.map(without_value),
+            old_signature: old.map(|old| without_values(old, new)),
             new_signature: new.map(|new| new.signature.clone()),
             callers,
             references,
             class_uses,
+            relatives: left_behind(snapshot, change)
+                .into_iter()
+                .map(|id| snapshot.short_id(id))
+                .collect(),
         })
     }
 
     /// The likely bugs come first.
     pub fn rank(&self) -> impl Ord + use<> {
         let line = Id::parse(&self.id).ok().and_then(|id| id.anchor.line);
-        (self.suspects().is_empty(), self.change, self.file().to_owned(), line)
+        (
+            self.suspects().is_empty() && self.relatives.is_empty(),
+            self.change,
+            self.file().to_owned(),
+            line,
+        )
     }
 
     /// Whether it lies in a test file, and only that uses it.
@@ -113,8 +127,7 @@ impl ChangeRow {
     }
 
     /// A line for each file, and one for the uses that are left out.
-    fn uses_text(&self, label: &str, sites: &[Site]) -> String {
-        let mut sites = Vec::from_iter(sites.iter().filter(|site| !site.is_suspect));
+    fn uses_text(&self, label: &str, mut sites: Vec<&Site>) -> String {
         sites.sort_by_key(|site| (site.certainty, holds_tests(&site.file), &site.file, site.line));
         let mut names = segments(Id::parse(&self.id).map_or("", |id| id.anchor.name)).rev();
         let (name, class) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
@@ -124,6 +137,7 @@ impl ChangeRow {
         let is_worth_a_row = |site: &&Site| {
             site.certainty == Some(Certainty::Resolved)
                 || are_few && !holds_tests(&site.file)
+                || site.file == self.file() && lexical::is_distinctive(name)
                 || site.receiver(name).is_some_and(|it| lexical::is_named_after(it, class))
         };
         let (mut shown, mut rest): (Vec<_>, Vec<_>) = sites.into_iter().partition(is_worth_a_row);
@@ -178,13 +192,6 @@ impl ChangeRow {
     }
 }
 
-/// What stands in the brackets after the name.
-fn parameters(of: &Fingerprint) -> &str {
-    let after_name = of.signature.split_once(&of.name).map_or("", |(_, rest)| rest);
-    let from_bracket = &after_name[after_name.find('(').unwrap_or(0)..];
-    &from_bracket[..lexical::arguments_length(from_bracket)]
-}
-
 /// Of a long signature, the words that the new one lacks and one more on each side.
 fn what_differs(old: &str, new: &str) -> String {
     const MAX_WHOLE_BYTES: usize = 60;
@@ -200,14 +207,26 @@ fn what_differs(old: &str, new: &str) -> String {
     format!("{}{}{}", gap(start > 0), old[start..end].join(" "), gap(end < old.len()))
 }
 
-/// A value that was taken out of the code may have been a secret.
-fn without_value(old: &Fingerprint) -> String {
-    match old.signature.split_once('=') {
-        Some((declaration, _)) if old.kind.is_value() => {
-            declaration.trim_end_matches([' ', ':']).to_owned()
-        }
-        _ => old.signature.clone(),
+/// A value that was taken out of the code may have been a secret, be it a constant's or a parameter's default.
+fn without_values(old: &Fingerprint, new: Option<&Fingerprint>) -> String {
+    let Some((declaration, _)) = old.signature.split_once('=') else {
+        return old.signature.clone();
+    };
+    if old.kind.is_value() {
+        return declaration.trim_end_matches([' ', ':']).to_owned();
     }
+    let mut signature = old.signature.clone();
+    for (start, token) in lexical::tokens(&old.signature) {
+        let is_kept = new.is_some_and(|new| new.signature.contains(token));
+        if start > declaration.len()
+            && token.starts_with(['"', '\'', '`'])
+            && token.len() > 2
+            && !is_kept
+        {
+            signature = signature.replace(token, "…");
+        }
+    }
+    signature
 }
 
 impl Row for ChangeRow {
@@ -244,11 +263,25 @@ impl Row for ChangeRow {
                 " (no known use)"
             };
         }
-        if self.change == ChangeKind::Signature && suspects.is_empty() && !self.callers.is_empty() {
-            text += "\n  the diff has changed every call:";
+        if !self.relatives.is_empty() {
+            text += &format!(
+                "\n  still with the old parameters: {}",
+                some_of(&self.relatives, MAX_OTHERS)
+            );
         }
-        text += &self.uses_text("", &self.callers);
-        text += &self.uses_text("used at ", &self.references);
+        // A call that the diff has touched may still be wrong, which its code tells.
+        let mut others = Vec::from_iter(self.callers.iter().filter(|site| !site.is_suspect));
+        if self.change == ChangeKind::Signature {
+            let is_shown = |site: &mut &Site| !holds_tests(&site.file);
+            for site in others.extract_if(.., is_shown).take(MAX_WITH_CODE) {
+                text += &format!("\n  {}", site.text_with_file(true));
+            }
+        }
+        text += &self.uses_text("", others);
+        text += &self.uses_text(
+            "used at ",
+            self.references.iter().filter(|site| !site.is_suspect).collect(),
+        );
         match &joined_by_file(&self.class_uses)[..] {
             [] => {}
             files if files.len() > MAX_CLASS_USERS * 3 && !self.callers.is_empty() => {}
