@@ -24,6 +24,8 @@ const KEYWORDS: &str = "all and any array as between by cascade case char check 
 const USING_WORDS: &str = "call exec execute from into join references table truncate update";
 /// In the brackets of these, `FROM` comes before a value.
 const FUNCTIONS_WITH_FROM: &str = "extract overlay substring trim";
+/// Each byte of a file can be an error, and noting them all would take gigabytes.
+const MAX_ERRORS: usize = 10_000;
 
 fn scan(text: &str) -> Scanned {
     let mut scanned = Scanned::default();
@@ -42,12 +44,12 @@ fn check_brackets(tokens: &[SqlToken], scanned: &mut Scanned) {
     let mut open = Vec::new();
     for token in tokens.iter().filter(|token| !token.is_quoted_code) {
         if token.is("(") {
-            open.push(token.range());
-        } else if token.is(")") && open.pop().is_none() {
+            open.push(token);
+        } else if token.is(")") && open.pop().is_none() && scanned.errors.len() < MAX_ERRORS {
             scanned.errors.push((token.range(), "this closes nothing"));
         }
     }
-    scanned.errors.extend(open.pop().map(|bracket| (bracket, "`(` is never closed")));
+    scanned.errors.extend(open.pop().map(|bracket| (bracket.range(), "`(` is never closed")));
 }
 
 fn add_words(tokens: &[SqlToken], scanned: &mut Scanned) {
@@ -77,5 +79,15 @@ fn add_words(tokens: &[SqlToken], scanned: &mut Scanned) {
             token.sort == SqlTokenSort::Word && next.is_some_and(|next| next.is("("));
         let is_call = (is_used || has_arguments) && (is_qualified || !token.is_among(KEYWORDS));
         scanned.words.push(ScannedWord { name: token.range(), is_call, is_qualified });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_first_errors_are_noted() {
+        assert_eq!(scan(&")".repeat(2 * MAX_ERRORS)).errors.len(), MAX_ERRORS);
     }
 }

@@ -15,6 +15,8 @@ const CREATED: [(&str, Kind); 5] = [
 const MAX_MODIFIERS: usize = 16;
 /// How far the header of a routine, or a list of column names, is searched for its end.
 const MAX_HEADER: usize = 400;
+/// The extractor refuses a file with so many definitions, so further columns would only take memory.
+const MAX_DEFINITIONS: usize = 1_000_000;
 const CONSTRAINTS: &str = "check constraint exclude foreign fulltext like period primary unique";
 
 pub fn define(tokens: &[SqlToken], scanned: &mut Scanned) {
@@ -107,7 +109,7 @@ fn statement_end(tokens: &[SqlToken], name: usize, is_routine: bool, has_batches
 
 fn define_columns(tokens: &[SqlToken], opener: usize, closers: &[usize], scanned: &mut Scanned) {
     let mut start = opener + 1;
-    while start < closers[opener] {
+    while start < closers[opener] && scanned.definitions.len() < MAX_DEFINITIONS {
         // The commas in `STRUCT<a INT, b INT>` part no columns.
         let (mut end, mut angles) = (start, 0);
         while end < closers[opener] && !(tokens[end].is(",") && angles <= 0) {

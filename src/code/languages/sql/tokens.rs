@@ -68,8 +68,15 @@ pub fn read<'a>(text: &'a str, scanned: &mut Scanned) -> Vec<SqlToken<'a>> {
     };
     let misfit = |lexer: &Lexer| (lexer.found.errors.len(), lexer.doubts);
     let mut best = reading(true);
-    if misfit(&best) != (0, 0) {
-        best = std::cmp::min_by_key(best, reading(false), misfit);
+    let with_escapes = misfit(&best);
+    if with_escapes != (0, 0) {
+        // The tokens of a dump take half a gigabyte, so only one reading is held at a time.
+        drop(best);
+        best = reading(false);
+        if misfit(&best) >= with_escapes {
+            drop(best);
+            best = reading(true);
+        }
     }
     scanned.comments.extend(best.found.comments);
     scanned.strings.extend(best.found.strings);
