@@ -107,3 +107,14 @@ fn the_code_around_a_huge_table_of_numbers_is_read() {
     let sandbox = Sandbox::new().with("a.py", format!("T = [{table}first()]\ndef later(): pass\n"));
     sandbox.ok("map .").says("later").says("first").says("30002").never_says("skipped");
 }
+
+#[test]
+fn a_notebook_of_too_many_values_is_named_and_never_quoted() {
+    let cell = r#"{"cell_type": "code", "source": "later()", "outputs": ["later(hunter2)","#;
+    let notebook = format!("{{\"cells\": [{cell}\n{}0]}}]}}", "[[[[]]]],".repeat(500_000));
+    let sandbox = Sandbox::new().with("a.ipynb", notebook).with("b.py", "def later(): pass\n");
+    let answer = sandbox.ok("callers later --all");
+    answer.says("a.ipynb takes too much memory to parse").never_says("hunter2");
+    let project = grove::internals::Project::at(&sandbox.root()).unwrap();
+    assert!(project.walk("a.ipynb".as_ref()).unwrap().files[0].text().is_err());
+}

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use encoding_rs::Encoding;
 
 use super::decode::{BINARY_SNIFF_BYTES, decode, starts_as_binary, with_line_feeds};
-use super::{Embedded, Refusal, Skip, Source};
+use super::{Embedded, Refusal, Skip, Source, notebook};
 use crate::code::extract::memory::Workspace;
 use crate::code::translation::Translation;
 use crate::code::{Language, Project, SourceFile};
@@ -23,11 +23,14 @@ const MINIFIED_SCRIPT_BYTES: usize = 16 << 10;
 const MINIFIED_LINE: usize = 500;
 
 /// What can be read of a file, fit to be parsed or not.
+#[derive(Default)]
 pub(in crate::code) struct FileContent {
     /// Of a binary file this lacks the NULs, so that a name is found in UTF-16 without a mark too.
     pub text: String,
     pub is_binary: bool,
     pub translation: Option<Translation>,
+    /// Why the code within the file was not translated.
+    refusal: Option<Refusal>,
 }
 
 impl SourceFile {
@@ -40,6 +43,10 @@ impl SourceFile {
     pub fn text(&self) -> Result<String, Skip> {
         match self.content()? {
             FileContent { is_binary: true, .. } => Err(Skip::Refused(Refusal::Binary)),
+            // All of such a notebook is withheld, and blanks would pass for a text without the name.
+            FileContent { translation: Some(_), refusal: Some(refusal), .. } => {
+                Err(Skip::Refused(refusal))
+            }
             FileContent { text, translation: Some(translation), .. } => {
                 Ok(translation.origins.without_withheld(text))
             }
@@ -61,7 +68,7 @@ impl SourceFile {
         if self.language.is_none() {
             read_up_to(BINARY_SNIFF_BYTES as u64, &mut bytes)?;
             if starts_as_binary(&bytes) && Encoding::for_bom(&bytes).is_none() {
-                return Ok(FileContent { text: String::new(), is_binary: true, translation: None });
+                return Ok(FileContent { is_binary: true, ..FileContent::default() });
             }
         }
         if self.size > MAX_SEARCHED_BYTES {
@@ -77,11 +84,22 @@ impl SourceFile {
     }
 
     fn translated(&self, mut content: FileContent) -> FileContent {
-        if let Some(embedding) = self.language.and_then(|language| language.embedding)
-            && !content.is_binary
-        {
-            let _workspace = Workspace::for_bytes(content.text.len());
+        let Some(language) = self.language else { return content };
+        let Some(embedding) = language.embedding else { return content };
+        if content.is_binary {
+            return content;
+        }
+        let _workspace = Workspace::for_bytes(content.text.len());
+        let is_notebook = language.name == "jupyter";
+        if content.text.len() as u64 > MAX_PARSED_BYTES {
+            content.refusal = Some(Refusal::TooLarge);
+        } else if is_notebook && notebook::is_too_dense(&content.text) {
+            content.refusal = Some(Refusal::TooDense);
+        }
+        if content.refusal.is_none() {
             content.translation = Some((embedding.translate)(&self.absolute, &content.text));
+        } else if is_notebook {
+            content.translation = Some(notebook::all_withheld(&content.text));
         }
         content
     }
@@ -112,7 +130,7 @@ impl FileContent {
         let text = decode(bytes);
         let is_binary = starts_as_binary(text.as_bytes());
         let text = if is_binary { text.replace('\0', "") } else { with_line_feeds(text) };
-        Self { text, is_binary, translation: None }
+        Self { text, is_binary, translation: None, refusal: None }
     }
 
     /// A text with every name of the file. A translation has some that the file spells otherwise.
@@ -124,7 +142,7 @@ impl FileContent {
     }
 
     pub fn into_source(self, file: &SourceFile, project: &Project) -> Result<Source, Skip> {
-        let Self { text, is_binary, translation } = self;
+        let Self { text, is_binary, translation, refusal } = self;
         let language = file.language.ok_or(Skip::UnknownLanguage)?;
         let code = translation.as_ref().map_or(&text, |translation| &translation.code);
         if is_binary {
@@ -132,6 +150,9 @@ impl FileContent {
         }
         if file.size > MAX_PARSED_BYTES {
             return Err(Skip::Refused(Refusal::TooLarge));
+        }
+        if let Some(refusal) = refusal {
+            return Err(Skip::Refused(refusal));
         }
         if is_minified(code, language) || file.path.ends_with(".min.js") {
             return Err(Skip::Refused(Refusal::Minified));

@@ -3,6 +3,7 @@
 mod content;
 mod decode;
 mod excerpt;
+mod notebook;
 mod skip;
 
 use std::borrow::Cow;
