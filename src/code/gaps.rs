@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tracing::info;
 
 use super::{Facts, Skip, Skipped};
 use crate::text::count;
@@ -43,7 +44,11 @@ impl Gaps {
     }
 
     pub fn add_skipped(&mut self, path: &str, cause: &Skip) {
-        self.skipped.insert(path.to_owned(), cause.error(path).message);
+        let message = cause.error(path).message;
+        if !self.skipped.contains_key(path) {
+            info!(file = path, cause = message, "skipped");
+        }
+        self.skipped.insert(path.to_owned(), message);
     }
 
     pub fn add_broken(&mut self, path: &str, unparsed: Unparsed) {

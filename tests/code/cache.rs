@@ -262,3 +262,44 @@ fn the_cache_takes_less_than_half_of_the_source() {
     let cache: u64 = segments(&sandbox).iter().map(|path| path.metadata().unwrap().len()).sum();
     assert!(cache > 0 && cache * 2 < source, "{cache} bytes for {source}");
 }
+
+fn logged(sandbox: &Sandbox, words: &str) -> String {
+    let mut command = sandbox.command(GROVE);
+    Run::of(command.args(words.split(' ')).env("GROVE_LOG", "debug")).exits(0).all()
+}
+
+#[rstest::rstest]
+#[case::record(0, "a record in the cache is damaged")]
+#[case::index(-1, "deleting a damaged part of the cache")]
+fn the_log_tells_of_damage(#[case] at: isize, #[case] warning: &str) {
+    let sandbox = cached_project();
+    for path in segments(&sandbox) {
+        let mut bytes = fs::read(&path).unwrap();
+        let at = at.rem_euclid(bytes.len() as isize) as usize;
+        bytes[at] ^= 1;
+        fs::write(path, bytes).unwrap();
+    }
+    assert!(logged(&sandbox, "map .").contains(warning));
+}
+
+#[test]
+fn the_log_tells_of_a_cached_refusal() {
+    let sandbox = Sandbox::new().with("a.min.js", "f()");
+    settle();
+    sandbox.ok("symbols .");
+    assert!(logged(&sandbox, "symbols .").contains(r#"skipped file="a.min.js""#));
+}
+
+#[test]
+fn the_log_tells_once_of_a_parse_that_is_not_cached() {
+    let sandbox = Sandbox::new().with("a.vue", "<script>function f() {}</script>\n");
+    assert_eq!(logged(&sandbox, "outline a.vue").matches("parsed file=").count(), 1);
+    assert_eq!(logged(&sandbox, "check a.vue").matches("checked file=").count(), 1);
+}
+
+#[test]
+fn a_refused_file_is_parsed_once_in_a_question() {
+    let calls = ("f(".repeat(100) + "\n").repeat(10_000);
+    let sandbox = Sandbox::new().with("a.sql", calls + "; CREATE FUNCTION f() AS g();\n");
+    assert_eq!(logged(&sandbox, "callers f").matches("gave up parsing").count(), 1);
+}

@@ -1,9 +1,5 @@
 //! A file's facts: from its record and its text, or else from the extractor.
 
-use std::time::Instant;
-
-use tracing::{debug, info};
-
 use super::packing::{LoadedFacts, RecordPart, pack};
 use super::segment::EntryContent;
 use super::store::{OpenStore, words_of};
@@ -33,6 +29,10 @@ impl OpenStore<'_> {
             return Ok(Some(loaded));
         }
         let _workspace = Workspace::for_bytes(file.size as usize);
+        // The thread that had the turn before this one may just have refused the file.
+        if let Some(refusal) = self.fresh_refusals[position].get() {
+            return refuse(file, wanted, *refusal);
+        }
         let content = file.content()?;
         if !wanted.occurs_in(&content.names()) {
             return Ok(None);
@@ -42,17 +42,15 @@ impl OpenStore<'_> {
             (None, Some(words)) => words.clone(),
             (None, None) => words_of(file, &content),
         };
-        let started = Instant::now();
         let source = content.into_source(file, self.project);
         match source.and_then(|source| Ok((record_of(&source)?, source.text))) {
             Ok((record, text)) => {
-                debug!(file = file.path, bytes = file.size, took = ?started.elapsed(), "parsed");
                 self.learn(position, file.stamp, words, EntryContent::Record(record.clone()));
                 Ok(LoadedFacts::unpack(record, text, part))
             }
             Err(cause) => {
-                info!(file = file.path, ?cause, "skipped");
                 if let Skip::Refused(refusal) = cause {
+                    let _ = self.fresh_refusals[position].set(refusal);
                     self.learn(position, file.stamp, words, EntryContent::Refused(refusal));
                 }
                 Err(cause)

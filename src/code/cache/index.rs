@@ -5,6 +5,7 @@ use std::fs;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use self_cell::self_cell;
+use tracing::warn;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{Segment, SegmentEntry};
@@ -63,7 +64,14 @@ impl<'a> NewestEntries<'a> {
                 Some(list) => {
                     entries.extend(list.into_iter().map(|entry| (entry.key, (position, entry))))
                 }
-                None => drop(fs::remove_file(&segments[position].path)),
+                None => {
+                    let path = &segments[position].path;
+                    warn!(
+                        ?path,
+                        "deleting a damaged part of the cache, so its work will be done again"
+                    );
+                    let _ = fs::remove_file(path);
+                }
             }
         }
         Self { entries }

@@ -11,6 +11,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
+use tracing::warn;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::code::source::Refusal;
@@ -93,7 +94,11 @@ impl Segment {
 
     /// `None` if the record is damaged.
     pub fn record(&self, location: RecordLocation) -> Option<Vec<u8>> {
-        read_checked(&self.file, location)
+        let record = read_checked(&self.file, location);
+        if record.is_none() {
+            warn!(path = ?self.path, "a record in the cache is damaged, so it will be made again");
+        }
+        record
     }
 }
 

@@ -15,7 +15,7 @@ use super::segment::{EntryContent, Segment, SegmentEntry, SegmentWriter};
 use super::upkeep;
 use super::words::{Precision, Probe, WordFilter};
 use crate::code::languages::PRELUDES;
-use crate::code::source::FileContent;
+use crate::code::source::{FileContent, Refusal};
 use crate::code::{Listing, Project, Skip, SourceFile};
 use crate::platform;
 
@@ -45,6 +45,7 @@ impl Store {
         stamps.resize(keys.len(), Some(0));
         let mut store = self.open_entries(project, &listing.root, keys, &stamps);
         store.fresh_words = files.iter().map(|_| OnceLock::new()).collect();
+        store.fresh_refusals = files.iter().map(|_| OnceLock::new()).collect();
         store.is_whole = listing.is_whole;
         store
     }
@@ -74,6 +75,7 @@ impl Store {
             folder,
             entries: CurrentEntries::of(segments, &keys, stamps),
             fresh_words: Vec::new(),
+            fresh_refusals: Vec::new(),
             keys,
             is_whole: false,
             unsaved: Mutex::default(),
@@ -97,6 +99,8 @@ pub struct OpenStore<'a> {
     pub(super) entries: CurrentEntries,
     /// The words of the files that have no entry, once a question has needed them.
     pub(super) fresh_words: Vec<OnceLock<WordFilter>>,
+    /// The files that this question has refused, since finding that out again can take seconds.
+    pub(super) fresh_refusals: Vec<OnceLock<Refusal>>,
     keys: Vec<u64>,
     is_whole: bool,
     unsaved: Mutex<Vec<UnsavedEntry>>,

@@ -33,6 +33,9 @@ mod walk;
 mod walker;
 mod words;
 
+use std::time::Instant;
+
+use tracing::{debug, info};
 use tree_sitter::Tree;
 
 use super::source::Refusal;
@@ -54,11 +57,22 @@ impl Source {
     }
 
     pub(super) fn extract<'a>(&'a self, depth: Depth<'a>) -> Result<Extracted<'a>, Skip> {
+        let started = Instant::now();
+        let extracted = self.extract_unlogged(depth);
+        let (file, bytes, took) = (&self.path, self.text.len(), started.elapsed());
+        match &extracted {
+            Ok(_) => debug!(file, bytes, ?took, "parsed"),
+            Err(cause) => debug!(file, bytes, ?took, ?cause, "gave up parsing"),
+        }
+        extracted
+    }
+
+    fn extract_unlogged<'a>(&'a self, depth: Depth<'a>) -> Result<Extracted<'a>, Skip> {
         if let Some(embedded) = &self.embedded {
             // Which words are wanted can only be told once they have their true places.
             let translated = match depth {
-                Depth::Uses(_) => embedded.code.extract(Depth::Uses(&|_, _| true))?,
-                _ => embedded.code.extract(depth)?,
+                Depth::Uses(_) => embedded.code.extract_unlogged(Depth::Uses(&|_, _| true))?,
+                _ => embedded.code.extract_unlogged(depth)?,
             };
             return Ok(relocate::to_file(translated, self, &embedded.origins, depth));
         }
@@ -117,7 +131,12 @@ impl Source {
         };
         match parse(text) {
             Err(skip @ Skip::Refused(Refusal::TooDense)) => {
-                parse(&numbers::without_tables(text).ok_or(skip)?)
+                let shorter = numbers::without_tables(text).ok_or(skip)?;
+                info!(
+                    file = self.path,
+                    "the tree is too large, so parsing again without tables of numbers"
+                );
+                parse(&shorter)
             }
             parsed => parsed,
         }

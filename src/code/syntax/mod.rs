@@ -11,6 +11,10 @@ mod script;
 mod stack;
 mod type_members;
 
+use std::time::Instant;
+
+use tracing::debug;
+
 use super::extract::memory::Workspace;
 use super::{Skip, Source};
 use report::{SyntaxError, SyntaxReport};
@@ -24,8 +28,19 @@ const ONLY_THE_GRAMMAR: &str = "the file is too large or too deeply nested for t
 impl Source {
     /// The syntax errors of the text in its language, whatever the path's extension is.
     pub(super) fn check(&self) -> Result<SyntaxReport, Skip> {
+        let started = Instant::now();
+        let report = self.check_unlogged();
+        let (file, bytes, took) = (&self.path, self.text.len(), started.elapsed());
+        match &report {
+            Ok(_) => debug!(file, bytes, ?took, "checked"),
+            Err(cause) => debug!(file, bytes, ?took, ?cause, "gave up checking"),
+        }
+        report
+    }
+
+    fn check_unlogged(&self) -> Result<SyntaxReport, Skip> {
         if let Some(embedded) = &self.embedded {
-            return Ok(embedded::to_file(embedded.code.check()?, &embedded.origins));
+            return Ok(embedded::to_file(embedded.code.check_unlogged()?, &embedded.origins));
         }
         let _workspace = Workspace::for_bytes(self.text.len());
         let mut report = match self.strict_parser().map(|parse| parse(self)) {
