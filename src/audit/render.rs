@@ -76,7 +76,7 @@ fn label(check: AuditCheck) -> &'static str {
 fn verdict(audit: &Audit) -> String {
     let (all, agents) = (audit.resources.len(), count(audit.agents.len(), "agent"));
     let drift = match (all, audit.drifted()) {
-        (0, _) => format!("No servers, rules or skills, in {agents}"),
+        (0, _) => "No servers, rules or skills were found in this project".to_owned(),
         (_, 0) => format!("No drift in {}, across {agents}", count(all, "resource")),
         (_, drifted) => {
             format!("Drift in {drifted} of {}, across {agents}", count(all, "resource"))

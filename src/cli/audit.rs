@@ -9,6 +9,7 @@ use serde_json::json;
 use super::projects::{self, Root};
 use super::shell;
 use crate::audit::{Audit, render};
+use crate::config;
 use crate::error::Result;
 use crate::reconcile::render::heading;
 
@@ -61,6 +62,13 @@ fn print_text(roots: &[Root], audits: &[Result<Audit>]) -> Result<()> {
         |audit: &Audit| audit.resources.iter().any(|row| !row.declared && row.has_drift());
     if audits.iter().flatten().any(is_unmanaged) {
         shell::note("`grove import --dry-run` shows how grove would keep these alike");
+    }
+    let is_new = |(root, audit): (&Root, &Result<Audit>)| {
+        audit.as_ref().is_ok_and(|audit| audit.resources.is_empty())
+            && !root.path.join(config::PATH).exists()
+    };
+    if roots.iter().zip(audits).all(is_new) {
+        shell::note("`grove init` sets a project up, and gives an agent the code tools");
     }
     Ok(())
 }
