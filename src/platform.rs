@@ -1,4 +1,5 @@
-//! Everything that differs between operating systems. No other module has a `cfg` for one.
+//! Everything that differs between operating systems. No other module of the library has a `cfg`
+//! for one. `bin/grove-explore.rs` has its own, since it does not link the library.
 
 mod heap;
 
