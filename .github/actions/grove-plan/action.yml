@@ -5,6 +5,9 @@ inputs:
   paths:
     description: The project folders to plan, one a line.
     default: .
+  since:
+    description: A git ref. The job summary then also lists each definition that has changed since, with its callers.
+    default: ""
   install:
     description: Download the release that this action is used at, or else build its revision. Set it to false if grove is already on PATH.
     default: "true"
@@ -52,6 +55,12 @@ runs:
       with:
         path: ${{ runner.temp }}/grove
         key: ${{ steps.cache.outputs.cache-primary-key }}
+    # It comes before the plan, because drift ends the job.
+    - if: inputs.since != ''
+      shell: bash
+      env:
+        GROVE_SINCE: ${{ inputs.since }}
+      run: bash "$GITHUB_ACTION_PATH/changes.sh"
     - id: plan
       shell: bash
       env:

@@ -325,3 +325,16 @@ fn an_old_default_is_not_shown() {
     repository.sandbox.ok("callers --since HEAD").says("was def login(user, pw=…, mode='a')");
     repository.sandbox.ok("callers --since HEAD --json").never_says("hunter2");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_action_adds_the_changes_to_the_summary_as_code() {
+    let sandbox = committed().sandbox;
+    sandbox.replace("store.py", "def save(order)", "def save(order, user)");
+    let mut script = sandbox.command("bash");
+    script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/.github/actions/grove-plan/changes.sh"));
+    let script = script.env("GROVE_SINCE", "HEAD").env("GITHUB_STEP_SUMMARY", "../summary");
+    crate::common::Run::of(script).exits(0);
+    let summary = sandbox.read("../summary");
+    assert!(summary.contains("\n\n    store.py\n     signature save@1"), "{summary}");
+}
