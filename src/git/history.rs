@@ -22,44 +22,58 @@ pub struct ChangedFile {
     pub old: Option<Vec<u8>>,
 }
 
-/// The files under `folder` that may differ from the merge base of `reference` and `HEAD`.
-/// `present` are the files on the disk that count. Of those that are gone, `is_wanted` says which do.
+/// Git's half of a comparison: what differs between a commit and the index.
+pub struct StagedChanges {
+    folder: PathBuf,
+    top: PathBuf,
+    repository: Repository,
+    /// Each path that differs, with its blob in the commit.
+    blobs: BTreeMap<String, Option<String>>,
+}
+
+impl StagedChanges {
+    /// The commit is the merge base of `reference` and `HEAD`.
+    pub fn since(folder: &Path, reference: &str) -> Result<Self> {
+        let Some(top) = folder.ancestors().find(|outer| is_checkout(outer)) else {
+            return Err(Error::new(format!(
+                "{} is in no git repository, so it has no {reference}",
+                folder.display()
+            ))
+            .hint("ask about a name instead"));
+        };
+        let repository = Repository::open(top, folder)?;
+        let blobs = staged_changes(&repository.git_dir, &merge_base(&repository, reference)?)?;
+        Ok(Self { folder: folder.to_owned(), top: top.to_owned(), repository, blobs })
+    }
+}
+
+/// The files under the folder that may differ from the commit. `present` are the files on the disk
+/// that count. Of those that are gone, `is_wanted` says which do.
 pub fn changed_files(
-    folder: &Path,
-    reference: &str,
+    StagedChanges { folder, top, repository, mut blobs }: StagedChanges,
     present: &[&Path],
-    is_wanted: impl Fn(&Path) -> bool,
+    is_wanted: impl Fn(&Path) -> bool + Sync,
 ) -> Result<Vec<ChangedFile>> {
-    let Some(top) = folder.ancestors().find(|outer| is_checkout(outer)) else {
-        return Err(Error::new(format!(
-            "{} is in no git repository, so it has no {reference}",
-            folder.display()
-        ))
-        .hint("ask about a name instead"));
-    };
-    let repository = Repository::open(top, folder)?;
     let is_present = |file: &Path| present.binary_search(&file).is_ok();
     let is_gone = |path: &str| {
         let file = top.join(path);
         is_wanted(&file) && !is_present(&file) && file.symlink_metadata().is_err()
     };
-    // Git takes about as long for its half of the comparison as grove does for the other.
-    let (blobs, unstaged) = std::thread::scope(|scope| {
-        let staged = scope
-            .spawn(|| staged_changes(&repository.git_dir, &merge_base(&repository, reference)?));
-        let mut unstaged = edited_files(&repository, top, present);
-        unstaged.extend(
-            repository.index.files_on_disk().filter(|path| is_gone(path)).map(str::to_owned),
-        );
-        (staged.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), unstaged)
-    });
-    let mut blobs = blobs?;
+    let (mut unstaged, gone) = rayon::join(
+        || edited_files(&repository, &top, present),
+        || {
+            Vec::from_iter(
+                repository.index.files_on_disk().filter(|path| is_gone(path)).map(str::to_owned),
+            )
+        },
+    );
+    unstaged.extend(gone);
     for path in unstaged {
         let staged = repository.index.blob_of(path.as_bytes());
         blobs.entry(path).or_insert(staged);
     }
     blobs.retain(|path, _| {
-        top.join(path).starts_with(folder) && (is_present(&top.join(path)) || is_gone(path))
+        top.join(path).starts_with(&folder) && (is_present(&top.join(path)) || is_gone(path))
     });
 
     let mut contents =

@@ -66,7 +66,7 @@ pub fn blobs(git_dir: &Path, ids: &[&String]) -> Result<Vec<Vec<u8>>> {
         return Ok(Vec::new());
     }
     let request: String = ids.iter().map(|id| format!("{id}\n")).collect();
-    let output = output_for(git_dir, &["cat-file", "--batch"], request.as_bytes())?;
+    let output = output_for(git_dir, &["cat-file", "--batch", "--buffer"], request.as_bytes())?;
     let (mut rest, mut blobs) = (output.as_slice(), Vec::new());
     // Each blob is "ID blob SIZE\n", its content and a line feed.
     for id in ids {

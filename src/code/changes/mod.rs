@@ -15,7 +15,7 @@ use super::snapshot::{DefId, Snapshot};
 use super::source::FileContent;
 use super::{Gaps, Language, Skip, Source, SourceFile};
 use crate::error::Result;
-use crate::git::{self, ChangedFile};
+use crate::git::{self, ChangedFile, StagedChanges};
 pub use fingerprint::Fingerprint;
 use fingerprint::{FINGERPRINTS, Fingerprints};
 
@@ -65,7 +65,7 @@ struct FileVersions {
 }
 
 impl Changes {
-    pub fn since(snapshot: &Snapshot, reference: &str, gaps: &mut Gaps) -> Result<Self> {
+    pub fn since(snapshot: &Snapshot, staged: StagedChanges, gaps: &mut Gaps) -> Result<Self> {
         let layout = &snapshot.layout;
         let present: Vec<_> = layout.ids().map(|id| layout.path(id)).collect();
         let is_source = |path: &Path| {
@@ -75,7 +75,7 @@ impl Changes {
         };
         let mut changes = Self::default();
         let mut files = Vec::new();
-        for changed in git::changed_files(layout.root(), reference, &present, is_source)? {
+        for changed in git::changed_files(staged, &present, is_source)? {
             let file = described(snapshot, &changed);
             match FileVersions::read(snapshot, file.clone(), changed.old) {
                 Ok(versions) => files.extend(versions),

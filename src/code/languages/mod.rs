@@ -84,10 +84,10 @@ impl Language {
     /// The compiled-in language of a file. `Grammars` knows the project's own.
     pub fn of_name(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
-        LANGUAGES.into_iter().find(|language| match name.rsplit_once('.') {
-            Some((_, extension)) => language.has_extension(extension),
-            None => language.file_names.contains(&name),
-        })
+        match name.rsplit_once('.') {
+            Some((_, extension)) => LANGUAGES.into_iter().find(|it| it.has_extension(extension)),
+            None => LANGUAGES.into_iter().find(|language| language.file_names.contains(&name)),
+        }
     }
 
     /// Like [`Language::of_name`], for the [`DOCUMENTS`].

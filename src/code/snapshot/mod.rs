@@ -60,14 +60,17 @@ pub struct Snapshot<'p> {
 }
 
 impl<'p> Snapshot<'p> {
+    /// The root of the snapshot that `given` would be the scope of.
+    pub fn root_for(project: &Project, given: &Path) -> Result<PathBuf> {
+        Ok(root_around(project, &project.resolve(split_pattern(project, given)?.0)?))
+    }
+
     /// The scope is `given` as a file, a folder or a pattern. Its files are included even if the
     /// project's walk passes over them, and so is `extra`.
     pub fn take(project: &'p Project, given: &Path, extra: Option<&SourceFile>) -> Result<Self> {
         let (scope, pattern) = split_pattern(project, given)?;
         let real_scope = project.resolve(scope)?;
-        let folder =
-            if real_scope.is_dir() { Some(real_scope.as_path()) } else { real_scope.parent() };
-        let root = project.root_for(folder.unwrap_or(&real_scope));
+        let root = root_around(project, &real_scope);
         let mut listing = project.walk_all(scope)?;
         if real_scope != root {
             let whole = project.walk_all(&root)?;
@@ -259,6 +262,11 @@ impl<'p> Snapshot<'p> {
     pub fn symbol(&self, id: DefId) -> Symbol {
         self.facts(id.file).symbol(&self.layout.file(id.file).path, self.definition(id))
     }
+}
+
+fn root_around(project: &Project, real_scope: &Path) -> PathBuf {
+    let folder = if real_scope.is_dir() { Some(real_scope) } else { real_scope.parent() };
+    project.root_for(folder.unwrap_or(real_scope))
 }
 
 /// The folder before the first `*` or `{`, and a matcher for the rest. A path that exists is no pattern.

@@ -38,10 +38,14 @@ impl Question for Callers {
             return Self { all: true, ..self.clone() }.answer(project, emit);
         }
         self.check_arguments()?;
-        let mut snapshot =
-            Snapshot::take(project, project.folder_or_default(self.dir.as_deref()), None)?;
-        let changes =
-            self.since.as_ref().map(|it| since::changes(&mut snapshot, it)).transpose()?;
+        let scope = project.folder_or_default(self.dir.as_deref());
+        let (mut snapshot, changes) = match &self.since {
+            Some(reference) => {
+                let (snapshot, changes) = since::changes(project, scope, reference)?;
+                (snapshot, Some(changes))
+            }
+            None => (Snapshot::take(project, scope, None)?, None),
+        };
         match (changes, &self.from, self.depth) {
             (changes, ..) if self.tests => self.likely_tests(&snapshot, changes, emit),
             (Some(changes), ..) => since::answer(self, &snapshot, changes, emit),

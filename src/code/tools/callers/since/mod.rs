@@ -5,6 +5,8 @@ mod row;
 mod uses;
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::{panic, thread};
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +14,9 @@ use super::{Callers, CallersRow};
 use crate::code::changes::Changes;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
-use crate::code::{Gaps, reach};
+use crate::code::{Gaps, Project, reach};
 use crate::error::Result;
+use crate::git::StagedChanges;
 use crate::text::{distinct, some_of};
 pub use row::ChangeRow;
 use uses::{OldCode, class_run_by_framework, uses_of, uses_of_class};
@@ -21,11 +24,23 @@ use uses::{OldCode, class_run_by_framework, uses_of, uses_of_class};
 const MAX_NAMED_FILES: usize = 8;
 
 /// The folder that is named selects the changes. Their callers may lie anywhere.
-pub fn changes(snapshot: &mut Snapshot, reference: &str) -> Result<(Changes, Gaps)> {
+pub fn changes<'p>(
+    project: &'p Project,
+    scope: &Path,
+    reference: &str,
+) -> Result<(Snapshot<'p>, (Changes, Gaps))> {
+    let root = Snapshot::root_for(project, scope)?;
+    // Git's processes run while the files are listed.
+    let (snapshot, staged) = thread::scope(|threads| {
+        let staged = threads.spawn(|| StagedChanges::since(&root, reference));
+        let snapshot = Snapshot::take(project, scope, None);
+        (snapshot, staged.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    });
+    let mut snapshot = snapshot?;
     let mut gaps = snapshot.gaps();
-    let changes = Changes::since(snapshot, reference, &mut gaps)?;
+    let changes = Changes::since(&snapshot, staged?, &mut gaps)?;
     snapshot.widen();
-    Ok((changes, gaps))
+    Ok((snapshot, (changes, gaps)))
 }
 
 pub fn answer(
