@@ -75,9 +75,7 @@ impl<'s> Search<'s, '_> {
             .snapshot
             .pass_through_text(id, &content.text, |facts| read(&content.text, origins, facts, &[]));
         // The cache has the calls, the definitions and the imports. Any other use takes a parse.
-        if self.resolves_references
-            && matches!(outcome, Ok(Some(SourceResult { needs_words: true, .. })))
-        {
+        if !self.is_quick && matches!(outcome, Ok(Some(SourceResult { needs_words: true, .. }))) {
             let is_wanted = |word: &str, _| {
                 let is_meant = |name: &str| name == self.targets.name;
                 segments(word).any(is_meant) || word.strip_suffix(NAME_MARKS).is_some_and(is_meant)

@@ -33,17 +33,17 @@ pub fn find<'s>(
     extent: Extent,
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
-    run(Search { snapshot, targets, extent, resolves_references: true }, gaps)
+    run(Search { snapshot, targets, extent, is_quick: false }, gaps)
 }
 
-/// Every occurrence, as far as the cache can judge it. That spares parsing the files again, but any
+/// Every occurrence outside prose files, as far as the cache can judge it. That spares parsing the files again, but any
 /// use that is no call and no import is only a possible reference.
 pub fn find_all_quickly<'s>(
     snapshot: &'s Snapshot<'s>,
     targets: &Targets,
     gaps: &mut Gaps,
 ) -> Result<Uses<'s>> {
-    run(Search { snapshot, targets, extent: Extent::All, resolves_references: false }, gaps)
+    run(Search { snapshot, targets, extent: Extent::All, is_quick: true }, gaps)
 }
 
 fn run<'s>(search: Search<'s, '_>, gaps: &mut Gaps) -> Result<Uses<'s>> {

@@ -23,8 +23,8 @@ pub(super) struct Search<'s, 't> {
     pub snapshot: &'s Snapshot<'s>,
     pub targets: &'t Targets<'t>,
     pub extent: Extent,
-    /// Files are parsed again where only that tells what a word means.
-    pub resolves_references: bool,
+    /// No file is parsed again to tell what a word means, and no prose is read.
+    pub is_quick: bool,
 }
 
 /// Where a name stands as a whole word, as `git grep -w` sees words.

@@ -97,6 +97,7 @@ impl<'s> Search<'s, '_> {
             if cancellation.is_requested()
                 || !self.snapshot.is_in_scope(file)
                 || !store.may_hold(position, file, &probe)
+                || self.is_quick && TextKind::of(file) == TextKind::Prose
             {
                 return None;
             }
