@@ -27,6 +27,7 @@ pub fn holds_tests(path: &str) -> bool {
     let is_script = [".js", ".mjs", ".ts"].iter().any(|ending| file.ends_with(ending));
     is_run_by_folder
         || is_named_as_test(file)
+        || is_script && file.starts_with("test-") && is_in(folders, &TEST_FOLDERS)
         || is_script && TEST_FOLDERS.iter().any(|name| folders.rsplit('/').next() == Some(name))
 }
 

@@ -693,3 +693,9 @@ fn a_receiver_takes_no_origin_from_another_function() {
         .says("possible:")
         .never_says("Bag");
 }
+
+#[test]
+fn the_name_of_a_file_is_pointed_out() {
+    let sandbox = Sandbox::new().with("jobs/nightly.py", "def run(): pass\n");
+    sandbox.refuses("callers run --from nightly", 1).says("jobs/nightly.py is a file");
+}

@@ -194,3 +194,12 @@ fn a_handler_that_only_hands_over_shows_what_that_calls() {
         app.post('/pay', (req, res) => pay(req));\n";
     Sandbox::new().with("a.js", code).ok("definition /pay").says("a.js#pay@3\n calls save:3");
 }
+
+#[test]
+fn a_query_needs_no_value_and_an_unknown_handler_is_called_so() {
+    let code = "package a\nimport \"net/http\"\nfunc routes(mux *http.ServeMux, feed http.Handler) {\n\tmux.Handle(\"/feed/\", feed)\n}\n";
+    Sandbox::new()
+        .with("a.go", code)
+        .ok("definition /feed/?all")
+        .says("its handler is not resolved");
+}

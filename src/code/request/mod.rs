@@ -86,7 +86,7 @@ impl<'a> HttpRequest<'a> {
         }
         let is_spelt_alike = path == self.path;
         let asked = match self.path.split_once('?') {
-            Some((path, query)) if query.contains('=') && !is_spelt_alike => path,
+            Some((path, query)) if is_query(query) && !is_spelt_alike => path,
             _ => self.path,
         };
         let asked = asked.replace(['(', ')'], "");
@@ -114,6 +114,11 @@ impl<'a> HttpRequest<'a> {
         });
         fits.max()
     }
+}
+
+/// Tells what follows the `?` of `/feed?all` from that of `/:page?` and `(?P<slug>…)`.
+fn is_query(text: &str) -> bool {
+    text.contains('=') || text.starts_with(char::is_lowercase)
 }
 
 /// A slash in brackets, as in `(?P<slug>[^/]+)`, does not end a segment.

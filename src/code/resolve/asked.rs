@@ -73,6 +73,7 @@ impl AskedDefinitions {
         }
         let hint = self
             .nearest_names(snapshot, asked)
+            .or_else(|| file_named(snapshot, asked))
             .or_else(|| self.gaps.sentences().into_iter().next());
         Err(Error::new(format!("the project has no definition {asked}"))
             .hint(hint.unwrap_or_else(|| "`symbols` can match a part of a name".into())))
@@ -90,6 +91,13 @@ impl AskedDefinitions {
         }
         Some(format!("the nearest names are {}", names.join(", ")))
     }
+}
+
+/// A hint for a name that is a file's.
+fn file_named(snapshot: &Snapshot, asked: &str) -> Option<String> {
+    let mut files = snapshot.layout.sources.files.iter();
+    let file = files.find(|file| file.path == asked || file.module_name() == asked)?;
+    Some(format!("{} is a file; `map` of it lists its definitions and what they call", file.path))
 }
 
 /// In Go, `store.Save` is how people name a method of any type in the package.

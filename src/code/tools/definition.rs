@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call_tree::{CallNode, CallTree};
-use super::called::Called;
+use super::called::{CALLS_NOTHING, Called};
 use super::implementations::{self, Implementer};
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Depth, Word};
@@ -17,7 +17,7 @@ use crate::code::resolve::{
 };
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::uses::Certainty;
-use crate::code::{Gaps, Id, Place, Project, Symbol};
+use crate::code::{Gaps, Id, Kind, Place, Project, Symbol};
 use crate::error::{Error, Result};
 
 const UNKNOWN_PREFIX: &str = "possible, since only the end of the path fits; no route fits better";
@@ -183,6 +183,9 @@ impl FindDefinition {
             let code = serving.code();
             let mut tree = self.with_calls(snapshot, &[code], gaps, summary)?.into_iter();
             // The handler's row says what the route's signature would.
+            let is_unresolved = serving.handlers.is_empty()
+                && serving.route.kind == Kind::Route
+                && serving.route.signature.contains(" => ");
             let brief = serving.handlers.first().map(|_| without_language(&serving.route.id));
             rows.push(Candidate { certainty, brief, ..Candidate::of(serving.route) });
             for handler in serving.handlers {
@@ -200,6 +203,11 @@ impl FindDefinition {
                 && self.depth.is_none()
             {
                 called.add_delegate(snapshot, code);
+                if is_unresolved && called.text == CALLS_NOTHING {
+                    called.text =
+                        "\n its handler is not resolved; `source` shows where that comes from"
+                            .into();
+                }
             }
             rows.extend(tree);
         }

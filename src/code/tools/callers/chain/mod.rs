@@ -20,6 +20,9 @@ use crate::error::{Error, Result};
 use other_ways::other_ways;
 use search::{ChainSearch, ChainStep};
 
+/// Text gives this many chains to one end.
+const MAX_WAYS: usize = 4;
+
 /// What a chain may end in.
 struct Ends {
     definitions: Vec<DefId>,
@@ -67,8 +70,17 @@ pub fn answer(
         if question.is_for_json {
             chains.truncate(1);
         } else {
-            let search = ChainSearch::new(snapshot, &starts, question.depth);
-            chains.extend(search.across_a_hand_off(library_calls, &chains, &mut gaps)?);
+            while chains.len() <= MAX_WAYS {
+                let search = ChainSearch::new(snapshot, &starts, question.depth);
+                match search.across_a_hand_off(library_calls.clone(), &chains, &mut gaps)? {
+                    Some(steps) => chains.push(steps),
+                    None => break,
+                }
+            }
+            if chains.len() > MAX_WAYS {
+                chains.truncate(MAX_WAYS);
+                summary.push(format!("more ways lead to {text}; dir chooses where one ends"));
+            }
         }
         for (mut steps, number) in chains.into_iter().zip(1..) {
             if number > 1 {
