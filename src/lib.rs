@@ -16,6 +16,7 @@ pub mod fuzzing;
 mod git;
 mod hooks;
 mod host;
+mod line_diff;
 mod mcp;
 mod platform;
 mod project;

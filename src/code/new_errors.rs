@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 
 use super::extract::LineIndex;
 use super::source::excerpt;
 use super::{Project, Source, is_parsed_data};
-use crate::git;
+use crate::{git, line_diff};
 
 const MAX_DIFF_TIME: Duration = Duration::from_millis(500);
 
@@ -77,12 +77,11 @@ fn drop_older(
 ) -> Option<()> {
     let [old_lines, new_lines] =
         [committed, source].map(|source| source.text.lines().map(str::trim).collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(MAX_DIFF_TIME).diff_slices(&old_lines, &new_lines);
+    let steps = line_diff::steps(&old_lines, &new_lines, MAX_DIFF_TIME);
     // The lines that a line has become, and whether it is unchanged.
     let now_at = |line: usize| -> Option<(Range<usize>, bool)> {
-        let ops = diff.ops();
         let (tag, old, new) =
-            ops.get(ops.partition_point(|op| op.old_range().end <= line))?.as_tag_tuple();
+            steps.get(steps.partition_point(|step| step.old_range().end <= line))?.as_tag_tuple();
         let same = new.start + line.saturating_sub(old.start);
         Some(if tag == DiffTag::Equal { (same..same + 1, true) } else { (new, false) })
     };

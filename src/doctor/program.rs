@@ -9,7 +9,8 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{env, fs};
 
-use rmcp::ServiceExt;
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 
 use super::Finding;
 use crate::config::Mode;
@@ -93,18 +94,36 @@ fn is_same_program(one: &Path, other: &Path) -> bool {
 }
 
 fn list_tools(program: &Path, root: &Path) -> Result<BTreeSet<String>, Box<dyn std::error::Error>> {
-    block_on(async {
-        let mut command = tokio::process::Command::new(program);
-        command.arg("serve").current_dir(root).kill_on_drop(true);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let pipes = child.stdout.take().zip(child.stdin.take()).ok_or("it has no pipes")?;
-        let exchange = async {
-            let tools = ().serve(pipes).await?.list_all_tools().await?;
-            Ok(tools.into_iter().map(|tool| tool.name.into_owned()).collect())
-        };
-        tokio::time::timeout(PATIENCE, exchange).await?
-    })?
+    let client = json!({ "name": "grove doctor", "version": env!("CARGO_PKG_VERSION") });
+    let hello =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+    let requests = [
+        json!({ "jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": hello }),
+        json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+        json!({ "jsonrpc": "2.0", "id": "tools", "method": "tools/list" }),
+    ];
+    let replies = block_on(replies_to(&requests, program, root))??;
+    let listing = replies.iter().find(|reply| reply["id"] == "tools");
+    let tools = listing.and_then(|reply| reply["result"]["tools"].as_array());
+    let names = tools.ok_or("it listed no tools")?.iter().filter_map(|tool| tool["name"].as_str());
+    Ok(names.map(str::to_owned).collect())
+}
+
+/// Grove's servers answer all that was piped in, and then exit.
+async fn replies_to(
+    requests: &[Value],
+    program: &Path,
+    root: &Path,
+) -> Result<Vec<Value>, Box<dyn std::error::Error>> {
+    let mut command = tokio::process::Command::new(program);
+    command.arg("serve").current_dir(root).kill_on_drop(true);
+    let mut server =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let lines: String = requests.iter().map(|request| format!("{request}\n")).collect();
+    server.stdin.take().ok_or("it has no input")?.write_all(lines.as_bytes()).await?;
+    let output = tokio::time::timeout(PATIENCE, server.wait_with_output()).await??;
+    let replies = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    Ok(replies.collect::<Result<_, _>>()?)
 }
 
 fn compare(name: &str, offered: &BTreeSet<String>, mode: Mode) -> Result<String> {

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use similar::TextDiff;
+use similar::diff_ratio;
 
 use super::checkout::{GitDirs, is_checkout};
 use super::program;
 use crate::error::Result;
-use crate::platform;
+use crate::{line_diff, platform};
 
 /// The share of lines that a renamed file keeps. Git's own default is the same.
 const LEAST_LIKENESS: f32 = 0.5;
@@ -58,8 +58,8 @@ fn most_alike(candidates: Vec<Vec<u8>>, text: &str) -> Option<Vec<u8>> {
     for candidate in candidates {
         let old_text = candidate.to_str_lossy();
         let old_lines: Vec<_> = old_text.lines().collect();
-        let likeness =
-            TextDiff::configure().timeout(PATIENCE).diff_slices(&old_lines, &lines).ratio();
+        let steps = line_diff::steps(&old_lines, &lines, PATIENCE);
+        let likeness = diff_ratio(&steps, old_lines.len(), lines.len());
         if likeness >= best_likeness {
             (best, best_likeness) = (Some(candidate), likeness);
         }

@@ -7,8 +7,6 @@ mod service;
 mod stdio;
 pub mod structural;
 
-use std::sync::Arc;
-
 pub use folder::ServedFolder;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -31,7 +29,8 @@ pub fn serve<S: Service>(service: S, folder: ServedFolder) -> Result<()> {
     block_on(async {
         let (end_of_input, input_has_ended) = watch::channel(false);
         let handler = Handler { tools: service.tools(), service, folder, input_has_ended };
-        match Arc::new(handler).serve(StdioTransport::new(end_of_input)).await {
+        // Behind a pointer, both servers share one copy of the library's loop.
+        match handler.into_dyn().serve(StdioTransport::new(end_of_input)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),

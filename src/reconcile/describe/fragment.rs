@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use serde_json::Value;
-use similar::TextDiff;
 
 use crate::config::agents::WORKSPACE;
 use crate::config::servers::secrets;
 use crate::config::servers::tokens::{self, HIDDEN};
 use crate::host::{Syntax, json, markdown, toml};
+use crate::line_diff;
 use crate::reconcile::differ;
 use crate::reconcile::observe::SlotState;
 use crate::reconcile::slot::{Content, Slot, may_hold_secret};
@@ -71,18 +71,15 @@ pub fn diff(state: &SlotState, pointers: &str) -> String {
 }
 
 pub fn unified(before: &str, after: &str) -> String {
-    TextDiff::from_lines(bounded(before), bounded(after)).unified_diff().to_string()
+    line_diff::unified(&bounded(before), &bounded(after), PATIENCE)
 }
 
 /// A team's text may be long, so all of it is compared, and the result is cut.
 pub fn teams_diff(before: &str, after: &str) -> String {
     // A hunk may show a private key without the line that tells what it is, so this comes first.
-    let [before, after] = [before, after].map(|text| {
-        tokens::redacted(text).lines().flat_map(|line| [line, "\n"]).collect::<String>()
-    });
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
+    let diff = line_diff::unified(&tokens::redacted(before), &tokens::redacted(after), PATIENCE);
     let mut shown = String::new();
-    for line in bounded(&diff.unified_diff().to_string()).lines() {
+    for line in bounded(&diff).lines() {
         // A line that goes may be one that someone typed into a copy.
         match line.strip_prefix('-') {
             Some(old) if secrets::may_be_in_line(&old.replace(HIDDEN, "")) => {
