@@ -98,12 +98,12 @@ fn list_tools(program: &Path, root: &Path) -> Result<BTreeSet<String>, Box<dyn s
     let hello =
         json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
     let requests = [
-        json!({ "jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": hello }),
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
         json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
-        json!({ "jsonrpc": "2.0", "id": "tools", "method": "tools/list" }),
+        json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }),
     ];
     let replies = block_on(replies_to(&requests, program, root))??;
-    let listing = replies.iter().find(|reply| reply["id"] == "tools");
+    let listing = replies.iter().find(|reply| reply["id"] == 2);
     let tools = listing.and_then(|reply| reply["result"]["tools"].as_array());
     let names = tools.ok_or("it listed no tools")?.iter().filter_map(|tool| tool["name"].as_str());
     Ok(names.map(str::to_owned).collect())

@@ -507,6 +507,31 @@ fn an_object_implements_the_type_that_it_is_checked_against() {
 }
 
 #[test]
+fn an_object_implements_its_type_under_any_name() {
+    let code = "import { Job as Task } from './a';\nimport * as all from './a';\n\
+        const b: Task = { id: 1 };\nconst c: all.Job = { id: 2 };\nconst d: Task | all.Job = { id: 3 };\n";
+    let sandbox = Sandbox::new().with("a.ts", "export interface Job { id: number }\n");
+    let sandbox = sandbox.with("b.ts", code);
+    assert_eq!(sandbox.column("definition Job --implementations", "name"), ["b", "c"]);
+}
+
+#[test]
+fn a_tree_of_calls_goes_on_to_an_inherited_constructor() {
+    let code = "def setup(): pass\nclass Base:\n    def __init__(self): setup()\n\
+        class Sub(Base): pass\ndef main(): Sub()\n";
+    Sandbox::new().with("a.py", code).ok("definition main --depth 2").says("calls setup:3");
+}
+
+#[rstest]
+#[case("a.rs", "const MAX: u8 = 1;\nfn f() { println!(\"{MAX}\"); }\n", "MAX")]
+#[case("a.kt", "val rate = 1\nfun f() = \"at $rate\"\n", "rate")]
+#[case("a.py", "class Sub: pass\ndef f() -> \"Sub\": pass\n", "Sub")]
+fn a_rename_lists_code_in_a_string(#[case] path: &str, #[case] code: &str, #[case] name: &str) {
+    let sandbox = Sandbox::new().with(path, code);
+    sandbox.ok(&format!("callers {name} --rename")).says("2:").never_says("plain word");
+}
+
+#[test]
 fn an_event_that_is_only_made_leads_to_its_handler() {
     let code = "class PaidEvent {}\nclass Order { void Pay() { events.Add(new PaidEvent()); } }\n\
         class Mailer { public void Handle(PaidEvent it) { Mail(); } void Mail() {} }\n";

@@ -7,6 +7,7 @@ use crate::code::cache::Store;
 use crate::code::extract::{Depth, Token, lexical};
 use crate::code::gaps::Unparsed;
 use crate::code::semantics::Import;
+use crate::code::uses::occurrences;
 use crate::code::{Definition, Kind, Skip, Source, Span};
 
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
@@ -34,11 +35,20 @@ pub struct Fingerprints {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Imported {
+pub struct Imported {
     name: String,
     /// A hash of where it comes from.
     origin: u64,
     is_export: bool,
+}
+
+impl Imported {
+    /// Whether it is likely missed by other files, or by its own, which now has `text`.
+    pub fn seems_needed(&self, text: &str) -> bool {
+        self.is_export
+            || !self.name.starts_with(lexical::is_word_char)
+            || occurrences(text, &self.name).next().is_some()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +68,14 @@ impl Fingerprint {
     pub fn parameters(&self) -> &str {
         lexical::parameters_after(&self.signature, &self.name)
     }
+
+    /// The words before its name, such as `export const`.
+    pub fn modifiers(&self) -> impl Iterator<Item = &str> {
+        let words = self.signature.split(|c| !lexical::is_word_char(c) && c != '=');
+        words
+            .filter(|word| !word.is_empty())
+            .take_while(|word| *word != self.name && !word.contains('='))
+    }
 }
 
 impl Fingerprints {
@@ -71,17 +89,11 @@ impl Fingerprints {
         })
     }
 
-    /// Whether the new version, which has `text`, has lost an export, or an import that it may still need.
-    pub fn has_lost_a_name(&self, new: &Self, text: &str) -> bool {
-        self.imports.iter().any(|old| {
-            let is_kept =
-                new.imports.iter().any(|it| it.name == old.name && it.is_export == old.is_export)
-                    || !old.is_export && new.definitions.iter().any(|it| it.name == old.name);
-            let is_word = old.name.starts_with(lexical::is_word_char);
-            !is_kept
-                && (old.is_export
-                    || !is_word
-                    || lexical::tokens(text).any(|(_, word)| word == old.name))
+    /// The imports and exports that the new version lacks, and does not define in their place.
+    pub fn lost_in<'f>(&'f self, new: &'f Self) -> impl Iterator<Item = &'f Imported> {
+        self.imports.iter().filter(|old| {
+            !new.imports.iter().any(|it| it.name == old.name && it.is_export == old.is_export)
+                && (old.is_export || !new.definitions.iter().any(|it| it.name == old.name))
         })
     }
 

@@ -54,6 +54,8 @@ pub struct Changes {
     pub old_texts: FxHashMap<PathBuf, String>,
     /// The files in which code outside every definition has changed.
     pub top_level: Vec<String>,
+    /// The other files that have lost an import. It may have been there for its effect or for others.
+    pub with_fewer_imports: Vec<String>,
 }
 
 /// One file, then and now.
@@ -128,12 +130,14 @@ impl Changes {
             (Some(_), Some(source)) => {
                 old.rest != new.rest
                     || old.imports_otherwise(new)
-                    || old.has_lost_a_name(new, &source.text)
+                    || old.lost_in(new).any(|import| import.seems_needed(&source.text))
             }
             _ => old.has_only_statements() || new.has_only_statements(),
         };
         if has_changed {
             self.top_level.push(versions.file.path.clone());
+        } else if versions.new.is_some() && old.lost_in(new).next().is_some() {
+            self.with_fewer_imports.push(versions.file.path.clone());
         }
     }
 
@@ -190,10 +194,14 @@ impl Changes {
         let keeps_signature = old.fingerprint.signature == new.0.signature
             && !new.0.signature.ends_with('…')
             && old.file.language.is_some_and(|language| !language.scoping.is_dynamic);
+        // All of a constant counts as its body.
+        let has_other_modifiers =
+            new.0.kind.is_value() && !old.fingerprint.modifiers().eq(new.0.modifiers());
         let (kind, has_only_moved) =
             match (old.fingerprint.header == new.0.header, old.fingerprint.body == new.0.body) {
                 (false, _) if keeps_signature => (ChangeKind::Body, false),
                 (false, _) => (ChangeKind::Signature, false),
+                (true, false) if has_other_modifiers => (ChangeKind::Signature, false),
                 (true, false) => (ChangeKind::Body, false),
                 (true, true) if has_moved => (ChangeKind::Removed, true),
                 (true, true) => return,

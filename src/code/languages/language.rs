@@ -168,6 +168,10 @@ impl Language {
         self.simplify.and_then(|simplify| simplify(text))
     }
 
+    pub fn is_notebook(&self) -> bool {
+        self.name == "jupyter"
+    }
+
     /// Whether its files are templates, components or notebooks.
     pub fn holds_other_code(&self) -> bool {
         self.embedding.is_some()

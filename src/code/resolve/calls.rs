@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::resolver::Resolver;
-use super::value::{BoundDefinition, Env, ModuleRef, Named, Outside, OutsideRole, Typed, Value};
+use super::value::{
+    BoundDefinition, Env, ModuleRef, Named, Outside, OutsideRole, Typed, Value, definitions_in,
+};
 use crate::code::Kind;
 use crate::code::languages::Scoping;
 use crate::code::layout::FileId;
@@ -233,6 +235,12 @@ impl<'s> Resolver<'s> {
             }
         }
         None
+    }
+
+    /// The project's constructors that making a value of the class may run, its own or inherited.
+    pub fn constructors_of(&mut self, class: DefId) -> Vec<DefId> {
+        let found = self.constructors(&Typed::bare(class)).unwrap_or(Value::Unknown);
+        definitions_in(&found).into_iter().filter(|id| !id.file.is_prelude()).collect()
     }
 
     pub(super) fn own_constructors(&mut self, class: DefId) -> Vec<DefId> {

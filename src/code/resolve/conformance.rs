@@ -11,6 +11,14 @@ impl<'s> Resolver<'s> {
         self.conformance(class, interface).is_some()
     }
 
+    /// Whether a type has a member for each name that an interface declares itself.
+    pub(super) fn has_names_of(&mut self, class: DefId, interface: DefId) -> bool {
+        let instance = Value::instance(class, Vec::new());
+        self.members_in(interface).all(|required| {
+            self.find_member(&instance, self.definition(required).name, Space::Callee).is_some()
+        })
+    }
+
     /// `None` if it lacks a member, and `Some(false)` if one could only come from a base that is not known.
     pub(super) fn conformance(&mut self, class: DefId, interface: DefId) -> Option<bool> {
         let mut is_certain = true;

@@ -106,6 +106,18 @@ impl<'s> Resolver<'s> {
         hierarchy
     }
 
+    /// Whether one member's type inherits from another's or implements it, whatever their parameters.
+    pub fn lies_below(&mut self, member: DefId, other: DefId) -> bool {
+        let Some(base) = self.type_around(other) else { return false };
+        let owner = self.owner_of(member);
+        if self.scoping(member.file).embeds_bases {
+            let class = owner.as_ref().and_then(definition_of);
+            return self.definition(base).kind == Kind::Interface
+                && class.is_some_and(|class| class != base && self.has_names_of(class, base));
+        }
+        self.ancestors_for(member, owner).iter().any(|it| definition_of(it) == Some(base))
+    }
+
     /// The types whose members this one may override.
     fn ancestors_for(&mut self, member: DefId, owner: Option<Value<'s>>) -> Vec<Value<'s>> {
         let (file, byte) = (member.file, self.definition(member).place.byte);

@@ -8,6 +8,7 @@ use super::hierarchy::Hierarchy;
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
 use super::types::{DefinitionNature, nature_of};
+use crate::code::extract::lexical;
 use crate::code::name::{AskedName, segments};
 use crate::code::semantics::{ExprId, Mark};
 use crate::code::snapshot::{DefId, Snapshot};
@@ -134,10 +135,12 @@ impl<'a> Targets<'a> {
         above
     }
 
-    /// Whether code in the language cannot use any of them, as JavaScript cannot use Python's.
-    pub fn are_foreign_to(&self, language: &Language) -> bool {
+    /// Whether code in the language cannot mean any of them, as JavaScript cannot mean Python's.
+    /// A name that is hardly there by chance may still do so.
+    pub fn are_out_of_reach(&self, language: &Language) -> bool {
         !self.families.is_empty()
             && self.families.iter().all(|(family, _)| *family != language.family())
+            && !lexical::is_distinctive(self.name)
     }
 
     /// Whether each belongs to a type.

@@ -90,7 +90,7 @@ impl SourceFile {
             return content;
         }
         let _workspace = Workspace::for_bytes(content.text.len());
-        let is_notebook = language.name == "jupyter";
+        let is_notebook = language.is_notebook();
         if content.text.len() as u64 > MAX_PARSED_BYTES {
             content.refusal = Some(Refusal::TooLarge);
         } else if is_notebook && notebook::is_too_dense(&content.text) {

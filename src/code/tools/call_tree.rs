@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::callees::Callees;
 use crate::code::name::AskedName;
-use crate::code::resolve::{Implementation, Implementations, Targets, WantedBase};
+use crate::code::resolve::{Implementation, Implementations, Resolver, Targets, WantedBase};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::is_beside_the_product;
@@ -96,13 +96,8 @@ fn below(snapshot: &Snapshot, callees: &Callees, gaps: &mut Gaps) -> Result<Vec<
             let bodies = implementations(snapshot, callee, gaps)?;
             functions.extend(bodies.iter().map(|body| (*body, bodies.len() > 1)));
         } else if definition.kind.is_type() {
-            let is_constructor = |id: &DefId| snapshot.definition(*id).shape.is(Mark::Constructor);
-            functions.extend(
-                with_code(snapshot, callee)
-                    .into_iter()
-                    .filter(is_constructor)
-                    .map(|id| (id, false)),
-            );
+            let constructors = Resolver::new(snapshot, callee.file).constructors_of(callee);
+            functions.extend(constructors.into_iter().map(|id| (id, false)));
         } else {
             functions.push((callee, false));
             if definition.kind == Kind::Method && !definition.shape.is(Mark::Constructor) {

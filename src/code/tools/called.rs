@@ -15,8 +15,6 @@ const MAX_LINES: usize = 4;
 /// Two names before a method's tell `prisma.session.findMany` from the other `findMany`.
 const MAX_QUALIFIERS: usize = 2;
 
-pub const CALLS_NOTHING: &str = "\n calls nothing";
-
 #[derive(Serialize)]
 pub struct Called {
     /// The ids of the project's definitions that it calls.
@@ -50,6 +48,10 @@ impl Called {
             handlers: callees.handlers.iter().map(id).collect(),
             text: describe(snapshot, caller, callees),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.calls.is_empty() && self.unresolved_calls.is_empty() && self.outside_calls.is_empty()
     }
 
     /// A function that only hands over to another says little, so the text goes on with that one.
@@ -98,7 +100,7 @@ fn describe(snapshot: &Snapshot, caller: DefId, callees: &Callees) -> String {
     for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
         text += &format!("\n {title} {}", some_of(names, MAX_NAMED));
     }
-    if text.is_empty() { CALLS_NOTHING.into() } else { text }
+    if text.is_empty() { "\n calls nothing".into() } else { text }
 }
 
 /// A method of the caller's own class goes without it, and `.save` has the class of the one before.

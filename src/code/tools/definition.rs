@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call_tree::{CallNode, CallTree};
-use super::called::{CALLS_NOTHING, Called};
+use super::called::Called;
 use super::implementations::{self, Implementer};
 use super::{Emit, Group, Question, Remarks, Row, cell_note};
 use crate::code::extract::{Depth, Word};
@@ -203,7 +203,7 @@ impl FindDefinition {
                 && self.depth.is_none()
             {
                 called.add_delegate(snapshot, code);
-                if is_unresolved && called.text == CALLS_NOTHING {
+                if is_unresolved && called.is_empty() {
                     called.text =
                         "\n its handler is not resolved; `source` shows where that comes from"
                             .into();

@@ -3,7 +3,7 @@
 use super::aliases::Aliases;
 use super::reading::{NAME_MARKS, Reading};
 use super::{Extent, FileUses, Search, occurrences};
-use crate::code::extract::{Depth, Word, lexical};
+use crate::code::extract::{Depth, Word};
 use crate::code::languages::frameworks::calls_implying;
 use crate::code::layout::FileId;
 use crate::code::name::segments;
@@ -28,10 +28,8 @@ impl<'s> Search<'s, '_> {
             skip: None,
             needs_words: false,
         };
-        // In another language, only a name that is hardly there by chance may mean the targets.
         if self.extent <= Extent::Mentions
-            && self.targets.are_foreign_to(self.snapshot.language(id))
-            && !lexical::is_distinctive(self.targets.name)
+            && self.targets.are_out_of_reach(self.snapshot.language(id))
         {
             return result;
         }

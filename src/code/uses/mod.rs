@@ -8,6 +8,7 @@ mod code;
 mod found;
 mod reading;
 mod search;
+mod templates;
 mod text;
 
 use std::collections::BTreeMap;
@@ -20,7 +21,9 @@ use aliases::Aliases;
 use found::caller_name;
 pub use found::{Certainty, FileUses, Role, Tally, Use, Uses};
 pub use search::Extent;
-use search::{Names, Search, occurrences};
+pub use search::occurrences;
+use search::{Names, Search};
+pub use templates::in_templates;
 pub use text::{is_parsed_data, shown_line};
 
 /// After this many rounds of new names, all the rest are collected at once.
@@ -36,8 +39,8 @@ pub fn find<'s>(
     run(Search { snapshot, targets, extent, is_quick: false }, gaps)
 }
 
-/// Every occurrence outside prose files, as far as the cache can judge it. That spares parsing the files again, but any
-/// use that is no call and no import is only a possible reference.
+/// Every occurrence outside prose files, as far as the cache can judge it. That spares parsing the
+/// files again, but any use that is no call and no import is only a possible reference.
 pub fn find_all_quickly<'s>(
     snapshot: &'s Snapshot<'s>,
     targets: &Targets,

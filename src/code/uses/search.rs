@@ -28,7 +28,7 @@ pub(super) struct Search<'s, 't> {
 }
 
 /// Where a name stands as a whole word, as `git grep -w` sees words.
-pub(super) fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> + 't {
+pub fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> + 't {
     let is_word =
         |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
     let (bytes, finder) = (text.as_bytes(), memchr::memmem::Finder::new(name));

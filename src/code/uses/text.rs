@@ -23,7 +23,7 @@ const DATA_EXTENSIONS: &str = "bru cfg cnf conf config csproj csv dat edn env ge
 const CODE_NAMES: &str = "BUILD Justfile Kbuild Kconfig Makefile WORKSPACE justfile";
 
 #[derive(Clone, Copy, PartialEq)]
-enum TextKind {
+pub(super) enum TextKind {
     /// A template, or a language that grove does not read.
     Code,
     Data,
@@ -31,7 +31,7 @@ enum TextKind {
 }
 
 impl TextKind {
-    fn of(file: &SourceFile) -> Self {
+    pub fn of(file: &SourceFile) -> Self {
         Self::of_path(&file.path, file.language)
     }
 
@@ -68,7 +68,7 @@ impl TextKind {
 /// may stand on any of its lines, so no answer quotes one unasked.
 pub fn is_parsed_data(path: &str, language: Option<&Language>) -> bool {
     // The data of a notebook is its outputs, which are withheld by themselves.
-    language.is_some_and(|language| language.name != "jupyter")
+    language.is_some_and(|language| !language.is_notebook())
         && TextKind::of_path(path, language) == TextKind::Data
 }
 

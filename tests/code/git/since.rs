@@ -302,6 +302,42 @@ fn a_folder_selects_a_change_that_has_moved_into_it() {
     "int, b int) {}",
     "a.go#S.Put@2"
 )]
+#[case::java_interface(
+    "A.java",
+    "interface S { void f(int a); }\nclass B implements S { public void f(int a) {} }\n",
+    "f(int a);",
+    "f(int a, int b);",
+    "A.java#B.f@2"
+)]
+#[case::typescript_interface(
+    "a.ts",
+    "interface S { f(a: Map<X, Y>): void }\nclass B implements S { f(b: X) {} }\n",
+    "f(b: X)",
+    "f(b: X, c: X)",
+    "a.ts#S.f@1"
+)]
+#[case::rust_trait(
+    "lib.rs",
+    "trait S { fn f(&self, a: u8); }\nstruct B;\nimpl S for B { fn f(&self, b: u8,) {} }\n",
+    "a: u8",
+    "a: u8, c: u8",
+    "lib.rs#B.f@3"
+)]
+#[case::go_interface(
+    "a.go",
+    "package a\ntype S interface { Put(a int); Get() }\ntype M struct{}\nfunc (m M) Put(a int) {}\n\
+     func (m M) Get() {}\ntype N struct{}\nfunc (n N) Put(a int) {}\n",
+    "int); Get",
+    "int, b int); Get",
+    "a.go#M.Put@4"
+)]
+#[case::python_alias(
+    "a.py",
+    "class A:\n  def f(self, a): pass\nB = A\nclass C(B):\n  def f(self, a: dict[str, int]): pass\n",
+    "a): pass",
+    "a, b): pass",
+    "a.py#C.f@5"
+)]
 fn a_base_or_an_override_with_the_old_parameters_is_named(
     #[case] path: &str,
     #[case] code: &str,
@@ -324,6 +360,78 @@ fn an_old_default_is_not_shown() {
     repository.sandbox.write("login.py", "def login(user, pw, mode='a'): pass\n");
     repository.sandbox.ok("callers --since HEAD").says("was def login(user, pw=…, mode='a')");
     repository.sandbox.ok("callers --since HEAD --json").never_says("hunter2");
+}
+
+#[rstest]
+#[case("a.c", "#define KEY hunter2\n#define SIGN(x) hmac(x, \"hunter2\")\n", "#define SIGN(x)")]
+#[case("a.rb", "def m(k: 'hunter2', l: %q(hunter2))\nend\n", "def m(k: …, l: …)")]
+#[case("a.ts", "function h(k = `hunter2`) {}\n", "function h(k = …)")]
+#[case("a.php", "<?php\ndefine('KEY', 'hunter2');\n", "define('KEY', …)")]
+#[case("A.java", "enum A { X(\"hunter2\"); }\n", "X(…)")]
+#[case("a.rs", "const K: &str = \"hunter2\";\nfn f<'a>(x: &'a str) {}\n", "fn f<'a>(x: &'a str)")]
+fn an_old_value_is_not_shown(#[case] path: &str, #[case] code: &str, #[case] shown: &str) {
+    let repository = committed();
+    repository.sandbox.write(path, code);
+    repository.commit_all();
+    repository.sandbox.write(path, "");
+    repository.sandbox.ok("callers --since HEAD").says(shown).never_says("hunter2");
+    repository.sandbox.ok("callers --since HEAD --json").never_says("hunter2");
+}
+
+#[rstest]
+#[case::a_new_parameter("total(self)", "total(self, tax)")]
+#[case::a_new_name("def total", "def sum")]
+#[case::a_new_body("return 1", "return 2")]
+fn a_template_that_uses_a_method_is_named(#[case] old: &str, #[case] new: &str) {
+    let repository = committed();
+    repository.sandbox.write("cart.py", "class Cart:\n    def total(self): return 1\n");
+    repository.sandbox.write("cart.html", "<p>The total is\n{{ cart.total }}</p>\n");
+    repository.sandbox.write("cart.j2", "{{ cart.total() }}\n");
+    repository.sandbox.write("style.css", ".total { color: red }\n");
+    repository.commit_all();
+    repository.sandbox.replace("cart.py", old, new);
+    repository.sandbox.ok("callers --since HEAD").says("text of cart.html:2, cart.j2:1\n");
+}
+
+#[test]
+fn a_plain_name_in_another_language_is_no_use_of_what_is_gone() {
+    let repository = committed();
+    repository.sandbox.write("a.go", "package a\nfunc init() {}\n");
+    repository.sandbox.write("x.min.js", "a.init();".repeat(2000));
+    repository.commit_all();
+    repository.sandbox.write("a.go", "package a\n");
+    repository.sandbox.ok("callers --since HEAD").says("func init() (no use is left)");
+}
+
+#[rstest]
+#[case("a.py", "from b import STEP\n", "def f(n): return n // STEP\n", "have changed in a.py")]
+#[case("a.ts", "import { h } from './b';\n", "const u = `http://${h}`;\n", "have changed in a.ts")]
+#[case("a.rs", "use std::io::Write;\n", "fn f() { out.flush(); }\n", "taken out of a.rs")]
+#[case("__init__.py", "from .m import thing\n", "", "taken out of __init__.py")]
+#[case("a.ts", "export ", "const host = 1;\n", "signature host@1")]
+fn a_lost_import_or_export_is_named(
+    #[case] path: &str,
+    #[case] lost: &str,
+    #[case] rest: &str,
+    #[case] answer: &str,
+) {
+    let repository = committed();
+    repository.sandbox.write(path, format!("{lost}{rest}"));
+    repository.commit_all();
+    repository.sandbox.write(path, rest);
+    repository.sandbox.ok("callers --since HEAD").says(answer);
+}
+
+#[test]
+fn a_class_is_named_beside_its_namesake() {
+    let repository = committed();
+    let job = "from airflow import Base\nclass CleanUp(Base):\n    def execute(self): return 1\n";
+    repository.sandbox.write("new.py", job);
+    repository.sandbox.write("old.py", job);
+    repository.sandbox.write("plan.py", "import new, old\nold.CleanUp()\nJOBS = [new.CleanUp]\n");
+    repository.commit_all();
+    repository.sandbox.replace("new.py", "return 1", "return 2");
+    repository.sandbox.ok("callers --since HEAD").says("its class is named at plan.py:3\n");
 }
 
 #[cfg(unix)]

@@ -73,7 +73,7 @@ pub fn lines(
     wanted: RangeInclusive<u32>,
 ) -> Result<DefinitionText> {
     let source = project.read(path)?;
-    if source.language.name == "jupyter" {
+    if source.language.is_notebook() {
         return Err(Error::new(format!(
             "{} is a notebook, whose lines may hold outputs",
             source.path

@@ -69,10 +69,18 @@ impl<'t> Around<'t> {
     /// Whether it is written as code is, or is all of a string that is no key.
     fn is_like_code(self) -> bool {
         let is_quoted = |quote| self.before.ends_with(quote) && self.after.starts_with(quote);
-        let is_key = self.after.get(1..).is_some_and(|rest| rest.starts_with(':'));
+        let is_result_type = self.before.trim_end_matches(['"', '\'', ' ']).ends_with("->");
+        let is_key =
+            self.after.get(1..).is_some_and(|rest| rest.starts_with(':')) && !is_result_type;
         !self.qualifier().is_empty()
             || self.after.starts_with('(')
             || ['"', '\'', '`'].into_iter().any(is_quoted) && !is_key
+    }
+
+    /// Whether a string takes its value, as `"{name}"`, `"{name:?}"` and `"$name"` do.
+    fn is_interpolated(self) -> bool {
+        self.before.ends_with('{') && self.after.starts_with(['}', ':'])
+            || self.before.ends_with('$')
     }
 }
 
@@ -174,7 +182,7 @@ impl<'s> Renamed<'s> {
                 == Some(around.qualifier())
         };
         lexical::is_distinctive(self.name)
-            || is_in_a_user && around.is_like_code()
+            || is_in_a_user && (around.is_like_code() || around.is_interpolated())
             || self.definitions.iter().any(is_its_parent)
     }
 

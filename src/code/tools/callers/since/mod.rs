@@ -2,24 +2,28 @@
 
 mod relatives;
 mod row;
+mod secrets;
 mod uses;
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 use std::path::Path;
 use std::{panic, thread};
 
 use rustc_hash::FxHashMap;
 
 use super::{Callers, CallersRow};
-use crate::code::changes::Changes;
+use crate::code::changes::{Change, Changes};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::{Gaps, Project, reach};
 use crate::error::Result;
 use crate::git::StagedChanges;
 use crate::text::{distinct, some_of};
+use relatives::left_behind;
 pub use row::ChangeRow;
-use uses::{OldCode, class_run_by_framework, uses_of, uses_of_class};
+use row::Impact;
+use uses::{OldCode, class_run_by_framework, textual_uses, uses_of, uses_of_class};
 
 const MAX_NAMED_FILES: usize = 8;
 
@@ -49,25 +53,11 @@ pub fn answer(
     (changes, mut gaps): (Changes, Gaps),
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
-    let mut uses = reach::each_in_parallel(
-        &changes.definitions,
-        |change| uses_of(snapshot, change),
-        &mut gaps,
-    )?;
-    reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
-    let changed = changes.definitions.iter().zip(&uses);
-    let classes = Vec::from_iter(
-        changed.map(|(change, uses)| class_run_by_framework(snapshot, change, uses)),
-    );
-    let searched = distinct(classes.iter().flatten().copied());
-    let class_uses =
-        reach::each_in_parallel(&searched, |class| uses_of_class(snapshot, *class), &mut gaps)?;
-    let class_uses = FxHashMap::from_iter(searched.into_iter().zip(class_uses));
+    let impacts = impacts(snapshot, &changes.definitions, &mut gaps)?;
     let mut old_code = OldCode::of(snapshot, &changes);
     let mut rows = Vec::new();
-    for ((change, uses), class) in changes.definitions.iter().zip(uses).zip(classes) {
-        let class_uses = class.map(|class| class_uses[&class].clone()).unwrap_or_default();
-        rows.extend(ChangeRow::new(snapshot, change, uses, class_uses, &mut old_code));
+    for (change, impact) in changes.definitions.iter().zip(impacts) {
+        rows.extend(ChangeRow::new(snapshot, change, impact, &mut old_code));
     }
     let present = changes.definitions.iter().map(|change| Some(change.new.as_ref()?.1));
     snapshot.drop_unrelated(&mut gaps, &present.collect::<Option<Vec<_>>>().unwrap_or_default());
@@ -92,7 +82,34 @@ pub fn answer(
         let files = some_of(&changes.top_level, MAX_NAMED_FILES);
         summary.push(format!("also: statements that lie in no definition have changed in {files}"));
     }
+    if !changes.with_fewer_imports.is_empty() {
+        let files = some_of(&changes.with_fewer_imports, MAX_NAMED_FILES);
+        summary.push(format!("also: imports were taken out of {files}"));
+    }
     Ok(Remarks::of(&gaps).ending_in(summary))
+}
+
+/// What each change may affect.
+fn impacts(snapshot: &Snapshot, changes: &[Change], gaps: &mut Gaps) -> Result<Vec<Impact>> {
+    let mut uses = reach::each_in_parallel(changes, |change| uses_of(snapshot, change), gaps)?;
+    reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
+    let relatives = reach::each_in_parallel(changes, |change| left_behind(snapshot, change), gaps)?;
+    let textual = textual_uses(snapshot, changes, &uses);
+    let classes = Vec::from_iter(
+        zip(changes, &uses).map(|(change, uses)| class_run_by_framework(snapshot, change, uses)),
+    );
+    let searched = distinct(classes.iter().flatten().copied());
+    let class_uses =
+        reach::each_in_parallel(&searched, |class| uses_of_class(snapshot, *class), gaps)?;
+    let class_uses = FxHashMap::from_iter(zip(searched, class_uses));
+    let mut impacts = Vec::new();
+    for ((uses, textual_uses), (relatives, class)) in
+        zip(zip(uses, textual), zip(relatives, classes))
+    {
+        let class_uses = class.map(|class| class_uses[&class].clone()).unwrap_or_default();
+        impacts.push(Impact { uses, textual_uses, class_uses, relatives });
+    }
+    Ok(impacts)
 }
 
 /// The definitions that have changed, and the functions that still use those which are gone.

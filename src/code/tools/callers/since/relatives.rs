@@ -1,66 +1,59 @@
 //! The methods that a changed one overrides or is overridden by, and that were not changed along.
 
-use crate::code::Kind;
-use crate::code::cache::Probe;
 use crate::code::changes::{Change, ChangeKind};
 use crate::code::extract::lexical;
+use crate::code::resolve::Resolver;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::{Gaps, Kind};
+use crate::error::Result;
 
-/// The methods of the same name that still take the old parameters, in the class's direct bases and
+/// The methods of the same name that still take the old parameters, in the class's bases and
 /// subtypes. With its new signature the method may no longer override them, so they are told by name.
-pub fn left_behind(snapshot: &Snapshot, change: &Change) -> Vec<DefId> {
+pub fn left_behind(snapshot: &Snapshot, change: &Change) -> Result<(Vec<DefId>, Gaps)> {
     let (Some(old), Some((new, id)), ChangeKind::Signature) =
         (&change.old, &change.new, change.kind)
     else {
-        return Vec::new();
+        return Ok(Default::default());
     };
     let method = snapshot.definition(*id);
     let (old, new) = (old.fingerprint.parameters(), new.parameters());
     if method.kind != Kind::Method || method.shape.is(Mark::Constructor) || old == new {
-        return Vec::new();
+        return Ok(Default::default());
     }
-    let count = |parameters: &str| {
-        lexical::tokens(parameters).filter(|(_, it)| *it == ",").count()
-            + usize::from(parameters.len() > 2)
-    };
-    let mut found = namesakes_in_related_types(snapshot, *id);
-    found.retain(|other| {
-        let theirs = lexical::parameters_after(&snapshot.definition(*other).signature, method.name);
+    let has_old_parameters = |other: DefId| {
+        let theirs = lexical::parameters_after(&snapshot.definition(other).signature, method.name);
         theirs == old || count(theirs) == count(old) && count(old) != count(new)
-    });
-    found
-}
-
-fn namesakes_in_related_types(snapshot: &Snapshot, method: DefId) -> Vec<DefId> {
-    let (name, language) = (snapshot.definition(method).name, snapshot.language(method.file));
-    let class_of = |id: DefId| snapshot.facts(id.file).parent(snapshot.definition(id));
-    let Some(class) = class_of(method) else { return Vec::new() };
-    let own_bases = bases_around(snapshot, method);
-    // Go's types do not name their interfaces.
-    let is_implicit = language.scoping.embeds_bases;
-    let words = if is_implicit { vec!["interface"] } else { [&own_bases[..], &[class]].concat() };
-    let probes = Vec::from_iter(words.iter().map(|word| Probe::default().with(name).with(word)));
-    let mut files = snapshot.files_holding(&probes);
-    files.retain(|file| snapshot.language(*file).family() == language.family());
-    let mut namesakes = snapshot.definitions_among(&files, name);
-    namesakes.retain(|other| match is_implicit {
-        _ if *other == method => false,
-        true => snapshot.definition(*other).shape.is(Mark::Declaration),
-        false => {
-            class_of(*other).is_some_and(|theirs| own_bases.contains(&theirs))
-                || bases_around(snapshot, *other).contains(&class)
-        }
-    });
-    namesakes
-}
-
-/// The names of the bases of a method's class.
-fn bases_around<'s>(snapshot: &'s Snapshot, method: DefId) -> Vec<&'s str> {
-    let facts = snapshot.facts(method.file);
-    let Some(class) = facts.outward(snapshot.definition(method).enclosing).next() else {
-        return Vec::new();
     };
-    let bases = facts.semantics.list(class.shape.bases).iter();
-    bases.filter_map(|base| facts.semantics.final_name(*base)).collect()
+    let mut resolver = Resolver::new(snapshot, id.file);
+    let (namesakes, gaps) = snapshot.all_definitions(method.name)?;
+    let mut found = namesakes.to_vec();
+    found.retain(|&other| {
+        other != *id
+            && snapshot.definition(other).kind == Kind::Method
+            && snapshot.language(other.file).family() == snapshot.language(id.file).family()
+            && has_old_parameters(other)
+            && (resolver.lies_below(other, *id) || resolver.lies_below(*id, other))
+    });
+    Ok((found, gaps))
+}
+
+/// How many parameters stand in a pair of brackets. A type may have commas of its own.
+fn count(parameters: &str) -> usize {
+    let parameters = parameters.replace("->", "").replace("=>", "").replace("<-", "");
+    // Rust's lifetimes would open strings.
+    let parameters = parameters.replace("&'", "&").replace("<'", "<");
+    let (mut count, mut depth, mut is_awaited) = (0, 0, true);
+    for (_, token) in lexical::tokens(&parameters).skip(1) {
+        match token {
+            ")" | "]" | "}" | ">" => depth -= 1,
+            "," if depth == 0 => is_awaited = true,
+            _ => {
+                count += usize::from(is_awaited);
+                is_awaited = false;
+                depth += i32::from(matches!(token, "(" | "[" | "{" | "<"));
+            }
+        }
+    }
+    count
 }

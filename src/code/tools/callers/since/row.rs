@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::relatives::left_behind;
+use super::secrets::old_signature;
 use super::uses::OldCode;
 use crate::code::Id;
-use crate::code::changes::{Change, ChangeKind, Fingerprint};
+use crate::code::changes::{Change, ChangeKind};
 use crate::code::extract::lexical;
 use crate::code::name::segments;
 use crate::code::reach::{self, Caller};
-use crate::code::snapshot::Snapshot;
+use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::holds_tests;
 use crate::code::tools::Row;
 use crate::code::tools::callers::site::{Site, joined_by_file};
@@ -21,7 +21,15 @@ const MAX_SUSPECTS: usize = 12;
 const MAX_OTHERS: usize = 10;
 const MAX_WITH_CODE: usize = 6;
 const MAX_RECEIVERS: usize = 6;
-const MAX_CLASS_USERS: usize = 4;
+const MAX_FILES: usize = 4;
+
+/// What one change may affect. [`ChangeRow`] describes each part.
+pub struct Impact {
+    pub uses: Vec<Caller>,
+    pub textual_uses: Vec<Site>,
+    pub class_uses: Vec<Site>,
+    pub relatives: Vec<DefId>,
+}
 
 #[derive(Serialize)]
 pub struct ChangeRow {
@@ -40,6 +48,9 @@ pub struct ChangeRow {
     /// Its other uses, if the change may break them or if nothing calls it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     references: Vec<Site>,
+    /// Where templates, configuration and code that is not parsed have its name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    textual_uses: Vec<Site>,
     /// For a method that only a framework calls, the places that name its class.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     class_uses: Vec<Site>,
@@ -53,8 +64,7 @@ impl ChangeRow {
     pub fn new(
         snapshot: &Snapshot,
         change: &Change,
-        mut uses: Vec<Caller>,
-        class_uses: Vec<Site>,
+        Impact { mut uses, textual_uses, class_uses, relatives }: Impact,
         old_code: &mut OldCode,
     ) -> Option<Self> {
         let old = change.old.as_ref().map(|old| &old.fingerprint);
@@ -89,15 +99,13 @@ impl ChangeRow {
             id,
             change: change.kind,
             is_only_annotated: change.is_only_annotated,
-            old_signature: old.map(|old| without_values(old, new)),
+            old_signature: change.old.as_ref().map(|old| old_signature(old, new)),
             new_signature: new.map(|new| new.signature.clone()),
             callers,
             references,
+            textual_uses,
             class_uses,
-            relatives: left_behind(snapshot, change)
-                .into_iter()
-                .map(|id| snapshot.short_id(id))
-                .collect(),
+            relatives: relatives.into_iter().map(|id| snapshot.short_id(id)).collect(),
         })
     }
 
@@ -207,28 +215,6 @@ fn what_differs(old: &str, new: &str) -> String {
     format!("{}{}{}", gap(start > 0), old[start..end].join(" "), gap(end < old.len()))
 }
 
-/// A value that was taken out of the code may have been a secret, be it a constant's or a parameter's default.
-fn without_values(old: &Fingerprint, new: Option<&Fingerprint>) -> String {
-    let Some((declaration, _)) = old.signature.split_once('=') else {
-        return old.signature.clone();
-    };
-    if old.kind.is_value() {
-        return declaration.trim_end_matches([' ', ':']).to_owned();
-    }
-    let mut signature = old.signature.clone();
-    for (start, token) in lexical::tokens(&old.signature) {
-        let is_kept = new.is_some_and(|new| new.signature.contains(token));
-        if start > declaration.len()
-            && token.starts_with(['"', '\'', '`'])
-            && token.len() > 2
-            && !is_kept
-        {
-            signature = signature.replace(token, "…");
-        }
-    }
-    signature
-}
-
 impl Row for ChangeRow {
     fn text(&self) -> String {
         let anchor = Id::parse(&self.id).map(|id| id.anchor.to_string()).unwrap_or_default();
@@ -256,7 +242,8 @@ impl Row for ChangeRow {
         if suspects.len() > MAX_SUSPECTS {
             text += &format!("\n  and {} more untouched", suspects.len() - MAX_SUSPECTS);
         }
-        if self.callers.is_empty() && self.references.is_empty() && self.class_uses.is_empty() {
+        let uses = [&self.callers, &self.references, &self.textual_uses, &self.class_uses];
+        if uses.iter().all(|sites| sites.is_empty()) {
             text += if self.change == ChangeKind::Removed {
                 " (no use is left)"
             } else {
@@ -282,15 +269,17 @@ impl Row for ChangeRow {
             "used at ",
             self.references.iter().filter(|site| !site.is_suspect).collect(),
         );
+        if !self.textual_uses.is_empty() {
+            let files = some_of(&joined_by_file(&self.textual_uses), MAX_FILES);
+            text += &format!("\n  its name is in the text of {files}");
+        }
         match &joined_by_file(&self.class_uses)[..] {
             [] => {}
-            files if files.len() > MAX_CLASS_USERS * 3 && !self.callers.is_empty() => {}
-            files if files.len() > MAX_CLASS_USERS * 3 => {
+            files if files.len() > MAX_FILES * 3 && !self.callers.is_empty() => {}
+            files if files.len() > MAX_FILES * 3 => {
                 text += &format!("\n  its class is named in {} files", files.len())
             }
-            files => {
-                text += &format!("\n  its class is named at {}", some_of(files, MAX_CLASS_USERS))
-            }
+            files => text += &format!("\n  its class is named at {}", some_of(files, MAX_FILES)),
         }
         text
     }

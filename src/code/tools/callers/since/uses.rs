@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::changes::{Change, ChangeKind, Changes, Version};
 use crate::code::extract::lexical;
@@ -13,8 +13,8 @@ use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::holds_tests;
 use crate::code::tools::callers::site::Site;
-use crate::code::uses::{self, Certainty, Extent, Role, Use};
-use crate::code::{Gaps, Kind, Span};
+use crate::code::uses::{self, Certainty, Extent, FileUses, Role, Use};
+use crate::code::{Gaps, Kind, Span, is_composed};
 use crate::error::Result;
 
 /// Resolving the uses that are no calls means parsing their files again. That is done for up to
@@ -65,11 +65,47 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
         return Ok((mentions, gaps));
     }
     let (mut uses, _) = reach::callers(snapshot, &targets, Extent::All)?;
-    uses.retain(|Caller { found, .. }| {
+    uses.retain(|Caller { file, found }| {
+        let may_be_use = matches!(found.role, Role::Call | Role::Reference) || found.is_unparsed;
         found.is_of_removed
-            || matches!(found.role, Role::Call | Role::Reference) && found.certainty.is_some()
+            || may_be_use
+                && found.certainty.is_some()
+                && !targets.are_out_of_reach(snapshot.language(*file))
     });
     Ok((uses, gaps))
+}
+
+/// For each change, the places in templates and configuration that may use the definition, and are
+/// not among its `uses`. They are looked for if the change may break them, or no call is resolved.
+pub fn textual_uses(
+    snapshot: &Snapshot,
+    changes: &[Change],
+    uses: &[Vec<Caller>],
+) -> Vec<Vec<Site>> {
+    let (mut positions, mut names) = (Vec::new(), Vec::new());
+    for (position, (change, uses)) in changes.iter().zip(uses).enumerate() {
+        let Some(Version { fingerprint, file }) = &change.old else { continue };
+        let is_used = uses.iter().any(|it| it.found.certainty == Some(Certainty::Resolved));
+        if let Some(language) = file.language
+            && !change.has_only_moved
+            && !is_composed(&fingerprint.name)
+            && (change.kind != ChangeKind::Body || !is_used)
+        {
+            positions.push(position);
+            names.push((fingerprint.name.as_str(), language));
+        }
+    }
+    let mut sites = vec![Vec::new(); changes.len()];
+    for (position, files) in positions.into_iter().zip(uses::in_templates(snapshot, &names)) {
+        let known = FxHashSet::from_iter(uses[position].iter().map(Caller::position));
+        for FileUses { file, uses, .. } in files {
+            let id = snapshot.layout.source_at(&file.absolute);
+            let is_new = |found: &Use| id.is_none_or(|id| !known.contains(&(id, found.place.byte)));
+            let new = uses.into_iter().filter(is_new);
+            sites[position].extend(new.map(|found| Site::new(snapshot, &file.path, found)));
+        }
+    }
+    sites
 }
 
 /// A changed method's class, if it has a base and only tests are known to use the method. A framework
@@ -111,15 +147,18 @@ pub fn uses_of_class(snapshot: &Snapshot, class: DefId) -> Result<(Vec<Site>, Ga
         Role::Text => may_be_in_text || found.is_unparsed && found.certainty.is_some(),
         _ => false,
     };
+    let is_qualified = |line: &str| {
+        uses::occurrences(line, name.last).any(|start| line[..start].ends_with(['.', ':', '\\']))
+    };
     let (mut sites, mut gaps) = (Vec::new(), Gaps::default());
-    for file in uses::find_all_quickly(snapshot, &targets, &mut gaps)?.files {
-        // A file that defines, imports or calls only a namesake means that one.
+    for mut file in uses::find_all_quickly(snapshot, &targets, &mut gaps)?.files {
+        // In a file that defines, imports or calls only a namesake, the bare name means that one.
         let is_sure = |found: &Use| {
             found.certainty == Some(Certainty::Resolved) || found.role == Role::Definition
         };
         if file.uses.iter().any(|found| found.role == Role::Other) && !file.uses.iter().any(is_sure)
         {
-            continue;
+            file.uses.retain(|found| found.text.as_deref().is_some_and(is_qualified));
         }
         let is_home = file.file.path == snapshot.layout.file(class.file).path;
         let own = if is_home { snapshot.definition(class).span } else { Span::default() };
