@@ -13,7 +13,7 @@ const MAX_NAMED: usize = 10;
 
 /// What an answer must admit to. A minified `app.js` that holds the wanted name becomes the sentence
 /// "skipped: app.js is minified".
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Gaps {
     /// Why each file was skipped.
     skipped: BTreeMap<String, String>,

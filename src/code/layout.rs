@@ -1,9 +1,9 @@
 //! Where the files are. This knows their paths, and nothing of their content.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,7 +59,7 @@ impl FileLayout {
     /// The listing may have files twice, and out of order.
     pub(super) fn of(mut listing: Listing) -> Self {
         // The sort is stable, and takes one pass over a listing that is in order.
-        listing.files.sort_by(|a, b| a.absolute.cmp(&b.absolute));
+        listing.files.sort_by(|a, b| in_path_order(&a.absolute, &b.absolute));
         listing.files.dedup_by(|a, b| a.absolute.as_os_str() == b.absolute.as_os_str());
         let others = listing.split_off(|file| file.language.is_none());
         Self {
@@ -178,6 +178,14 @@ impl FileLayout {
     }
 }
 
+/// The order of [`Path::cmp`] for paths that are normalised, at a fraction of its cost.
+fn in_path_order(a: &Path, b: &Path) -> Ordering {
+    let (a, b) = (a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes());
+    let rank = |byte: &u8| if path::is_separator(char::from(*byte)) { 0 } else { *byte };
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    a[same..].iter().map(rank).cmp(b[same..].iter().map(rank))
+}
+
 fn position_of(files: &[SourceFile], path: &Path) -> Option<usize> {
     files.binary_search_by(|file| file.absolute.as_path().cmp(path)).ok()
 }
@@ -199,4 +207,17 @@ pub fn nearest<'p, T>(
     path: impl Fn(&T) -> &'p Path,
 ) -> Option<T> {
     items.min_by_key(|item| Reverse(shared_folders(origin, path(item))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_order_is_that_of_paths() {
+        let paths = ["/a", "/a/b", "/a-b", "/a.b/c", "/a b", "/a/b/c", "/a/b.c", "/ab", "/é", "/A"];
+        for (a, b) in paths.iter().flat_map(|a| paths.map(|b| (Path::new(a), Path::new(b)))) {
+            assert_eq!(in_path_order(a, b), a.cmp(b), "{a:?} and {b:?}");
+        }
+    }
 }

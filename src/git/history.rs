@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checkout::is_checkout;
 use super::program;
@@ -22,18 +22,25 @@ pub struct ChangedFile {
     pub old: Option<Vec<u8>>,
 }
 
-/// Git's half of a comparison: what differs between a commit and the index.
-pub struct StagedChanges {
+/// A comparison of a commit with the files under a folder. Most of it needs only the index, and
+/// so can be done while the files are still being listed.
+pub struct Comparison {
     folder: PathBuf,
     top: PathBuf,
     repository: Repository,
-    /// Each path that differs, with its blob in the commit.
+    /// Tells which files count, among those that may no longer be on the disk.
+    is_wanted: fn(&Path) -> bool,
+    /// Each path that may differ, with its blob in the commit.
     blobs: BTreeMap<String, Option<String>>,
+    /// The files that were found to hold what the index has.
+    as_staged: FxHashSet<PathBuf>,
+    /// The contents of the blobs that have been read.
+    contents: FxHashMap<String, Vec<u8>>,
 }
 
-impl StagedChanges {
+impl Comparison {
     /// The commit is the merge base of `reference` and `HEAD`.
-    pub fn since(folder: &Path, reference: &str) -> Result<Self> {
+    pub fn start(folder: &Path, reference: &str, is_wanted: fn(&Path) -> bool) -> Result<Self> {
         let Some(top) = folder.ancestors().find(|outer| is_checkout(outer)) else {
             return Err(Error::new(format!(
                 "{} is in no git repository, so it has no {reference}",
@@ -42,60 +49,82 @@ impl StagedChanges {
             .hint("ask about a name instead"));
         };
         let repository = Repository::open(top, folder)?;
-        let blobs = staged_changes(&repository.git_dir, &merge_base(&repository, reference)?)?;
-        Ok(Self { folder: folder.to_owned(), top: top.to_owned(), repository, blobs })
+        let mut blobs = staged_changes(&repository.git_dir, &merge_base(&repository, reference)?)?;
+        let mut as_staged = FxHashSet::default();
+        let is_compared = |file: &Path| is_wanted(file) && file.starts_with(folder);
+        for path in repository.index.files_on_disk() {
+            let file = top.join(path);
+            if !is_compared(&file) {
+                continue;
+            }
+            if repository.index.is_as_staged(path.as_bytes(), &file) {
+                as_staged.insert(file);
+            } else {
+                blobs.entry(path.to_owned()).or_insert(repository.index.blob_of(path.as_bytes()));
+            }
+        }
+        let mut comparison = Self {
+            folder: folder.to_owned(),
+            top: top.to_owned(),
+            repository,
+            is_wanted,
+            blobs,
+            as_staged,
+            contents: FxHashMap::default(),
+        };
+        comparison.read_blobs(is_compared)?;
+        Ok(comparison)
     }
-}
 
-/// The files under the folder that may differ from the commit. `present` are the files on the disk
-/// that count. Of those that are gone, `is_wanted` says which do.
-pub fn changed_files(
-    StagedChanges { folder, top, repository, mut blobs }: StagedChanges,
-    present: &[&Path],
-    is_wanted: impl Fn(&Path) -> bool + Sync,
-) -> Result<Vec<ChangedFile>> {
-    let is_present = |file: &Path| present.binary_search(&file).is_ok();
-    let is_gone = |path: &str| {
-        let file = top.join(path);
-        is_wanted(&file) && !is_present(&file) && file.symlink_metadata().is_err()
-    };
-    let (mut unstaged, gone) = rayon::join(
-        || edited_files(&repository, &top, present),
-        || {
-            Vec::from_iter(
-                repository.index.files_on_disk().filter(|path| is_gone(path)).map(str::to_owned),
-            )
-        },
-    );
-    unstaged.extend(gone);
-    for path in unstaged {
-        let staged = repository.index.blob_of(path.as_bytes());
-        blobs.entry(path).or_insert(staged);
+    /// The files that may differ. `present` are those on the disk that count, in path order.
+    pub fn finish(mut self, present: &[&Path]) -> Result<Vec<ChangedFile>> {
+        for file in present {
+            if let Some(path) = self.path_if_edited(file) {
+                let staged = self.repository.index.blob_of(path.as_bytes());
+                self.blobs.entry(path).or_insert(staged);
+            }
+        }
+        self.blobs.retain(|path, _| {
+            let file = self.top.join(path);
+            let is_gone = || (self.is_wanted)(&file) && file.symlink_metadata().is_err();
+            file.starts_with(&self.folder) && (present.binary_search(&&*file).is_ok() || is_gone())
+        });
+        self.read_blobs(|_| true)?;
+        let changed = |(path, blob): (&String, &Option<String>)| ChangedFile {
+            absolute: self.top.join(path),
+            old: blob.as_ref().map(|id| self.contents[id].clone()),
+        };
+        Ok(self.blobs.iter().map(changed).collect())
     }
-    blobs.retain(|path, _| {
-        top.join(path).starts_with(&folder) && (is_present(&top.join(path)) || is_gone(path))
-    });
 
-    let mut contents =
-        program::blobs(&repository.git_dir, &Vec::from_iter(blobs.values().flatten()))?.into_iter();
-    let changed = |(path, blob): (&String, &Option<String>)| ChangedFile {
-        absolute: top.join(path),
-        old: blob.as_ref().and_then(|_| contents.next()),
-    };
-    Ok(blobs.iter().map(changed).collect())
-}
-
-/// Those of the files that are not as the index has them, by their paths from `top`.
-fn edited_files(repository: &Repository, top: &Path, files: &[&Path]) -> Vec<String> {
-    let edited = |file: &&Path| {
-        let path = platform::slashed(file.strip_prefix(top).ok()?);
-        let mut folders = file.ancestors().skip(1).take_while(|outer| *outer != top);
-        if repository.index.is_as_staged(path.as_bytes(), file) || folders.any(is_checkout) {
+    /// The path from the top, for a file that is not as the index has it.
+    fn path_if_edited(&self, file: &Path) -> Option<String> {
+        if self.as_staged.contains(file) {
+            return None;
+        }
+        let path = platform::slashed(file.strip_prefix(&self.top).ok()?);
+        let mut folders = file.ancestors().skip(1).take_while(|outer| *outer != self.top);
+        if self.repository.index.is_as_staged(path.as_bytes(), file) || folders.any(is_checkout) {
             return None;
         }
         Some(path)
-    };
-    files.par_iter().with_min_len(256).filter_map(edited).collect()
+    }
+
+    /// Reads what some of the differing files held at the commit, unless that has been read.
+    fn read_blobs(&mut self, is_chosen: impl Fn(&Path) -> bool) -> Result<()> {
+        let mut ids = Vec::new();
+        for (path, blob) in &self.blobs {
+            if let Some(id) = blob
+                && !self.contents.contains_key(id)
+                && is_chosen(&self.top.join(path))
+            {
+                ids.push(id);
+            }
+        }
+        let contents = program::blobs(&self.repository.git_dir, &ids)?;
+        self.contents.extend(ids.into_iter().cloned().zip(contents));
+        Ok(())
+    }
 }
 
 fn merge_base(repository: &Repository, reference: &str) -> Result<String> {

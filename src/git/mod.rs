@@ -26,7 +26,7 @@ use crate::error::{Error, Result};
 pub use checkout::{dangling_link_to_repository, is_second_checkout};
 pub use committed::committed_bytes;
 pub use download::{Download, Remote, TreeEntryKind};
-pub use history::{ChangedFile, StagedChanges, changed_files};
+pub use history::{ChangedFile, Comparison};
 pub use project_view::{ProjectView, status_of};
 pub use view::{FolderView, Markers, PathStatus};
 

@@ -15,7 +15,7 @@ use super::snapshot::{DefId, Snapshot};
 use super::source::FileContent;
 use super::{Gaps, Language, Skip, Source, SourceFile};
 use crate::error::Result;
-use crate::git::{self, ChangedFile, StagedChanges};
+use crate::git::{ChangedFile, Comparison};
 pub use fingerprint::Fingerprint;
 use fingerprint::{FINGERPRINTS, Fingerprints};
 
@@ -66,18 +66,21 @@ struct FileVersions {
     new: Option<Source>,
 }
 
+/// Compares the files under `root` with the commit of `reference`, as far as that needs no snapshot.
+pub fn start_comparison(root: &Path, reference: &str) -> Result<Comparison> {
+    Comparison::start(root, reference, |path| {
+        let language = Language::of_name(&path.file_name().unwrap_or_default().to_string_lossy());
+        language.is_some() && !holds_credentials(path, language)
+    })
+}
+
 impl Changes {
-    pub fn since(snapshot: &Snapshot, staged: StagedChanges, gaps: &mut Gaps) -> Result<Self> {
+    pub fn since(snapshot: &Snapshot, comparison: Comparison, gaps: &mut Gaps) -> Result<Self> {
         let layout = &snapshot.layout;
         let present: Vec<_> = layout.ids().map(|id| layout.path(id)).collect();
-        let is_source = |path: &Path| {
-            let language =
-                Language::of_name(&path.file_name().unwrap_or_default().to_string_lossy());
-            language.is_some() && !holds_credentials(path, language)
-        };
         let mut changes = Self::default();
         let mut files = Vec::new();
-        for changed in git::changed_files(staged, &present, is_source)? {
+        for changed in comparison.finish(&present)? {
             let file = described(snapshot, &changed);
             match FileVersions::read(snapshot, file.clone(), changed.old) {
                 Ok(versions) => files.extend(versions),

@@ -35,7 +35,9 @@ mod templates;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::extract::Table;
 use language::Grammar;
@@ -76,6 +78,14 @@ pub static LANGUAGES: [&Language; 30] = [
     &templates::VUE,
 ];
 
+/// A walk looks up every file's name. Of two languages with one extension, the first has it.
+static BY_EXTENSION: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
+    let with_extensions = |language: &'static Language| {
+        language.extensions.iter().map(move |extension| (*extension, language))
+    };
+    LANGUAGES.into_iter().rev().flat_map(with_extensions).collect()
+});
+
 /// These have an outline, but are no code: a search of the project takes them for prose.
 pub static DOCUMENTS: [&Language; 1] = [&markdown::MARKDOWN];
 
@@ -85,7 +95,10 @@ impl Language {
     pub fn of_name(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
         match name.rsplit_once('.') {
-            Some((_, extension)) => LANGUAGES.into_iter().find(|it| it.has_extension(extension)),
+            Some((_, extension)) if extension.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied()
+            }
+            Some((_, extension)) => BY_EXTENSION.get(extension).copied(),
             None => LANGUAGES.into_iter().find(|language| language.file_names.contains(&name)),
         }
     }

@@ -48,7 +48,7 @@ pub struct Snapshot<'p> {
     /// What the paths under the scope must match, if that was given as `jobs/*_cache.rb`.
     pattern: Option<GlobMatcher>,
     store: OpenStore<'p>,
-    loaded: Vec<OnceLock<LoadedFacts>>,
+    loaded: KeptFacts,
     preludes: [OnceLock<LoadedFacts>; PRELUDES.len()],
     loaded_bytes: AtomicUsize,
     razor_files: OnceLock<RazorFiles>,
@@ -57,6 +57,17 @@ pub struct Snapshot<'p> {
     /// The files of a family that pass a probe, unless they are too many.
     searches: Memo<(&'static str, Probe), Option<Arc<[FileId]>>>,
     findings: Memo<String, bool>,
+}
+
+/// The facts of each file, once they are loaded.
+struct KeptFacts(Vec<OnceLock<LoadedFacts>>);
+
+impl Drop for KeptFacts {
+    /// Freeing them takes milliseconds, for which neither an answer nor an exit should wait.
+    fn drop(&mut self) {
+        let facts = std::mem::take(&mut self.0);
+        rayon::spawn(move || drop(facts));
+    }
 }
 
 impl<'p> Snapshot<'p> {
@@ -84,7 +95,7 @@ impl<'p> Snapshot<'p> {
             scope: real_scope,
             pattern,
             store: FACTS.open(project, &layout.sources),
-            loaded: layout.ids().map(|_| OnceLock::new()).collect(),
+            loaded: KeptFacts(layout.ids().map(|_| OnceLock::new()).collect()),
             layout,
             modules: ModuleFinder::default(),
             preludes: Default::default(),
@@ -144,7 +155,7 @@ impl<'p> Snapshot<'p> {
         }
         let load =
             || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(LoadedFacts::empty);
-        self.loaded[file.position()].get_or_init(|| self.count(load())).facts()
+        self.loaded.0[file.position()].get_or_init(|| self.count(load())).facts()
     }
 
     /// Visits the facts of a file that may hold a name, without the promise to keep them.
@@ -182,7 +193,7 @@ impl<'p> Snapshot<'p> {
         must_keep: impl FnOnce(&Facts) -> bool,
         visit: impl FnOnce(&Facts) -> T,
     ) -> Result<Option<T>, Skip> {
-        let slot = &self.loaded[file.position()];
+        let slot = &self.loaded.0[file.position()];
         if let Some(kept) = slot.get()
             && !kept.is_empty()
         {

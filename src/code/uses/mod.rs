@@ -23,7 +23,7 @@ pub use found::{Certainty, FileUses, Role, Tally, Use, Uses};
 pub use search::Extent;
 pub use search::occurrences;
 use search::{Names, Search};
-pub use templates::in_templates;
+pub use templates::Templates;
 pub use text::{is_parsed_data, shown_line};
 
 /// After this many rounds of new names, all the rest are collected at once.

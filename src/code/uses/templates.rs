@@ -1,44 +1,51 @@
-//! Where templates, configuration and code that is not parsed may use some names.
+//! Where templates, configuration and code that is not parsed may use a name.
 
 use super::text::TextKind;
 use super::{Extent, FileUses, Search, occurrences};
+use crate::code::cache::OpenStore;
 use crate::code::extract::lexical;
+use crate::code::layout::FileId;
 use crate::code::name::AskedName;
 use crate::code::resolve::Targets;
 use crate::code::snapshot::Snapshot;
 use crate::code::{Language, SourceFile, Wanted};
 
-/// The textual uses of each name, which is defined in the given language. The templates of that
-/// language's family are left out, since their code is resolved.
-pub fn in_templates<'s>(
+/// The files in which a use is only text.
+pub struct Templates<'s> {
     snapshot: &'s Snapshot<'s>,
-    names: &[(&str, &Language)],
-) -> Vec<Vec<FileUses<'s>>> {
-    if names.is_empty() {
-        return Vec::new();
+    /// Those that are parsed for the code in them.
+    parsed: Vec<FileId>,
+    /// It has the words of the files that are not parsed.
+    texts: OpenStore<'s>,
+}
+
+impl<'s> Templates<'s> {
+    pub fn of(snapshot: &'s Snapshot<'s>) -> Self {
+        let mut parsed = Vec::from_iter(snapshot.layout.ids());
+        parsed.retain(|id| snapshot.language(*id).holds_other_code());
+        Self { snapshot, parsed, texts: snapshot.open_texts() }
     }
-    let texts = snapshot.open_texts();
-    let mut templates = Vec::from_iter(snapshot.layout.ids());
-    templates.retain(|id| snapshot.language(*id).holds_other_code());
-    let uses_of = |&(name, language): &(&str, &Language)| {
-        let probe = Wanted::Name(name).probe();
+
+    /// The uses of a name that `home` defines. The templates in its family of languages are left
+    /// out, since their code is resolved.
+    pub fn uses_of(&self, name: &str, home: &SourceFile) -> Vec<FileUses<'s>> {
+        let (snapshot, probe) = (self.snapshot, Wanted::Name(name).probe());
+        let family = home.language.map(Language::family);
         let mut files = Vec::new();
-        for &id in &templates {
-            if snapshot.language(id).family() != language.family() && snapshot.may_hold(id, &probe)
-            {
+        for &id in &self.parsed {
+            if Some(snapshot.language(id).family()) != family && snapshot.may_hold(id, &probe) {
                 files.push(snapshot.layout.file(id));
             }
         }
         for (position, file) in snapshot.layout.others.files.iter().enumerate() {
-            if texts.may_hold(position, file, &probe) {
+            if self.texts.may_hold(position, file, &probe) {
                 files.push(file);
             }
         }
         let targets = Targets::new(snapshot, &AskedName::plain(name), &[]);
         let search = Search { snapshot, targets: &targets, extent: Extent::All, is_quick: true };
         files.into_iter().filter_map(|file| search.in_template(file)).collect()
-    };
-    names.iter().map(uses_of).collect()
+    }
 }
 
 impl<'s> Search<'s, '_> {

@@ -1,29 +1,25 @@
 //! Each definition that differs from a commit, with its callers.
 
+mod impact;
 mod relatives;
 mod row;
 mod secrets;
 mod uses;
 
 use std::collections::BTreeMap;
-use std::iter::zip;
 use std::path::Path;
 use std::{panic, thread};
 
-use rustc_hash::FxHashMap;
-
 use super::{Callers, CallersRow};
-use crate::code::changes::{Change, Changes};
+use crate::code::changes::{Changes, start_comparison};
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::tools::{Emit, Group, Remarks};
 use crate::code::{Gaps, Project, reach};
 use crate::error::Result;
-use crate::git::StagedChanges;
-use crate::text::{distinct, some_of};
-use relatives::left_behind;
+use crate::text::some_of;
+use impact::ImpactSearch;
 pub use row::ChangeRow;
-use row::Impact;
-use uses::{OldCode, class_run_by_framework, textual_uses, uses_of, uses_of_class};
+use uses::{OldCode, uses_of};
 
 const MAX_NAMED_FILES: usize = 8;
 
@@ -35,14 +31,14 @@ pub fn changes<'p>(
 ) -> Result<(Snapshot<'p>, (Changes, Gaps))> {
     let root = Snapshot::root_for(project, scope)?;
     // Git's processes run while the files are listed.
-    let (snapshot, staged) = thread::scope(|threads| {
-        let staged = threads.spawn(|| StagedChanges::since(&root, reference));
+    let (snapshot, comparison) = thread::scope(|threads| {
+        let comparison = threads.spawn(|| start_comparison(&root, reference));
         let snapshot = Snapshot::take(project, scope, None);
-        (snapshot, staged.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+        (snapshot, comparison.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
     });
     let mut snapshot = snapshot?;
     let mut gaps = snapshot.gaps();
-    let changes = Changes::since(&snapshot, staged?, &mut gaps)?;
+    let changes = Changes::since(&snapshot, comparison?, &mut gaps)?;
     snapshot.widen();
     Ok((snapshot, (changes, gaps)))
 }
@@ -53,7 +49,9 @@ pub fn answer(
     (changes, mut gaps): (Changes, Gaps),
     emit: Emit<CallersRow>,
 ) -> Result<Remarks> {
-    let impacts = impacts(snapshot, &changes.definitions, &mut gaps)?;
+    let search = ImpactSearch::new(snapshot);
+    let impacts =
+        reach::each_in_parallel(&changes.definitions, |change| search.of(change), &mut gaps)?;
     let mut old_code = OldCode::of(snapshot, &changes);
     let mut rows = Vec::new();
     for (change, impact) in changes.definitions.iter().zip(impacts) {
@@ -87,29 +85,6 @@ pub fn answer(
         summary.push(format!("also: imports were taken out of {files}"));
     }
     Ok(Remarks::of(&gaps).ending_in(summary))
-}
-
-/// What each change may affect.
-fn impacts(snapshot: &Snapshot, changes: &[Change], gaps: &mut Gaps) -> Result<Vec<Impact>> {
-    let mut uses = reach::each_in_parallel(changes, |change| uses_of(snapshot, change), gaps)?;
-    reach::fill_in_lines(snapshot, uses.iter_mut().flatten());
-    let relatives = reach::each_in_parallel(changes, |change| left_behind(snapshot, change), gaps)?;
-    let textual = textual_uses(snapshot, changes, &uses);
-    let classes = Vec::from_iter(
-        zip(changes, &uses).map(|(change, uses)| class_run_by_framework(snapshot, change, uses)),
-    );
-    let searched = distinct(classes.iter().flatten().copied());
-    let class_uses =
-        reach::each_in_parallel(&searched, |class| uses_of_class(snapshot, *class), gaps)?;
-    let class_uses = FxHashMap::from_iter(zip(searched, class_uses));
-    let mut impacts = Vec::new();
-    for ((uses, textual_uses), (relatives, class)) in
-        zip(zip(uses, textual), zip(relatives, classes))
-    {
-        let class_uses = class.map(|class| class_uses[&class].clone()).unwrap_or_default();
-        impacts.push(Impact { uses, textual_uses, class_uses, relatives });
-    }
-    Ok(impacts)
 }
 
 /// The definitions that have changed, and the functions that still use those which are gone.

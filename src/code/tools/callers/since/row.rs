@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
+use super::impact::Impact;
 use super::secrets::old_signature;
 use super::uses::OldCode;
 use crate::code::Id;
 use crate::code::changes::{Change, ChangeKind};
 use crate::code::extract::lexical;
 use crate::code::name::segments;
-use crate::code::reach::{self, Caller};
-use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::reach;
+use crate::code::snapshot::Snapshot;
 use crate::code::test_files::holds_tests;
 use crate::code::tools::Row;
 use crate::code::tools::callers::site::{Site, joined_by_file};
@@ -22,14 +23,6 @@ const MAX_OTHERS: usize = 10;
 const MAX_WITH_CODE: usize = 6;
 const MAX_RECEIVERS: usize = 6;
 const MAX_FILES: usize = 4;
-
-/// What one change may affect. [`ChangeRow`] describes each part.
-pub struct Impact {
-    pub uses: Vec<Caller>,
-    pub textual_uses: Vec<Site>,
-    pub class_uses: Vec<Site>,
-    pub relatives: Vec<DefId>,
-}
 
 #[derive(Serialize)]
 pub struct ChangeRow {

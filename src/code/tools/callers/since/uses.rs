@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::code::changes::{Change, ChangeKind, Changes, Version};
 use crate::code::extract::lexical;
@@ -13,8 +13,8 @@ use crate::code::resolve::Targets;
 use crate::code::snapshot::{DefId, Snapshot};
 use crate::code::test_files::holds_tests;
 use crate::code::tools::callers::site::Site;
-use crate::code::uses::{self, Certainty, Extent, FileUses, Role, Use};
-use crate::code::{Gaps, Kind, Span, is_composed};
+use crate::code::uses::{self, Certainty, Extent, Role, Use};
+use crate::code::{Gaps, Kind, Span};
 use crate::error::Result;
 
 /// Resolving the uses that are no calls means parsing their files again. That is done for up to
@@ -73,39 +73,6 @@ pub fn uses_of(snapshot: &Snapshot, change: &Change) -> Result<(Vec<Caller>, Gap
                 && !targets.are_out_of_reach(snapshot.language(*file))
     });
     Ok((uses, gaps))
-}
-
-/// For each change, the places in templates and configuration that may use the definition, and are
-/// not among its `uses`. They are looked for if the change may break them, or no call is resolved.
-pub fn textual_uses(
-    snapshot: &Snapshot,
-    changes: &[Change],
-    uses: &[Vec<Caller>],
-) -> Vec<Vec<Site>> {
-    let (mut positions, mut names) = (Vec::new(), Vec::new());
-    for (position, (change, uses)) in changes.iter().zip(uses).enumerate() {
-        let Some(Version { fingerprint, file }) = &change.old else { continue };
-        let is_used = uses.iter().any(|it| it.found.certainty == Some(Certainty::Resolved));
-        if let Some(language) = file.language
-            && !change.has_only_moved
-            && !is_composed(&fingerprint.name)
-            && (change.kind != ChangeKind::Body || !is_used)
-        {
-            positions.push(position);
-            names.push((fingerprint.name.as_str(), language));
-        }
-    }
-    let mut sites = vec![Vec::new(); changes.len()];
-    for (position, files) in positions.into_iter().zip(uses::in_templates(snapshot, &names)) {
-        let known = FxHashSet::from_iter(uses[position].iter().map(Caller::position));
-        for FileUses { file, uses, .. } in files {
-            let id = snapshot.layout.source_at(&file.absolute);
-            let is_new = |found: &Use| id.is_none_or(|id| !known.contains(&(id, found.place.byte)));
-            let new = uses.into_iter().filter(is_new);
-            sites[position].extend(new.map(|found| Site::new(snapshot, &file.path, found)));
-        }
-    }
-    sites
 }
 
 /// A changed method's class, if it has a base and only tests are known to use the method. A framework
