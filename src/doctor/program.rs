@@ -120,10 +120,17 @@ async fn replies_to(
     let mut server =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let lines: String = requests.iter().map(|request| format!("{request}\n")).collect();
-    server.stdin.take().ok_or("it has no input")?.write_all(lines.as_bytes()).await?;
-    let output = tokio::time::timeout(PATIENCE, server.wait_with_output()).await??;
+    let sent = server.stdin.take().ok_or("it has no input")?.write_all(lines.as_bytes()).await;
+    let output = tokio::time::timeout(PATIENCE, server.wait_with_output())
+        .await
+        .map_err(|_| format!("it was not done after {} seconds", PATIENCE.as_secs()))??;
+    // A crash also breaks the pipe, and is the better explanation.
+    if !output.status.success() {
+        return Err(format!("it ended with {}", output.status).into());
+    }
+    sent?;
     let replies = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
-    Ok(replies.collect::<Result<_, _>>()?)
+    Ok(replies.collect::<Result<_, _>>().map_err(|_| "it printed something that is not JSON")?)
 }
 
 fn compare(name: &str, offered: &BTreeSet<String>, mode: Mode) -> Result<String> {

@@ -46,7 +46,8 @@ done"#;
 
 #[cfg(unix)]
 #[rstest::rstest]
-#[case("exit 1", "did not complete an MCP handshake")]
+#[case("exit 3", "did not complete an MCP handshake: it ended with exit status: 3")]
+#[case("cat >/dev/null; echo hello", "it printed something that is not JSON")]
 #[case(OFFERS_NOTHING, "offers [], but the block names [explore]")]
 fn a_damaged_installation(#[case] script: &str, #[case] finding: &str) {
     use crate::common::{GROVE, Run};

@@ -1,5 +1,6 @@
 //! What each definition of a file says, as hashes that comments and layout do not change.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -8,7 +9,7 @@ use crate::code::extract::{Depth, Token, lexical};
 use crate::code::gaps::Unparsed;
 use crate::code::semantics::Import;
 use crate::code::uses::occurrences;
-use crate::code::{Definition, Kind, Skip, Source, Span};
+use crate::code::{Definition, Facts, Kind, Language, Skip, Source, Span};
 
 /// A file's fingerprints are kept under the hash of its text, so an old version is parsed once.
 pub const FINGERPRINTS: Store = Store { name: "fingerprints" };
@@ -58,6 +59,7 @@ pub struct Fingerprint {
     pub qualified: String,
     pub kind: Kind,
     pub signature: String,
+    pub parameters: String,
     /// What stands before its body.
     pub header: u64,
     /// The rest of it, without the definitions in it.
@@ -65,10 +67,6 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub fn parameters(&self) -> &str {
-        lexical::parameters_after(&self.signature, &self.name)
-    }
-
     /// The words before its name, such as `export const`.
     pub fn modifiers(&self) -> impl Iterator<Item = &str> {
         let words = self.signature.split(|c| !lexical::is_word_char(c) && c != '=');
@@ -123,6 +121,7 @@ impl Fingerprints {
             qualified: facts.qualified(definition),
             kind: definition.kind,
             signature: definition.signature.to_string(),
+            parameters: parameters_of(definition, source.language),
             header: if is_plain_text && !definition.kind.is_value() {
                 xxh3_64(definition.signature.replace(' ', "").as_bytes())
             } else {
@@ -169,6 +168,37 @@ impl Fingerprints {
             };
             *sum = xxh3_64_with_seed(&hash.to_le_bytes(), *sum);
         }
+        all.share_statements(facts);
         Ok(all)
     }
+
+    /// The value in `W, H = 1, 2` or `A = B = 1` has gone to the last name, but concerns each.
+    fn share_statements(&mut self, facts: &Facts) {
+        let mut last_of_statement = FxHashMap::default();
+        for (index, definition) in facts.definitions.iter().enumerate().rev() {
+            if definition.is_overlaid() {
+                continue;
+            }
+            let statement = (definition.span.end, definition.enclosing);
+            let last = *last_of_statement.entry(statement).or_insert(index);
+            if last != index {
+                let Fingerprint { header, body, .. } = self.definitions[last];
+                self.definitions[index].header ^= header;
+                self.definitions[index].body ^= body;
+            }
+        }
+    }
+}
+
+/// The brackets after the name with what is in them. Lifetimes lose their apostrophes, which would
+/// open strings.
+pub fn parameters_of(definition: &Definition, language: &Language) -> String {
+    let signature = &definition.signature;
+    let after_name = signature.split_once(definition.simple_name()).map_or("", |(_, rest)| rest);
+    let mut parameters = after_name[after_name.find('(').unwrap_or(0)..].to_owned();
+    if language.has_lifetimes() {
+        parameters.retain(|sign| sign != '\'');
+    }
+    parameters.truncate(lexical::arguments_length(&parameters));
+    parameters
 }

@@ -16,8 +16,8 @@ use super::source::FileContent;
 use super::{Gaps, Language, Skip, Source, SourceFile};
 use crate::error::Result;
 use crate::git::{ChangedFile, Comparison};
-pub use fingerprint::Fingerprint;
 use fingerprint::{FINGERPRINTS, Fingerprints};
+pub use fingerprint::{Fingerprint, parameters_of};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

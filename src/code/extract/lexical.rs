@@ -13,13 +13,6 @@ const KEYWORDS: &str = "if else elif for foreach while switch match catch return
     asm volatile __attribute__ __typeof__ __asm__ __volatile__ _Generic pub let mut impl dyn as \
     Fn FnMut FnOnce __declspec";
 
-/// What stands in the brackets after the name in a signature.
-pub fn parameters_after<'s>(signature: &'s str, name: &str) -> &'s str {
-    let after_name = signature.split_once(name).map_or("", |(_, rest)| rest);
-    let from_bracket = &after_name[after_name.find('(').unwrap_or(0)..];
-    &from_bracket[..arguments_length(from_bracket)]
-}
-
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }

@@ -155,8 +155,9 @@ impl Language {
         }
     }
 
-    pub(super) fn has_extension(&self, extension: &str) -> bool {
-        self.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    /// Whether an apostrophe may stand alone, and so need not open a literal.
+    pub(crate) fn has_lifetimes(&self) -> bool {
+        self.name == "rust"
     }
 
     pub(crate) fn dialect(&'static self, path: &str, text: &str) -> &'static Self {

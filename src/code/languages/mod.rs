@@ -106,7 +106,8 @@ impl Language {
     /// Like [`Language::of_name`], for the [`DOCUMENTS`].
     pub(super) fn of_document(path: &str) -> Option<&'static Self> {
         let (_, extension) = path.rsplit_once('.')?;
-        DOCUMENTS.into_iter().find(|language| language.has_extension(extension))
+        let extension = extension.to_ascii_lowercase();
+        DOCUMENTS.into_iter().find(|language| language.extensions.contains(&&*extension))
     }
 
     /// The language that a regular file's `#!` line names.

@@ -97,8 +97,16 @@ impl Snapshot<'_> {
         Ok((visited, gaps))
     }
 
-    /// All definitions and attributes with a name, however many files hold it.
+    /// All definitions and attributes with a name. From now on, [`Snapshot::definitions`] knows
+    /// them too, however many files hold the name.
     pub fn all_definitions(&self, name: &str) -> Result<(Arc<[DefId]>, Gaps)> {
+        let (found, gaps) = self.search_everywhere(name)?;
+        Ok((self.complete_searches.get_or_compute(name.to_owned(), || found.into()), gaps))
+    }
+
+    /// The same without an effect on other searches, whose results would otherwise depend on
+    /// which thread is first.
+    pub fn search_everywhere(&self, name: &str) -> Result<(Vec<DefId>, Gaps)> {
         let wanted = Wanted::Name(name);
         let files = self.files_holding(&[wanted.probe()]);
         // The ids are looked up later, and would not fit a file that has been edited by then.
@@ -107,7 +115,7 @@ impl Snapshot<'_> {
         };
         let (found, gaps) = self
             .scan_keeping(&files, wanted, defines_it, |id, facts| all_named_in(id, facts, name))?;
-        Ok((self.complete_searches.get_or_compute(name.to_owned(), || found.concat().into()), gaps))
+        Ok((found.concat(), gaps))
     }
 
     /// The definitions of a name in one family of languages. Files that the probe rules out may be

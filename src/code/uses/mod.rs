@@ -24,7 +24,7 @@ pub use search::Extent;
 pub use search::occurrences;
 use search::{Names, Search};
 pub use templates::Templates;
-pub use text::{is_parsed_data, shown_line};
+pub use text::{is_parsed_data, is_style_sheet, shown_line};
 
 /// After this many rounds of new names, all the rest are collected at once.
 const MAX_ROUNDS: usize = 8;

@@ -1,6 +1,6 @@
 //! Where templates, configuration and code that is not parsed may use a name.
 
-use super::text::TextKind;
+use super::text::{TextKind, is_style_sheet};
 use super::{Extent, FileUses, Search, occurrences};
 use crate::code::cache::OpenStore;
 use crate::code::extract::lexical;
@@ -8,7 +8,7 @@ use crate::code::layout::FileId;
 use crate::code::name::AskedName;
 use crate::code::resolve::Targets;
 use crate::code::snapshot::Snapshot;
-use crate::code::{Language, SourceFile, Wanted};
+use crate::code::{Gaps, Language, SourceFile, Wanted};
 
 /// The files in which a use is only text.
 pub struct Templates<'s> {
@@ -28,7 +28,7 @@ impl<'s> Templates<'s> {
 
     /// The uses of a name that `home` defines. The templates in its family of languages are left
     /// out, since their code is resolved.
-    pub fn uses_of(&self, name: &str, home: &SourceFile) -> Vec<FileUses<'s>> {
+    pub fn uses_of(&self, name: &str, home: &SourceFile) -> (Vec<FileUses<'s>>, Gaps) {
         let (snapshot, probe) = (self.snapshot, Wanted::Name(name).probe());
         let family = home.language.map(Language::family);
         let mut files = Vec::new();
@@ -44,26 +44,50 @@ impl<'s> Templates<'s> {
         }
         let targets = Targets::new(snapshot, &AskedName::plain(name), &[]);
         let search = Search { snapshot, targets: &targets, extent: Extent::All, is_quick: true };
-        files.into_iter().filter_map(|file| search.in_template(file)).collect()
+        let (mut found, mut gaps) = (Vec::new(), Gaps::default());
+        for file in files.into_iter().filter(|file| may_use(file, name)) {
+            match file.content() {
+                Ok(content) if content.is_binary => {}
+                Ok(content) => {
+                    let (text, is_prose) = (&content.text, TextKind::of(file) == TextKind::Prose);
+                    let starts = occurrences(text, name).filter(|start| {
+                        is_use(text, *start, name) && (!is_prose || is_in_tag(&text[..*start]))
+                    });
+                    found.push(search.in_text_at(file, text, starts));
+                }
+                Err(skip) => gaps.add_skipped(&file.path, &skip),
+            }
+        }
+        (found, gaps)
     }
 }
 
-impl<'s> Search<'s, '_> {
-    fn in_template(&self, file: &'s SourceFile) -> Option<FileUses<'s>> {
-        let (name, kind) = (self.targets.name, TextKind::of(file));
-        let is_distinctive = lexical::is_distinctive(name);
-        if kind == TextKind::Prose || kind == TextKind::Data && !is_distinctive {
-            return None;
-        }
-        let content = file.content().ok().filter(|content| !content.is_binary)?;
-        let text = &content.text;
-        // A plain word counts as a member, a filter or a call.
-        let is_use = |&start: &usize| {
-            let receiver = text[..start].strip_suffix(['.', '|']).map(lexical::trailing_word);
-            is_distinctive
-                || receiver.is_some_and(|receiver| !receiver.is_empty())
-                || lexical::is_call_shaped(text, start, start + name.len())
-        };
-        Some(self.in_text_at(file, text, occurrences(text, name).filter(is_use)))
+fn may_use(file: &SourceFile, name: &str) -> bool {
+    let is_in = |folder: &str| file.path.split('/').any(|part| part == folder);
+    match TextKind::of(file) {
+        TextKind::Code if !is_style_sheet(&file.path) => true,
+        TextKind::Code | TextKind::Data => lexical::is_distinctive(name),
+        // The template of a mail is often a `.txt`, and a manual only shows examples.
+        TextKind::Prose => is_in("templates") && !is_in("docs"),
     }
+}
+
+/// A plain word counts as a member, a filter or a call.
+fn is_use(text: &str, start: usize, name: &str) -> bool {
+    let before = &text[..start];
+    let ends_value = |sign: char| lexical::is_word_char(sign) || ")]?!&".contains(sign);
+    let has_receiver = [".", "|", "->", "::"]
+        .iter()
+        .any(|accessor| before.strip_suffix(accessor).is_some_and(|it| it.ends_with(ends_value)));
+    lexical::is_distinctive(name)
+        || has_receiver
+        || before.trim_end_matches(' ').ends_with(['.', '|']) && is_in_tag(before)
+        || lexical::is_call_shaped(text, start, start + name.len())
+}
+
+/// Whether the text ends inside `{{ … }}` or `{% … %}`.
+fn is_in_tag(text: &str) -> bool {
+    const MAX_TAG_BYTES: usize = 1024;
+    let near = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_TAG_BYTES))..];
+    near.rfind("{{") > near.rfind("}}") || near.rfind("{%") > near.rfind("%}")
 }

@@ -64,6 +64,11 @@ impl TextKind {
     }
 }
 
+/// In a style sheet, `.name` selects a class of the page and is no member.
+pub fn is_style_sheet(path: &str) -> bool {
+    [".css", ".scss", ".sass", ".less"].iter().any(|extension| path.ends_with(extension))
+}
+
 /// Whether a file is parsed but holds settings, as `main.tf` and `database.yml.erb` do. A password
 /// may stand on any of its lines, so no answer quotes one unasked.
 pub fn is_parsed_data(path: &str, language: Option<&Language>) -> bool {

@@ -331,6 +331,27 @@ fn a_folder_selects_a_change_that_has_moved_into_it() {
     "int, b int); Get",
     "a.go#M.Put@4"
 )]
+#[case::rust_lifetimes(
+    "lib.rs",
+    "trait S { fn f(&self, a: P<'a, 'b, 'c>); }\nstruct B;\nimpl S for B { fn f(&self, b: P<'a, 'b, 'c>) {} }\n",
+    "a: P",
+    "c: u8, a: P",
+    "lib.rs#B.f@3"
+)]
+#[case::cpp_void(
+    "a.cpp",
+    "struct A { virtual int f(void); };\nstruct B : A { int f() { return 1; } };\n",
+    "(void)",
+    "(int a)",
+    "a.cpp#B.f@2"
+)]
+#[case::typed_object(
+    "a.ts",
+    "interface H { run(a: number): void }\nconst o: H = { run(a) {} };\nconst p = { run(a) {} };\n",
+    "a: number",
+    "a: number, b: number",
+    "a.ts#o.run@2"
+)]
 #[case::python_alias(
     "a.py",
     "class A:\n  def f(self, a): pass\nB = A\nclass C(B):\n  def f(self, a: dict[str, int]): pass\n",
@@ -364,10 +385,17 @@ fn an_old_default_is_not_shown() {
 
 #[rstest]
 #[case("a.c", "#define KEY hunter2\n#define SIGN(x) hmac(x, \"hunter2\")\n", "#define SIGN(x)")]
-#[case("a.rb", "def m(k: 'hunter2', l: %q(hunter2))\nend\n", "def m(k: …, l: …)")]
+#[case("a.rb", "def m(k: 'hunter2', l: %q(hunter2))\nend\n", "def m(k: …, l: …")]
 #[case("a.ts", "function h(k = `hunter2`) {}\n", "function h(k = …)")]
-#[case("a.php", "<?php\ndefine('KEY', 'hunter2');\n", "define('KEY', …)")]
-#[case("A.java", "enum A { X(\"hunter2\"); }\n", "X(…)")]
+#[case("a.php", "<?php\ndefine('KEY', 'hunter2');\n", "removed KEY@2 KEY (")]
+#[case("A.java", "enum A { X(hunter2); }\n", "X@1 X (")]
+#[case("a.cpp", "const int A{hunter2}, B{2};\n# define d hunter2\n", "# define d (")]
+#[case("a.kt", "val pin by lazy { hunter2 }\n", "val pin (")]
+#[case("a.py", "def f(a='x', b=\"\"\"{\"pw\": \"hunter2\"}\"\"\"): pass\n", "def f(a=…, b=…")]
+#[case("a.cs", "class A { void F(string a = @\"C:\\\", string b = \"hunter2\") {} }", "a = @…")]
+#[case("a.ts", "function f(a = /'/, b = 'hunter2') {}\n", "function f(a = …")]
+#[case("a.ts", "function f(a = `x${g(`, `, `hunter2`)}`) {}\n", "function f(a = …")]
+#[case("a.rs", "extern \"C\" fn f<'a>(x: &'a str) {}\n", "extern … fn f<'a>(x: &'a str)")]
 #[case("a.rs", "const K: &str = \"hunter2\";\nfn f<'a>(x: &'a str) {}\n", "fn f<'a>(x: &'a str)")]
 fn an_old_value_is_not_shown(#[case] path: &str, #[case] code: &str, #[case] shown: &str) {
     let repository = committed();
@@ -391,6 +419,48 @@ fn a_template_that_uses_a_method_is_named(#[case] old: &str, #[case] new: &str) 
     repository.commit_all();
     repository.sandbox.replace("cart.py", old, new);
     repository.sandbox.ok("callers --since HEAD").says("text of cart.html:2, cart.j2:1\n");
+}
+
+#[rstest]
+#[case("a.tmpl", "{{ .total }}")]
+#[case("a.j2", "{{ cart | total }}")]
+#[case("a.j2", "{{ carts[0].total }}")]
+#[case("a.tpl", "{$cart->total}")]
+#[case("a.haml", "= cart&.total")]
+#[case("templates/mail.txt", "Your cart.total is {{ cart.total }}")]
+fn each_form_of_a_use_in_a_template_counts(#[case] path: &str, #[case] text: &str) {
+    let repository = committed();
+    repository.sandbox.write("cart.py", "class Cart:\n    def total(self): return 1\n");
+    repository.sandbox.write(path, text);
+    repository.sandbox.write("page.j2", "{{ a }}. total | total\n");
+    repository.sandbox.write("style.css", "td.total { color: red }\n");
+    repository.commit_all();
+    repository.sandbox.write("cart.py", "class Cart: pass\n");
+    repository.sandbox.ok("callers --since HEAD").says(&format!("text of {path}:1\n"));
+}
+
+#[test]
+fn a_template_that_cannot_be_read_is_named() {
+    let repository = committed();
+    repository.sandbox.write("huge.j2", "{{ order.save }}\n".repeat(1000));
+    let huge = fs::File::options().write(true).open(repository.sandbox.path("huge.j2")).unwrap();
+    huge.set_len(1 << 30).unwrap();
+    repository.sandbox.write("store.py", "");
+    repository.sandbox.ok("callers --since HEAD").says("skipped: huge.j2");
+}
+
+#[rstest]
+#[case("a.ts", "export const LIMIT = 1, OTHER = 2;\n")]
+#[case("a.ts", "/** The most. */\nconst LIMIT = 1, OTHER = 2,\n  THIRD = 3;\n")]
+#[case("a.py", "LIMIT, OTHER = 1, 2\n")]
+#[case("a.py", "LIMIT = OTHER = 1\n")]
+#[case("A.java", "class A {\n  int LIMIT = 1, OTHER = 2;\n}\n")]
+fn the_first_name_of_a_statement_changes_too(#[case] path: &str, #[case] code: &str) {
+    let repository = committed();
+    repository.sandbox.write(path, code);
+    repository.commit_all();
+    repository.sandbox.replace(path, "= 1", "= 5");
+    repository.sandbox.ok("callers --since HEAD").says("LIMIT@").never_says("THIRD");
 }
 
 #[test]

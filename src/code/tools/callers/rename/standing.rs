@@ -8,7 +8,7 @@ use super::receiver::Receiver;
 use crate::code::extract::lexical;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
-use crate::code::uses::{Certainty, FileUses, Role, Use};
+use crate::code::uses::{Certainty, FileUses, Role, Use, is_style_sheet};
 use crate::code::{Kind, SourceFile, reach};
 use crate::error::Result;
 
@@ -72,15 +72,22 @@ impl<'t> Around<'t> {
         let is_result_type = self.before.trim_end_matches(['"', '\'', ' ']).ends_with("->");
         let is_key =
             self.after.get(1..).is_some_and(|rest| rest.starts_with(':')) && !is_result_type;
+        // Python quotes a type that is not yet defined, as in `"list[Cart] | None"`.
+        let is_in_type =
+            self.before.strip_suffix('[').is_some_and(|it| it.ends_with(lexical::is_word_char))
+                || self.before.ends_with("| ")
+                || self.after.starts_with(" |");
         !self.qualifier().is_empty()
-            || self.after.starts_with('(')
+            || self.after.starts_with(['(', '['])
+            || is_in_type
             || ['"', '\'', '`'].into_iter().any(is_quoted) && !is_key
     }
 
-    /// Whether a string takes its value, as `"{name}"`, `"{name:?}"` and `"$name"` do.
+    /// Whether a string takes its value, as `"{name}"`, `"{name:?}"`, `"{:name$}"` and `"$name"` do.
     fn is_interpolated(self) -> bool {
         self.before.ends_with('{') && self.after.starts_with(['}', ':'])
             || self.before.ends_with('$')
+            || self.after.starts_with('$')
     }
 }
 
@@ -126,7 +133,7 @@ impl<'s> Renamed<'s> {
         let around = Around::of(text, found.place.byte, self.name);
         let is_text = found.role == Role::Text
             || found.role == Role::Reference && !is_sure(found) && self.is_foreign(file)
-            || [".css", ".scss", ".less"].iter().any(|style| file.path.ends_with(style));
+            || is_style_sheet(&file.path);
         match found.role {
             Role::Other => Standing::Other,
             _ if is_text && self.is_mentioned(around, is_in_a_user) => Standing::Mention,

@@ -48,21 +48,23 @@ impl<'s> ImpactSearch<'s> {
             None => Default::default(),
         };
         gaps.merge(more_gaps);
-        let textual_uses = self.textual_uses(change, &uses);
+        let (textual_uses, more_gaps) = self.textual_uses(change, &uses);
+        gaps.merge(more_gaps);
         Ok((Impact { uses, textual_uses, class_uses, relatives }, gaps))
     }
 
     /// They are looked for if the change may break them, or if none of its `uses` is resolved.
-    fn textual_uses(&self, change: &Change, uses: &[Caller]) -> Vec<Site> {
-        let Some(Version { fingerprint, file }) = &change.old else { return Vec::new() };
+    fn textual_uses(&self, change: &Change, uses: &[Caller]) -> (Vec<Site>, Gaps) {
+        let Some(Version { fingerprint, file }) = &change.old else { return Default::default() };
         let is_used = uses.iter().any(|it| it.found.certainty == Some(Certainty::Resolved));
         let is_harmless = change.has_only_moved || change.kind == ChangeKind::Body && is_used;
         if is_harmless || is_composed(&fingerprint.name) {
-            return Vec::new();
+            return Default::default();
         }
         let known = FxHashSet::from_iter(uses.iter().map(Caller::position));
         let mut sites = Vec::new();
-        for FileUses { file, uses, .. } in self.templates.uses_of(&fingerprint.name, file) {
+        let (files, gaps) = self.templates.uses_of(&fingerprint.name, file);
+        for FileUses { file, uses, .. } in files {
             let id = self.snapshot.layout.source_at(&file.absolute);
             for found in uses {
                 if id.is_none_or(|id| !known.contains(&(id, found.place.byte))) {
@@ -70,6 +72,6 @@ impl<'s> ImpactSearch<'s> {
                 }
             }
         }
-        sites
+        (sites, gaps)
     }
 }

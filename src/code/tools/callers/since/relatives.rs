@@ -1,10 +1,12 @@
 //! The methods that a changed one overrides or is overridden by, and that were not changed along.
 
-use crate::code::changes::{Change, ChangeKind};
+use crate::code::changes::{Change, ChangeKind, parameters_of};
 use crate::code::extract::lexical;
-use crate::code::resolve::Resolver;
+use crate::code::name::AskedName;
+use crate::code::resolve::{Resolver, Targets};
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};
+use crate::code::tools::typed_values::objects_of_type;
 use crate::code::{Gaps, Kind};
 use crate::error::Result;
 
@@ -17,32 +19,50 @@ pub fn left_behind(snapshot: &Snapshot, change: &Change) -> Result<(Vec<DefId>, 
         return Ok(Default::default());
     };
     let method = snapshot.definition(*id);
-    let (old, new) = (old.fingerprint.parameters(), new.parameters());
+    let (old, new) = (&old.fingerprint.parameters, &new.parameters);
     if method.kind != Kind::Method || method.shape.is(Mark::Constructor) || old == new {
         return Ok(Default::default());
     }
     let has_old_parameters = |other: DefId| {
-        let theirs = lexical::parameters_after(&snapshot.definition(other).signature, method.name);
-        theirs == old || count(theirs) == count(old) && count(old) != count(new)
+        let theirs = parameters_of(snapshot.definition(other), snapshot.language(other.file));
+        theirs == *old || count(&theirs) == count(old) && count(old) != count(new)
+    };
+    let objects = objects_that_implement(snapshot, *id);
+    let is_in_object = |other: DefId| {
+        let enclosing = snapshot.definition(other).enclosing;
+        enclosing.is_some_and(|index| objects.contains(&DefId { index, ..other }))
     };
     let mut resolver = Resolver::new(snapshot, id.file);
-    let (namesakes, gaps) = snapshot.all_definitions(method.name)?;
-    let mut found = namesakes.to_vec();
+    let (mut found, gaps) = snapshot.search_everywhere(method.name)?;
     found.retain(|&other| {
         other != *id
             && snapshot.definition(other).kind == Kind::Method
             && snapshot.language(other.file).family() == snapshot.language(id.file).family()
             && has_old_parameters(other)
-            && (resolver.lies_below(other, *id) || resolver.lies_below(*id, other))
+            && (is_in_object(other)
+                || resolver.lies_below(other, *id)
+                || resolver.lies_below(*id, other))
     });
     Ok((found, gaps))
 }
 
+/// The objects that TypeScript checks against the method's interface.
+fn objects_that_implement(snapshot: &Snapshot, method: DefId) -> Vec<DefId> {
+    let Some(index) = snapshot.definition(method).enclosing else { return Vec::new() };
+    let interface = DefId { index, ..method };
+    if !snapshot.definition(interface).shape.is(Mark::Structural) {
+        return Vec::new();
+    }
+    let name = AskedName::plain(snapshot.definition(interface).simple_name());
+    objects_of_type(snapshot, &Targets::new(snapshot, &name, &[interface]))
+}
+
 /// How many parameters stand in a pair of brackets. A type may have commas of its own.
 fn count(parameters: &str) -> usize {
+    if parameters == "(void)" {
+        return 0;
+    }
     let parameters = parameters.replace("->", "").replace("=>", "").replace("<-", "");
-    // Rust's lifetimes would open strings.
-    let parameters = parameters.replace("&'", "&").replace("<'", "<");
     let (mut count, mut depth, mut is_awaited) = (0, 0, true);
     for (_, token) in lexical::tokens(&parameters).skip(1) {
         match token {

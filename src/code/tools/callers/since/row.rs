@@ -70,7 +70,7 @@ impl ChangeRow {
         let is_breaking = matches!(change.kind, ChangeKind::Removed | ChangeKind::Signature);
         // If only its result is new, a caller is brought up to date by using that differently.
         let keeps_parameters =
-            matches!((old, new), (Some(old), Some(new)) if old.parameters() == new.parameters());
+            matches!((old, new), (Some(old), Some(new)) if old.parameters == new.parameters);
         let (mut callers, mut references) = (Vec::new(), Vec::new());
         for used in uses {
             let (is_untouched, is_call) =
