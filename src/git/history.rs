@@ -103,7 +103,7 @@ impl Comparison {
             return None;
         }
         let path = platform::slashed(file.strip_prefix(&self.top).ok()?);
-        // The start has passed over the files that are source only by their `#!` line.
+        // The start has passed over the files whose names did not mark them as source.
         let mut folders = file.ancestors().skip(1).take_while(|outer| *outer != self.top);
         if self.repository.index.is_as_staged(path.as_bytes(), file) || folders.any(is_checkout) {
             return None;

@@ -69,8 +69,10 @@ struct FileVersions {
 /// Compares the files under `root` with the commit of `reference`, as far as that needs no snapshot.
 pub fn start_comparison(root: &Path, reference: &str) -> Result<Comparison> {
     Comparison::start(root, reference, |path| {
-        let language = Language::of_name(&path.file_name().unwrap_or_default().to_string_lossy());
-        language.is_some() && !holds_credentials(path, language)
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let language = Language::of_name(&name);
+        // A file without an extension may be a script.
+        (language.is_some() || !name.contains('.')) && !holds_credentials(path, language)
     })
 }
 
@@ -81,7 +83,7 @@ impl Changes {
         let mut changes = Self::default();
         let mut files = Vec::new();
         for changed in comparison.finish(&present)? {
-            let file = described(snapshot, &changed);
+            let Some(file) = described(snapshot, &changed) else { continue };
             match FileVersions::read(snapshot, file.clone(), changed.old) {
                 Ok(versions) => files.extend(versions),
                 Err(skip) if snapshot.is_in_scope(&file) => gaps.add_skipped(&file.path, &skip),
@@ -250,20 +252,20 @@ fn pair_up(
     (pairs, old, new)
 }
 
-/// The file as it is listed, or else as it was.
-fn described(snapshot: &Snapshot, changed: &ChangedFile) -> SourceFile {
+/// The file as it is listed, or else as it was. It is `None` if that was no source file.
+fn described(snapshot: &Snapshot, changed: &ChangedFile) -> Option<SourceFile> {
     if let Some(id) = snapshot.layout.source_at(&changed.absolute) {
-        return snapshot.layout.file(id).clone();
+        return Some(snapshot.layout.file(id).clone());
     }
-    let path = snapshot.project.display(&changed.absolute);
-    let size = changed.old.as_ref().map_or(0, Vec::len) as u64;
-    SourceFile {
-        language: Language::of_name(&path),
+    let (path, old) = (snapshot.project.display(&changed.absolute), changed.old.as_deref()?);
+    let language = Language::of_name(&path).or_else(|| Language::of_script_text(old))?;
+    Some(SourceFile {
+        language: Some(language),
         path,
         absolute: changed.absolute.clone(),
-        size,
+        size: old.len() as u64,
         stamp: None,
-    }
+    })
 }
 
 impl FileVersions {

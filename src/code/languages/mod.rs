@@ -78,6 +78,8 @@ pub static LANGUAGES: [&Language; 30] = [
     &templates::VUE,
 ];
 
+const MAX_SHEBANG_BYTES: usize = 128;
+
 /// A walk looks up every file's name. Of two languages with one extension, the first has it.
 static BY_EXTENSION: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
     let with_extensions = |language: &'static Language| {
@@ -112,9 +114,13 @@ impl Language {
 
     /// The language that a regular file's `#!` line names.
     pub(super) fn of_script(file: &Path) -> Option<&'static Self> {
-        let mut start = [0; 128];
+        let mut start = [0; MAX_SHEBANG_BYTES];
         let length = File::open(file).ok()?.read(&mut start).ok()?;
-        let start = String::from_utf8_lossy(&start[..length]);
+        Self::of_script_text(&start[..length])
+    }
+
+    pub(super) fn of_script_text(text: &[u8]) -> Option<&'static Self> {
+        let start = String::from_utf8_lossy(&text[..text.len().min(MAX_SHEBANG_BYTES)]);
         let words = start.strip_prefix("#!")?.lines().next()?.split([' ', '/']);
         words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).find_map(
             |program| {

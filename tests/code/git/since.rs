@@ -440,6 +440,17 @@ fn each_form_of_a_use_in_a_template_counts(#[case] path: &str, #[case] text: &st
 }
 
 #[test]
+fn a_deleted_script_is_known_by_its_first_line() {
+    let repository = committed();
+    repository.sandbox.write("tool", "#!/usr/bin/env python3\ndef run(): pass\n");
+    repository.sandbox.write("LICENSE", "Use it.\n");
+    repository.commit_all();
+    repository.git("rm -q tool LICENSE");
+    let answer = repository.sandbox.ok("callers --since HEAD");
+    answer.says("tool\n removed run@2").never_says("LICENSE");
+}
+
+#[test]
 fn a_template_that_cannot_be_read_is_named() {
     let repository = committed();
     repository.sandbox.write("huge.j2", "{{ order.save }}\n".repeat(1000));
