@@ -528,6 +528,8 @@ fn a_tree_of_calls_goes_on_to_an_inherited_constructor() {
 #[case("a.py", "class Sub: pass\ndef f() -> \"Sub\": pass\n", "Sub")]
 #[case("a.rs", "const PAD: usize = 1;\nfn f() { println!(\"{:PAD$}\", 1); }\n", "PAD")]
 #[case("a.py", "class Sub: pass\ndef f(a: \"list[Sub]\", b: \"Sub | None\"): pass\n", "Sub")]
+#[case("a.py", "class Sub: pass\ndef f(a: \"dict[str, Sub]\", b: \"Sub|None\"): pass\n", "Sub")]
+#[case("a.py", "class Sub: pass\ndef f(a: \"Callable[[Sub], int]\"): pass\n", "Sub")]
 fn a_rename_lists_code_in_a_string(#[case] path: &str, #[case] code: &str, #[case] name: &str) {
     let sandbox = Sandbox::new().with(path, code);
     sandbox.ok(&format!("callers {name} --rename")).says("2:").never_says("plain word");

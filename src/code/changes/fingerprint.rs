@@ -121,9 +121,9 @@ impl Fingerprints {
             qualified: facts.qualified(definition),
             kind: definition.kind,
             signature: definition.signature.to_string(),
-            parameters: parameters_of(definition, source.language),
+            parameters: parameters_of(definition, source.language, &source.text),
             header: if is_plain_text && !definition.kind.is_value() {
-                xxh3_64(definition.signature.replace(' ', "").as_bytes())
+                hash_of_signature(definition)
             } else {
                 0
             },
@@ -183,22 +183,60 @@ impl Fingerprints {
             let last = *last_of_statement.entry(statement).or_insert(index);
             if last != index {
                 let Fingerprint { header, body, .. } = self.definitions[last];
-                self.definitions[index].header ^= header;
-                self.definitions[index].body ^= body;
+                self.definitions[index].body ^= header ^ body;
+                if !definition.kind.is_value() {
+                    self.definitions[index].header = hash_of_signature(definition);
+                }
             }
         }
     }
 }
 
-/// The brackets after the name with what is in them. Lifetimes lose their apostrophes, which would
-/// open strings.
-pub fn parameters_of(definition: &Definition, language: &Language) -> String {
-    let signature = &definition.signature;
-    let after_name = signature.split_once(definition.simple_name()).map_or("", |(_, rest)| rest);
-    let mut parameters = after_name[after_name.find('(').unwrap_or(0)..].to_owned();
-    if language.has_lifetimes() {
-        parameters.retain(|sign| sign != '\'');
+/// Stands for the header where the tokens cannot tell that.
+fn hash_of_signature(definition: &Definition) -> u64 {
+    xxh3_64(definition.signature.replace(' ', "").as_bytes())
+}
+
+/// The brackets after the name with what is in them. `text` is that of the file, and stands in for
+/// a signature that was cut short.
+pub fn parameters_of(definition: &Definition, language: &Language, text: &str) -> String {
+    const MAX_HEADER_BYTES: usize = 4096;
+    let mut header = definition.signature.to_string();
+    if header.ends_with('…') {
+        let from_name = text.get(definition.place.byte as usize..).unwrap_or_default();
+        let words = from_name[..from_name.floor_char_boundary(MAX_HEADER_BYTES)].split_whitespace();
+        header = Vec::from_iter(words).join(" ");
     }
-    parameters.truncate(lexical::arguments_length(&parameters));
-    parameters
+    // The apostrophe of a lifetime would open a string.
+    if language.has_lifetimes() {
+        header.retain(|sign| sign != '\'');
+    }
+    let name = definition.simple_name();
+    let after_name =
+        occurrences(&header, name).next().map_or("", |start| &header[start + name.len()..]);
+    let rest = without_generics(after_name);
+    match rest.find('(').map(|open| &rest[open..]) {
+        Some(rest) => rest[..lexical::arguments_length(rest)].to_owned(),
+        None if language.family() == "ruby" => format!("({})", rest.trim()),
+        None => String::new(),
+    }
+}
+
+/// Type parameters may have brackets of their own, as `<F: Fn() -> u8>` has.
+fn without_generics(after_name: &str) -> &str {
+    if !after_name.starts_with('<') {
+        return after_name;
+    }
+    let mut depth = 0;
+    for (at, sign) in after_name.match_indices(['<', '>']) {
+        if sign == "<" {
+            depth += 1;
+        } else if !after_name[..at].ends_with(['-', '=']) {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return &after_name[at + 1..];
+        }
+    }
+    after_name
 }

@@ -150,12 +150,21 @@ impl<'p> Snapshot<'p> {
     /// The facts of a file, which are kept until the question is answered. Those of a file that
     /// cannot be read are empty.
     pub fn facts(&self, file: FileId) -> &Facts<'_> {
+        self.kept(file).facts()
+    }
+
+    /// The text that [`Self::facts`] were made from.
+    pub fn text(&self, file: FileId) -> &str {
+        self.kept(file).text()
+    }
+
+    fn kept(&self, file: FileId) -> &LoadedFacts {
         if let Some(number) = file.prelude() {
-            return self.preludes[number].get_or_init(|| self.store.prelude_facts(number)).facts();
+            return self.preludes[number].get_or_init(|| self.store.prelude_facts(number));
         }
         let load =
             || self.load(file, Wanted::All).ok().flatten().unwrap_or_else(LoadedFacts::empty);
-        self.loaded.0[file.position()].get_or_init(|| self.count(load())).facts()
+        self.loaded.0[file.position()].get_or_init(|| self.count(load()))
     }
 
     /// Visits the facts of a file that may hold a name, without the promise to keep them.

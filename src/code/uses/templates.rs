@@ -45,13 +45,18 @@ impl<'s> Templates<'s> {
         let targets = Targets::new(snapshot, &AskedName::plain(name), &[]);
         let search = Search { snapshot, targets: &targets, extent: Extent::All, is_quick: true };
         let (mut found, mut gaps) = (Vec::new(), Gaps::default());
-        for file in files.into_iter().filter(|file| may_use(file, name)) {
+        for file in files {
+            let counts_anywhere = may_use_anywhere(file, name);
+            if !counts_anywhere && !is_among_templates(file) {
+                continue;
+            }
             match file.content() {
                 Ok(content) if content.is_binary => {}
                 Ok(content) => {
-                    let (text, is_prose) = (&content.text, TextKind::of(file) == TextKind::Prose);
+                    let text = &content.text;
                     let starts = occurrences(text, name).filter(|start| {
-                        is_use(text, *start, name) && (!is_prose || is_in_tag(&text[..*start]))
+                        is_use(text, *start, name)
+                            && (counts_anywhere || is_in_tag(&text[..*start]))
                     });
                     found.push(search.in_text_at(file, text, starts));
                 }
@@ -62,14 +67,18 @@ impl<'s> Templates<'s> {
     }
 }
 
-fn may_use(file: &SourceFile, name: &str) -> bool {
-    let is_in = |folder: &str| file.path.split('/').any(|part| part == folder);
+fn may_use_anywhere(file: &SourceFile, name: &str) -> bool {
     match TextKind::of(file) {
         TextKind::Code if !is_style_sheet(&file.path) => true,
         TextKind::Code | TextKind::Data => lexical::is_distinctive(name),
-        // The template of a mail is often a `.txt`, and a manual only shows examples.
-        TextKind::Prose => is_in("templates") && !is_in("docs"),
+        TextKind::Prose => false,
     }
+}
+
+/// The template of a mail or a feed is often a `.txt` or an `.xml`. What lies in `docs/templates`
+/// is a manual, and only shows examples.
+fn is_among_templates(file: &SourceFile) -> bool {
+    file.path.split('/').take_while(|part| *part != "docs").any(|part| part == "templates")
 }
 
 /// A plain word counts as a member, a filter or a call.
@@ -85,9 +94,10 @@ fn is_use(text: &str, start: usize, name: &str) -> bool {
         || lexical::is_call_shaped(text, start, start + name.len())
 }
 
-/// Whether the text ends inside `{{ … }}` or `{% … %}`.
+/// Whether the text ends inside a tag such as `{{ … }}`.
 fn is_in_tag(text: &str) -> bool {
     const MAX_TAG_BYTES: usize = 1024;
     let near = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_TAG_BYTES))..];
-    near.rfind("{{") > near.rfind("}}") || near.rfind("{%") > near.rfind("%}")
+    let tags = [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}")];
+    tags.iter().any(|(open, close)| near.rfind(open) > near.rfind(close))
 }

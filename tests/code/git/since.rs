@@ -359,6 +359,27 @@ fn a_folder_selects_a_change_that_has_moved_into_it() {
     "a, b): pass",
     "a.py#C.f@5"
 )]
+#[case::brackets_in_generics(
+    "a.rs",
+    "trait T { fn f<F: Fn() -> u8>(&self, a: F); }\nstruct S;\nimpl T for S { fn f<F: Fn() -> u8>(&self, a: F) {} }\n",
+    "a: F);",
+    "a: F, b: u8);",
+    "a.rs#S.f@3"
+)]
+#[case::ruby_without_brackets(
+    "a.rb",
+    "class A\n  def run a\n  end\nend\nclass B < A\n  def run x\n  end\nend\n",
+    "run a",
+    "run a, b",
+    "a.rb#B.run@6"
+)]
+#[case::a_long_signature(
+    "a.py",
+    &format!("class A:\n  def f(self, {0}, a): pass\nclass B(A):\n  def f(self, {0}, x): pass\n", "p".repeat(300)),
+    ", a)",
+    ", a, b)",
+    "a.py#B.f@4"
+)]
 fn a_base_or_an_override_with_the_old_parameters_is_named(
     #[case] path: &str,
     #[case] code: &str,
@@ -397,6 +418,21 @@ fn an_old_default_is_not_shown() {
 #[case("a.ts", "function f(a = `x${g(`, `, `hunter2`)}`) {}\n", "function f(a = …")]
 #[case("a.rs", "extern \"C\" fn f<'a>(x: &'a str) {}\n", "extern … fn f<'a>(x: &'a str)")]
 #[case("a.rs", "const K: &str = \"hunter2\";\nfn f<'a>(x: &'a str) {}\n", "fn f<'a>(x: &'a str)")]
+#[case("a.js", "db.connect('a://b:hunter2@c', function () {\n  go();\n});\n", "connect \"…\"@1")]
+#[case(
+    "a.js",
+    "it('logs in', () => {\n  hash('hunter2', () => {\n  });\n});\n",
+    "it \"logs in\"@1"
+)]
+#[case("a.rb", "def f\n  PG.connect('hunter2') do |c|\n    c.go\n  end\nend\n", "connect \"…\"@2")]
+#[case("a.js", "const app = express();\napp.post('/v1/bot1:hunter2', go);\n", "POST /v1/…@2")]
+#[case("a.js", "const PIN = hunter2, get = (u) => u;\n", "get@1 get = (u)")]
+#[case("a.js", "function f(a = [/hunter2/]) {}\n", "function f(a = […")]
+#[case("a.sql", "CREATE FUNCTION f(a text DEFAULT $$hunter2$$) RETURNS int AS 'x';\n", "DEFAULT …")]
+#[case("a.php", "<?php\nfunction f($a = <<<X\nhunter2\nX) {}\n", "f($a = …")]
+#[case("a.ex", "defmodule M do\n  def f(%{a: a}, b), do: a\nend\n", "def f(%{a: a}, b)")]
+#[case("a.cpp", "struct A { ~A() {} };\n", "@1 ~A()")]
+#[case("a.py", "def f(a, /, b): pass\n", "def f(a, /, b)")]
 fn an_old_value_is_not_shown(#[case] path: &str, #[case] code: &str, #[case] shown: &str) {
     let repository = committed();
     repository.sandbox.write(path, code);
@@ -428,6 +464,8 @@ fn a_template_that_uses_a_method_is_named(#[case] old: &str, #[case] new: &str) 
 #[case("a.tpl", "{$cart->total}")]
 #[case("a.haml", "= cart&.total")]
 #[case("templates/mail.txt", "Your cart.total is {{ cart.total }}")]
+#[case("templates/docs/mail.txt", "It is <%= cart.total %>")]
+#[case("templates/sitemap.xml", "<url>{{ cart.total }}</url>")]
 fn each_form_of_a_use_in_a_template_counts(#[case] path: &str, #[case] text: &str) {
     let repository = committed();
     repository.sandbox.write("cart.py", "class Cart:\n    def total(self): return 1\n");
@@ -472,6 +510,17 @@ fn the_first_name_of_a_statement_changes_too(#[case] path: &str, #[case] code: &
     repository.commit_all();
     repository.sandbox.replace(path, "= 1", "= 5");
     repository.sandbox.ok("callers --since HEAD").says("LIMIT@").never_says("THIRD");
+}
+
+#[test]
+fn a_function_keeps_its_signature_when_a_later_one_of_the_statement_changes() {
+    let repository = committed();
+    repository.sandbox.write("a.js", "const f = (a) => 1, g = (b) => 2;\nf(1);\n");
+    repository.commit_all();
+    repository.sandbox.replace("a.js", "(b)", "(b, c)");
+    repository.sandbox.ok("callers --since HEAD").says("signature g@1").never_says("signature f@");
+    repository.sandbox.replace("a.js", "(a)", "(a, c)");
+    repository.sandbox.ok("callers --since HEAD").says("signature f@1");
 }
 
 #[test]

@@ -72,15 +72,21 @@ impl<'t> Around<'t> {
         let is_result_type = self.before.trim_end_matches(['"', '\'', ' ']).ends_with("->");
         let is_key =
             self.after.get(1..).is_some_and(|rest| rest.starts_with(':')) && !is_result_type;
-        // Python quotes a type that is not yet defined, as in `"list[Cart] | None"`.
-        let is_in_type =
-            self.before.strip_suffix('[').is_some_and(|it| it.ends_with(lexical::is_word_char))
-                || self.before.ends_with("| ")
-                || self.after.starts_with(" |");
         !self.qualifier().is_empty()
             || self.after.starts_with(['(', '['])
-            || is_in_type
+            || self.is_in_type()
             || ['"', '\'', '`'].into_iter().any(is_quoted) && !is_key
+    }
+
+    /// Python quotes a type that is not yet defined, as in `"dict[str, Cart] | None"`.
+    fn is_in_type(self) -> bool {
+        let is_in_list = |sign: char| lexical::is_word_char(sign) || ", .[]".contains(sign);
+        let list = &self.before[self.before.trim_end_matches(is_in_list).len()..];
+        let is_argument = list.ends_with(['[', ',']) || list.ends_with(", ");
+        let head = list.split_once('[').map_or("", |(head, _)| head);
+        is_argument && head.ends_with(lexical::is_word_char)
+            || self.before.trim_end_matches(' ').ends_with('|')
+            || self.after.trim_start_matches(' ').starts_with('|')
     }
 
     /// Whether a string takes its value, as `"{name}"`, `"{name:?}"`, `"{:name$}"` and `"$name"` do.

@@ -24,7 +24,8 @@ pub fn left_behind(snapshot: &Snapshot, change: &Change) -> Result<(Vec<DefId>, 
         return Ok(Default::default());
     }
     let has_old_parameters = |other: DefId| {
-        let theirs = parameters_of(snapshot.definition(other), snapshot.language(other.file));
+        let (language, text) = (snapshot.language(other.file), snapshot.text(other.file));
+        let theirs = parameters_of(snapshot.definition(other), language, text);
         theirs == *old || count(&theirs) == count(old) && count(old) != count(new)
     };
     let objects = objects_that_implement(snapshot, *id);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::impact::Impact;
-use super::secrets::old_signature;
+use super::secrets::{old_id, old_signature};
 use super::uses::OldCode;
 use crate::code::Id;
 use crate::code::changes::{Change, ChangeKind};
@@ -83,7 +83,7 @@ impl ChangeRow {
         callers
             .sort_by_key(|site| (!site.is_suspect, site.untouched != Some(true), site.certainty));
         let file_of = |id: &str| id.split('#').next().map(str::to_owned);
-        let id = new.or(old)?.id.clone();
+        let id = new.map(|new| new.id.clone()).or_else(|| old.map(old_id))?;
         Some(Self {
             moved_from: old
                 .iter()
