@@ -1,7 +1,7 @@
 //! The members that belong to a type without lying in it.
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
-use super::types::{DefinitionNature, nature_of};
 use super::value::{BoundDefinition, Env, Named, Value, definition_of};
 use crate::code::Kind;
 use crate::code::languages::Modules;

@@ -1,9 +1,9 @@
 //! The subtypes of a type, and the methods that override or implement one.
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
 use super::subtypes::{Implementation, WantedBase, subtypes};
 use super::targets::Targets;
-use super::types::{DefinitionNature, nature_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::Mark;
 use crate::code::snapshot::{DefId, Snapshot};

@@ -1,10 +1,10 @@
 //! Whether a use of a name reaches one of the targets.
 
 use super::calls::CallArguments;
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
 use super::site::UseSite;
 use super::targets::Targets;
-use super::types::{DefinitionNature, nature_of};
 use super::value::{BoundDefinition, Env, ModuleRef, Named, NamespaceOrigin, Value};
 use super::verdict::UseVerdict;
 use crate::code::facts::Spelling;

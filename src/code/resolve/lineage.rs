@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::{Lookup, Resolver};
-use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, ModuleRef, Typed, Value, definition_of};
 use crate::code::Kind;
 use crate::code::cache::Probe;

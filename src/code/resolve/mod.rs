@@ -7,7 +7,8 @@
 //! | file | finds |
 //! | --- | --- |
 //! | `resolver` | nothing itself, but remembers results and ends cycles |
-//! | `value`, `evaluate`, `types` | the value of an expression, and of a definition |
+//! | `value`, `evaluate`, `definitions` | the value of an expression, and of a definition |
+//! | `types`, `this` | the instances of a type, and what `this` and `super` are |
 //! | `context`, `replaced` | what the code around an expression adds to its type, and what may replace it |
 //! | `scope`, `spaces` | what a bare name means where it stands, and which namesakes suit its use |
 //! | `imports`, `exports` | what an import binds, and what a module has under a name |
@@ -34,6 +35,7 @@ mod calls;
 mod conformance;
 mod context;
 mod crates;
+mod definitions;
 mod dispatch;
 mod evaluate;
 mod exports;
@@ -71,6 +73,7 @@ mod spellings;
 mod subtypes;
 mod taint;
 mod targets;
+mod this;
 mod traits;
 mod types;
 mod undefined;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::calls::CallArguments;
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
-use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, ModuleRef, NamespaceOrigin, Value, definitions_in};
 use crate::code::extract::{Extracted, Word};
 use crate::code::languages::Modules;

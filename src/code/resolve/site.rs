@@ -1,8 +1,8 @@
 //! What the text of a use tells, whatever its names turn out to mean.
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
 use super::targets::Targets;
-use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Value};
 use super::verdict::UseVerdict;
 use crate::code::languages::Modules;

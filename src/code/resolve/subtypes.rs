@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::resolver::Resolver;
-use super::types::{DefinitionNature, nature_of};
 use super::value::{Env, Typed, Value, definition_of};
 use crate::code::layout::FileId;
 use crate::code::semantics::{Expr, ExprId, Mark};

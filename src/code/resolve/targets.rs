@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use super::definitions::{DefinitionNature, nature_of};
 use super::hierarchy::Hierarchy;
 use super::qualifier::OutsideQualifier;
 use super::resolver::Resolver;
-use super::types::{DefinitionNature, nature_of};
 use crate::code::extract::lexical;
 use crate::code::name::{AskedName, segments};
 use crate::code::semantics::{ExprId, Mark};
